@@ -1,0 +1,1 @@
+"""The `puzzlefarm` command: options in, text out."""

@@ -1,0 +1,1 @@
+"""The bank: its tables, migrations, queries and transactions."""
