@@ -2,3 +2,13 @@
 
 Cell = tuple[int, int]
 """(row, column), from 0 at the top left."""
+
+
+def all_cells(height: int, width: int) -> list[Cell]:
+    """In reading order."""
+    return [(row, column) for row in range(height) for column in range(width)]
+
+
+def steps_between(a: Cell, b: Cell) -> int:
+    """The distance along rows and columns."""
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])

@@ -1,0 +1,82 @@
+"""What a recipe asks for: whether any pond could meet it, and whether a given one does."""
+
+from puzzlefarm.games.seiche.model import Pond, Recipe, Rules
+from puzzlefarm.games.seiche.shapes import misfit, water_of
+from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple, ripple_sites, tiles_of, water_tiles
+from puzzlefarm.models import Json
+
+
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    return misfit(recipe) or _no_room(recipe, rules) or _out_of_reach(recipe, rules)
+
+
+def _no_room(recipe: Recipe, rules: Rules) -> str | None:
+    fish, rows, gap = recipe.fish, water_of(recipe), rules.fish_gap
+    if fish > rules.max_rings:
+        return f"{fish} fish need a ring each, and max_rings is {rules.max_rings}"
+    water = cells_of(water_tiles(rows))
+    if 2 * fish > len(water):
+        return f"{fish} fish and their ripples need {2 * fish} tiles of water, and there are {len(water)}"
+    # No two fish share a block of gap × gap tiles.
+    blocks = len({(row // gap, column // gap) for row, column in water})
+    if fish > blocks:
+        return f"this water holds at most {blocks} fish with a fish_gap of {gap}, not {fish}"
+    sites = ripple_sites(len(rows), len(rows[0]), recipe.ring_share(rules))
+    usable = sum(any(tiles & tiles_of([cell]) for tiles in sites) for cell in water)
+    if fish > usable:
+        return f"{fish} fish need a ripple each, and only {usable} tiles have enough of a ring on the board"
+    return None
+
+
+def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
+    fish, fewest_rounds = recipe.fish, recipe.min_what_ifs
+    if recipe.max_score is not None and recipe.min_score > recipe.max_score:
+        return f"min_score, {recipe.min_score}, is above max_score, {recipe.max_score}"
+    if recipe.max_what_ifs is not None and fewest_rounds > recipe.max_what_ifs:
+        return f"min_what_ifs, {fewest_rounds}, is above max_what_ifs, {recipe.max_what_ifs}"
+    if fish == 1 and recipe.teaches == "one-fish-a-ring":
+        return "it takes two fish to teach that a ring holds only one"
+    if fish == 1 and recipe.teaches == "empty-inside":
+        return "a lone fish is on every ring and so inside none: it takes two fish to teach empty-inside"
+    # The plain rules always find a lone fish. Otherwise each round closes a tile that has no ripple.
+    plain = fish == 1 or recipe.teaches == "last-fish"
+    most_rounds = 0 if plain else water_tiles(water_of(recipe)).bit_count() - fish
+    if fewest_rounds > most_rounds:
+        return f"min_what_ifs is {fewest_rounds}, and these ponds cannot need more than {most_rounds}"
+    if recipe.max_what_ifs is not None:
+        most_rounds = min(most_rounds, recipe.max_what_ifs)
+    # What-ifs are needed just where fish are hidden, and then at least two are.
+    lowest = 11 * fish + (2 * fewest_rounds + 2 if fewest_rounds else 0)
+    highest = 10 * fish + recipe.most_rings(rules) + (2 * most_rounds + fish if most_rounds else 0)
+    if recipe.max_score is not None and recipe.max_score < lowest:
+        return f"max_score is {recipe.max_score}, and these ponds score at least {lowest}"
+    if recipe.min_score > highest:
+        return f"min_score is {recipe.min_score}, and these ponds score at most {highest}"
+    return None
+
+
+def off_recipe(recipe: Recipe, pond: Pond, grade: Json) -> str | None:
+    water = water_of(recipe)
+    if pond.water != water:
+        if (pond.height, pond.width) == (len(water), len(water[0])):
+            return "its water has another shape"
+        return f"it has {pond.height} rows and {pond.width} columns, not {len(water)} and {len(water[0])}"
+    if pond.fish != recipe.fish:
+        return f"it has {pond.fish} fish, not {recipe.fish}"
+    for key, value, least, most in (
+        ("score", grade["score"], recipe.min_score, recipe.max_score),
+        ("what_ifs", grade["what_ifs"], recipe.min_what_ifs, recipe.max_what_ifs),
+        ("extra_rings", len(pond.ripples) - pond.fish, 0, recipe.max_extra_rings),
+    ):
+        if value < least:
+            return f"its {key} is {value}, and min_{key} is {least}"
+        if most is not None and value > most:
+            return f"its {key} is {value}, and max_{key} is {most}"
+    if recipe.whole_rings and (ripple := clipped_ripple(pond, 1.0)):
+        return f"the ring of {list(ripple)} is not whole"
+    if recipe.teaches is not None:
+        from puzzlefarm.games.seiche.teaching import pond_teaches
+
+        if not pond_teaches(pond, recipe.teaches):
+            return f"it does not teach {recipe.teaches}"
+    return None

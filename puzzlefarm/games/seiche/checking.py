@@ -1,0 +1,121 @@
+"""The verdict on a pond: the counter, the reader, spare rings and the rule settings."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlefarm.game import Finding
+from puzzlefarm.games.seiche.counter import count_layouts
+from puzzlefarm.games.seiche.fairness import is_fair
+from puzzlefarm.games.seiche.limits import CHECK_STEPS
+from puzzlefarm.games.seiche.model import Pond, Rules, Solution
+from puzzlefarm.games.seiche.rings import Words, lay, packed, unpacked
+from puzzlefarm.games.seiche.solver import read, score_of
+from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple, water_tiles
+from puzzlefarm.kit.bits import Bits, members, nothing, only
+from puzzlefarm.kit.budget import budget_of, is_spent
+from puzzlefarm.kit.cells import Cell, steps_between
+from puzzlefarm.kit.kernels import entry_kernel
+
+Fault = tuple[str, str]
+"""A problem's name, and the problem in words."""
+
+_Grade = tuple[int, int, int]
+"""The score, the rounds of what-ifs and the hidden fish. The score is 0 unless the pond is fair."""
+
+
+def check(pond: Pond, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    # It takes two to know that one is alone, and each costs a step.
+    most = min(max(2, max_solutions), CHECK_STEPS)
+    found, first, second, (score, what_ifs, hidden_fish), spare, gave_up = _examine(*packed(pond), most)
+    faults: list[Fault] = []
+    layout = cells_of(first)
+    solution = rival = None
+    if found == 1 and (score or not gave_up):
+        solution = claimed if claimed is not None and claimed.fish == layout else Solution(fish=layout)
+        if not score:
+            faults.append(("needs-guessing", "There is one layout, but the reader cannot find it."))
+        if claimed is not None and claimed is not solution:
+            faults.append(("wrong-solution", f"The fish are at {_listed(layout)}, not where claimed."))
+        faults.extend(_crowding(layout, rules))
+    elif found > 1:
+        claim_fits = claimed is not None and _fits(pond, claimed.fish)
+        solution = claimed if claimed is not None and claim_fits else Solution(fish=layout)
+        rival = Solution(fish=cells_of(second) if solution.fish == layout else layout)
+        faults.append(
+            ("many-solutions", f"Fish fit at {_listed(solution.fish)}, and at {_listed(rival.fish)}.")
+        )
+        if claimed is not None and not claim_fits:
+            faults.append(("wrong-solution", "The claimed fish do not fit the rings."))
+    elif not gave_up:
+        faults.append(("no-solution", f"No layout of {pond.fish} fish fits the rings."))
+    if gave_up:
+        faults.append(("step-limit", f"The check gave up after {CHECK_STEPS:,} steps."))
+    if spare:
+        ripples = _listed([pond.ripples[ripple] for ripple in members(spare)])
+        faults.append(("spare-ring", f"The pond is as fair without any one of these ripples: {ripples}."))
+    faults.extend(_ring_faults(pond, rules))
+    grade = {"score": score, "what_ifs": what_ifs, "hidden_fish": hidden_fish, "rings": len(pond.ripples)}
+    return Finding(
+        problems=tuple([problem for problem, _ in faults]),
+        solutions=None if gave_up and not score else min(found, max_solutions),
+        solution=solution,
+        grade=grade if score else None,
+        rival=rival,
+        message=" ".join([words for _, words in faults]) or None,
+    )
+
+
+@entry_kernel
+def _examine(
+    water: Words, fish_count: int, places: NDArray[np.int64], most: int
+) -> tuple[int, Bits, Bits, _Grade, Bits, bool]:
+    """How many layouts, the first two, the grade, the spare ripples, and whether the steps ran out."""
+    ripples, shown = unpacked(water, fish_count, places)
+    board, budget = lay(ripples, shown), budget_of(CHECK_STEPS)
+    found, first, second = count_layouts(board, board.open, False, most, budget)
+    grade, spare = (0, 0, 0), nothing()
+    if found == 1 and not is_spent(budget):
+        reading = read(board, budget)
+        if reading.finished and reading.fish == first:
+            grade = score_of(board, reading), reading.what_ifs, reading.hidden_fish
+            for ripple in members(shown):
+                if is_fair(ripples, shown ^ only(ripple), first, budget):
+                    spare |= only(ripple)
+    return found, first, second, grade, spare, is_spent(budget)
+
+
+def _fits(pond: Pond, fish: Sequence[Cell]) -> bool:
+    if not len(set(fish)) == len(fish) == pond.fish or not set(fish) <= set(
+        cells_of(water_tiles(pond.water))
+    ):
+        return False
+    on_rings = set()
+    for row, column, radius in pond.ripples:
+        reached = [cell for cell in fish if steps_between(cell, (row, column)) <= radius]
+        if len(reached) != 1 or steps_between(reached[0], (row, column)) != radius:
+            return False
+        on_rings.add(reached[0])
+    return len(on_rings) == len(fish)
+
+
+def _crowding(fish: Sequence[Cell], rules: Rules) -> Iterator[Fault]:
+    gap = rules.fish_gap
+    for a, b in combinations(fish, 2):
+        if -gap < a[0] - b[0] < gap and -gap < a[1] - b[1] < gap:
+            yield "fish-too-close", f"The fish at {_listed([a, b])} are closer than fish_gap, which is {gap}."
+            return
+
+
+def _ring_faults(pond: Pond, rules: Rules) -> Iterator[Fault]:
+    if len(pond.ripples) > rules.max_rings:
+        yield "too-many-rings", f"There are {len(pond.ripples)} rings, and max_rings is {rules.max_rings}."
+    if ripple := clipped_ripple(pond, rules.min_ring_share):
+        share = f"min_ring_share, which is {rules.min_ring_share}"
+        yield "clipped-ring", f"Less of the ring of {list(ripple)} is on the board than {share}."
+
+
+def _listed(places: Sequence[Sequence[int]]) -> str:
+    return " ".join(str(list(place)) for place in places)

@@ -1,0 +1,84 @@
+"""The counter: how many layouts of fish fit a board."""
+
+from typing import NamedTuple
+
+from puzzlefarm.games.seiche.rings import Board
+from puzzlefarm.kit.bits import CAPACITY, Bits, less_lowest, nothing, size
+from puzzlefarm.kit.budget import Budget, is_spent, spend
+from puzzlefarm.kit.kernels import kernel, slots
+
+
+class Layouts(NamedTuple):
+    found: int
+    first: Bits
+    second: Bits
+
+
+class _Branch(NamedTuple):
+    open: Bits
+    fish: Bits
+    choices: Bits
+    """The tiles that are still to be tried for the next fish."""
+
+
+@kernel
+def count_layouts(board: Board, open_tiles: Bits, crowded: bool, most: int, budget: Budget) -> Layouts:
+    """Count up to `most` layouts on the open tiles. If `crowded`, a ring may hold more than one fish."""
+    found, first, second = 0, nothing(), nothing()
+    root = _Branch(open_tiles, nothing(), _choices(board, open_tiles, nothing(), crowded))
+    branches = slots(CAPACITY, root)
+    branches[0], depth = root, 0
+    while depth >= 0 and found < most and not is_spent(budget):
+        open_tiles, fish, choices = branches[depth]
+        if not choices:
+            depth -= 1
+            continue
+        spend(budget, 2 * board.ring_count)
+        tile = choices ^ less_lowest(choices)
+        open_tiles ^= tile
+        branches[depth] = _Branch(open_tiles, fish, choices ^ tile)
+        fish |= tile
+        if depth + 1 < board.fish_count:
+            if not crowded:
+                open_tiles &= ~_rings_through(board, tile)
+            depth += 1
+            branches[depth] = _Branch(open_tiles, fish, _choices(board, open_tiles, fish, crowded))
+        elif _no_ring_waits(board, fish):
+            found += 1
+            if found == 1:
+                first = fish
+            elif found == 2:
+                second = fish
+    return Layouts(found, first, second)
+
+
+@kernel
+def _choices(board: Board, open_tiles: Bits, fish: Bits, crowded: bool) -> Bits:
+    """The open tiles of the waiting ring that has fewest, or all of them if no ring waits."""
+    choices, fewest, waiting = open_tiles, CAPACITY, 0
+    for index in range(board.ring_count):
+        ring = board.rings[index]
+        if not ring & fish:
+            waiting += 1
+            if size(ring & open_tiles) < fewest:
+                choices = ring & open_tiles
+                fewest = size(choices)
+    each_fish_has_a_ring = crowded or waiting >= board.fish_count - size(fish)
+    return choices if each_fish_has_a_ring else nothing()
+
+
+@kernel
+def _rings_through(board: Board, tile: Bits) -> Bits:
+    tiles = nothing()
+    for index in range(board.ring_count):
+        if board.rings[index] & tile:
+            tiles |= board.rings[index]
+    return tiles
+
+
+@kernel
+def _no_ring_waits(board: Board, fish: Bits) -> bool:
+    waiting = 0
+    for index in range(board.ring_count):
+        waiting += not board.rings[index] & fish
+    return waiting == 0

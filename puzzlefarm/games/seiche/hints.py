@@ -1,0 +1,97 @@
+"""A hint is the first fish that the reader proves from the player's position, with the reason."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
+from puzzlefarm.game import Hint
+from puzzlefarm.games.seiche.checking import check
+from puzzlefarm.games.seiche.limits import CHECK_STEPS
+from puzzlefarm.games.seiche.model import Pond, Position, Rules
+from puzzlefarm.games.seiche.rings import Board, Words, lay, packed, unpacked
+from puzzlefarm.games.seiche.solver import Known, round_of_what_ifs, settle
+from puzzlefarm.games.seiche.tiles import CELLS, cells_of, tiles_of
+from puzzlefarm.kit.bits import Bits, as_words, from_words, lowest, nothing, size
+from puzzlefarm.kit.budget import budget_of
+from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.models import Json
+
+_REASONS = (
+    ("counting", "The open tiles are just enough for the fish still hiding, so this one has a fish."),
+    ("one-tile-left", "Every other tile of this ring is ruled out, which leaves its fish here."),
+    ("last-fish", "The last fish must serve all the waiting rings, and only this open tile is on them all."),
+    ("what-if", "Ask what if, tile by tile: any choice that leaves this one empty ends by breaking a rule."),
+)
+_COUNTING, _ONE_TILE_LEFT, _LAST_FISH, _WHAT_IF = range(len(_REASONS))
+
+
+def hint(pond: Pond, position: Position) -> Hint:
+    for row, column in (*position.fish, *position.empty):
+        if not (0 <= row < pond.height and 0 <= column < pond.width):
+            board = f"{pond.height} rows and {pond.width} columns"
+            raise BadInput(f"The position's cell {quoted([row, column])} is off the board of {board}.")
+    fish = _fish_of(pond)
+    if wrong := [cell for cell in position.fish if cell not in fish]:
+        return Hint("mistake", "No fish hides here. Take this one back.", wrong[:1])
+    if wrong := [cell for cell in position.empty if cell in fish]:
+        return Hint("mistake", "This tile is marked empty, but it is not.", wrong[:1])
+    if set(position.fish) == set(fish):
+        return Hint("solved", "Every fish is caught.")
+    marks = as_words([tiles_of(position.fish), tiles_of(position.empty)])
+    reason, proved, ring, ruled_out = _next_fish(*packed(pond), marks)
+    details: Json = {}
+    if reason == _ONE_TILE_LEFT:
+        details["ripple"] = list(pond.ripples[ring])
+    elif reason == _WHAT_IF:
+        details["ruled_out"] = [list(cell) for cell in cells_of(ruled_out)]
+    return Hint(*_REASONS[reason], [CELLS[lowest(proved)]], details)
+
+
+def _fish_of(pond: Pond) -> tuple[Cell, ...]:
+    """Rule settings are left aside, as a fair pond can be played whatever they are."""
+    finding = check(pond, Rules(), None, 2)
+    if finding.grade is None or finding.solution is None:
+        raise AnswerIsNo(f"This pond has no hint, as it is not fair: {finding.problems[0]}.")
+    return finding.solution.fish
+
+
+@entry_kernel
+def _next_fish(
+    water: Words, fish_count: int, places: NDArray[np.int64], marks: Words
+) -> tuple[int, Bits, int, Bits]:
+    """The reason, the fish that it proves, the ring with one tile left, and what the what-ifs ruled out."""
+    ripples, shown = unpacked(water, fish_count, places)
+    board, budget = lay(ripples, shown), budget_of(CHECK_STEPS)
+    caught = from_words(marks[0, 0], marks[0, 1])
+    open_tiles = board.open & ~from_words(marks[1, 0], marks[1, 1])
+    for index in range(board.ring_count):
+        if board.rings[index] & caught:
+            open_tiles &= ~board.rings[index]
+    # Where counting works, each ring also has one tile left. It goes first if it gives more than one fish.
+    if size(open_tiles) == fish_count - size(caught) > 1:
+        return _COUNTING, open_tiles, 0, nothing()
+    for index in range(board.ring_count):
+        if size(board.rings[index] & open_tiles) == 1:
+            return _ONE_TILE_LEFT, board.rings[index] & open_tiles, index, nothing()
+    known = settle(board, Known(open_tiles, caught), True, budget)[1]
+    if known.fish != caught:
+        return _LAST_FISH, known.fish ^ caught, 0, nothing()
+    ruled_out = nothing()
+    for _ in range(size(open_tiles)):
+        learnt = round_of_what_ifs(board, known, budget)
+        ruled_out |= known.open & ~learnt.open & ~learnt.fish
+        proved = (learnt.fish ^ caught) | _lone_tiles(board, learnt.open)
+        if proved:
+            return _WHAT_IF, proved, 0, ruled_out
+        known = learnt
+    raise AssertionError("The reader finishes a fair pond from any true position.")
+
+
+@kernel
+def _lone_tiles(board: Board, open_tiles: Bits) -> Bits:
+    lone = nothing()
+    for index in range(board.ring_count):
+        if size(board.rings[index] & open_tiles) == 1:
+            lone |= board.rings[index] & open_tiles
+    return lone

@@ -1,0 +1,75 @@
+"""The built-in shapes of water, scaled to any size."""
+
+from functools import cache
+
+from puzzlefarm.games.seiche.model import BANK, WATER, Recipe, Shape
+from puzzlefarm.kit.cells import Cell, all_cells
+
+SHORTEST_POOLS = 5
+"""Two pools of two tiles across, and the bank between them."""
+
+
+def water_of(recipe: Recipe) -> tuple[str, ...]:
+    return recipe.mask or _shaped(recipe.shape, recipe.height, recipe.width)
+
+
+def misfit(recipe: Recipe) -> str | None:
+    """Why the recipe's shape does not fit its size, if it does not."""
+    if not recipe.mask and recipe.shape == "pools" and max(recipe.height, recipe.width) < SHORTEST_POOLS:
+        return f"the shape 'pools' needs a width or a height of at least {SHORTEST_POOLS}"
+    return None
+
+
+@cache
+def _shaped(shape: Shape, height: int, width: int) -> tuple[str, ...]:
+    bank = _BANKS[shape](height, width)
+    return tuple(
+        "".join(BANK if (row, column) in bank else WATER for column in range(width)) for row in range(height)
+    )
+
+
+def _middle(side: int, most: int) -> range:
+    """The longest centred run of at most `most` tiles, or else the shortest."""
+    margin = min((side - most + 1) // 2, (side - 1) // 2)
+    return range(margin, side - margin)
+
+
+def _block(rows: range, columns: range) -> set[Cell]:
+    return {(row, column) for row in rows for column in columns}
+
+
+def _plain(height: int, width: int) -> set[Cell]:
+    return set()
+
+
+def _stones(height: int, width: int) -> set[Cell]:
+    """Single tiles a knight's move apart, clear of the shore."""
+    return {
+        (row + 1, column + 1)
+        for row, column in all_cells(height - 2, width - 2)
+        if (2 * row + column) % 5 == 1
+    }
+
+
+def _bay(height: int, width: int) -> set[Cell]:
+    """The water curves round a headland on the top shore."""
+    return _block(range(height * 3 // 7), _middle(width, width // 2))
+
+
+def _island(height: int, width: int) -> set[Cell]:
+    return _block(_middle(height, height * 3 // 7), _middle(width, width * 3 // 7))
+
+
+def _ell(height: int, width: int) -> set[Cell]:
+    return _block(range(height // 2), range(width - width // 2, width))
+
+
+def _pools(height: int, width: int) -> set[Cell]:
+    """A strip of bank across the longer side, with a channel through its middle."""
+    if height > width:
+        return {(row, column) for column, row in _pools(width, height)}
+    strip = _middle(width, 1)
+    return _block(range(height), strip) - _block(_middle(height, 1), strip)
+
+
+_BANKS = {"plain": _plain, "stones": _stones, "bay": _bay, "island": _island, "ell": _ell, "pools": _pools}
