@@ -16,7 +16,11 @@ from numba.core.typing import templates
 from numba.extending import box, lower_builtin, models, register_model
 from numpy.typing import NDArray
 
+from puzzlefarm.kit.kernels import kernel
+
 Bits = int
+Words = NDArray[np.uint64]
+"""Sets on their way into a kernel: two words for each."""
 CAPACITY = 128
 
 _WIDE = ir.IntType(CAPACITY)
@@ -26,8 +30,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-def as_words(sets: Iterable[int]) -> NDArray[np.uint64]:
-    """A row of two words for each set, which a kernel reads with `from_words`."""
+def as_words(sets: Iterable[int]) -> Words:
     packed = b"".join(bits.to_bytes(CAPACITY // 8, "little") for bits in sets)
     return np.frombuffer(packed, "<u8").astype(np.uint64).reshape(-1, 2)
 
@@ -110,6 +113,12 @@ def only(member: int) -> Bits:
 @_instruction(_BITS(types.uint64, types.uint64), _joined)
 def from_words(low: int, high: int) -> Bits:
     return int(low) | int(high) << 64
+
+
+@kernel
+def bits_at(words: Words, index: int) -> Bits:
+    row = np.uint64(index)  # Spares numba's test for a negative index.
+    return from_words(words[row, 0], words[row, 1])
 
 
 @_instruction(types.int64(_BITS), lambda builder, bits: builder.trunc(builder.ctpop(bits), _WORD))

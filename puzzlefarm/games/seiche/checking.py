@@ -11,10 +11,10 @@ from puzzlefarm.games.seiche.counter import count_layouts
 from puzzlefarm.games.seiche.fairness import is_fair
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Pond, Rules, Solution
-from puzzlefarm.games.seiche.rings import Words, lay, packed, unpacked
+from puzzlefarm.games.seiche.rings import lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import read, score_of
 from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple, water_tiles
-from puzzlefarm.kit.bits import Bits, members, nothing, only
+from puzzlefarm.kit.bits import Bits, Words, members, nothing, only
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.cells import Cell, steps_between
 from puzzlefarm.kit.kernels import entry_kernel

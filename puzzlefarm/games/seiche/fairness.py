@@ -1,5 +1,6 @@
 """Whether a set of ripples gives hidden fish away fairly, and which of them it can spare."""
 
+from puzzlefarm.games.seiche.counter import count_layouts
 from puzzlefarm.games.seiche.rings import Board, Ripples, lay
 from puzzlefarm.games.seiche.solver import read
 from puzzlefarm.kit.bits import CAPACITY, Bits, members, nothing, only
@@ -10,16 +11,13 @@ from puzzlefarm.kit.kernels import kernel, slots
 
 @kernel
 def is_fair(ripples: Ripples, chosen: Bits, fish: Bits, budget: Budget) -> bool:
-    """Whether the reader finds just these fish. Each chosen ripple must have one on its ring, none inside.
-
-    The reader only takes sound steps, so where it finishes there is no other layout to count.
-    """
+    """Whether these fish are the one layout, and the reader finds it. Each chosen ripple must fit them."""
     board = lay(ripples, chosen)
     spend(budget, board.ring_count * (1 + board.fish_count))
     # With a fish on no ring, some other layout could be the one answer.
     if fish & ~board.open or _has_twin_tile(board, fish):
         return False
-    return read(board, budget).finished
+    return count_layouts(board, board.open, False, 2, budget).found == 1 and read(board, budget).finished
 
 
 @kernel

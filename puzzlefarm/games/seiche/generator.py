@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.seiche import outcomes
-from puzzlefarm.games.seiche.hiding import hide_fish, with_ripples
+from puzzlefarm.games.seiche.hiding import Draft, Spacing, hide_fish, put_every_ripple
 from puzzlefarm.games.seiche.limits import SEED_STEPS, TRY_STEPS
-from puzzlefarm.games.seiche.model import Pond, Recipe, Rules, Solution
+from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Pond, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.outcomes import (
     MADE,
     NO_LESSON,
@@ -21,13 +21,13 @@ from puzzlefarm.games.seiche.outcomes import (
     TOO_MANY_RINGS,
 )
 from puzzlefarm.games.seiche.prune import prune
-from puzzlefarm.games.seiche.rings import Board, Words, lay, no_ripples
+from puzzlefarm.games.seiche.rings import Board, lay, no_ripples
 from puzzlefarm.games.seiche.search import search
 from puzzlefarm.games.seiche.shapes import water_of
 from puzzlefarm.games.seiche.solver import read, score_of
 from puzzlefarm.games.seiche.teaching import LESSONS, teaches
 from puzzlefarm.games.seiche.tiles import CELLS, cells_of, ripple_sites, tiles_of, water_tiles
-from puzzlefarm.kit.bits import Bits, as_words, from_words, members, nothing, size
+from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing, size
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
 from puzzlefarm.kit.draws import draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
@@ -62,16 +62,12 @@ class _Setting(NamedTuple):
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Pond, Solution]:
-    tally, radii = np.zeros(len(outcomes.NAMES), np.int64), bytearray(len(CELLS))
-    fish, chosen = _run_tries(
-        np.uint64(stream.key), *_setting(recipe, rules), tally, np.frombuffer(radii, np.uint8)
-    )
-    counts = enumerate(tally.tolist())
-    rejections = {outcomes.NAMES[outcome]: count for outcome, count in counts if count and outcome != MADE}
+    tally, places = np.zeros(len(outcomes.NAMES), np.int64), np.empty((MOST_TILES, 3), np.int64)
+    fish, rings = _run_tries(np.uint64(stream.key), *_setting(recipe, rules), tally, places)
+    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
     if not fish:
         return Made(rejections)
-    ripples = tuple([(*CELLS[tile], radii[tile]) for tile in members(chosen)])
-    pond = Pond(water=water_of(recipe), fish=recipe.fish, ripples=ripples)
+    pond = Pond(water=water_of(recipe), fish=recipe.fish, ripples=tuple(map(tuple, places[:rings].tolist())))
     return Made(rejections, pond, Solution(fish=cells_of(fish)))
 
 
@@ -93,8 +89,11 @@ def _setting(recipe: Recipe, rules: Rules) -> _Setting:
         tiles_of(other for other in CELLS if abs(other[0] - row) < gap and abs(other[1] - column) < gap)
         for row, column in CELLS
     )
-    sites = ripple_sites(len(water), len(water[0]), recipe.ring_share(rules))
-    return _Setting(wanted, as_words([water_tiles(water)]), as_words(too_close), as_words(sites))
+    tiles = water_tiles(water)
+    sites = [site & tiles for site in ripple_sites(len(water), len(water[0]), recipe.ring_share(rules))]
+    while sites and not sites[-1]:
+        sites.pop()
+    return _Setting(wanted, as_words([tiles]), as_words(too_close), as_words(sites))
 
 
 @entry_kernel
@@ -105,36 +104,37 @@ def _run_tries(
     too_close: Words,
     sites: Words,
     tally: NDArray[np.int64],
-    radii: NDArray[np.uint8],
-) -> tuple[Bits, Bits]:
-    """The fish and the ripples' tiles, or no tiles. Fills in the outcomes' `tally` and each tile's radius."""
-    ripples = no_ripples(from_words(water[0, 0], water[0, 1]), wanted.fish)
-    seed_budget = budget_of(SEED_STEPS)
+    places: NDArray[np.int64],
+) -> tuple[Bits, int]:
+    """The fish, if any, and how many ripples it wrote to `places`. Counts rejections in `tally`."""
+    ripples = no_ripples(bits_at(water, 0), wanted.fish)
+    spacing, seed_budget = Spacing(too_close, sites), budget_of(SEED_STEPS)
     for number in range(wanted.max_tries):
         draws, budget = draws_for_try(key, number), budget_of(TRY_STEPS)
-        fish = hide_fish(ripples.water, wanted.fish, too_close, draws)
-        hidden = with_ripples(fish, sites, ripples)
+        fish = hide_fish(ripples.water, wanted.fish, spacing, draws)
+        draft = Draft(fish, put_every_ripple(ripples, fish, spacing))
         if not fish:
-            outcome, chosen = NO_ROOM, nothing()
+            outcome = NO_ROOM
         elif wanted.fish > wanted.most_rings:
-            outcome, chosen = TOO_MANY_RINGS, nothing()
+            outcome = TOO_MANY_RINGS
         elif wanted.prunes:
-            outcome, chosen = prune(ripples, hidden, wanted.most_rings, draws, budget)
+            outcome, draft = prune(ripples, draft, wanted.most_rings, draws, budget)
         else:
-            outcome, chosen = search(ripples, hidden, wanted.most_rings, draws, budget)
+            outcome, draft = search(ripples, draft, wanted.most_rings, spacing, draws, budget)
         if outcome == MADE:
-            outcome = _judge(lay(ripples, chosen), wanted, budget)
+            outcome = _judge(lay(ripples, draft.ripples), wanted, budget)
         if is_spent(budget):
             outcome = STEP_LIMIT
-        tally[outcome] += 1
         if outcome == MADE:
-            for ripple in members(chosen):
-                radii[ripple] = hidden.radius[ripple]
-            return fish, chosen
+            for index, tile in enumerate(members(draft.ripples)):
+                places[index, 0], places[index, 1] = divmod(tile, LONGEST_SIDE)
+                places[index, 2] = ripples.radius[tile]
+            return draft.fish, size(draft.ripples)
+        tally[outcome] += 1
         spend(seed_budget, _STEPS_A_TILE * (1 + size(ripples.water)) + TRY_STEPS - steps_left(budget))
         if is_spent(seed_budget):
             break
-    return nothing(), nothing()
+    return nothing(), 0
 
 
 @kernel

@@ -1,27 +1,31 @@
-"""The start of every try: hide the fish, and list each ripple that they allow."""
+"""Where fish may hide and ripples may sit, and the start of every try."""
 
 from typing import NamedTuple
 
-from puzzlefarm.games.seiche.rings import Ripples, Words, inside_at, ring_at
-from puzzlefarm.kit.bits import CAPACITY, Bits, from_words, lowest, members, nothing, only
+from puzzlefarm.games.seiche.rings import Ripples, put, ring_at
+from puzzlefarm.kit.bits import Bits, Words, bits_at, members, nothing, only
 from puzzlefarm.kit.draws import Draws, any_member
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 
 
-class Hidden(NamedTuple):
-    """Hidden fish and their possible ripples. A ripple's number is its tile, as that fixes its radius."""
+class Spacing(NamedTuple):
+    """The rule settings, as sets of tiles."""
+
+    too_close: Words
+    """For each tile, where a fish on it leaves no room for another."""
+    sites: Words
+    """For each radius, the water where enough of such a ring is on the board."""
+
+
+class Draft(NamedTuple):
+    """A pond on the way. Its ripples are numbered by their tiles."""
 
     fish: Bits
-    possible: Bits
-    radius: Slots[int]
-    owner: Slots[int]
-    """For each ripple, the tile of the one fish on its ring."""
-    owned: Slots[Bits]
-    """For each fish's tile, the ripples whose ring it is on."""
+    ripples: Bits
 
 
 @kernel
-def hide_fish(water: Bits, count: int, too_close: Words, draws: Draws) -> Bits:
+def hide_fish(water: Bits, count: int, spacing: Spacing, draws: Draws) -> Bits:
     """`count` fish that keep their distance, or none if the first leave no room for the last."""
     fish, room = nothing(), water
     for _ in range(count):
@@ -29,39 +33,29 @@ def hide_fish(water: Bits, count: int, too_close: Words, draws: Draws) -> Bits:
             return nothing()
         tile = any_member(draws, room)
         fish |= only(tile)
-        room &= ~from_words(too_close[tile, 0], too_close[tile, 1])
+        room &= ~bits_at(spacing.too_close, tile)
     return fish
 
 
-@inlined
-def with_ripples(fish: Bits, sites: Words, ripples: Ripples) -> Hidden:
-    """Fill `ripples` with all that fit the fish. `sites` holds the tiles that may have each radius."""
-    radius, owner, owned = slots(CAPACITY, 0), slots(CAPACITY, 0), slots(CAPACITY, fish)
-    possible = _list_ripples(Hidden(fish, nothing(), radius, owner, owned), sites, ripples)
-    return Hidden(fish, possible, radius, owner, owned)
+@kernel
+def waves(fish: Bits, radius: int) -> tuple[Bits, Bits]:
+    """The tiles at this distance from some fish, and those of them that are so from only one."""
+    once, twice = nothing(), nothing()
+    for tile in members(fish):
+        wave = ring_at(tile, radius)
+        twice |= once & wave
+        once |= wave
+    return once, once & ~twice
 
 
 @kernel
-def _list_ripples(hidden: Hidden, sites: Words, ripples: Ripples) -> Bits:
-    """Spread a wave from every fish at once. A tile that one wave reaches alone, and first, has a ripple."""
-    possible, unreached = nothing(), ripples.water & ~hidden.fish
-    for tile in members(hidden.fish):
-        hidden.owned[tile] = nothing()
-    for radius in range(1, len(sites)):
-        once, twice = nothing(), nothing()
-        for tile in members(hidden.fish):
-            wave = ring_at(tile, radius)
-            twice |= once & wave
-            once |= wave
-        found = unreached & once & ~twice & from_words(sites[radius, 0], sites[radius, 1])
-        for ripple in members(found):
-            ripples.ring[ripple] = ring_at(ripple, radius)
-            ripples.inside[ripple] = inside_at(ripple, radius)
-            owner = lowest(ripples.ring[ripple] & hidden.fish)
-            hidden.radius[ripple], hidden.owner[ripple] = radius, owner
-            hidden.owned[owner] |= only(ripple)
-        possible |= found
-        unreached &= ~once
-        if not unreached:
-            break
+def put_every_ripple(ripples: Ripples, fish: Bits, spacing: Spacing) -> Bits:
+    """A tile can have a ripple if its nearest fish is alone at that distance."""
+    possible, nearer = nothing(), fish
+    for radius in range(1, len(spacing.sites)):
+        reached, by_one = waves(fish, radius)
+        for tile in members(by_one & ~nearer & bits_at(spacing.sites, radius)):
+            put(ripples, tile, tile, radius)
+            possible |= only(tile)
+        nearer |= reached
     return possible

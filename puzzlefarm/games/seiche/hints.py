@@ -8,10 +8,10 @@ from puzzlefarm.game import Hint
 from puzzlefarm.games.seiche.checking import check
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Pond, Position, Rules
-from puzzlefarm.games.seiche.rings import Board, Words, lay, packed, unpacked
+from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import Known, round_of_what_ifs, settle
 from puzzlefarm.games.seiche.tiles import CELLS, cells_of, tiles_of
-from puzzlefarm.kit.bits import Bits, as_words, from_words, lowest, nothing, size
+from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, lowest, nothing, size
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.kernels import entry_kernel, kernel
@@ -63,8 +63,8 @@ def _next_fish(
     """The reason, the fish that it proves, the ring with one tile left, and what the what-ifs ruled out."""
     ripples, shown = unpacked(water, fish_count, places)
     board, budget = lay(ripples, shown), budget_of(CHECK_STEPS)
-    caught = from_words(marks[0, 0], marks[0, 1])
-    open_tiles = board.open & ~from_words(marks[1, 0], marks[1, 1])
+    caught = bits_at(marks, 0)
+    open_tiles = board.open & ~bits_at(marks, 1)
     for index in range(board.ring_count):
         if board.rings[index] & caught:
             open_tiles &= ~board.rings[index]

@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Pond, Rules, Solution, exactly
-from puzzlefarm.games.seiche.rings import Words
 from puzzlefarm.games.seiche.tiles import CELLS, tiles_of
-from puzzlefarm.kit.bits import CAPACITY, Bits, from_words, members, nothing, only, size
+from puzzlefarm.kit.bits import CAPACITY, Bits, Words, from_words, members, nothing, only, size
 from puzzlefarm.kit.draws import mix
 from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
 from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
@@ -108,10 +107,8 @@ def _hash_subsets(
     board = mix(traits[0])
     hashes = slots(CAPACITY, board)
     for motion in range(_MOTIONS):
-        count = 0
-        for tile in members(from_words(traits[1], traits[2])):
-            hashes[count] = mix(board + np.uint64(landings[motion, tile]))
-            count += 1
+        for place, tile in enumerate(members(from_words(traits[1], traits[2]))):
+            hashes[place] = mix(board + np.uint64(landings[motion, tile]))
         hashes[_NO_FISH] = board
         for subset in range(len(subsets)):
             total = np.uint64(0)

@@ -1,6 +1,7 @@
 """Seiche's data: a pond, its solution, a player's position, a recipe and the rule settings."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
@@ -22,6 +23,7 @@ Lesson = Literal["last-fish", "empty-inside", "one-fish-a-ring"]
 _Item = TypeVar("_Item", Cell, Ripple)
 
 
+@lru_cache(maxsize=64)
 def _rectangle(rows: tuple[str, ...]) -> tuple[str, ...]:
     widths = set(map(len, rows))
     if len(widths) > 1:
@@ -68,11 +70,11 @@ class Pond(Model):
 
     @model_validator(mode="after")
     def _ripples_are_on_water(self) -> Self:
-        height, width = self.height, self.width
+        water, height, width = self.water, self.height, self.width
         for row, column, radius in self.ripples:
             if not (0 <= row < height and 0 <= column < width):
                 fault = f"is off the board, which has {height} rows and {width} columns"
-            elif self.water[row][column] == BANK:
+            elif water[row][column] == BANK:
                 fault = "is on the bank"
             elif not 1 <= radius <= LONGEST_RADIUS:
                 fault = f"needs a radius from 1 to {LONGEST_RADIUS}"

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from puzzlefarm.games.seiche.model import LONGEST_RADIUS, LONGEST_SIDE, MOST_TILES, Pond
 from puzzlefarm.games.seiche.tiles import CELLS, water_tiles
-from puzzlefarm.kit.bits import CAPACITY, Bits, as_words, from_words, members, nothing, only
+from puzzlefarm.kit.bits import CAPACITY, Bits, Words, as_words, bits_at, members, nothing, only
 from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
 
-Words = NDArray[np.uint64]
+_RADII = LONGEST_RADIUS + 2
 
 
 class Ripples(NamedTuple):
@@ -21,6 +21,7 @@ class Ripples(NamedTuple):
     fish_count: int
     ring: Slots[Bits]
     inside: Slots[Bits]
+    radius: Slots[int]
     laid: Slots[Bits]
     """Holds the rings of the board that was laid last."""
 
@@ -40,9 +41,9 @@ class Board(NamedTuple):
 def _table_of_insides() -> Words:
     rows, columns = np.array(CELLS).T
     distance = abs(rows[:, None] - rows) + abs(columns[:, None] - columns)
-    nearer = np.zeros((MOST_TILES, LONGEST_RADIUS + 2, CAPACITY), np.bool_)
-    nearer[:, :, :MOST_TILES] = distance[:, None, :] < np.arange(LONGEST_RADIUS + 2)[:, None]
-    return np.packbits(nearer, axis=2, bitorder="little").view("<u8").astype(np.uint64)
+    nearer = np.zeros((MOST_TILES, _RADII, CAPACITY), np.bool_)
+    nearer[:, :, :MOST_TILES] = distance[:, None, :] < np.arange(_RADII)[:, None]
+    return np.packbits(nearer, axis=2, bitorder="little").view("<u8").astype(np.uint64).reshape(-1, 2)
 
 
 _INSIDES = _table_of_insides()
@@ -50,7 +51,7 @@ _INSIDES = _table_of_insides()
 
 @kernel
 def inside_at(tile: int, radius: int) -> Bits:
-    return from_words(_INSIDES[tile, radius, 0], _INSIDES[tile, radius, 1])
+    return bits_at(_INSIDES, tile * _RADII + radius)
 
 
 @kernel
@@ -60,7 +61,15 @@ def ring_at(tile: int, radius: int) -> Bits:
 
 @inlined
 def no_ripples(water: Bits, fish_count: int) -> Ripples:
-    return Ripples(water, fish_count, slots(CAPACITY, water), slots(CAPACITY, water), slots(CAPACITY, water))
+    ring, inside, laid = slots(CAPACITY, water), slots(CAPACITY, water), slots(CAPACITY, water)
+    return Ripples(water, fish_count, ring, inside, slots(CAPACITY, 0), laid)
+
+
+@kernel
+def put(ripples: Ripples, number: int, tile: int, radius: int) -> None:
+    ripples.ring[number] = ring_at(tile, radius)
+    ripples.inside[number] = inside_at(tile, radius)
+    ripples.radius[number] = radius
 
 
 @kernel
@@ -98,7 +107,7 @@ def _water_words(water: tuple[str, ...]) -> Words:
 @inlined
 def unpacked(water: Words, fish_count: int, places: NDArray[np.int64]) -> tuple[Ripples, Bits]:
     """A pond's ripples, numbered in its own order, and the set of them all."""
-    ripples = no_ripples(from_words(water[0, 0], water[0, 1]), fish_count)
+    ripples = no_ripples(bits_at(water, 0), fish_count)
     return ripples, _draw_rings(ripples, places)
 
 
@@ -106,8 +115,6 @@ def unpacked(water: Words, fish_count: int, places: NDArray[np.int64]) -> tuple[
 def _draw_rings(ripples: Ripples, places: NDArray[np.int64]) -> Bits:
     drawn = nothing()
     for ripple in range(len(places) // 2):
-        tile, radius = places[2 * ripple], places[2 * ripple + 1]
-        ripples.ring[ripple] = ring_at(tile, radius)
-        ripples.inside[ripple] = inside_at(tile, radius)
+        put(ripples, ripple, places[2 * ripple], places[2 * ripple + 1])
         drawn |= only(ripple)
     return drawn

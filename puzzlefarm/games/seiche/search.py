@@ -1,122 +1,149 @@
-"""The tuned way to build: add only ripples that the pond is shown to need, and back up at a dead end.
+"""The tuned way to build: hold as many ripples as a pond may have, and swap them one at a time.
 
-A *twin* is an open tile on just the same rings as a fish, and so a second answer. Every fish needs a
-ripple of its own, and every twin needs a ripple that tells it from its fish. The search takes the need that
-the fewest ripples can meet, and tries each of those in a random order. The reader runs only when no need
-is left. A branch never takes a ripple that an earlier one tried, so no set is seen twice.
+A *twin* is an open tile on just the same rings as a fish, and so a second answer. A swap takes one ripple
+off, scores every ripple that could take its place by the twins that it would leave, and puts on one of the
+best. A fish that is left on no ring may move to the new one. The counter and the reader run only when no
+twin is left.
 """
 
 from typing import NamedTuple
 
 from puzzlefarm.games.seiche.fairness import is_fair, without_spares
-from puzzlefarm.games.seiche.hiding import Hidden
-from puzzlefarm.games.seiche.outcomes import MADE, STEP_LIMIT, TOO_MANY_RINGS, UNFAIR
-from puzzlefarm.games.seiche.rings import Ripples
-from puzzlefarm.kit.bits import CAPACITY, Bits, lowest, members, nothing, only, size
+from puzzlefarm.games.seiche.hiding import Draft, Spacing, waves
+from puzzlefarm.games.seiche.outcomes import MADE, TOO_MANY_RINGS, UNFAIR
+from puzzlefarm.games.seiche.rings import Ripples, inside_at, put, ring_at
+from puzzlefarm.kit.bits import CAPACITY, Bits, bits_at, lowest, members, nothing, only, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.draws import Draws, any_member
+from puzzlefarm.kit.draws import Draws, any_member, below
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 
-MOST_BRANCHES = 2000
-_STEPS_A_BRANCH = 30
+_SWAPS_A_RIPPLE = 8
+
+# A greedier search is faster, but makes the same few corners again and again, and so more lookalikes.
+_TWIN_COST = 256
+_MOST_LUCK = 2 * _TWIN_COST
+_FISH_STAYS_ONE_IN = 4
 
 
-class _Draft(NamedTuple):
-    """A pond on the way."""
+class _Rest(NamedTuple):
+    """The pond without the ripple that is being swapped."""
 
-    chosen: Bits
-    allowed: Bits
-    """The ripples that may still be added."""
-    ringless: Bits
-    """The fish that are on no ring yet."""
+    fish: Bits
+    """Those that are still on a ring."""
     untouched: Bits
-    """The water with no fish that is neither on a ring nor inside one."""
+    """The water that is neither on a ring nor inside one."""
     twins: Bits
+    a_ring_of: Slots[Bits]
+    """For each fish's tile, a ring that it is on. The twins on that ring are its own."""
 
 
-class _Reach(NamedTuple):
-    """For each tile, the possible ripples that reach it."""
-
-    on_ring: Slots[Bits]
-    inside: Slots[Bits]
+class _Swap(NamedTuple):
+    cost: int
+    twins: int
+    tile: int
+    radius: int
 
 
 @kernel
 def search(
-    ripples: Ripples, hidden: Hidden, most_rings: int, draws: Draws, budget: Budget
-) -> tuple[int, Bits]:
-    """The try's outcome, and the ripples of its pond."""
-    reach = _Reach(slots(CAPACITY, nothing()), slots(CAPACITY, nothing()))
-    _map_reach(ripples, hidden, reach)
-    draft = _Draft(nothing(), hidden.possible, hidden.fish, ripples.water & ~hidden.fish, nothing())
-    drafts, untried = slots(CAPACITY, draft), slots(CAPACITY, nothing())
-    depth, choices = 0, _scarcest_need(hidden, reach, draft)
-    failure = TOO_MANY_RINGS if choices else UNFAIR
-    for _ in range(MOST_BRANCHES):
-        while not choices:
-            if depth == 0:
-                return failure, nothing()
-            depth -= 1
-            draft, choices = drafts[depth], untried[depth]
-        spend(budget, _STEPS_A_BRANCH + ripples.fish_count)
-        ripple = any_member(draws, choices)
-        draft = _Draft(
-            draft.chosen, draft.allowed ^ only(ripple), draft.ringless, draft.untouched, draft.twins
-        )
-        drafts[depth], untried[depth] = draft, choices ^ only(ripple)
-        depth += 1
-        draft = _with_ripple(ripples, hidden, draft, ripple, most_rings)
-        if not draft.ringless and not draft.twins:
-            if is_fair(ripples, draft.chosen, hidden.fish, budget):
-                return MADE, without_spares(ripples, draft.chosen, hidden.fish, draws, budget)
-            if is_spent(budget):
-                break
+    ripples: Ripples, full: Draft, most_rings: int, spacing: Spacing, draws: Draws, budget: Budget
+) -> tuple[int, Draft]:
+    """The try's outcome and its pond, starting from hidden fish with every ripple that they allow."""
+    held, a_ring_of = slots(CAPACITY, 0), slots(CAPACITY, nothing())
+    fish, chosen = full.fish, _deal(ripples, full, most_rings, held, draws)
+    if not chosen:
+        return UNFAIR, full
+    count, failure, worth_reading = size(chosen), TOO_MANY_RINGS, True
+    for turn in range(_SWAPS_A_RIPPLE * count + 1):
+        if worth_reading and is_fair(ripples, chosen, fish, budget):
+            return MADE, Draft(fish, without_spares(ripples, chosen, fish, draws, budget))
+        if turn == _SWAPS_A_RIPPLE * count or is_spent(budget):
+            break
+        old = held[turn % count]
+        chosen ^= only(old)
+        rest = _survey(ripples, chosen, fish, a_ring_of)
+        room = _room_for(fish ^ rest.fish, rest, spacing, draws)
+        swap = _best_swap(rest, chosen, room, spacing, draws, budget)
+        worth_reading = swap.twins == 0 and (swap.tile != old or swap.radius != ripples.radius[old])
+        put(ripples, swap.tile, swap.tile, swap.radius)
+        held[turn % count] = swap.tile
+        chosen |= only(swap.tile)
+        if room:
+            fish = rest.fish | only(any_member(draws, room & ripples.ring[swap.tile]))
+        if swap.twins == 0:
             failure = UNFAIR
-        choices = _scarcest_need(hidden, reach, draft)
-    return STEP_LIMIT, nothing()
+    return failure, full
 
 
 @kernel
-def _map_reach(ripples: Ripples, hidden: Hidden, reach: _Reach) -> None:
-    for tile in members(ripples.water):
-        reach.on_ring[tile], reach.inside[tile] = nothing(), nothing()
-    for ripple in members(hidden.possible):
-        for tile in members(ripples.ring[ripple] & ripples.water):
-            reach.on_ring[tile] |= only(ripple)
-        for tile in members(ripples.inside[ripple] & ripples.water):
-            reach.inside[tile] |= only(ripple)
+def _deal(ripples: Ripples, full: Draft, most_rings: int, held: Slots[int], draws: Draws) -> Bits:
+    """Random ripples to start from: one for each fish, then any. None if some fish can have none."""
+    chosen, ringless = nothing(), full.fish
+    for place in range(max(size(full.fish), min(most_rings, size(full.ripples)))):
+        choices = full.ripples & ~chosen
+        if ringless:
+            owner = only(any_member(draws, ringless))
+            ringless ^= owner
+            for ripple in members(choices):
+                choices &= ~nothing() if ripples.ring[ripple] & owner else ~only(ripple)
+            if not choices:
+                return nothing()
+        held[place] = any_member(draws, choices)
+        chosen |= only(held[place])
+    return chosen
 
 
 @kernel
-def _with_ripple(ripples: Ripples, hidden: Hidden, draft: _Draft, ripple: int, most_rings: int) -> _Draft:
-    ring, owner = ripples.ring[ripple], hidden.owner[ripple]
-    touched = ring | ripples.inside[ripple]
-    if draft.ringless & only(owner):
-        own_twins = draft.untouched
-        others_twins = draft.twins
-    else:
-        own_twins = draft.twins & ripples.ring[lowest(draft.chosen & hidden.owned[owner])]
-        others_twins = draft.twins ^ own_twins
-    chosen, ringless, allowed = draft.chosen | only(ripple), draft.ringless & ~only(owner), draft.allowed
-    if size(chosen) + size(ringless) >= most_rings:
-        # The rings that are left must all go to fish that have none.
-        for tile in members(hidden.fish ^ ringless):
-            allowed &= ~hidden.owned[tile]
-    twins = (own_twins & ring) | (others_twins & ~touched)
-    return _Draft(chosen, allowed, ringless, draft.untouched & ~touched, twins)
+def _survey(ripples: Ripples, chosen: Bits, fish: Bits, a_ring_of: Slots[Bits]) -> _Rest:
+    ringed, untouched, twins = nothing(), ripples.water, nothing()
+    for ripple in members(chosen):
+        ring = ripples.ring[ripple]
+        touched, owner = ring | ripples.inside[ripple], lowest(ring & fish)
+        own = twins & a_ring_of[owner] if ring & ringed else untouched
+        twins = _twins_left(twins, own, ring, touched)
+        a_ring_of[owner] = ring
+        ringed |= ring & fish
+        untouched &= ~touched
+    return _Rest(ringed, untouched, twins & ~ringed, a_ring_of)
 
 
 @kernel
-def _scarcest_need(hidden: Hidden, reach: _Reach, draft: _Draft) -> Bits:
-    """The allowed ripples that meet the need which fewest can. With no need left, any of them may help."""
-    choices = draft.allowed
-    for tile in members(draft.twins):
-        own = hidden.owned[hidden.owner[lowest(reach.on_ring[tile] & draft.chosen)]]
-        telling = ((reach.on_ring[tile] ^ own) | reach.inside[tile]) & draft.allowed
-        if size(telling) < size(choices):
-            choices = telling
-    for tile in members(draft.ringless):
-        own = hidden.owned[tile] & draft.allowed
-        if size(own) < size(choices):
-            choices = own
-    return choices
+def _twins_left(twins: Bits, own: Bits, ring: Bits, touched: Bits) -> Bits:
+    """A new ring keeps the twins of its `own` fish that are on it, and others' that it does not touch."""
+    return own & ring | twins & ~own & ~touched
+
+
+@kernel
+def _room_for(ringless: Bits, rest: _Rest, spacing: Spacing, draws: Draws) -> Bits:
+    """Where the fish that lost its ring may be next. Nowhere, if there is no such fish."""
+    if not ringless or below(draws, _FISH_STAYS_ONE_IN) == 0:
+        return ringless
+    room = rest.untouched
+    for tile in members(rest.fish):
+        room &= ~bits_at(spacing.too_close, tile)
+    return room
+
+
+@kernel
+def _best_swap(
+    rest: _Rest, chosen: Bits, room: Bits, spacing: Spacing, draws: Draws, budget: Budget
+) -> _Swap:
+    """A ripple for a fish in `room`, or else one more for any fish. The one just taken off is among them."""
+    best, barred = _Swap(_TWIN_COST * CAPACITY + _MOST_LUCK, 0, 0, 0), rest.fish | chosen
+    for radius in range(1, len(spacing.sites)):
+        reached, by_one = waves(rest.fish, radius)
+        sites = bits_at(spacing.sites, radius) & ~barred & (~reached if room else by_one)
+        spend(budget, size(rest.fish) + 3 * size(sites) + 3)
+        for tile in members(sites):
+            ring, touched = ring_at(tile, radius), inside_at(tile, radius + 1)
+            if room:
+                twins = size(_twins_left(rest.twins, rest.untouched, ring, touched)) - 1
+                twins = twins if ring & room else 2 * CAPACITY
+            else:
+                own = rest.twins & rest.a_ring_of[lowest(ring & rest.fish)]
+                twins = size(_twins_left(rest.twins, own, ring, touched))
+            cost = _TWIN_COST * twins + below(draws, _MOST_LUCK)
+            if cost < best.cost:
+                best = _Swap(cost, twins, tile, radius)
+        barred |= reached
+    return best

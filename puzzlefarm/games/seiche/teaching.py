@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from puzzlefarm.games.seiche.counter import count_layouts
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Lesson, Pond
-from puzzlefarm.games.seiche.rings import Board, Words, lay, packed, unpacked
+from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import Known, settle
-from puzzlefarm.kit.bits import nothing
+from puzzlefarm.kit.bits import Words, nothing
 from puzzlefarm.kit.budget import Budget, budget_of
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 
