@@ -1,0 +1,16 @@
+from puzzlefarm.kit.cells import all_cells
+from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
+
+ROWS = ("abc", "def")
+
+
+def test_the_motions_are_none_two_mirrors_and_the_half_turn():
+    moved = [motion.of_rows(ROWS) for motion in RECTANGLE_MOTIONS]
+    assert moved == [("abc", "def"), ("cba", "fed"), ("def", "abc"), ("fed", "cba")]
+
+
+def test_a_cell_lands_where_its_letter_does():
+    for motion in RECTANGLE_MOTIONS:
+        for row, column in all_cells(2, 3):
+            new_row, new_column = motion.of_cell((row, column), 2, 3)
+            assert motion.of_rows(ROWS)[new_row][new_column] == ROWS[row][column]
