@@ -1,10 +1,10 @@
 """Where compiled kernels are kept: outside the install, in one folder for each source hash."""
 
-import atexit
 import logging
 import os
-import shutil
+import stat
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -30,14 +30,26 @@ def is_writable(folder: Path) -> bool:
 
 @cache
 def cache_root() -> Path:
-    """The user's cache folder, or one for this process alone where that cannot be written."""
+    """The user's cache folder, or a private one among the temporary files if that cannot be written."""
     root = wanted_cache_root()
     if is_writable(root):
         return root
-    log.warning("Cannot write to %s, so every start compiles. Set PUZZLEFARM_CACHE to another folder.", root)
-    scratch = tempfile.mkdtemp(prefix="puzzlefarm-")
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    return Path(scratch)
+    spare = Path(tempfile.gettempdir(), f"puzzlefarm-cache-{os.getuid()}")
+    with suppress(OSError):
+        spare.mkdir(mode=0o700)
+    # What is cached gets run, so a folder that anyone else could have filled will not do.
+    if not _is_private(spare):
+        spare = Path(tempfile.mkdtemp(prefix="puzzlefarm-cache-"))
+    log.warning("Cannot write to %s, so kernels are kept in %s. PUZZLEFARM_CACHE sets this.", root, spare)
+    return spare
+
+
+def _is_private(folder: Path) -> bool:
+    try:
+        status = folder.lstat()
+    except OSError:
+        return False
+    return status.st_uid == os.getuid() and status.st_mode == stat.S_IFDIR | 0o700
 
 
 def cache_folder(home: Path) -> Path:

@@ -1,0 +1,89 @@
+"""The one rule that decides whether a sound puzzle joins others: for the farm and for import alike."""
+
+from hashlib import blake2b
+from typing import TYPE_CHECKING, NamedTuple
+
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import Sound
+from puzzlefarm.models import Model
+from puzzlefarm.outcomes import ACCEPTED, DUPLICATE, LOOKALIKE
+from puzzlefarm.records import json_text
+
+if TYPE_CHECKING:
+    from puzzlefarm.lookalike_index import LookalikeIndex
+
+
+class Candidate(NamedTuple):
+    """A sound puzzle that awaits admission, flat and in plain values so that it is cheap to pass on."""
+
+    id: str
+    recipe: str
+    seed: int | None
+    share: str | None
+    puzzle: str
+    solution: str
+    grade: str
+    extras: str | None
+    score: float
+    duplicate_key: str
+    traits: str | None
+    """In hexadecimal. None in a game without lookalikes."""
+
+
+def candidate_of(game: AnyGame, sound: Sound) -> Candidate:
+    record, lookalikes = sound.record, game.lookalikes()
+    key = record.game.encode() + b"\0" + game.duplicate_key(sound.puzzle, sound.solution)
+    return Candidate(
+        record.id,
+        record.recipe,
+        record.seed,
+        record.share,
+        json_text(record.puzzle),
+        json_text(record.solution),
+        json_text(record.grade),
+        json_text(record.extras) if record.extras else None,
+        float(record.grade["score"]),
+        blake2b(key, digest_size=12).hexdigest(),
+        None if lookalikes is None else lookalikes.traits(sound.puzzle, sound.solution).hex(),
+    )
+
+
+def traits_from_json(game: AnyGame, puzzle: str, solution: str) -> str | None:
+    """The traits of a stored puzzle by today's code. None if the game has none, or cannot read it."""
+    lookalikes, about = game.lookalikes(), game.about
+    if lookalikes is None:
+        return None
+    try:
+        parts = about.puzzle.model_validate_json(puzzle), about.solution.model_validate_json(solution)
+        return lookalikes.traits(*parts).hex()
+    except ValueError:
+        return None
+
+
+def empty_index(game: AnyGame, rules: Model) -> "LookalikeIndex | None":
+    lookalikes = game.lookalikes()
+    if lookalikes is None:
+        return None
+    from puzzlefarm.lookalike_index import LookalikeIndex  # Loads numba, which other games may not need.
+
+    return LookalikeIndex(lookalikes, rules)
+
+
+def warm_up(game: AnyGame, rules: Model, candidate: Candidate) -> None:
+    """Compile all that `admit` runs, so that it does not happen while a lock is held."""
+    index = empty_index(game, rules)
+    for _ in range(2):
+        admit(candidate, set(), index)
+
+
+def admit(candidate: Candidate, duplicate_keys: set[str], index: "LookalikeIndex | None") -> str:
+    """The candidate's outcome. An accepted one is added to `duplicate_keys` and to `index`.
+
+    Being alike is not transitive, so the order in which candidates come decides which of them stay.
+    """
+    if candidate.duplicate_key in duplicate_keys:
+        return DUPLICATE
+    if index and candidate.traits and not index.add_unless_alike(bytes.fromhex(candidate.traits)):
+        return LOOKALIKE
+    duplicate_keys.add(candidate.duplicate_key)
+    return ACCEPTED

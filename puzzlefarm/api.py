@@ -1,0 +1,48 @@
+"""The public Python API. It reads no settings by itself: pass `settings=load_settings()` for that."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from puzzlefarm.errors import BadInput
+from puzzlefarm.game import Hint
+from puzzlefarm.makers import Maker, maker_for
+from puzzlefarm.models import parse
+from puzzlefarm.reading import Entry
+from puzzlefarm.records import Record
+from puzzlefarm.seeds import valid_seed
+from puzzlefarm.settings import Settings
+from puzzlefarm.verdicts import Verdict, judge, read_claim
+
+RecordLike = Record | Mapping[str, Any]
+
+
+def generate(game: str, recipe: str, seed: int, *, settings: Settings | None = None) -> Record:
+    """The verified puzzle of one seed. Raises `AnswerIsNo` if the seed gives none."""
+    maker = _built_in_maker(game, recipe) if settings is None else maker_for(game, recipe, settings)
+    return maker.record(valid_seed(seed))
+
+
+def check(record: RecordLike, *, max_solutions: int = 2, settings: Settings | None = None) -> Verdict:
+    """Judge a record afresh. One that cannot be read has the problem "unreadable"."""
+    rules_of = (settings or Settings()).rules_of
+    return judge(_entry(record), rules_of, max_solutions=max_solutions).verdict
+
+
+def hint(record: RecordLike, position: Mapping[str, Any] | None = None) -> Hint:
+    """The next step from `position`, else from the record's own `position`, else from the start."""
+    claim = read_claim(_entry(record))
+    given = claim.source.get("position") if position is None else position
+    if not isinstance(given, Mapping | None):
+        raise BadInput("A `position` is an object that holds a part of the solution.")
+    parsed = parse(claim.game.about.position, dict(given or {}), "In `position`")
+    return claim.game.hint(claim.puzzle, parsed)
+
+
+@lru_cache(maxsize=64)
+def _built_in_maker(game: str, recipe: str) -> Maker:
+    return maker_for(game, recipe)
+
+
+def _entry(record: RecordLike) -> Entry:
+    return Entry(1, record.to_dict() if isinstance(record, Record) else record)

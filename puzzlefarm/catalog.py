@@ -1,0 +1,84 @@
+"""The installed games, built-in and outside ones alike, found through their entry points."""
+
+import logging
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from puzzlefarm.errors import BadInput, unknown
+from puzzlefarm.game import AnyGame, Game
+from puzzlefarm.kit.source import RECIPES_FILE
+from puzzlefarm.models import Json
+
+log = logging.getLogger(__name__)
+
+ENTRY_POINT_GROUP = "puzzlefarm.games"
+
+
+class BrokenGame(BadInput):
+    """A game is installed but cannot be loaded."""
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {point.name.lower(): point for point in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def game_names() -> list[str]:
+    return sorted(_entry_points())
+
+
+def game_name(typed: str) -> str:
+    """The name of the installed game that a user means by `typed`."""
+    name = typed.strip().lower()
+    if name not in _entry_points():
+        raise unknown("game", typed, game_names())
+    return name
+
+
+def load_game(typed: str) -> AnyGame:
+    return _load(game_name(typed))
+
+
+def working_games() -> Iterator[AnyGame]:
+    """Every game that loads. One that does not is reported, and stops no other."""
+    for name in game_names():
+        try:
+            game = _load(name)
+            built_in_recipes(game)
+        except BrokenGame as error:
+            log.warning("%s", error)
+        else:
+            yield game
+
+
+@cache
+def _load(name: str) -> AnyGame:
+    point = _entry_points()[name]
+    try:
+        game = point.load()
+    except Exception as error:
+        raise BrokenGame(f"The game {name!r} failed to import from {point.value}: {error!r}.") from error
+    if not isinstance(game, Game) or game.about.name != name:
+        raise BrokenGame(f"The entry point {point.value} is not an instance of Game that is named {name!r}.")
+    return game
+
+
+@cache
+def built_in_recipes(game: AnyGame) -> dict[str, Json]:
+    """Each recipe's values, with those of the recipe that it extends."""
+    path = game.about.folder / RECIPES_FILE
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise BrokenGame(f"The recipes of {game.about.name!r} cannot be read: {error}.") from error
+
+    def values_of(name: str, depth: int) -> Json:
+        if name not in tables or depth > len(tables):
+            raise BrokenGame(f"In {path}, a recipe extends {name!r}, which is missing or extends itself.")
+        values = dict(tables[name])
+        parent = values.pop("extends", None)
+        return values if parent is None else values_of(parent, depth + 1) | values
+
+    return {name: values_of(name, 0) for name in tables}

@@ -1,0 +1,127 @@
+"""A maker holds a game, a recipe and rule settings, and turns seeds into verified records."""
+
+import json
+import logging
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from puzzlefarm import outcomes
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
+from puzzlefarm.game import AnyGame
+from puzzlefarm.kit.source import source_hash
+from puzzlefarm.kit.stream import Stream
+from puzzlefarm.models import Json, Model
+from puzzlefarm.recipes import Definition, define, differences
+from puzzlefarm.records import Record, puzzle_id
+from puzzlefarm.seeds import code_of
+from puzzlefarm.settings import Settings, parse_rules
+from puzzlefarm.shares import CHECK_LENGTH, Share, parse_share, share_suffix
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    """A puzzle that passed its game's check: the record, and the game's own form of it."""
+
+    record: Record
+    puzzle: Model
+    solution: Model
+
+
+@dataclass(frozen=True, slots=True)
+class Harvest:
+    """What one seed gave. Its tries are the rejections, and one more if it made a puzzle."""
+
+    rejections: dict[str, int]
+    sound: Sound | None
+
+
+class Maker:
+    def __init__(self, game: AnyGame, definition: Definition, rules: Model) -> None:
+        self.game = game
+        self.definition = definition
+        self.rules = rules
+        self.recipe = definition.values(game)
+        if cause := game.impossible(self.recipe, rules):
+            raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause.rstrip('.')}.")
+        lesson = game.lesson(self.recipe)
+        self.extras: Json = {} if lesson is None else {"lesson": lesson}
+        changed_rules = differences(rules.to_dict(), parse_rules(game, {}).to_dict())
+        self._share_suffix = share_suffix(definition, changed_rules)
+
+    def harvest(self, seed: int) -> Harvest:
+        game, name = self.game, self.definition.name
+        made = game.generate(self.recipe, self.rules, Stream.of(game.about.name, name, seed))
+        rejections = {outcome: int(count) for outcome, count in made.rejections.items() if count}
+        if made.puzzle is None:
+            return Harvest(rejections, None)
+        finding = game.check(made.puzzle, self.rules, made.solution, 2)
+        fault = ", ".join(finding.problems) or game.off_recipe(self.recipe, made.puzzle, finding)
+        if fault or finding.grade is None or finding.solution is None:
+            log.error("Seed %d of %s %s failed its own check: %s.", seed, game.about.name, name, fault)
+            return Harvest(rejections | {outcomes.FAILED_CHECK: 1}, None)
+        puzzle = made.puzzle.to_dict()
+        id_ = puzzle_id(game.about.name, puzzle)
+        record = Record(
+            id_,
+            game.about.name,
+            name,
+            seed,
+            self.share_code(seed, id_),
+            puzzle,
+            finding.solution.to_dict(),
+            finding.grade,
+            dict(self.extras),
+        )
+        return Harvest(rejections, Sound(record, made.puzzle, finding.solution))
+
+    def record(self, seed: int) -> Record:
+        harvest = self.harvest(seed)
+        if harvest.sound is None:
+            raise AnswerIsNo(
+                f"Seed {seed} of {quoted(self.definition.name)} made no {self.game.about.noun} in "
+                f"{sum(harvest.rejections.values()):,} tries, most of them "
+                f"{outcomes.commonest_rejection(harvest.rejections)}. Loosen the recipe, or try other seeds."
+            )
+        return harvest.sound.record
+
+    def share_code(self, seed: int, id_: str) -> str:
+        start = f"{self.game.about.name}:{self.definition.name}"
+        return f"{start}:{code_of(seed)}:{id_[:CHECK_LENGTH]}{self._share_suffix}"
+
+
+def maker_for(game: str, recipe: str, settings: Settings | None = None, changes: Json | None = None) -> Maker:
+    """The maker for names as a user typed them."""
+    settings = settings or Settings()
+    loaded = load_game(game)
+    definition = define(loaded, recipe, settings.recipes_of(loaded), changes or {})
+    return Maker(loaded, definition, settings.rules_of(loaded))
+
+
+def maker_of(share: Share) -> Maker:
+    game = load_game(share.game)
+    return Maker(game, share.definition, parse_rules(game, share.changed_rules))
+
+
+def rebuild(code: str) -> Record:
+    """Exactly the puzzle that a share code was made for."""
+    try:
+        share = parse_share(code)
+        maker = maker_of(share)
+    except BadInput as error:
+        raise AnswerIsNo(f"This share code cannot be rebuilt here. {error}") from None
+    record = maker.record(share.seed)
+    if not record.id.startswith(share.check):
+        raise AnswerIsNo(
+            "This share code makes another puzzle here than the one it was written for: its check fails. "
+            "It was mistyped or cut short, or it comes from another version of the game."
+        )
+    return record
+
+
+def rules_fingerprint(game: AnyGame, rules: Model) -> str:
+    """Changes whenever the game's code or its rule settings do."""
+    text = json.dumps([source_hash(game.about.folder.resolve()), rules.to_dict()], sort_keys=True)
+    return blake2b(text.encode(), digest_size=8).hexdigest()

@@ -1,0 +1,92 @@
+"""Writes records in the forms that `--format` names."""
+
+import csv
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import TextIO
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import BadInput
+from puzzlefarm.models import parse
+from puzzlefarm.picture import Picture
+from puzzlefarm.records import Record, grade_in_words, json_text
+from puzzlefarm.rendering import as_svg, as_text
+from puzzlefarm.seeds import CODE_LENGTH, code_of
+
+MOST_ON_A_SHEET = 5000
+CSV_COLUMNS = ("id", "game", "recipe", "seed", "share", "score", "puzzle", "solution", "grade")
+
+Writer = Callable[[Iterable[Record], TextIO, bool], None]
+"""Takes the records, where to write, and whether drawings show the solution."""
+
+
+def picture_of(record: Record, solved: bool) -> Picture:
+    game = load_game(record.game)
+    puzzle = parse(game.about.puzzle, record.puzzle, f"Puzzle {record.id}")
+    solution = parse(game.about.solution, record.solution, f"Puzzle {record.id}") if solved else None
+    return game.draw(puzzle, solution)
+
+
+def record_as_text(record: Record, solved: bool = False) -> str:
+    origin = [record.game, record.recipe]
+    if record.seed is not None:
+        code = code_of(record.seed)
+        origin += (
+            [f"seed {record.seed}", f"code {code}"] if len(code) == CODE_LENGTH else [f"seed {record.seed}"]
+        )
+    lines = [
+        " · ".join(origin),
+        as_text(picture_of(record, solved)),
+        *(f"{key:<6} {value}" for key, value in record.extras.items()),
+        f"grade  {grade_in_words(record.grade)}",
+        f"share  {record.share}" if record.share else f"id     {record.id}",
+    ]
+    return "\n".join(lines)
+
+
+def write_text(records: Iterable[Record], out: TextIO, solved: bool) -> None:
+    for place, record in enumerate(records):
+        out.write(("\n" if place else "") + record_as_text(record, solved) + "\n")
+
+
+def write_svg(records: Iterable[Record], out: TextIO, solved: bool) -> None:
+    sheet = list(islice(records, MOST_ON_A_SHEET + 1))
+    if len(sheet) > MOST_ON_A_SHEET:
+        raise BadInput(f"One SVG sheet holds at most {MOST_ON_A_SHEET:,} puzzles. Ask for fewer.")
+    out.write(as_svg([(_title(record), picture_of(record, solved)) for record in sheet]) + "\n")
+
+
+def _title(record: Record) -> str:
+    which = record.id if record.seed is None else f"seed {record.seed}"
+    return f"{record.recipe} · {which} · score {record.grade['score']}"
+
+
+def write_jsonl(records: Iterable[Record], out: TextIO, solved: bool) -> None:
+    for record in records:
+        out.write(json_text(record.to_dict()) + "\n")
+
+
+def write_json_array(values: Iterable[object], out: TextIO) -> None:
+    """One JSON document, written as its items come."""
+    lead = "["
+    for value in values:
+        out.write(f"{lead}\n{json_text(value)}")
+        lead = ","
+    out.write("[]\n" if lead == "[" else "\n]\n")
+
+
+def write_csv(records: Iterable[Record], out: TextIO, solved: bool) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(CSV_COLUMNS)
+    for record in records:
+        names = map(_as_inert_text, (record.id, record.game, record.recipe))
+        parts = map(json_text, (record.puzzle, record.solution, record.grade))
+        writer.writerow([*names, record.seed, _as_inert_text(record.share), record.grade["score"], *parts])
+
+
+def _as_inert_text(text: str | None) -> str | None:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads."""
+    return f"'{text}" if text and text[0] in "=+-@\t\r" else text
+
+
+WRITERS: dict[str, Writer] = {"text": write_text, "svg": write_svg, "jsonl": write_jsonl, "csv": write_csv}

@@ -1,0 +1,145 @@
+"""From a recipe's name to its values: built in, an operator's own, or varied with `--set`."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any
+
+from puzzlefarm.catalog import built_in_recipes
+from puzzlefarm.errors import BadInput, quoted, unknown
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Json, Model, parse
+
+IMPORTED = "imported"
+"""The recipe under which a puzzle from elsewhere is banked."""
+
+LONGEST_NAME = 60
+_OWN_NAME = re.compile(rf"\w[\w.-]{{0,{LONGEST_NAME - 1}}}")
+_ANY_NAME = re.compile(rf"\w[\w.+=-]{{0,{2 * LONGEST_NAME}}}")
+_PLAIN_WORD = re.compile(r"[a-z0-9_.-]+")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A recipe in terms that hold on any machine: a built-in one, and what differs from it."""
+
+    name: str
+    base: str | None
+    changes: Json = field(default_factory=dict)
+
+    def values(self, game: AnyGame) -> Model:
+        built_in = built_in_recipes(game)
+        if self.base is not None and self.base not in built_in:
+            raise unknown(f"{game.about.name} recipe", self.base, built_in)
+        inherited = {} if self.base is None else built_in[self.base]
+        recipe: Model = parse(game.about.recipe, inherited | self.changes, f"Recipe {quoted(self.name)}")
+        return recipe
+
+    def varied(self, game: AnyGame, changes: Json, name: str) -> "Definition":
+        """This recipe under another name, with `changes` made, in the model's own spelling."""
+        values = Definition(name, self.base, self.changes | changes).values(game).to_dict()
+        if self.base is None:
+            return Definition(name, None, {key: values[key] for key in sorted(self.changes | changes)})
+        return Definition(name, self.base, differences(values, _built_in(self.base).values(game).to_dict()))
+
+
+def _built_in(name: str) -> Definition:
+    return Definition(name, name)
+
+
+def differences(values: Json, usual: Json) -> Json:
+    return {key: values[key] for key in sorted(values) if values[key] != usual[key]}
+
+
+def is_recipe_name(name: str) -> bool:
+    return bool(_ANY_NAME.fullmatch(name))
+
+
+def definitions(game: AnyGame, own_tables: Mapping[str, Json]) -> dict[str, Definition]:
+    """The game's built-in recipes, then the operator's own."""
+    known = {name: _built_in(name) for name in built_in_recipes(game)}
+    tables = {name.lower(): table for name, table in own_tables.items()}
+    if len(tables) < len(own_tables):
+        raise BadInput(f"Two {game.about.name} recipes differ only in letter case. Rename one.")
+    for name in tables:
+        if name in known or name == IMPORTED:
+            raise BadInput(f"The recipe name {name!r} is built in. Choose another, with extends = {name!r}.")
+        if not _OWN_NAME.fullmatch(name):
+            raise BadInput(
+                f"The recipe name {quoted(name)} must be at most {LONGEST_NAME} letters, digits, "
+                "hyphens, dots and underscores."
+            )
+
+    def define(name: str, heirs: tuple[str, ...]) -> Definition:
+        if name in heirs:
+            raise BadInput(f"Recipe {name!r} extends itself, by way of {heirs[-1]!r}.")
+        if name not in known:
+            if name not in tables:
+                cause = unknown("recipe", name, [*known, *tables])
+                raise BadInput(f"Recipe {heirs[-1]!r} extends what does not exist. {cause}")
+            changes = dict(tables[name])
+            extends = changes.pop("extends", None)
+            parent = (
+                Definition(name, None) if extends is None else define(str(extends).lower(), (*heirs, name))
+            )
+            known[name] = parent.varied(game, changes, name)
+        return known[name]
+
+    for name in tables:
+        define(name, ())
+    return known
+
+
+def define(game: AnyGame, typed: str, own_tables: Mapping[str, Json], changes: Json) -> Definition:
+    """The recipe that a user means. `typed` may itself be a varied name, such as "six-fish+width=9"."""
+    name, *assignments = typed.strip().lower().split("+")
+    known = definitions(game, own_tables)
+    if name not in known:
+        raise unknown(f"{game.about.name} recipe", name, known)
+    if not all("=" in assignment for assignment in assignments):
+        raise BadInput(f"The name {quoted(typed)} does not spell out its values. Give them with --set.")
+    changes = parse_assignments(assignments) | changes
+    if not changes:
+        return known[name]
+    varied = known[name].varied(game, changes, name)
+    changed = differences(varied.values(game).to_dict(), known[name].values(game).to_dict())
+    return Definition(_varied_name(name, changed), varied.base, varied.changes)
+
+
+def _varied_name(name: str, changed: Json) -> str:
+    spelled = {key: spell(value) for key, value in changed.items()}
+    suffix = "".join(f"+{key}={text}" for key, text in spelled.items())
+    if len(suffix) <= LONGEST_NAME and all(map(_PLAIN_WORD.fullmatch, spelled.values())):
+        return name + suffix
+    return f"{name}+{blake2b(suffix.encode(), digest_size=5).hexdigest()}"
+
+
+def parse_assignments(assignments: Iterable[str]) -> Json:
+    """Read KEY=VALUE pairs."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals or not key.strip():
+            raise BadInput(f"{quoted(assignment)} is not KEY=VALUE, as in width=9.")
+        changes[key.strip()] = parse_value(text.strip())
+    return changes
+
+
+def parse_value(text: str) -> Any:
+    """A value as JSON or TOML writes it, or else the bare text."""
+    for read in (json.loads, lambda text: tomllib.loads(f"value = {text}")["value"]):
+        try:
+            return read(text)
+        except (ValueError, RecursionError):
+            continue
+    return text
+
+
+def spell(value: Any) -> str:
+    """The shortest text that `parse_value` reads as `value`."""
+    if isinstance(value, str) and value == value.strip() and parse_value(value) == value:
+        return value
+    return json.dumps(value, separators=(",", ":"), sort_keys=True)

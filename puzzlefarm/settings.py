@@ -1,0 +1,101 @@
+"""Settings: an option, else a PUZZLEFARM_* variable, else puzzlefarm.toml, else the default."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationError, field_validator
+
+from puzzlefarm.catalog import game_name, load_game
+from puzzlefarm.decoding import decode
+from puzzlefarm.errors import BadInput
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Json, Model, explain, parse
+from puzzlefarm.recipes import definitions
+
+FILE_NAME = "puzzlefarm.toml"
+IN_MEMORY_BROKER = "memory://"
+_LARGEST_FILE = 1 << 20
+_FILE_ONLY = {"rules", "recipes"}
+
+
+class Settings(Model):
+    """docs/settings.md says what each one does."""
+
+    db: str = Field(default="sqlite:///puzzlefarm.db", repr=False)
+    broker: str = Field(default=IN_MEMORY_BROKER, repr=False)
+    workers: Annotated[int, Field(ge=1, le=1024)] | None = None
+    host: str = "127.0.0.1"
+    port: int = Field(default=9400, ge=0, le=65535)
+    log_format: Literal["text", "json"] = "text"
+
+    dry_window: int = Field(default=20_000, ge=1, le=10**9)
+    dry_floor: int = Field(default=20, ge=0, le=10_000)
+    barren_tries: int = Field(default=20_000, ge=1, le=10**12)
+
+    lease_seconds: float = Field(default=15, ge=1, le=3600)
+    seed_timeout: float = Field(default=30, ge=1, le=86_400)
+    range_seconds: float = Field(default=1, gt=0, le=60)
+    range_seeds: int = Field(default=2000, ge=1, le=20_000)
+    ranges_per_core: int = Field(default=2, ge=1, le=100)
+
+    rules: dict[str, Json] = Field(default_factory=dict)
+    recipes: dict[str, dict[str, Json]] = Field(default_factory=dict)
+
+    @field_validator("rules", "recipes")
+    @classmethod
+    def _by_installed_game(cls, tables: Json) -> Json:
+        by_game = {game_name(typed): table for typed, table in tables.items()}
+        if len(by_game) < len(tables):
+            raise ValueError("two tables name one game")
+        return by_game
+
+    def rules_of(self, game: AnyGame) -> Model:
+        return parse_rules(game, self.rules.get(game.about.name, {}))
+
+    def recipes_of(self, game: AnyGame) -> dict[str, Json]:
+        return self.recipes.get(game.about.name, {})
+
+
+def parse_rules(game: AnyGame, values: Json) -> Model:
+    rules: Model = parse(game.about.rules, values, f"[rules.{game.about.name}]")
+    return rules
+
+
+def load_settings(path: str | Path | None = None, **options: object) -> Settings:
+    """Read `path`, or puzzlefarm.toml in the current folder if it is there. An option of None is not set."""
+    file = Path(FILE_NAME if path is None else path)
+    settings = _read(file) if path is not None or file.exists() else Settings()
+    overrides = {key: value for key, value in options.items() if value is not None}
+    for key in sorted(Settings.model_fields.keys() - _FILE_ONLY - overrides.keys()):
+        variable = f"PUZZLEFARM_{key.upper()}"
+        if text := os.environ.get(variable, "").strip():
+            try:
+                overrides[key] = getattr(Settings.model_validate({key: text}, strict=False), key)
+            except ValidationError as error:
+                raise BadInput(f"{variable}: {explain(Settings, error)}") from None
+    return parse(Settings, settings.to_dict() | overrides, "Options")
+
+
+def _read(file: Path) -> Settings:
+    try:
+        with file.open("rb") as source:
+            content = source.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
+    if len(content) > _LARGEST_FILE:
+        raise BadInput(f"{file} is larger than the limit of 1 MB for settings.")
+    try:
+        tables = tomllib.loads(re.sub(r"\r\n?", "\n", decode(content)))
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{file} is not valid TOML: {error}.") from None
+    settings = parse(Settings, tables, str(file))
+    try:
+        for game in map(load_game, settings.rules | settings.recipes):
+            settings.rules_of(game)
+            definitions(game, settings.recipes_of(game))
+    except BadInput as error:
+        raise BadInput(f"{file}: {error}") from None
+    return settings

@@ -1,0 +1,72 @@
+"""A recipe's signature: a hash of a few seeds' output. Code that makes other puzzles gets another."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from hashlib import blake2b
+from statistics import mean
+
+from filelock import FileLock
+
+from puzzlefarm.admission import candidate_of, warm_up
+from puzzlefarm.kit.cache import cache_folder
+from puzzlefarm.makers import Harvest, Maker
+
+# Far from the seeds of any count, code or date, so that a seed which crashes cannot stop a whole job.
+_SEEDS = range(1 << 62, (1 << 62) + 12)
+_ENOUGH_TRIES = 1000
+
+
+@dataclass(frozen=True)
+class Sample:
+    signature: str
+    seed_seconds: float
+    """A first idea of the CPU time that a seed takes."""
+
+
+def take_sample(maker: Maker) -> Sample:
+    """Make the signature's seeds. It leaves compiled all that making and admitting this recipe need."""
+    harvests: list[Harvest] = []
+    seconds: list[float] = []
+    with _one_compiler(maker):
+        for seed in _SEEDS:
+            start = time.process_time()
+            harvests.append(maker.harvest(seed))
+            seconds.append(time.process_time() - start)
+            if sum(sum(harvest.rejections.values()) for harvest in harvests) >= _ENOUGH_TRIES:
+                break
+        if sound := next((harvest.sound for harvest in harvests if harvest.sound), None):
+            warm_up(maker.game, maker.rules, candidate_of(maker.game, sound))
+    signature = _digest([maker.game.about.name, asdict(maker.definition), digest_of(harvests)])
+    # The first seed pays for loading the kernels.
+    return Sample(signature, mean(seconds[1:] or seconds))
+
+
+def digest_of(harvests: Iterable[Harvest]) -> str:
+    """A hash of all that two machines must agree on."""
+    parts: list[object] = []
+    for harvest in harvests:
+        record = harvest.sound.record if harvest.sound else None
+        parts += [harvest.rejections, record and [record.puzzle, record.solution, record.grade]]
+    return _digest(parts)
+
+
+def _digest(value: object) -> str:
+    return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=8).hexdigest()
+
+
+@contextmanager
+def _one_compiler(maker: Maker) -> Iterator[None]:
+    """Of the processes that meet a cold cache together, one compiles and the others wait to load."""
+    folder = cache_folder(maker.game.about.folder.resolve())
+    compiled = folder / f"{_digest(maker.definition.base)}.compiled"
+    if not compiled.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "compile.lock"):
+            if not compiled.exists():
+                yield
+                compiled.touch()
+                return
+    yield

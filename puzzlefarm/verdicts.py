@@ -1,0 +1,112 @@
+"""Checking a record that someone brings: reading it as its game's puzzle, and judging its claims."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.game import AnyGame, Finding
+from puzzlefarm.models import Json, Model, parse
+from puzzlefarm.reading import Entry
+from puzzlefarm.records import grade_in_words
+
+UNREADABLE = "unreadable"
+WRONG_GRADE = "wrong-grade"
+MOST_SOLUTIONS = 100_000
+
+RulesOf = Callable[[AnyGame], Model]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    line: int
+    game: str | None
+    solutions: int | None
+    problems: list[str]
+    grade: Json | None
+    message: str | None = None
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+    def in_words(self) -> str:
+        if self.ok:
+            return f"Line {self.line}: ok ({grade_in_words(self.grade or {})})."
+        return f"Line {self.line}: {', '.join(self.problems)}. {self.message or ''}".rstrip()
+
+    def to_dict(self) -> Json:
+        verdict = {
+            "line": self.line,
+            "game": self.game,
+            "ok": self.ok,
+            "solutions": self.solutions,
+            "problems": self.problems,
+            "grade": self.grade,
+        }
+        return verdict if self.message is None else verdict | {"message": self.message}
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A record as it was read, before anything in it is believed."""
+
+    game: AnyGame
+    puzzle: Model
+    solution: Model | None
+    grade: Json
+    source: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A verdict with what lies behind it. Only an unreadable entry has no claim and no finding."""
+
+    verdict: Verdict
+    claim: Claim | None = None
+    finding: Finding[Model] | None = None
+
+
+def read_claim(entry: Entry, default_game: str | None = None) -> Claim:
+    value = entry.record()
+    name = value.get("game") or default_game
+    if not isinstance(name, str):
+        raise BadInput("The record names no game. Add a `game` key, or pass --game.")
+    game = load_game(name)
+    if default_game and game is not load_game(default_game):
+        raise BadInput(f"The record is a {game.about.name} puzzle, but --game says {default_game}.")
+    if value.get("puzzle") is None:
+        raise BadInput("The record has no `puzzle`.")
+    puzzle = parse(game.about.puzzle, value["puzzle"], "In `puzzle`")
+    claimed, grade = value.get("solution"), value.get("grade")
+    solution = None if claimed is None else parse(game.about.solution, claimed, "In `solution`")
+    if not isinstance(grade, Mapping | None):
+        raise BadInput(f"`grade` should be an object, not {quoted(grade)}.")
+    return Claim(game, puzzle, solution, dict(grade or {}), dict(value))
+
+
+def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_solutions: int = 2) -> Judged:
+    if not 2 <= max_solutions <= MOST_SOLUTIONS:
+        raise BadInput(f"The most solutions to count is from 2 to {MOST_SOLUTIONS:,}, not {max_solutions}.")
+    try:
+        claim = read_claim(entry, default_game)
+    except BadInput as error:
+        named = entry.value.get("game") if isinstance(entry.value, Mapping) else None
+        game = named if isinstance(named, str) and named.isidentifier() else default_game
+        return Judged(Verdict(entry.line, game, None, [UNREADABLE], None, str(error)))
+    finding = claim.game.check(claim.puzzle, rules_of(claim.game), claim.solution, max_solutions)
+    problems, messages = list(finding.problems), [finding.message]
+    if mismatch := _grade_mismatch(claim.grade, finding.grade or {}):
+        problems.append(WRONG_GRADE)
+        messages.append(mismatch)
+    message = " ".join(filter(None, messages)) or None
+    verdict = Verdict(entry.line, claim.game.about.name, finding.solutions, problems, finding.grade, message)
+    return Judged(verdict, claim, finding)
+
+
+def _grade_mismatch(claimed: Json, found: Json) -> str | None:
+    """Keys that only one side has are no fault: another program may grade more, or less."""
+    for key, value in found.items():
+        if key in claimed and claimed[key] != value:
+            return f"The grade's {key} is {value}, not {quoted(claimed[key])}."
+    return None
