@@ -1,0 +1,128 @@
+"""Admits a job's staged ranges in seed order. Nothing else adds to a job's counts or marks seeds done."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from sqlalchemy import Row as Values
+from sqlalchemy import bindparam, delete, select
+from sqlmodel import Session, col
+
+from puzzlefarm.admission import Candidate
+from puzzlefarm.outcomes import ACCEPTED
+from storage.bank import Bank
+from storage.clock import now
+from storage.done_seeds import mark_done
+from storage.jobs import stop_job
+from storage.live_set import Intake, LiveSet
+from storage.progress import Ending, Progress
+from storage.staging import Staged
+from storage.tables import Job, JobState, Range, RangeState, Tally
+from storage.tallies import Recent, count_range, tally_of
+
+SEEDS_A_TRANSACTION = 4000
+_SEEDS_TO_FORGET = 1000
+
+_Span = Values[int, str, int, int]
+_IN_SEED_ORDER = (
+    select(col(Range.id), col(Range.state), col(Range.first), col(Range.last))
+    .where(col(Range.job) == bindparam("job"))
+    .order_by(col(Range.first))
+)
+_THESE = col(Range.id).in_(bindparam("ids", expanding=True))
+_TAKE = delete(Range).where(_THESE).returning(col(Range.first), col(Range.worker), col(Range.staged))
+
+
+def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> None:
+    """Admit all the ranges that have no unfinished one before them."""
+    with bank.reading() as session:
+        more = bool(_ready(session, job_id))
+    while more:
+        with live_set.intake() as intake:
+            more = _admit_some(intake, job_id)
+
+
+def _ready(session: Session, job_id: int) -> list[_Span]:
+    rows = session.connection().execute(_IN_SEED_ORDER, {"job": job_id}).all()
+    return list(takewhile(lambda row: row.state == RangeState.STAGED, rows))
+
+
+def _admit_some(intake: Intake, job_id: int) -> bool:
+    """One transaction's worth. True if more is ready."""
+    session = intake.session
+    ready = _ready(session, job_id)
+    job = session.get(Job, job_id) if ready else None
+    if job is None or job.state != JobState.RUNNING:
+        return False
+    ids = _first_few(ready)
+    taken = sorted(session.connection().execute(_TAKE, {"ids": ids}), key=lambda row: row.first)
+    tally = tally_of(session, job.game, job.recipe)
+    with session.no_autoflush:
+        batch = _Batch(intake, job, tally)
+        for first, worker, packed in taken:
+            if packed and not batch.ending:
+                batch.admit(first, worker, Staged.unpack(packed))
+        batch.save()
+    for first, last in batch.spans:
+        mark_done(session, job.signature, first, last)
+    if batch.ending:
+        stop_job(session, job, batch.ending)
+    return not batch.ending and len(ids) < len(ready)
+
+
+def _first_few(ready: Sequence[_Span]) -> list[int]:
+    ids, seeds = [], 0
+    for row in ready:
+        if seeds >= SEEDS_A_TRANSACTION:
+            break
+        ids.append(row.id)
+        seeds += row.last - row.first + 1
+    return ids
+
+
+class _Batch:
+    """The counts of the ranges that one transaction admits."""
+
+    def __init__(self, intake: Intake, job: Job, tally: Tally) -> None:
+        self._intake, self._job, self._tally = intake, job, tally
+        self._progress = Progress(job, tally.live)
+        self._recent = Recent(tally.recent)
+        self.ending: Ending | None = self._progress.ending()
+        self.spans: list[tuple[int, int]] = []
+
+    def admit(self, first: int, worker: str | None, staged: Staged) -> None:
+        intake, progress = self._intake, self._progress
+        candidates = [Candidate._make(values) if values else None for _, values in staged.results]
+        intake.expect([candidate for candidate in candidates if candidate])
+        origin = (staged.fingerprint, self._job.id, worker)
+        cpu_seconds = staged.cpu_seconds / len(candidates)
+        seed = first - 1
+        for (rejections, _), candidate in zip(staged.results, candidates, strict=True):
+            seed += 1
+            outcome = intake.admit(candidate, origin) if candidate else None
+            tries = progress.count(seed, rejections, outcome, cpu_seconds)
+            self._recent.count(tries, outcome is not None, outcome == ACCEPTED)
+            if ending := progress.ending():
+                self.ending = ending
+                break
+        if self.spans and self.spans[-1][1] == first - 1:
+            first = self.spans.pop()[0]
+        self.spans.append((first, seed))
+        count_range(intake.game_row, staged.wall_seconds)
+
+    def save(self) -> None:
+        job, tally, progress = self._job, self._tally, self._progress
+        seeds, cpu_seconds = progress.seeds - job.seeds, progress.cpu_seconds - job.cpu_seconds
+        if not seeds:
+            return
+        weight = seeds / (seeds + min(job.seeds, _SEEDS_TO_FORGET))
+        job.gain += weight * ((progress.live - tally.live) / seeds - job.gain)
+        if cpu_seconds:
+            job.seed_seconds += weight * (cpu_seconds / seeds - job.seed_seconds)
+        job.active_at = now(self._intake.session)
+        tally.outcomes = tally.outcomes | {
+            outcome: tally.outcomes.get(outcome, 0) + count - job.outcomes.get(outcome, 0)
+            for outcome, count in progress.outcomes.items()
+        }
+        tally.live, tally.recent = progress.live, self._recent.stored()
+        tally.cpu_seconds += cpu_seconds
+        progress.save(job)

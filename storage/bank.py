@@ -1,0 +1,121 @@
+"""A handle on the database: transactions that are safe to fork beside, and failures in plain words."""
+
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+from sqlalchemy import Engine
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session
+
+from puzzlefarm.errors import BadInput, PuzzlefarmError, Unreachable
+from puzzlefarm.passwords import without_passwords
+from storage.engines import WRITES, engine_for, parse_url
+
+
+class DiskFault(Unreachable):
+    """SQLite cannot write its file. Waiting will not help."""
+
+
+class NoBank(BadInput):
+    """The URL is fine, but nothing has been stored there yet."""
+
+
+class Bank:
+    """Use `storage.schema.open_bank`, which also makes sure that the database is a bank."""
+
+    def __init__(self, url: str) -> None:
+        parsed = parse_url(url)
+        self.file = Path(parsed.database or "") if parsed.drivername == "sqlite" else None
+        self.name = str(self.file or without_passwords(parsed.render_as_string()))
+        self.engine = engine_for(parsed)
+        self._writer = self.engine.execution_options(**{WRITES: True})
+        _open_banks.add(self)
+
+    def reading(self) -> AbstractContextManager[Session]:
+        return self._transaction(self.engine)
+
+    def writing(self) -> AbstractContextManager[Session]:
+        return self._transaction(self._writer)
+
+    def __enter__(self) -> "Bank":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Closing the last connection folds SQLite's log into the file, which can then be copied alone."""
+        self.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, engine: Engine) -> Iterator[Session]:
+        with self.explaining(), Session(engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn the driver's failures into errors for users. Faults in our own SQL pass through."""
+        try:
+            with _sqlite_in_use if self.file else nullcontext():
+                yield
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
+            explained = self._sqlite_fault(cause) if self.file else self._postgresql_fault(cause)
+            if explained is None:
+                raise
+            raise explained from None
+
+    def _sqlite_fault(self, cause: BaseException) -> PuzzlefarmError | None:
+        match getattr(cause, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_NOTADB:
+                return BadInput(f"{self.name} is not a Puzzlefarm bank. Name another file with --db.")
+            case sqlite3.SQLITE_CORRUPT:
+                return BadInput(f"{self.name} is damaged: {cause}. Restore it from a backup.")
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                return DiskFault(
+                    f"Cannot write to {self.name}: {cause}. Free some disk space and repeat the command; "
+                    "all that was banked is safe."
+                )
+            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
+                return DiskFault(
+                    f"Cannot use {self.name}: {cause}. Check that its folder exists and is writable."
+                )
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
+                return Unreachable(f"Another program keeps {self.name} locked. End it, and try again.")
+        return None
+
+    def _postgresql_fault(self, cause: BaseException) -> PuzzlefarmError | None:
+        driver = self.engine.dialect.loaded_dbapi
+        words = without_passwords(" ".join(str(cause).partition("\n")[0].split()))
+        if getattr(cause, "sqlstate", None) == "42501":
+            return Unreachable(f"Cannot use {self.name}: {words}. Grant that right, or connect as its owner.")
+        if isinstance(cause, driver.OperationalError | driver.InternalError | driver.InterfaceError):
+            return Unreachable(
+                f"Cannot reach the database {self.name}: {words}. Check that it runs, and --db."
+            )
+        return None
+
+
+# A child that is forked while another thread is in an SQLite transaction stays locked out for good.
+_sqlite_in_use = threading.RLock()
+_open_banks: weakref.WeakSet[Bank] = weakref.WeakSet()
+
+
+def _before_fork() -> None:
+    _sqlite_in_use.acquire()
+    for bank in _open_banks:
+        if bank.file:
+            bank.engine.dispose()
+
+
+def _in_forked_child() -> None:
+    _sqlite_in_use.release()
+    for bank in _open_banks:
+        bank.engine.dispose(close=False)
+
+
+os.register_at_fork(
+    before=_before_fork, after_in_parent=_sqlite_in_use.release, after_in_child=_in_forked_child
+)

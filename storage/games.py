@@ -1,0 +1,52 @@
+"""A game's row: its lock, and the rule settings that every process takes from the bank."""
+
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlmodel import Session
+
+from puzzlefarm.errors import BadInput
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Model
+from puzzlefarm.recipes import spell
+from puzzlefarm.settings import FILE_NAME, Settings, parse_rules
+from storage.bank import Bank
+from storage.tables import GameRow
+
+# "FOR NO KEY UPDATE" on PostgreSQL, which lets others add rows that refer to the locked one.
+ROW_LOCK = {"key_share": True}
+
+
+def lock_game(session: Session, name: str) -> GameRow:
+    return session.get_one(GameRow, name, with_for_update=ROW_LOCK, populate_existing=True)
+
+
+def rules_in_bank(bank: Bank, game: AnyGame) -> Model | None:
+    with bank.reading() as session:
+        row = session.get(GameRow, game.about.name)
+    return None if row is None else parse_rules(game, row.rules)
+
+
+def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
+    """The bank's rule settings, or the file's for a game that is new to it. The two must not disagree."""
+    wanted, held = settings.rules_of(game), rules_in_bank(bank, game)
+    if held is None:
+        return wanted
+    name, wanted_values, held_values = game.about.name, wanted.to_dict(), held.to_dict()
+    for key in settings.rules.get(name, {}):
+        if wanted_values[key] != held_values[key]:
+            raise BadInput(
+                f"{FILE_NAME} sets {key} = {spell(wanted_values[key])} for {name}, but the bank's puzzles "
+                f"were checked with {spell(held_values[key])}. Run `puzzlefarm reverify {name}` to change it."
+            )
+    return held
+
+
+def enrol_game(session: Session, game: AnyGame, rules: Model) -> GameRow:
+    """Lock the game's row, which is made if need be, and make sure that its rules are still `rules`."""
+    name = game.about.name
+    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
+    new_row = GameRow(name=name, rules=rules.to_dict()).model_dump()
+    session.exec(dialect.insert(GameRow).values(new_row).on_conflict_do_nothing())
+    row = lock_game(session, name)
+    if parse_rules(game, row.rules) != rules:
+        raise BadInput(f"The bank's rule settings for {name} have just changed. Repeat the command.")
+    return row

@@ -1,0 +1,82 @@
+"""Banks puzzles from a file: checked, deduplicated and admitted in the file's order."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from puzzlefarm import outcomes
+from puzzlefarm.admission import Candidate, candidate_of, warm_up
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import rules_fingerprint
+from puzzlefarm.models import Json, Model
+from puzzlefarm.provenance import Provenance
+from puzzlefarm.reading import Entry
+from puzzlefarm.settings import Settings
+from puzzlefarm.verdicts import Verdict, judge
+from storage.bank import Bank
+from storage.games import enrol_game, rules_in_force
+from storage.live_set import LiveSet
+from storage.tallies import tally_of
+
+_BATCH = 1000
+
+
+@dataclass
+class ImportReport:
+    read: int = 0
+    outcomes: Counter[str] = field(default_factory=Counter)
+    """A puzzle that fails its check counts under its first problem."""
+
+    def to_dict(self) -> Json:
+        return {"read": self.read, "outcomes": outcomes.in_order(self.outcomes)}
+
+
+class Importer:
+    def __init__(self, bank: Bank, settings: Settings, on_refusal: Callable[[Verdict], None]) -> None:
+        self._bank = bank
+        self._settings = settings
+        self._on_refusal = on_refusal
+        self._provenance = Provenance(settings)
+        self._rules: dict[AnyGame, Model] = {}
+        self._live_sets: dict[AnyGame, LiveSet] = {}
+        self._report = ImportReport()
+
+    def run(self, entries: Iterable[Entry], default_game: str | None = None) -> ImportReport:
+        game: AnyGame | None = None
+        batch: list[Candidate] = []
+        for entry in entries:
+            self._report.read += 1
+            judged = judge(entry, self._rules_of, default_game)
+            if not judged.verdict.ok or judged.claim is None or judged.finding is None:
+                self._report.outcomes[judged.verdict.problems[0]] += 1
+                self._on_refusal(judged.verdict)
+                continue
+            if game and (judged.claim.game is not game or len(batch) == _BATCH):
+                self._admit(game, batch)
+                batch = []
+            game = judged.claim.game
+            batch.append(candidate_of(game, self._provenance.sound(judged.claim, judged.finding)))
+        if game:
+            self._admit(game, batch)
+        return self._report
+
+    def _rules_of(self, game: AnyGame) -> Model:
+        if game not in self._rules:
+            self._rules[game] = rules_in_force(self._bank, game, self._settings)
+        return self._rules[game]
+
+    def _admit(self, game: AnyGame, batch: list[Candidate]) -> None:
+        rules = self._rules[game]
+        if game not in self._live_sets:
+            warm_up(game, rules, batch[0])
+            with self._bank.writing() as session:
+                enrol_game(session, game, rules)
+            self._live_sets[game] = LiveSet(self._bank, game)
+        origin = (rules_fingerprint(game, rules), None, None)
+        with self._live_sets[game].intake() as intake:
+            enrol_game(intake.session, game, rules)
+            intake.expect(batch)
+            results = [intake.admit(candidate, origin) for candidate in batch]
+            for recipe, count in Counter(candidate.recipe for candidate, _ in intake.admitted).items():
+                tally_of(intake.session, game.about.name, recipe).live += count
+        self._report.outcomes.update(results)

@@ -1,0 +1,143 @@
+"""A job's life: submitted, started, paused and ended. Each change holds its game's lock."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import BadInput
+from puzzlefarm.makers import Maker
+from puzzlefarm.recipes import Definition
+from puzzlefarm.seeds import SEED_LIMIT
+from puzzlefarm.settings import Settings, parse_rules
+from puzzlefarm.signatures import Sample
+from storage.bank import Bank
+from storage.clock import now
+from storage.done_seeds import undone
+from storage.games import enrol_game, lock_game
+from storage.progress import Ending, Progress
+from storage.ranges import clear_ranges, drop_ranges, has_lease
+from storage.tables import Job, JobState, Range
+from storage.tallies import tally_of
+
+ACTIVE = (JobState.QUEUED, JobState.RUNNING)
+
+
+@dataclass(frozen=True)
+class Quota:
+    """What a job is to do, and what it may spend."""
+
+    count: int | None = None
+    seeds: range = range(SEED_LIMIT)
+    max_seeds: int | None = None
+    max_cpu: float | None = None
+    priority: int | None = None
+    """None leaves that of an earlier submission as it is."""
+
+
+def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings) -> int:
+    """Queue a job, or continue the one that the same command made before."""
+    with bank.writing() as session:
+        enrol_game(session, maker.game, maker.rules)
+        signature = sample.signature
+        job = _earlier_job(session, maker, signature, quota) or _new_job(session, maker, signature, quota)
+        job.max_seeds, job.max_cpu = quota.max_seeds, quota.max_cpu
+        job.dry_window, job.dry_floor = settings.dry_window, settings.dry_floor
+        job.barren_tries = settings.barren_tries
+        job.seed_seconds = job.seed_seconds or sample.seed_seconds
+        if quota.priority is not None:
+            job.priority = quota.priority
+        session.flush()
+        if job.state != JobState.RUNNING:
+            job.state, job.reason = JobState.QUEUED, None
+        end_if_over(session, job)
+        return job.id
+
+
+def _earlier_job(session: Session, maker: Maker, signature: str, quota: Quota) -> Job | None:
+    same = select(Job).where(
+        Job.signature == signature,
+        Job.count == quota.count,
+        Job.first == quota.seeds[0],
+        Job.last == quota.seeds[-1],
+    )
+    return next(
+        (job for job in session.exec(same) if parse_rules(maker.game, job.rules) == maker.rules), None
+    )
+
+
+def _new_job(session: Session, maker: Maker, signature: str, quota: Quota) -> Job:
+    time = now(session)
+    job = Job(
+        game=maker.game.about.name,
+        recipe=maker.definition.name,
+        base=maker.definition.base,
+        changes=maker.definition.changes,
+        rules=maker.rules.to_dict(),
+        signature=signature,
+        count=quota.count,
+        first=quota.seeds[0],
+        last=quota.seeds[-1],
+        created_at=time,
+        active_at=time,
+    )
+    session.add(job)
+    return job
+
+
+def end_if_over(session: Session, job: Job) -> None:
+    """Look afresh at what is left, since other jobs and imports may have done some of it."""
+    left = sum(gap.stop - gap.start for gap in undone(session, job.signature, job.first, job.last))
+    job.seeds_due = min(job.seeds + left, SEED_LIMIT - 1)
+    if ending := Progress(job, tally_of(session, job.game, job.recipe).live).ending():
+        stop_job(session, job, ending)
+
+
+def stop_job(session: Session, job: Job, ending: Ending) -> None:
+    """Take a job off the farm. Seeds that were not admitted yet stay undone."""
+    job.state, job.reason = ending
+    job.active_at = now(session)
+    drop_ranges(session, col(Range.job) == job.id)
+
+
+def lock_job(session: Session, job_id: int) -> Job:
+    game = session.exec(select(Job.game).where(Job.id == job_id)).first() if job_id < SEED_LIMIT else None
+    if game is None:
+        raise BadInput(f"There is no job {job_id}. `puzzlefarm status` lists them.")
+    lock_game(session, game)
+    return session.get_one(Job, job_id, populate_existing=True)
+
+
+def start_job(session: Session, job_id: int, patience: float) -> bool:
+    """Give a queued job its recipe's turn. One that nobody has served for `patience` seconds loses it."""
+    job, time = lock_job(session, job_id), now(session)
+    running = select(Job).where(Job.game == job.game, Job.recipe == job.recipe, Job.state == JobState.RUNNING)
+    holders = session.exec(running).all()
+    if job.state != JobState.QUEUED:
+        return False
+    if any(time - holder.active_at < patience or has_lease(session, holder.id) for holder in holders):
+        return False
+    for holder in holders:
+        stop_job(session, holder, Ending(JobState.QUEUED))
+    clear_ranges(session, job.id)
+    job.state, job.active_at = JobState.RUNNING, time
+    end_if_over(session, job)
+    return True
+
+
+def stop_if_active(bank: Bank, job_id: int, ending: Ending) -> None:
+    with bank.writing() as session:
+        job = lock_job(session, job_id)
+        if job.state in ACTIVE:
+            stop_job(session, job, ending)
+
+
+def read_job(bank: Bank, job_id: int) -> Job | None:
+    with bank.reading() as session:
+        return session.get(Job, job_id)
+
+
+def pinned_maker(job: Job) -> Maker:
+    """The job's own recipe and rule settings, with this process's code."""
+    game = load_game(job.game)
+    return Maker(game, Definition(job.recipe, job.base, job.changes), parse_rules(game, job.rules))

@@ -1,0 +1,112 @@
+"""A game's live puzzles as one process sees them, and the one transaction that adds to them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import case, func, select
+from sqlmodel import Session
+
+from puzzlefarm.admission import Candidate, admit, empty_index, traits_from_json
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import rules_fingerprint
+from puzzlefarm.outcomes import ACCEPTED
+from puzzlefarm.settings import parse_rules
+from storage.bank import Bank
+from storage.games import lock_game
+from storage.puzzles import IS_LIVE, PAGE, Origin, insert_puzzles, live_duplicate_keys, puzzles
+from storage.tables import GameRow
+
+
+class LiveSet:
+    """Holds the game's lookalike index, which is a cache: it catches up, or is built again."""
+
+    def __init__(self, bank: Bank, game: AnyGame) -> None:
+        self._bank = bank
+        self._game = game
+        self._build_for(None)
+
+    def _build_for(self, row: GameRow | None) -> None:
+        rules = parse_rules(self._game, row.rules if row else {})
+        self.fingerprint = rules_fingerprint(self._game, rules)
+        self.index = empty_index(self._game, rules) if row else None
+        self._epoch = row.epoch if row else None
+        self._indexed_to = 0
+
+    @contextmanager
+    def intake(self) -> Iterator["Intake"]:
+        """A transaction that holds the game's lock, with the index up to date."""
+        name = self._game.about.name
+        while True:
+            with self._bank.writing() as session:
+                row = lock_game(session, name)
+                if row.epoch != self._epoch:
+                    self._build_for(row)
+                if self._index_a_page(session):
+                    intake = Intake(self._game, self, session, row)
+                    # The index runs ahead of the bank from here on, and is void unless this commits.
+                    self._epoch = None
+                    yield intake
+                    intake.save()
+                    if self.index and intake.admitted:
+                        self._indexed_to = self._highest_number(session)
+                    break
+            self._catch_up_unlocked()
+        self._epoch = row.epoch
+
+    def _catch_up_unlocked(self) -> None:
+        caught_up = False
+        while not caught_up:
+            with self._bank.reading() as session:
+                caught_up = self._index_a_page(session)
+
+    def _index_a_page(self, session: Session) -> bool:
+        """Index some of what others have admitted. True if that was all."""
+        if self.index is None:
+            return True
+        # Traits that other code wrote may have another form, so they are worked out afresh.
+        foreign = puzzles.c.fingerprint != self.fingerprint
+        texts = (case((foreign, puzzles.c[name])) for name in ("puzzle", "solution"))
+        query = select(puzzles.c.number, puzzles.c.traits, *texts).where(
+            puzzles.c.number > self._indexed_to, puzzles.c.game == self._game.about.name, IS_LIVE
+        )
+        page = session.connection().execute(query.order_by(puzzles.c.number).limit(2 * PAGE)).all()
+        for number, stored, puzzle, solution in page:
+            if traits := stored if puzzle is None else traits_from_json(self._game, puzzle, solution):
+                self.index.add(bytes.fromhex(traits))
+            self._indexed_to = number
+        return len(page) < 2 * PAGE
+
+    def _highest_number(self, session: Session) -> int:
+        """Of any game: while this one is locked, none of its puzzles can get a lower number."""
+        highest: int = session.connection().execute(select(func.max(puzzles.c.number))).scalar_one()
+        return highest
+
+
+class Intake:
+    """Admits candidates one by one, and writes the accepted ones together."""
+
+    def __init__(self, game: AnyGame, live_set: LiveSet, session: Session, game_row: GameRow) -> None:
+        self.session = session
+        self.game_row = game_row
+        self.admitted: list[tuple[Candidate, Origin]] = []
+        self._game = game
+        self._live_set = live_set
+        self._duplicate_keys: set[str] = set()
+
+    def expect(self, candidates: Sequence[Candidate]) -> None:
+        """Look up in one query which of them the bank holds. It must come before `admit`."""
+        keys = [candidate.duplicate_key for candidate in candidates]
+        self._duplicate_keys |= live_duplicate_keys(self.session, keys)
+
+    def admit(self, candidate: Candidate, origin: Origin) -> str:
+        compared = candidate
+        if origin[0] != self._live_set.fingerprint:
+            traits = traits_from_json(self._game, candidate.puzzle, candidate.solution)
+            compared = candidate._replace(traits=traits)
+        outcome = admit(compared, self._duplicate_keys, self._live_set.index)
+        if outcome == ACCEPTED:
+            self.admitted.append((candidate, origin))
+        return outcome
+
+    def save(self) -> None:
+        insert_puzzles(self.session, self._game.about.name, self.admitted)

@@ -1,0 +1,10 @@
+"""Alembic's entry: runs inside the transaction that `storage.schema` holds."""
+
+from alembic import context
+
+from storage.tables import Row
+
+context.configure(
+    connection=context.config.attributes["connection"], target_metadata=Row.metadata, transactional_ddl=True
+)
+context.run_migrations()

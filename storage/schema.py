@@ -1,0 +1,95 @@
+"""Opens a bank: tells it from other databases, creates it, and migrates an older one."""
+
+import sqlite3
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, inspect, text
+
+from puzzlefarm import __version__
+from puzzlefarm.errors import BadInput
+from storage.bank import Bank, NoBank
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+# Read off the file names, as importing Alembic would add a fifth of a second to every command.
+REVISIONS = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+_TABLES_OF_EVERY_BANK = {"alembic_version", "games", "jobs", "puzzles"}
+_MIGRATION_LOCK = 0x70667A01
+
+
+def open_bank(url: str, create: bool = False) -> Bank:
+    bank = Bank(url)
+    revision = revision_of(bank)
+    if revision is None and not create:
+        raise NoBank(f"There is no bank at {bank.name}. Start one with `puzzlefarm run`, or pass --db.")
+    if revision != REVISIONS[-1]:
+        _migrate(bank)
+    return bank
+
+
+def revision_of(bank: Bank) -> str | None:
+    """The bank's format, or None for an empty database. Changes nothing, and refuses what is not ours."""
+    if bank.file and not bank.file.exists():
+        return None
+    if bank.file and bank.file.is_dir():
+        raise BadInput(f"{bank.name} is a folder, not a Puzzlefarm bank. Name a file with --db.")
+    with bank.reading() as session:
+        return _revision(bank, session.connection())
+
+
+def _revision(bank: Bank, connection: Connection) -> str | None:
+    tables = set(inspect(connection).get_table_names())
+    if not tables:
+        return None
+    if not tables >= _TABLES_OF_EVERY_BANK:
+        raise BadInput(f"{bank.name} holds other data and is not a Puzzlefarm bank. Name another with --db.")
+    revision: str | None = connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
+    if revision not in REVISIONS:
+        raise BadInput(
+            f"{bank.name} comes from a newer release (format {revision}; Puzzlefarm {__version__} reads up "
+            f"to {REVISIONS[-1]}). Upgrade Puzzlefarm to open it."
+        )
+    return revision
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def _migrate(bank: Bank) -> None:
+    from alembic import command
+
+    if bank.file:
+        _use_write_ahead_log(bank)
+    with bank.writing() as session:
+        connection = session.connection()
+        if not bank.file:
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+        # Another process may have been first.
+        if _revision(bank, connection) != REVISIONS[-1]:
+            command.upgrade(alembic_config(connection), "head")
+
+
+def _use_write_ahead_log(bank: Bank) -> None:
+    """SQLite does not wait for the lock that this needs, so processes that start together take turns."""
+    with bank.explaining():
+        for tries_left in reversed(range(200)):
+            connection = bank.engine.raw_connection()
+            try:
+                connection.cursor().execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or not tries_left:
+                    raise
+                time.sleep(0.05)
+            finally:
+                connection.close()

@@ -1,0 +1,223 @@
+"""The bank's tables. A change here needs a migration in `migrations/versions`.
+
+Times are seconds since 1970 by the database's clock. Spans of seeds are `first` to `last`, both
+included, since one past the highest seed does not fit in 64 bits.
+"""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, Double, Index, Integer, LargeBinary, MetaData, Text, text
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
+
+from puzzlefarm.models import Json
+
+# SQLite numbers rows by itself only in a column that is declared INTEGER, which has 64 bits there.
+_SERIAL = BigInteger().with_variant(Integer(), "sqlite")
+_NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+def _column(type_: Any, default: Any = ..., **options: Any) -> Any:
+    if callable(default):
+        return Field(default_factory=default, sa_type=type_, **options)
+    return Field(default=default, sa_type=type_, **options)
+
+
+def _serial() -> Any:
+    return _column(_SERIAL, None, primary_key=True)
+
+
+class Row(SQLModel, registry=registry(metadata=MetaData())):
+    """Keeps these tables apart from those of a program that uses SQLModel too."""
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PAUSED = "paused"
+    DONE = "done"
+    CANCELLED = "cancelled"
+    EXHAUSTED = "exhausted"
+    FAILED = "failed"
+
+
+class RangeState(StrEnum):
+    WAITING = "waiting"
+    SENT = "sent"
+    LEASED = "leased"
+    STAGED = "staged"
+
+
+class PuzzleState(StrEnum):
+    LIVE = "live"
+    QUARANTINED = "quarantined"
+
+
+class GameRow(Row, table=True):
+    """Locked first by every transaction that changes the game's puzzles or jobs."""
+
+    __tablename__ = "games"
+
+    name: str = _column(Text, primary_key=True)
+    rules: Json = _column(JSON)
+    epoch: int = _column(BigInteger, 0)
+    """Rises when the live puzzles change in any way but admission, so that indexes are built again."""
+    range_counts: list[int] = _column(JSON, list)
+    """Admitted ranges in each bucket of `tallies.DURATION_BOUNDS`."""
+    range_seconds: float = _column(Double, 0.0)
+
+
+class Tally(Row, table=True):
+    """One recipe's running totals, so that nothing has to count rows."""
+
+    __tablename__ = "tallies"
+
+    game: str = _column(Text, primary_key=True, foreign_key="games.name")
+    recipe: str = _column(Text, primary_key=True)
+    live: int = _column(BigInteger, 0)
+    quarantined: int = _column(BigInteger, 0)
+    outcomes: dict[str, int] = _column(JSON, dict)
+    cpu_seconds: float = _column(Double, 0.0)
+    recent: list[list[int]] = _column(JSON, list)
+    """[tries, made, accepted] of the last full window of tries, and of the one that is filling."""
+
+
+class Job(Row, table=True):
+    __tablename__ = "jobs"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: int = _serial()
+    game: str = _column(Text, foreign_key="games.name")
+    recipe: str = _column(Text)
+    base: str | None = _column(Text, None)
+    changes: Json = _column(JSON, dict)
+    rules: Json = _column(JSON)
+    signature: str = _column(Text)
+
+    count: int | None = _column(BigInteger, None)
+    first: int = _column(BigInteger)
+    last: int = _column(BigInteger)
+    priority: int = _column(BigInteger, 0)
+    max_seeds: int | None = _column(BigInteger, None)
+    max_cpu: float | None = _column(Double, None)
+    dry_window: int = _column(BigInteger, 0)
+    dry_floor: int = _column(BigInteger, 0)
+    barren_tries: int = _column(BigInteger, 0)
+
+    state: str = _column(Text, JobState.QUEUED, index=True)
+    reason: str | None = _column(Text, None)
+    seeds: int = _column(BigInteger, 0)
+    seeds_due: int = _column(BigInteger, 0)
+    """What `seeds` will be when no seed from `first` to `last` is left."""
+    outcomes: dict[str, int] = _column(JSON, dict)
+    cpu_seconds: float = _column(Double, 0.0)
+    last_gains: list[int] = _column(JSON, list)
+    """What `seeds` was at each of the last `dry_floor` accepted puzzles."""
+    crashed_seeds: list[int] = _column(JSON, list)
+
+    seed_seconds: float = _column(Double, 0.0)
+    """The recent CPU time of a seed, by which ranges are sized."""
+    gain: float = _column(Double, 1.0)
+    """The recent share of seeds that brought a new puzzle."""
+    created_at: float = _column(Double)
+    active_at: float = _column(Double)
+    """When it last started, ended or had seeds admitted."""
+
+
+class DoneSeeds(Row, table=True):
+    """Seeds that have been counted. Spans of one signature never overlap or touch."""
+
+    __tablename__ = "done_seeds"
+
+    signature: str = _column(Text, primary_key=True)
+    first: int = _column(BigInteger, primary_key=True)
+    last: int = _column(BigInteger)
+
+
+class Range(Row, table=True):
+    """A piece of work with its lease. The row goes when its seeds are admitted."""
+
+    __tablename__ = "ranges"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: int = _serial()
+    job: int = _column(BigInteger, foreign_key="jobs.id")
+    first: int = _column(BigInteger)
+    last: int = _column(BigInteger)
+    state: str = _column(Text, RangeState.WAITING)
+    worker: str | None = _column(Text, None)
+    lease: int | None = _column(BigInteger, None)
+    """New with every claim. Whoever holds an older one can change nothing."""
+    deadline: float = _column(Double, 0.0)
+    strikes: int = _column(BigInteger, 0)
+    """How often this one seed has killed or hung a child."""
+    staged: bytes | None = _column(LargeBinary, None)
+
+
+class Puzzle(Row, table=True):
+    __tablename__ = "puzzles"
+    __table_args__ = (
+        Index(
+            "ux_puzzles_live_duplicate_key",
+            "duplicate_key",
+            unique=True,
+            sqlite_where=text("state = 'live'"),
+            postgresql_where=text("state = 'live'"),
+        ),
+        Index("ix_puzzles_recipe", "game", "recipe", "number"),
+        _NEVER_REUSE_IDS,
+    )
+
+    number: int = _serial()
+    """The order of admission."""
+    id: str = _column(Text, index=True)
+    game: str = _column(Text)
+    recipe: str = _column(Text)
+    seed: int | None = _column(BigInteger, None)
+    share: str | None = _column(Text, None)
+    # JSON as text, so that it comes back byte for byte, and a damaged row can still be read.
+    puzzle: str = _column(Text)
+    solution: str = _column(Text)
+    grade: str = _column(Text)
+    extras: str | None = _column(Text, None)
+    score: float = _column(Double)
+    duplicate_key: str = _column(Text)
+    traits: str | None = _column(Text, None)
+    state: str = _column(Text, PuzzleState.LIVE)
+    fingerprint: str = _column(Text)
+    """The rules fingerprint under which it was last checked."""
+    job: int | None = _column(BigInteger, None)
+    worker: str | None = _column(Text, None)
+
+
+class WorkerRow(Row, table=True):
+    __tablename__ = "workers"
+
+    name: str = _column(Text, primary_key=True)
+    queue: str = _column(Text)
+    """New with every start, so that it also tells this process from an earlier one of its name."""
+    host: str = _column(Text)
+    pid: int = _column(BigInteger)
+    cores: int = _column(BigInteger)
+    version: str = _column(Text)
+    local: bool = False
+    """Started by a command for its own work alone, not a part of the standing farm."""
+    job: int | None = _column(BigInteger, None)
+    """The job of the `run` that started it."""
+    speed: float = _column(Double, 0.0)
+    """Recent tries a second."""
+    seen_at: float = _column(Double, 0.0)
+    deadline: float = _column(Double, 0.0)
+    """It is gone unless it is heard from by then."""
+
+
+class Proof(Row, table=True):
+    """Whether a worker's code reproduces a signature."""
+
+    __tablename__ = "proofs"
+
+    worker: str = _column(Text, primary_key=True)
+    signature: str = _column(Text, primary_key=True)
+    matches: bool
+    cause: str | None = _column(Text, None)
