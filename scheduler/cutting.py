@@ -1,0 +1,61 @@
+"""Cuts a job's seeds into ranges, sized by what they are measured to cost."""
+
+from collections.abc import Callable
+from math import ceil
+
+from puzzlefarm.settings import Settings
+from storage.floor import Piece
+from storage.reports import Report
+from storage.tables import RangeState
+
+_SHORTEST_SHARE = 0.03
+"""Of `range_seconds`. A shorter range costs more to deliver than its seeds would waste."""
+_STAGED_PER_SLOT = 4
+
+
+class Cutter:
+    """Gives one job's next ranges, lowest first: those that wait, then new ones."""
+
+    def __init__(
+        self,
+        report: Report,
+        pieces: list[Piece],
+        undone_from: Callable[[int], list[range]],
+        cores: int,
+        settings: Settings,
+    ) -> None:
+        self._job = job = report.job
+        self._undone_from = undone_from
+        self._cores = cores
+        self._waiting = [piece for piece in reversed(pieces) if piece.state == RangeState.WAITING]
+        self._first_uncut = pieces[-1].last + 1 if pieces else job.first
+        self._gaps: list[range] | None = None
+        # Ranges are admitted in order, so all that follow a slow one pile up behind it.
+        self._room = _STAGED_PER_SLOT * cores * settings.ranges_per_core - len(pieces)
+
+        seed_seconds = max(job.seed_seconds, 1e-7)
+        self._longest = max(1, min(settings.range_seeds, round(settings.range_seconds / seed_seconds)))
+        self._shortest = ceil(_SHORTEST_SHARE * settings.range_seconds / seed_seconds)
+        wanted = report.seeds_left
+        if job.max_cpu is not None:
+            wanted = min(wanted, (job.max_cpu - job.cpu_seconds) / seed_seconds)
+        self._wanted = max(1, ceil(wanted)) - sum(piece.last - piece.first + 1 for piece in pieces)
+
+    def next_piece(self) -> Piece | None:
+        if self._waiting:
+            return self._waiting.pop()
+        if self._room <= 0 or self._wanted <= 0:
+            return None
+        if self._gaps is None:
+            self._gaps = self._undone_from(self._first_uncut)[::-1]
+        if not self._gaps:
+            return None
+        # Ranges shrink towards the end, so that all cores finish together.
+        size = min(self._longest, max(self._shortest, -(-self._wanted // self._cores)))
+        gap = self._gaps.pop()
+        seeds = gap[:size]
+        if rest := gap[size:]:
+            self._gaps.append(rest)
+        self._room -= 1
+        self._wanted -= len(seeds)
+        return Piece(None, self._job.id, seeds[0], seeds[-1])

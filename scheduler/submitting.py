@@ -1,0 +1,53 @@
+"""From a command's words to a queued job. All that can be refused is, before a bank is made."""
+
+from math import isfinite
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import BadInput
+from puzzlefarm.makers import Maker
+from puzzlefarm.models import Json
+from puzzlefarm.recipes import define
+from puzzlefarm.seeds import SEED_LIMIT, parse_range
+from puzzlefarm.settings import Settings
+from puzzlefarm.signatures import take_sample
+from storage import schema
+from storage.bank import Bank, NoBank
+from storage.games import rules_in_force
+from storage.jobs import Quota, submit_job
+
+
+def quota_of(
+    count: int | None,
+    seeds: str | None,
+    max_seeds: int | None,
+    max_cpu: float | None,
+    priority: int | None = None,
+) -> Quota:
+    if (count is None) == (seeds is None):
+        raise BadInput("Say how much to make with either --count N or --seeds A:B.")
+    if max_cpu is not None and not (isfinite(max_cpu) and max_cpu > 0):
+        raise BadInput(f"--max-cpu is a number of seconds above 0, not {max_cpu:g}.")
+    return Quota(
+        count, range(SEED_LIMIT) if seeds is None else parse_range(seeds), max_seeds, max_cpu, priority
+    )
+
+
+class Submission:
+    def __init__(self, settings: Settings, game: str, recipe: str, changes: Json, quota: Quota) -> None:
+        self._settings = settings
+        self._game = load_game(game)
+        self._definition = define(self._game, recipe, settings.recipes_of(self._game), changes)
+        self._quota = quota
+        self.noun = self._game.about.noun
+
+    def open_bank(self) -> Bank:
+        try:
+            return schema.open_bank(self._settings.db)
+        except NoBank:
+            # Raises if the recipe is impossible under the rules that the new bank would get.
+            Maker(self._game, self._definition, self._settings.rules_of(self._game))
+            return schema.open_bank(self._settings.db, create=True)
+
+    def submit(self, bank: Bank) -> int:
+        maker = Maker(self._game, self._definition, rules_in_force(bank, self._game, self._settings))
+        return submit_job(bank, maker, take_sample(maker), self._quota, self._settings)

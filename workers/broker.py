@@ -1,0 +1,120 @@
+"""The Celery app for a broker's URL, and the sending of messages, which hold ids and never work."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from celery import Celery
+from kombu import Exchange, Producer, Queue
+from kombu.exceptions import OperationalError
+
+from puzzlefarm.errors import BadInput, Unreachable
+from puzzlefarm.passwords import without_passwords
+from puzzlefarm.settings import IN_MEMORY_BROKER
+
+PROVE = "puzzlefarm.prove"
+GENERATE = "puzzlefarm.generate"
+ADMIT = "puzzlefarm.admit"
+
+_SOCKET_SECONDS = 5
+_IDLE_QUEUE_SECONDS = 3600
+
+_CELERY_SETTINGS = {
+    "accept_content": ["json"],
+    "task_serializer": "json",
+    "task_ignore_result": True,
+    "task_publish_retry": False,
+    "broker_connection_retry_on_startup": True,
+    "broker_connection_max_retries": None,
+    "broker_channel_error_retry": True,
+    "worker_cancel_long_running_tasks_on_connection_loss": False,
+    "worker_enable_remote_control": False,
+    # The scheduler bounds what it sends to each worker.
+    "worker_prefetch_multiplier": 0,
+    "worker_proc_alive_timeout": 60,
+}
+
+_REDIS_OPTIONS = {
+    "socket_timeout": _SOCKET_SECONDS,
+    "socket_connect_timeout": _SOCKET_SECONDS,
+    "socket_keepalive": True,
+    "health_check_interval": _SOCKET_SECONDS,
+    # Leases bring lost work back, so Redis need not track what was delivered.
+    "ack_emulation": False,
+    "priority_steps": [0],
+    "max_retries": 0,
+}
+
+
+class Message(NamedTuple):
+    queue: str
+    task: str
+    ids: tuple[int, ...]
+
+
+def queue_named(name: str) -> Queue:
+    """Each worker has a queue of its own, which the broker drops some time after it is gone."""
+    return Queue(name, Exchange(""), routing_key=name, expires=_IDLE_QUEUE_SECONDS)
+
+
+def make_app(url: str) -> Celery:
+    url = url.strip()
+    app = Celery("puzzlefarm", set_as_current=False, fixups=[])
+    app.conf.update(_CELERY_SETTINGS)
+    if url == IN_MEMORY_BROKER:
+        app.conf.update(broker_transport="workers.memory_transport:Transport")
+        url += "localhost"
+    else:
+        app.conf.update(broker_transport_options=dict(_REDIS_OPTIONS))
+        # Left to itself, Celery would accept any certificate.
+        if _scheme_of(url) == "rediss" and "ssl_cert_reqs" not in url:
+            url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"
+    # These outrank `broker_url`, which a CELERY_BROKER_URL meant for another program would override.
+    app.conf.update(broker_read_url=url, broker_write_url=url)
+    return app
+
+
+def _scheme_of(url: str) -> str:
+    # The text is never quoted: in a malformed URL there is no telling which part is the password.
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0:
+            int(parts.path.strip("/") or 0)
+            return parts.scheme
+    except ValueError:
+        pass
+    raise BadInput(
+        "The broker's URL cannot be read. Write redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS, "
+        "with any @, / or # in the password percent-encoded."
+    )
+
+
+class Sender:
+    def __init__(self, url: str) -> None:
+        self.name = without_passwords(url)
+        self._app = make_app(url)
+        self._connection = self._app.connection_for_write()
+
+    def check(self) -> None:
+        """Raise `Unreachable` unless the broker answers."""
+        self.send([])
+
+    def send(self, messages: Iterable[Message]) -> None:
+        connection = self._connection
+        faults: tuple[type[BaseException], ...] = (
+            OperationalError,
+            *connection.connection_errors,
+            *connection.channel_errors,
+        )
+        try:
+            producer = Producer(connection.default_channel, auto_declare=False)
+            for queue, task, ids in messages:
+                route: dict[str, Any] = {"queue": queue_named(queue), "producer": producer}
+                self._app.send_task(task, ids, ignore_result=True, **route)
+        except faults as error:
+            connection.collect(socket_timeout=0)
+            self._connection = self._app.connection_for_write()
+            cause = without_passwords(str(error)).rstrip(".")
+            raise Unreachable(
+                f"Cannot reach the broker {self.name}: {cause}. Check that it runs, and --broker."
+            ) from None

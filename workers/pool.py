@@ -1,0 +1,99 @@
+"""Celery's prefork worker, run in a thread so that the command keeps its main thread and its signals."""
+
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from billiard.process import current_process
+from celery import Celery, signals
+
+from workers.broker import ADMIT, GENERATE, PROVE, queue_named
+from workers.slots import Slot
+from workers.tasks import Child
+
+TASKS: dict[str, Callable[..., None]] = {PROVE: Child.prove, GENERATE: Child.generate, ADMIT: Child.admit}
+
+
+class Pool:
+    """It cannot be started again: a process that has ended its pool is expected to exit."""
+
+    def __init__(
+        self, app: Celery, queue: str, slots: list[Slot], make_child: Callable[[Slot], Child]
+    ) -> None:
+        self._app = app
+        self._slots = slots
+        self._make_child = make_child
+        self._parent = os.getpid()
+        self._may_fork = threading.Event()
+        self._may_fork.set()
+        os.register_at_fork(before=self._may_fork.wait)
+        self._thread = threading.Thread(target=self._serve, name="celery", daemon=True)
+        app.conf.task_queues = [queue_named(queue)]
+        app.conf.task_default_queue = queue
+        # Tasks are named here, never discovered: discovery imports from the user's current folder.
+        for name, task in TASKS.items():
+            app.task(name=name, shared=False)(self._performer(task))
+        signals.setup_logging.connect(_leave_logging_alone)
+        signals.worker_process_init.connect(self._in_new_child, weak=False)
+
+    def start(self) -> None:
+        """Returns once the children are forked, so that they inherit no lock that later work holds."""
+        self._thread.start()
+        while self.is_alive() and not all(slot.pid for slot in self._slots):
+            time.sleep(0.005)
+
+    def is_alive(self) -> bool:
+        return self._thread.is_alive()
+
+    def end(self) -> None:
+        """Kill the children. Whatever they held is in the bank's care, and comes back."""
+        # Or else Celery would replace them.
+        self._may_fork.clear()
+        logging.getLogger("celery").setLevel(logging.CRITICAL + 1)
+        logging.getLogger("multiprocessing").disabled = True
+        pids = [slot.pid for slot in self._slots if slot.pid]
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        for pid in pids:
+            with suppress(ChildProcessError):
+                os.waitpid(pid, 0)
+
+    def _serve(self) -> None:
+        # Children inherit the mask. Ctrl-C and a service manager signal the whole group, and only the
+        # main process should act on that.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        self._app.WorkController(
+            concurrency=len(self._slots),
+            pool_cls="prefork",
+            without_heartbeat=True,
+            without_gossip=True,
+            without_mingle=True,
+        ).start()
+
+    def _performer(self, task: Callable[..., None]) -> Callable[..., None]:
+        def perform(*ids: int) -> None:
+            self._child.perform(task, *ids)
+
+        return perform
+
+    def _in_new_child(self, **_: Any) -> None:
+        threading.Thread(target=self._end_with_parent, daemon=True).start()
+        slot = self._slots[current_process().index]  # type: ignore[attr-defined]
+        self._child = self._make_child(slot)
+        slot.move_in()
+
+    def _end_with_parent(self) -> None:
+        """Celery asks Linux for the same, but a parent can die before that, and other systems cannot."""
+        while os.getppid() == self._parent:
+            time.sleep(0.25)
+        os._exit(1)
+
+
+def _leave_logging_alone(**_: Any) -> None:
+    """Celery sets up no handlers of its own when this signal has a receiver."""

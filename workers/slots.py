@@ -1,0 +1,84 @@
+"""Memory that a worker's main process shares with its children, so that it knows what each is doing.
+
+When a child dies or hangs, its slot names the very seed.
+"""
+
+import ctypes
+import mmap
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from storage.ranges import Lease
+
+NO_SEED = -1
+
+
+class Doing(ctypes.Structure):
+    _fields_ = (
+        ("range_id", ctypes.c_int64),
+        ("token", ctypes.c_int64),
+        ("seed", ctypes.c_int64),
+    )
+    range_id: int
+    token: int
+    seed: int
+
+    @property
+    def lease(self) -> Lease | None:
+        return Lease(self.range_id, self.token) if self.range_id else None
+
+    @property
+    def culprit(self) -> int | None:
+        """The seed to blame if the child dies now."""
+        return None if self.seed == NO_SEED else self.seed
+
+
+class Slot(ctypes.Structure):
+    """Written by one child, and by the child that replaces it."""
+
+    _fields_ = (
+        ("pid", ctypes.c_int64),
+        ("busy", ctypes.c_bool),
+        ("tasks", ctypes.c_int64),
+        ("tries", ctypes.c_int64),
+        ("doing", Doing),
+        ("died_doing", Doing),
+        ("disk_fault", ctypes.c_char * 1000),
+    )
+    pid: int
+    busy: bool
+    tasks: int
+    tries: int
+    doing: Doing
+    died_doing: Doing
+    """What the child before this one left undone, until the main process has dealt with it."""
+    disk_fault: bytes
+
+    def move_in(self) -> None:
+        if self.doing.range_id:
+            self.died_doing = self.doing
+        self.doing = Doing(0, 0, NO_SEED)
+        self.busy, self.pid = False, os.getpid()
+
+    @contextmanager
+    def task(self) -> Iterator[None]:
+        self.tasks += 1
+        self.busy = True
+        try:
+            yield
+        finally:
+            self.busy = False
+
+    @contextmanager
+    def holding(self, lease: Lease) -> Iterator[Doing]:
+        self.doing = Doing(lease.range_id, lease.token, NO_SEED)
+        try:
+            yield self.doing
+        finally:
+            self.doing = Doing(0, 0, NO_SEED)
+
+
+def shared_slots(children: int) -> list[Slot]:
+    memory = mmap.mmap(-1, children * ctypes.sizeof(Slot))
+    return list((Slot * children).from_buffer(memory))

@@ -1,0 +1,80 @@
+"""The main process's watch over its children: it keeps their leases, and deals with the dead and the hung."""
+
+import logging
+import os
+import signal
+import time
+from contextlib import suppress
+
+from puzzlefarm.settings import Settings
+from storage import ranges, roster
+from storage.bank import Bank
+from storage.ranges import Lease
+from storage.tables import WorkerRow
+from workers.slots import Doing, Slot
+
+log = logging.getLogger(__name__)
+
+ROUND_SECONDS = 0.2
+_LONGEST_OTHER_WORK = 600
+"""Seconds for a task's work apart from seeds, such as compiling or building an index."""
+
+
+class Watch:
+    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, slots: list[Slot]) -> None:
+        self._bank = bank
+        self._settings = settings
+        self._worker = worker
+        self._slots = slots
+        self._seen: list[object] = [None] * len(slots)
+        self._still_for = [0.0] * len(slots)
+        self._round_at = self._beat_at = time.monotonic()
+        self._tries = 0
+        self._speed = 0.0
+
+    def make_round(self) -> None:
+        now = time.monotonic()
+        # Time in which this process did not run either, as in a frozen machine, is no seed's fault.
+        elapsed, self._round_at = min(now - self._round_at, 2 * ROUND_SECONDS), now
+        for place, slot in enumerate(self._slots):
+            self._end_if_hung(place, slot, elapsed)
+        for slot in self._slots:
+            self._give_back_from_dead(slot)
+        if now - self._beat_at >= self._settings.lease_seconds / 8:
+            self._beat(now)
+
+    def _end_if_hung(self, place: int, slot: Slot, elapsed: float) -> None:
+        seen = (slot.pid, slot.tasks, slot.doing.range_id, slot.doing.seed)
+        still = slot.busy and seen == self._seen[place]
+        self._seen[place], self._still_for[place] = seen, self._still_for[place] + elapsed if still else 0
+        if slot.doing.culprit is not None:
+            patience = self._settings.seed_timeout
+        else:
+            patience = 2 * self._settings.lease_seconds if slot.doing.lease else _LONGEST_OTHER_WORK
+        if self._still_for[place] > patience:
+            log.warning("A child has stood still for %g s, and is ended.", patience)
+            self._still_for[place] = 0
+            with suppress(ProcessLookupError):
+                os.kill(slot.pid, signal.SIGKILL)
+
+    def _give_back_from_dead(self, slot: Slot) -> None:
+        lease, seed = slot.died_doing.lease, slot.died_doing.culprit
+        if lease is None:
+            return
+        if ranges.give_back(self._bank, lease, seed):
+            log.error("Seed %s has ended a child twice by itself, and counts as crashed.", seed)
+        else:
+            log.warning(
+                "A child died%s. Its range is sent again.", "" if seed is None else f" at seed {seed}"
+            )
+        if slot.died_doing.lease == lease:
+            slot.died_doing = Doing()
+
+    def _beat(self, now: float) -> None:
+        tries = sum(slot.tries for slot in self._slots)
+        self._speed += ((tries - self._tries) / (now - self._beat_at) - self._speed) / 2
+        self._tries, self._beat_at = tries, now
+        leases: list[Lease] = [lease for slot in self._slots if (lease := slot.doing.lease)]
+        seconds = self._settings.lease_seconds
+        if not roster.heartbeat(self._bank, self._worker, self._speed, leases, seconds):
+            roster.join(self._bank, self._worker, seconds)
