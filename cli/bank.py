@@ -1,0 +1,92 @@
+"""The commands that read the bank or add to it, with no workers."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cli.logs import log
+from cli.options import AsJson, Db, DefaultGame, File, Format, Solved, settings_from
+from cli.printing import print_json, print_records
+from puzzlefarm.errors import unknown
+
+
+def status(as_json: AsJson = False, db: Db = None) -> None:
+    """List the bank's jobs and workers.
+
+    \b
+    Example:
+      puzzlefarm status --json
+    """
+    from cli.summaries import status_summary
+    from storage.reports import read_reports
+    from storage.schema import open_bank
+    from storage.worker_reports import read_workers
+
+    with open_bank(settings_from(db=db).db) as bank:
+        reports, workers = read_reports(bank), read_workers(bank)
+    if as_json:
+        print_json(
+            {"jobs": [one.to_dict() for one in reports], "workers": [one.to_dict() for one in workers]}
+        )
+    else:
+        print(status_summary(reports, workers))
+
+
+def export(
+    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
+    recipe: Annotated[str | None, Argument(metavar="[RECIPE]", help="Only this recipe.")] = None,
+    state: Annotated[str, Option(metavar="STATE", help="live or quarantined.")] = "live",
+    form: Format = None,
+    solved: Solved = False,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Write out banked puzzles, in the order of admission.
+
+    \b
+    Example:
+      puzzlefarm export seiche six-fish > ponds.jsonl
+      puzzlefarm export --format csv > ponds.csv
+    """
+    from storage.names import banked_names
+    from storage.puzzles import banked_records
+    from storage.schema import open_bank
+    from storage.tables import PuzzleState
+
+    settings = settings_from(db=db)
+    if state.lower() not in list(PuzzleState):
+        raise unknown("state", state, map(str, PuzzleState))
+    with open_bank(settings.db) as bank:
+        records = banked_records(bank, *banked_names(bank, settings, game, recipe), state.lower())
+        print_records(records, form, as_json, solved)
+
+
+def import_(file: File, game: DefaultGame = None, as_json: AsJson = False, db: Db = None) -> None:
+    """Bank the puzzles in a file that are sound and new.
+
+    \b
+    Example:
+      puzzlefarm import ponds.jsonl
+    """
+    from itertools import chain, islice
+
+    from cli.summaries import outcome_table
+    from puzzlefarm.catalog import game_name
+    from puzzlefarm.reading import read_entries
+    from storage.importing import Importer
+    from storage.schema import open_bank
+
+    settings, default_game = settings_from(db=db), game and game_name(game)
+    entries = read_entries(file)
+    # Opens the file, so that a wrong name leaves no new bank behind.
+    first = list(islice(entries, 1))
+    with open_bank(settings.db, create=True) as bank:
+        importer = Importer(bank, settings, on_refusal=lambda verdict: log.warning("%s", verdict.in_words()))
+        report = importer.run(chain(first, entries), default_game)
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        print(f"Read {report.read:,} records.\n{outcome_table(report.outcomes)}".rstrip())
+
+
+COMMANDS = (status, export, import_)

@@ -1,0 +1,133 @@
+"""The commands that run the farm."""
+
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from cli import interrupts
+from cli.logs import log
+from cli.options import (
+    LARGEST,
+    AsJson,
+    Broker,
+    Changes,
+    Db,
+    Game,
+    Host,
+    Recipe,
+    Seeds,
+    Workers,
+    settings_from,
+)
+from cli.printing import print_json
+from puzzlefarm.errors import AnswerIsNo
+
+if TYPE_CHECKING:
+    from storage.bank import Bank
+    from storage.reports import Report
+
+Count = Annotated[
+    int | None,
+    Option(metavar="N", min=1, max=LARGEST, help="Until the bank holds N live puzzles of the recipe."),
+]
+MaxSeeds = Annotated[int | None, Option(metavar="N", min=1, max=LARGEST, help="Give up after N seeds.")]
+MaxCpu = Annotated[float | None, Option(metavar="SECONDS", help="Give up after this much CPU time.")]
+
+
+def run(
+    game: Game,
+    recipe: Recipe,
+    count: Count = None,
+    seeds: Seeds = None,
+    changes: Changes = None,
+    max_seeds: MaxSeeds = None,
+    max_cpu: MaxCpu = None,
+    workers: Workers = None,
+    port: Annotated[int | None, Option(metavar="P", help="Meanwhile, serve as `monitor` does.")] = None,
+    host: Host = None,
+    as_json: AsJson = False,
+    db: Db = None,
+    broker: Broker = None,
+) -> None:
+    """Run the whole farm on this machine, until one job ends.
+
+    Repeat the command to continue a job that was cut short. Exits 1 if the quota cannot be met.
+
+    \b
+    Example:
+      puzzlefarm run seiche six-fish --count 1000
+      puzzlefarm run seiche six-fish --seeds 0:50000 --set width=9 --port 9400
+    """
+    from cli.progress import progress_display
+    from puzzlefarm.recipes import parse_assignments
+    from scheduler.local import run_job, sole_use
+    from scheduler.submitting import Submission, quota_of
+    from workers.broker import Sender
+
+    settings = settings_from(db=db, broker=broker, workers=workers, port=port, host=host)
+    quota = quota_of(count, seeds, max_seeds, max_cpu)
+    submission = Submission(settings, game, recipe, parse_assignments(changes or []), quota)
+    sender = Sender(settings.broker)
+    sender.check()
+    with ExitStack() as stack:
+        if port is not None:
+            from monitoring.server import listen, make_site, serve_in_background
+
+            listener = stack.enter_context(listen(settings.host, settings.port))
+        bank = stack.enter_context(submission.open_bank())
+        if port is not None:
+            serve_in_background(make_site(lambda: bank), listener)
+        stack.enter_context(sole_use(bank))
+        job = submission.submit(bank)
+        try:
+            with progress_display(submission.noun, settings.log_format) as show:
+                report = run_job(bank, settings, sender, job, show)
+        except KeyboardInterrupt:
+            log.info("Interrupted. All that was banked is kept; repeat the command to go on.")
+            raise
+        _print_report(bank, report, as_json)
+
+
+def _print_report(bank: "Bank", report: "Report", as_json: bool) -> None:
+    from cli.summaries import job_summary
+    from puzzlefarm.outputs import record_as_text
+    from storage.puzzles import newest_record
+    from storage.tables import JobState
+
+    if as_json:
+        print_json(report.to_dict())
+        if report.job.reason:
+            log.info("%s", report.job.reason)
+    else:
+        print(job_summary(report))
+        if report.has_ended and (record := newest_record(bank, report.job.game, report.job.recipe)):
+            print(f"\n{record_as_text(record)}")
+    if report.job.state not in (JobState.QUEUED, JobState.RUNNING, JobState.DONE):
+        raise Exit(AnswerIsNo.exit_status)
+
+
+def monitor(
+    port: Annotated[int | None, Option(metavar="P", help="The port to listen on.  [default: 9400]")] = None,
+    host: Host = None,
+    db: Db = None,
+) -> None:
+    """Serve Prometheus metrics at /metrics, and /healthz.
+
+    \b
+    Example:
+      puzzlefarm monitor --port 9400
+    """
+    import threading
+
+    from monitoring.server import listen, make_site, serve_in_background
+    from storage.schema import open_bank
+
+    settings, stop = settings_from(service=True, db=db, port=port, host=host), threading.Event()
+    interrupts.on_terminate(stop.set)
+    with open_bank(settings.db) as bank, listen(settings.host, settings.port) as listener:
+        serve_in_background(make_site(lambda: bank), listener)
+        stop.wait()
+
+
+COMMANDS = (run, monitor)

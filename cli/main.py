@@ -1,0 +1,97 @@
+"""Gathers the commands, and turns how each one ends into a line on standard error and an exit status.
+
+A command imports what it needs when it runs, so that help and light commands start at once.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from cli import bank, farm, interrupts, logs, puzzles
+from puzzlefarm import __version__
+from puzzlefarm.errors import PuzzlefarmError
+from puzzlefarm.passwords import without_passwords
+
+_BAD_USAGE = 2
+_PIPE_CLOSED = 141
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+@app.callback(invoke_without_command=True)
+def puzzlefarm(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+) -> None:
+    """Make logic puzzles that nobody has to guess at.
+
+    \b
+    Example:
+      puzzlefarm run seiche six-fish --count 1000
+      puzzlefarm --version
+    """
+    if version or context.invoked_subcommand is None:
+        print(f"puzzlefarm {__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer would exit with 1, which here means that the answer is no."""
+
+    @wraps(command)
+    def guarded(**options: Any) -> None:
+        try:
+            command(**options)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            raise typer.Exit(_PIPE_CLOSED) from None
+
+    return guarded
+
+
+for _command in (*puzzles.COMMANDS, *bank.COMMANDS, *farm.COMMANDS):
+    app.command(_command.__name__.rstrip("_"))(_quiet_on_closed_pipe(_command))
+
+
+def exit_status_of(arguments: Sequence[str]) -> int:
+    logs.write_to_stderr()
+    try:
+        return int(app(list(arguments), prog_name="puzzlefarm", standalone_mode=False) or 0)
+    except BaseException as error:
+        # Ctrl-C inside a compiler or a driver comes out as all kinds of errors.
+        if interrupts.was_interrupted():
+            return interrupts.EXIT_STATUS
+        if isinstance(error, PuzzlefarmError):
+            return _fail(str(error), error.exit_status)
+        if isinstance(error, typer.TyperException):
+            path = getattr(getattr(error, "ctx", None), "command_path", "puzzlefarm")
+            return _fail(f"{error.format_message()}\nSee `{path} --help`.", _BAD_USAGE)
+        if isinstance(error, OSError):
+            return _fail(f"{error.strerror}{f': {error.filename}' if error.filename else ''}.", _BAD_USAGE)
+        raise
+
+
+def _fail(message: str, status: int) -> int:
+    logs.log.critical("%s", without_passwords(message))
+    return status
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    interrupts.install()
+    status = exit_status_of(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    # Nothing is left to save, and an orderly teardown of numba and Celery takes long or never ends.
+    os._exit(status)

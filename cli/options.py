@@ -1,0 +1,57 @@
+"""Options that several commands share, and the settings that they lead to."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cli import logs
+
+if TYPE_CHECKING:
+    from puzzlefarm.settings import Settings
+
+LARGEST = (1 << 63) - 1
+
+Game = Annotated[str, Argument(metavar="GAME", help="A game, as `puzzlefarm games` lists it.")]
+Recipe = Annotated[str, Argument(metavar="RECIPE", help="One of its recipes, or one from puzzlefarm.toml.")]
+File = Annotated[str, Argument(metavar="FILE", help="A file of records, or - for standard input.")]
+
+Db = Annotated[
+    str | None,
+    Option(
+        metavar="URL", help="The bank: sqlite:///FILE or postgresql://…  [default: sqlite:///puzzlefarm.db]"
+    ),
+]
+Broker = Annotated[str | None, Option(metavar="URL", help="redis://… or rediss://…")]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="How many processes make puzzles.  [default: one a core]")
+]
+Host = Annotated[str | None, Option(metavar="H", help="The address to listen on.  [default: 127.0.0.1]")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Format = Annotated[
+    str | None,
+    Option(
+        "--format", metavar="FORM", help="text, svg, jsonl or csv.  [default: text on a terminal, else jsonl]"
+    ),
+]
+Solved = Annotated[bool, Option("--solution", help="Draw the solution too.")]
+DefaultGame = Annotated[
+    str | None, Option("--game", metavar="GAME", help="The game of records that name none.")
+]
+Seeds = Annotated[str | None, Option(metavar="A:B", help="The seeds from A up to but not including B.")]
+Changes = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Vary the recipe, which gives it a name of its own. May be repeated.",
+    ),
+]
+
+
+def settings_from(service: bool = False, **options: object) -> "Settings":
+    """Load the settings, once for each command. A `service` runs for long, so its logs tell the time."""
+    from puzzlefarm.settings import load_settings
+
+    settings = load_settings(None, **options)
+    logs.write_to_stderr(settings.log_format, timed=service)
+    return settings

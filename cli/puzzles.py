@@ -1,0 +1,229 @@
+"""The commands that need no database."""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from cli.logs import log
+from cli.options import (
+    AsJson,
+    Changes,
+    Db,
+    DefaultGame,
+    File,
+    Format,
+    Game,
+    Recipe,
+    Seeds,
+    Solved,
+    settings_from,
+)
+from cli.printing import on_terminal, print_json, print_records
+from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError, quoted
+
+if TYPE_CHECKING:
+    from puzzlefarm.game import Hint
+    from puzzlefarm.reading import Entry
+    from puzzlefarm.records import Record
+    from puzzlefarm.verdicts import Verdict
+
+
+def games(as_json: AsJson = False) -> None:
+    """List the games and their recipes.
+
+    \b
+    Example:
+      puzzlefarm games
+    """
+    from puzzlefarm.catalog import working_games
+    from puzzlefarm.recipes import definitions
+
+    settings = settings_from()
+    listing = {
+        game.about.name: {
+            "recipes": list(definitions(game, settings.recipes_of(game))),
+            "about": game.about.rules_in_words,
+            "rules": settings.rules_of(game).to_dict(),
+        }
+        for game in working_games()
+    }
+    if as_json:
+        return print_json(listing)
+    for place, (name, entry) in enumerate(listing.items()):
+        print(f"\n{name}" if place else name)
+        for paragraph in (str(entry["about"]), f"Recipes: {', '.join(entry['recipes'])}"):
+            print(
+                textwrap.fill(
+                    paragraph, 80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+                )
+            )
+    return None
+
+
+def generate(
+    game: Game,
+    recipe: Recipe,
+    seed: Annotated[int | None, Option(metavar="N", help="One seed.")] = None,
+    code: Annotated[str | None, Option(metavar="K7MP2Q", help="A seed as a six-character code.")] = None,
+    date: Annotated[str | None, Option(metavar="YYYY-MM-DD", help="The seed of a date.")] = None,
+    skip: Annotated[int | None, Option(metavar="N", help="With --date: a later seed of that date.")] = None,
+    seeds: Seeds = None,
+    changes: Changes = None,
+    form: Format = None,
+    solved: Solved = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make puzzles here and now, without banking them.
+
+    With no seed given, it picks a fresh code. Exits 1 if a seed gives no puzzle.
+
+    \b
+    Example:
+      puzzlefarm generate seiche six-fish --code K7MP2Q
+      puzzlefarm generate seiche six-fish --seeds 0:12 --format svg > ponds.svg
+    """
+    from puzzlefarm.makers import maker_for
+    from puzzlefarm.recipes import parse_assignments
+    from puzzlefarm.seeds import chosen_seeds
+
+    maker = maker_for(game, recipe, settings_from(), parse_assignments(changes or []))
+    wanted, barren = chosen_seeds(seed, code, date, skip, seeds), 0
+
+    def records() -> Iterator["Record"]:
+        nonlocal barren
+        for one in wanted:
+            try:
+                yield maker.record(one)
+            except AnswerIsNo as error:
+                log.error("%s", error)
+                barren += 1
+
+    print_records(records(), form, as_json, solved, single=seeds is None)
+    if barren:
+        raise Exit(AnswerIsNo.exit_status)
+
+
+def check(
+    file: File,
+    game: DefaultGame = None,
+    max_solutions: Annotated[int, Option(metavar="N", help="Stop counting solutions at N.")] = 2,
+    as_json: AsJson = False,
+) -> None:
+    """Judge each puzzle in a file.
+
+    Exits 1 if any fails its check, and 2 if any cannot be read.
+
+    \b
+    Example:
+      puzzlefarm generate seiche six-fish --seeds 0:10 | puzzlefarm check -
+    """
+    from functools import cache
+
+    from puzzlefarm.catalog import game_name
+    from puzzlefarm.outputs import write_json_array
+    from puzzlefarm.records import json_text
+    from puzzlefarm.verdicts import UNREADABLE, judge
+
+    rules_of, default_game = cache(settings_from().rules_of), game and game_name(game)
+    entries, status = _some_entries(file), 0
+
+    def verdicts() -> Iterator["Verdict"]:
+        nonlocal status
+        for entry in entries:
+            verdict = judge(entry, rules_of, default_game, max_solutions).verdict
+            if not verdict.ok:
+                status = max(status, (BadInput if UNREADABLE in verdict.problems else AnswerIsNo).exit_status)
+            yield verdict
+
+    if as_json:
+        write_json_array((verdict.to_dict() for verdict in verdicts()), sys.stdout)
+    else:
+        for verdict in verdicts():
+            print(verdict.in_words() if on_terminal() else json_text(verdict.to_dict()))
+    if status:
+        raise Exit(status)
+
+
+def hint(file: File, as_json: AsJson = False) -> None:
+    """Give the next step for each record in a file.
+
+    A record's `position` says how far the player has come.
+
+    \b
+    Example:
+      puzzlefarm generate seiche three-fish --seed 7 | puzzlefarm hint -
+    """
+    from puzzlefarm import api
+    from puzzlefarm.records import json_text
+
+    settings_from()
+    hints: list[Hint] = []
+    for entry in _some_entries(file):
+        try:
+            step = api.hint(entry.record())
+        except PuzzlefarmError as error:
+            raise type(error)(f"Line {entry.line}: {error}") from None
+        if as_json:
+            hints.append(step)
+        elif on_terminal():
+            cells = "; ".join(f"row {row + 1}, column {column + 1}" for row, column in step.cells)
+            print(f"{cells.capitalize()}: " * bool(cells) + f"{step.text} ({step.rule})")
+        else:
+            print(json_text(step.to_dict()))
+    if as_json:
+        print_json(hints[0].to_dict() if len(hints) == 1 else [step.to_dict() for step in hints])
+
+
+def show(
+    code: Annotated[
+        str, Argument(metavar="SHARE_CODE", help="A record's `share`, or the `id` of a banked one.")
+    ],
+    form: Format = None,
+    solved: Solved = False,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Rebuild a puzzle from its share code, or fetch it by id.
+
+    Exits 1, and says why, if that very puzzle cannot be had.
+
+    \b
+    Example:
+      puzzlefarm show seiche:six-fish:22222E:CHECK --solution
+    """
+    from puzzlefarm.makers import rebuild
+    from puzzlefarm.records import is_puzzle_id
+
+    settings, code = settings_from(db=db), code.strip()
+    if ":" in code:
+        return print_records([rebuild(code)], form, as_json, solved, single=True)
+    if not is_puzzle_id(code.lower()):
+        raise BadInput(f"{quoted(code)} is neither a share code nor an id. Copy a record's `share` or `id`.")
+
+    from storage.puzzles import banked_record
+    from storage.schema import open_bank
+
+    with open_bank(settings.db) as bank:
+        record = banked_record(bank, code.lower())
+    if record is None:
+        raise AnswerIsNo(f"No puzzle in {bank.name} has the id {code}.")
+    return print_records([record], form, as_json, solved, single=True)
+
+
+def _some_entries(file: str) -> Iterable["Entry"]:
+    """An empty file must not pass for a file of sound puzzles."""
+    from itertools import chain
+
+    from puzzlefarm.reading import read_entries
+
+    entries = read_entries(file)
+    first = next(entries, None)
+    if first is None:
+        raise BadInput(f"{'Standard input' if file == '-' else file} holds no records.")
+    return chain([first], entries)
+
+
+COMMANDS = (games, generate, check, hint, show)

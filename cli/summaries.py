@@ -1,0 +1,75 @@
+"""Reports in words, for people."""
+
+from collections.abc import Mapping, Sequence
+
+from cli.printing import table
+from puzzlefarm import outcomes
+from storage.reports import Report
+from storage.worker_reports import WorkerReport
+
+_UNITS = ((365 * 86_400, "years"), (86_400, "days"), (3600, "h"), (60, "min"))
+
+
+def duration(seconds: float) -> str:
+    length, unit = next(((length, unit) for length, unit in _UNITS if seconds >= 2 * length), (1, "s"))
+    return f"{seconds / length:,.0f} {unit}"
+
+
+def outcome_table(counts: Mapping[str, int]) -> str:
+    total = sum(counts.values())
+    rows = [(name, f"{count:,}", f"{count / total:.1%}") for name, count in outcomes.in_order(counts).items()]
+    return table(rows, "<>>", indent="  ") if rows else ""
+
+
+def job_summary(report: Report) -> str:
+    job = report.job
+    lines = [
+        f"Job {job.id}, {job.game} {job.recipe}: {job.state}. The bank holds {report.live:,} of this recipe."
+    ]
+    if job.reason:
+        lines.append(job.reason)
+    if report.tries:
+        low, high = report.yield_interval
+        lines += [
+            f"{job.seeds:,} seeds, {report.tries:,} tries, {job.cpu_seconds:,.1f} s of CPU.",
+            f"Yield {report.yield_:.2%} (95% interval {low:.2%} to {high:.2%}), "
+            f"acceptance {report.acceptance:.2%}.",
+            "",
+            outcome_table(job.outcomes),
+        ]
+    if job.crashed_seeds:
+        lines.append(f"Crashed seeds: {', '.join(map(str, job.crashed_seeds))}.")
+    return "\n".join(lines)
+
+
+def status_summary(reports: Sequence[Report], workers: Sequence[WorkerReport]) -> str:
+    return f"{_job_table(reports)}\n\n{_worker_table(workers)}"
+
+
+def _job_table(reports: Sequence[Report]) -> str:
+    if not reports:
+        return "No jobs yet."
+    rows = [("JOB", "GAME", "RECIPE", "STATE", "PROGRESS", "ACCEPTED", "YIELD", "CPU")]
+    for report in reports:
+        job, (reached, goal) = report.job, report.progress
+        progress = f"{reached:,}/{goal:,} {'seeds' if job.count is None else 'live'}"
+        figures = (
+            f"{report.accepted:,}",
+            f"{report.yield_:.1%}" if report.tries else "-",
+            duration(job.cpu_seconds),
+        )
+        rows.append((str(job.id), job.game, job.recipe, job.state, progress, *figures))
+    reasons = [f"Job {report.job.id}: {report.job.reason}" for report in reports if report.job.reason]
+    return "\n".join([table(rows, "><<<>>>>"), *reasons])
+
+
+def _worker_table(workers: Sequence[WorkerReport]) -> str:
+    if not workers:
+        return "No workers."
+    rows = [("WORKER", "HOST", "CORES", "VERSION", "TRIES/S", "LAST SEEN", "STATE")]
+    for worker in workers:
+        row, seen = worker.row, f"{duration(max(0, worker.seconds_unseen))} ago"
+        rows.append(
+            (row.name, row.host, str(row.cores), row.version, f"{row.speed:,.0f}", seen, worker.state)
+        )
+    return table(rows, "<<><>><")

@@ -1,0 +1,62 @@
+"""The read-only web server of `monitor` and `run --port`."""
+
+import logging
+import socket
+import threading
+from collections.abc import Callable
+
+import uvicorn
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from monitoring.metrics import exposition
+from puzzlefarm.errors import BadInput, PuzzlefarmError
+from storage.bank import Bank
+from storage.schema import revision_of
+
+log = logging.getLogger(__name__)
+
+_INDEX = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Puzzlefarm</title>
+<h1>Puzzlefarm</h1><p><a href="metrics">Metrics</a> · <a href="healthz">Health</a></p></html>"""
+
+
+def make_site(open_bank: Callable[[], Bank]) -> Starlette:
+    def index(request: Request) -> Response:
+        return HTMLResponse(_INDEX)
+
+    def metrics(request: Request) -> Response:
+        return Response(exposition(open_bank()), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    def health(request: Request) -> Response:
+        revision_of(open_bank())
+        return PlainTextResponse("ok\n")
+
+    def unavailable(request: Request, error: Exception) -> Response:
+        # A scrape that fails is honest. One that answers with zeros would not be.
+        return PlainTextResponse(f"{error}\n", status_code=503)
+
+    routes = [Route("/", index), Route("/metrics", metrics), Route("/healthz", health)]
+    return Starlette(routes=routes, exception_handlers={PuzzlefarmError: unavailable})
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise BadInput(f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host.") from None
+    address = f"[{host}]" if ":" in host else host
+    log.info("Serving http://%s:%d/", address, listener.getsockname()[1])
+    return listener
+
+
+def serve_in_background(site: Starlette, listener: socket.socket) -> threading.Thread:
+    config = uvicorn.Config(site, log_config=None, access_log=False, lifespan="off", server_header=False)
+    config.load()
+    thread = threading.Thread(target=uvicorn.Server(config).run, args=([listener],), name="http", daemon=True)
+    thread.start()
+    return thread
