@@ -3,7 +3,8 @@
 Modules that hold kernels are imported where they are used, as numba takes a while to load.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from puzzlefarm.game import About, Finding, Game, Hint, Lookalikes, Made
@@ -39,16 +40,12 @@ class Seiche(Game[Recipe, Rules, Pond, Solution]):
     )
 
     def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Pond, Solution]:
-        from puzzlefarm.games.seiche.generator import generate
-
-        return generate(recipe, rules, stream)
+        return _generator()(recipe, rules, stream)
 
     def check(
         self, puzzle: Pond, rules: Rules, claimed: Solution | None, max_solutions: int
     ) -> Finding[Solution]:
-        from puzzlefarm.games.seiche.checking import check
-
-        return check(puzzle, rules, claimed, max_solutions)
+        return _checker()(puzzle, rules, claimed, max_solutions)
 
     def hint(self, puzzle: Pond, position: Position) -> Hint:
         from puzzlefarm.games.seiche.hints import hint
@@ -73,9 +70,7 @@ class Seiche(Game[Recipe, Rules, Pond, Solution]):
         return bytes((height, width)) + least.to_bytes(16, "little")
 
     def lookalikes(self) -> Lookalikes[Rules, Pond, Solution]:
-        from puzzlefarm.games.seiche.lookalikes import PondLookalikes
-
-        return PondLookalikes()
+        return _lookalikes()
 
     def impossible(self, recipe: Recipe, rules: Rules) -> str | None:
         return bounds.impossible(recipe, rules)
@@ -85,6 +80,30 @@ class Seiche(Game[Recipe, Rules, Pond, Solution]):
 
     def lesson(self, recipe: Recipe) -> str | None:
         return _LESSONS[recipe.teaches] if recipe.teaches else None
+
+
+# Each of these is needed for every pond, and an import statement takes microseconds.
+
+
+@cache
+def _generator() -> Callable[[Recipe, Rules, Stream], Made[Pond, Solution]]:
+    from puzzlefarm.games.seiche.generator import generate
+
+    return generate
+
+
+@cache
+def _checker() -> Callable[[Pond, Rules, Solution | None, int], Finding[Solution]]:
+    from puzzlefarm.games.seiche.checking import check
+
+    return check
+
+
+@cache
+def _lookalikes() -> Lookalikes[Rules, Pond, Solution]:
+    from puzzlefarm.games.seiche.lookalikes import PondLookalikes
+
+    return PondLookalikes()
 
 
 game = Seiche()

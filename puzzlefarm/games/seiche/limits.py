@@ -1,4 +1,4 @@
-"""Bounds on work. A step is about one look at one ring, and takes a nanosecond or two."""
+"""Bounds on work. A step is about one look at one ring, and takes a few nanoseconds at most."""
 
 CHECK_STEPS = 100_000_000
 """For one check or one hint."""

@@ -85,18 +85,12 @@ def lay(ripples: Ripples, chosen: Bits) -> Board:
     return Board(ripples.laid, count, ripples.fish_count, on_rings, on_rings & ~inside)
 
 
-class PackedPond(NamedTuple):
-    """The first arguments of an entry kernel that takes a pond."""
-
-    water: Words
-    fish_count: int
-    places: NDArray[np.int64]
-    """The tile and the radius of one ripple after another."""
-
-
-def packed(pond: Pond) -> PackedPond:
-    places = [part for row, column, radius in pond.ripples for part in (row * LONGEST_SIDE + column, radius)]
-    return PackedPond(_water_words(pond.water), pond.fish, np.array(places, np.int64))
+def packed(pond: Pond) -> tuple[Words, int, NDArray[np.int64]]:
+    """A pond as an entry kernel takes it: the water, the count of fish, and each ripple's tile and radius."""
+    places: list[int] = []
+    for row, column, radius in pond.ripples:
+        places += row * LONGEST_SIDE + column, radius
+    return _water_words(pond.water), pond.fish, np.array(places, np.int64)
 
 
 @lru_cache(maxsize=256)
