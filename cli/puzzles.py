@@ -213,6 +213,25 @@ def show(
     return print_records([record], form, as_json, solved, single=True)
 
 
+def compile_(
+    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
+) -> None:
+    """Compile the games' kernels now, so that no later command waits.
+
+    \b
+    Example:
+      puzzlefarm compile
+    """
+    from puzzlefarm.catalog import load_game, working_games
+    from puzzlefarm.kit.cache import cache_root
+    from puzzlefarm.signatures import compile_game
+
+    settings_from()
+    for one in working_games() if game is None else [load_game(game)]:
+        compile_game(one)
+        log.info("%s is ready in %s.", one.about.name, cache_root())
+
+
 def _some_entries(file: str) -> Iterable["Entry"]:
     """An empty file must not pass for a file of sound puzzles."""
     from itertools import chain
@@ -226,4 +245,4 @@ def _some_entries(file: str) -> Iterable["Entry"]:
     return chain([first], entries)
 
 
-COMMANDS = (games, generate, check, hint, show)
+COMMANDS = (games, generate, check, hint, show, compile_)

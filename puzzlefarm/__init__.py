@@ -43,7 +43,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    # Imported on first use, so that `puzzlefarm --help` does not wait for pydantic.
+    # Imported on first use, so that `puzzlefarm --help` waits for none of it.
     if name not in _HOMES:
         raise AttributeError(f"module 'puzzlefarm' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"puzzlefarm.{_HOMES[name]}"), name)

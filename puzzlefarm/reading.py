@@ -70,10 +70,12 @@ def _array_entries(scanner: "_Scanner", count: int) -> Iterator[Entry]:
         if not scanner.peek():
             yield Entry(count, fault="The array never closes: the file may be cut short.")
             return
-        entry = scanner.entry(count)
-        yield entry
-        if entry.fault and not scanner.peek():
+        entry = scanner.entry(count, in_array=True)
+        if entry.fault and entry.fault != _NOT_A_RECORD:
+            # There is no telling where the array goes on, so what follows is read line by line.
+            yield Entry(count, fault=f"{entry.fault} The rest of that line was not read.")
             return
+        yield entry
         scanner.take(",")
 
 
@@ -106,7 +108,7 @@ class _Scanner:
             pass
         return self._text.startswith(("{", "]"), self._past_blanks(self._at + 1)) and self.take("[")
 
-    def entry(self, place: int) -> Entry:
+    def entry(self, place: int, in_array: bool = False) -> Entry:
         while True:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._at)
@@ -120,10 +122,10 @@ class _Scanner:
                 return self._fault(place, self._describe(error))
             except (RecursionError, ValueError):
                 return self._fault(place, "The JSON is nested too deeply, or holds a huge number.")
-            if not isinstance(value, dict):
+            if not isinstance(value, dict) and not in_array:
                 return self._fault(place, _NOT_A_RECORD)
             self._move_to(end)
-            return Entry(place, value)
+            return Entry(place, value) if isinstance(value, dict) else Entry(place, fault=_NOT_A_RECORD)
 
     def _describe(self, error: json.JSONDecodeError) -> str:
         line = self.line + self._text.count("\n", self._at, error.pos)

@@ -11,8 +11,10 @@ from statistics import mean
 from filelock import FileLock
 
 from puzzlefarm.admission import candidate_of, warm_up
+from puzzlefarm.catalog import built_in_recipes
+from puzzlefarm.game import AnyGame
 from puzzlefarm.kit.cache import cache_folder
-from puzzlefarm.makers import Harvest, Maker
+from puzzlefarm.makers import Harvest, Maker, maker_for
 
 # Far from the seeds of any count, code or date, so that a seed which crashes cannot stop a whole job.
 _SEEDS = range(1 << 62, (1 << 62) + 12)
@@ -42,6 +44,15 @@ def take_sample(maker: Maker) -> Sample:
     signature = _digest([maker.game.about.name, asdict(maker.definition), digest_of(harvests)])
     # The first seed pays for loading the kernels.
     return Sample(signature, mean(seconds[1:] or seconds))
+
+
+def compile_game(game: AnyGame) -> None:
+    """Run each built-in recipe and a hint, which between them reach every kernel."""
+    for recipe in built_in_recipes(game):
+        maker = maker_for(game.about.name, recipe)
+        take_sample(maker)
+        if sound := maker.harvest(_SEEDS[0]).sound:
+            game.hint(sound.puzzle, game.about.position())
 
 
 def digest_of(harvests: Iterable[Harvest]) -> str:

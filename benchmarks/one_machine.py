@@ -1,0 +1,73 @@
+"""What `generate` and `run` cost on one machine.
+
+python -m benchmarks.one_machine [--baseline PROGRAM]
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from functools import cache, partial
+from statistics import median
+
+from benchmarks.measuring import COMMAND, REPEATS, Cost, cost_of, milliseconds_each, print_table, typical
+
+SEEDS = 100_000
+CLASSIC_SEEDS = 1000
+
+
+@cache
+def _seeds(line: str, count: int) -> Cost:
+    return typical(f"{line} --seeds 0:{count}")
+
+
+def _speeds(baseline: str | None) -> Iterator[list[str]]:
+    reference = _baseline_milliseconds(baseline) if baseline else None
+    if reference:
+        yield ["The baseline program", f"{reference:.3f} ms", "1.0×"]
+    for line, count in (
+        ("generate seiche six-fish-classic", CLASSIC_SEEDS),
+        ("generate seiche six-fish", SEEDS // 2),
+        ("run seiche six-fish", SEEDS),
+    ):
+        milliseconds = milliseconds_each(partial(_seeds, line), count)
+        reference = reference or milliseconds
+        yield [f"`{line} --seeds 0:{count}`", f"{milliseconds:.3f} ms", f"{reference / milliseconds:.1f}×"]
+
+
+def _baseline_milliseconds(program: str) -> float:
+    """The program takes a number of tries, and reports `cpu_ms_per_pond` as JSON on standard error."""
+    runs = (subprocess.run([program, "20000"], capture_output=True, check=True) for _ in range(REPEATS))
+    return median(float(json.loads(run.stderr)["cpu_ms_per_pond"]) for run in runs)
+
+
+def _growth() -> Iterator[list[str]]:
+    start_up = _seeds("run seiche six-fish", 1)
+    for count in (SEEDS // 10, SEEDS):
+        cost = _seeds("run seiche six-fish", count)
+        wall, cpu = cost.wall - start_up.wall, cost.cpu - start_up.cpu
+        yield [f"{count:,}", f"{wall:.2f} s", f"{cpu:.2f} s", f"{cost.megabytes:.0f} MB"]
+
+
+def _waits() -> Iterator[list[str]]:
+    job = "run seiche six-fish --count 1000"
+    for line in ("--help", "generate seiche six-fish --seed 1", job):
+        cost = typical(line)
+        yield [f"`{line}`", f"{cost.wall:.2f} s", f"{cost.megabytes:.0f} MB"]
+    with tempfile.TemporaryDirectory() as cold:
+        cost = cost_of([COMMAND, *job.split()], {"PUZZLEFARM_CACHE": cold})
+    yield ["The same job the first time, when it compiles", f"{cost.wall:.1f} s", f"{cost.megabytes:.0f} MB"]
+
+
+def main(baseline: str | None = None) -> None:
+    cost_of([COMMAND, "compile"])
+    print_table(["Command", "CPU a pond made", "Speed"], _speeds(baseline))
+    print_table(["Seeds in `run`", "Time", "CPU", "Largest process"], _growth())
+    print_table(["Command", "Time", "Largest process"], _waits())
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", help="another six-fish generator to compare with")
+    main(parser.parse_args().baseline)

@@ -1,0 +1,89 @@
+"""Drives the bank one step at a time in this process, with no queue, so that a test chooses the order."""
+
+import json
+
+from sqlmodel import select
+
+from puzzlefarm.kit.stream import Stream
+from puzzlefarm.makers import maker_for
+from puzzlefarm.settings import Settings
+from puzzlefarm.signatures import take_sample
+from scheduler.rounds import Scheduler
+from storage import roster
+from storage.jobs import ACTIVE, Quota, submit_job
+from storage.puzzles import banked_records
+from storage.reports import read_report
+from storage.tables import Range
+from workers.pool import TASKS
+from workers.slots import shared_slots
+from workers.tasks import Child
+from workers.worker import describe_worker
+
+
+def faults(recipe, **seeds):
+    """The value of SUMS_FAULTS that gives each named fault to its seeds."""
+    by_key = {Stream.of("sums", recipe, seed).key: fault for fault, some in seeds.items() for seed in some}
+    return json.dumps(by_key)
+
+
+class HandFarm:
+    def __init__(self, bank, **settings):
+        self.bank = bank
+        self.settings = Settings(**{"workers": 1, "range_seeds": 10} | settings)
+        self.scheduler = Scheduler(bank, self.settings, sender=self)
+        self.mail = []
+        self.children = {}
+        self.workers = {}
+
+    def send(self, messages):
+        self.mail += messages
+
+    def add_worker(self, name):
+        row = self.workers[name] = describe_worker(self.settings, name)
+        roster.join(self.bank, row, seconds=3600)
+        self.children[row.queue] = Child(self.bank, self.settings, name, shared_slots(1)[0])
+        return row
+
+    def submit(self, game="sums", recipe="plenty", **quota):
+        maker = maker_for(game, recipe, self.settings)
+        return submit_job(self.bank, maker, take_sample(maker), Quota(**quota), self.settings)
+
+    def deliver(self, message):
+        self.children[message.queue].perform(TASKS[message.task], *message.ids)
+
+    def deliver_all(self):
+        mail, self.mail = self.mail, []
+        for message in mail:
+            self.deliver(message)
+
+    def step(self):
+        self.scheduler.make_round()
+        self.deliver_all()
+
+    def start(self):
+        """Prove the jobs, give them their turn and send their first ranges, which stay in the mail."""
+        self.step()
+        for _ in range(2):
+            self.scheduler.make_round()
+
+    def finish(self, job):
+        for _ in range(5000):
+            if self.report(job).job.state not in ACTIVE:
+                return self.report(job).to_dict()
+            self.step()
+        raise AssertionError(f"The job does not end: {self.report(job)}")
+
+    def run(self, game="sums", recipe="plenty", **quota):
+        if not self.workers:
+            self.add_worker("first")
+        return self.finish(self.submit(game, recipe, **quota))
+
+    def report(self, job):
+        return read_report(self.bank, job)
+
+    def ranges(self):
+        with self.bank.reading() as session:
+            return session.exec(select(Range).order_by(Range.first)).all()
+
+    def export(self, **filters):
+        return [record.to_dict() for record in banked_records(self.bank, **filters)]

@@ -1,0 +1,60 @@
+import signal
+import subprocess
+from collections import Counter
+
+import pytest
+
+from monitoring.metrics import exposition
+from tests.by_hand import HandFarm
+from tests.monitoring.scrapes import Scrape
+from tests.servers import free_port, program, wait_until
+from tests.shell import fetch
+
+
+def test_metrics_equal_the_reports(farm):
+    reports = [farm.run("seiche", "six-fish", count=count) for count in (100, 250)]
+    farm.run(count=3)
+    scrape, recipe = Scrape(exposition(farm.bank).decode()), {"game": "seiche", "recipe": "six-fish"}
+    outcomes = sum((Counter(report["outcomes"]) for report in reports), Counter())
+    assert scrape.by("outcome", "tries_total", **recipe) == outcomes
+    assert scrape.by("state", "puzzles", **recipe) == {"live": 250, "quarantined": 0}
+    cpu_seconds = sum(report["cpu_seconds"] for report in reports)
+    assert scrape.value("cpu_seconds_total", **recipe) == pytest.approx(cpu_seconds, abs=1e-5)
+    assert (
+        scrape.value("yield_ratio", **recipe) == sum(report["seeds"] for report in reports) / outcomes.total()
+    )
+    assert scrape.value("acceptance_ratio", **recipe) == 250 / outcomes.total()
+    assert scrape.value("range_duration_seconds_count", game="sums") == 1
+    assert scrape.by("state", "workers")["working"] == 1
+
+
+def test_acceptance_falls_as_a_recipe_runs_dry(bank):
+    farm = HandFarm(bank, range_seeds=2000)
+    farm.run(recipe="few", count=40)
+    assert Scrape(exposition(bank).decode()).value("acceptance_ratio") > 0.05
+    farm.run(recipe="few", seeds=range(19_000))
+    scrape = Scrape(exposition(bank).decode())
+    assert scrape.value("acceptance_ratio") == 0
+    assert scrape.value("yield_ratio") == pytest.approx(0.75, abs=0.02)
+
+
+def test_run_and_monitor_serve_metrics_that_promtool_accepts(shell):
+    promtool, port = program("promtool"), free_port()
+    run = shell.start("run sums slow --count 1000000 --port", port)
+    wait_until(lambda: 'outcome="accepted"' in fetch(port, "/metrics")[1])
+    during = fetch(port, "/metrics")[1]
+    assert "Cannot listen" in shell.run("monitor --port", port, status=2).err
+    run.signal_group(signal.SIGINT)
+    run.finish(130)
+
+    monitor = shell.start("monitor --port", port)
+    wait_until(lambda: fetch(port, "/healthz")[0] == 200)
+    after = fetch(port, "/metrics")[1]
+    (report,) = shell.run("status --json").json()["jobs"]
+    assert Scrape(after).by("outcome", "tries_total") == report["outcomes"]
+    assert Scrape(during).by("state", "workers")["working"] == 1
+    for text in (during, after):
+        checked = subprocess.run([promtool, "check", "metrics"], input=text, capture_output=True, text=True)
+        assert (checked.returncode, checked.stdout + checked.stderr) == (0, "")
+    monitor.process.terminate()
+    monitor.finish(0)

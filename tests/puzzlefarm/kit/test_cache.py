@@ -1,0 +1,59 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from puzzlefarm.kit.source import source_hash
+
+RULE = "from puzzlefarm.kit.kernels import kernel\n\n@kernel\ndef rule():\n    return {}\n"
+ENTRY = """import logging
+from puzzlefarm.kit.kernels import entry_kernel
+from rule import rule
+
+@entry_kernel
+def answer():
+    return rule()
+
+logging.basicConfig(level=logging.INFO)
+print(answer())
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "tiny"
+    folder.mkdir()
+    for name, text in {"recipes.toml": "", "rule.py": RULE.format(1), "entry.py": ENTRY}.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+def run(folder, **env):
+    done = subprocess.run(
+        [sys.executable, "-B", folder / "entry.py"], env=env, capture_output=True, text=True
+    )
+    return done.stdout.strip(), done.stderr
+
+
+def test_an_edit_to_a_called_kernel_is_compiled_afresh_and_only_then(folder, tmp_path):
+    cache = {"PUZZLEFARM_CACHE": tmp_path / "cache"}
+    answer, said = run(folder, **cache)
+    assert (answer, "Compiling tiny" in said) == ("1", True)
+    assert run(folder, **cache) == ("1", "")
+    (folder / "rule.py").write_text(RULE.format(2))
+    assert run(folder, **cache)[0] == "2"
+    assert not list(folder.rglob("*.nb[ic]")), "an install may be read-only"
+
+
+def test_a_cache_folder_that_cannot_be_written_is_no_error(folder, tmp_path):
+    env = {"PUZZLEFARM_CACHE": folder / "rule.py" / "cache", "TMPDIR": tmp_path}
+    assert "Compiling" in run(folder, **env)[1]
+    answer, said = run(folder, **env)
+    assert (answer, "Cannot write" in said, "Compiling" in said) == ("1", True, False)
+
+
+def test_the_source_hash_ignores_where_a_game_lies_and_its_line_endings(folder, tmp_path):
+    moved = shutil.copytree(folder, tmp_path / "moved")
+    (moved / "rule.py").write_bytes(RULE.format(1).replace("\n", "\r\n").encode())
+    assert source_hash(moved) == source_hash(folder)

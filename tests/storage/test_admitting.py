@@ -1,0 +1,107 @@
+import random
+
+import pytest
+from sqlalchemy import update
+from sqlalchemy.exc import IntegrityError
+
+from puzzlefarm import generate
+from puzzlefarm.errors import Unreachable
+from storage import live_set
+from storage.schema import open_bank
+from storage.tables import Puzzle, Range
+from tests.by_hand import HandFarm
+from tests.shell import counts_of
+
+
+@pytest.fixture(scope="module")
+def calm(tmp_path_factory):
+    with open_bank(f"sqlite:///{tmp_path_factory.mktemp('calm')}/bank.db", create=True) as bank:
+        farm = HandFarm(bank, range_seeds=1000)
+        report = farm.run("seiche", "six-fish", count=400)
+        assert report["outcomes"]["lookalike"] > 10
+        return counts_of(report), farm.export()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_lost_late_and_doubled_messages_change_nothing(bank, calm, seed):
+    chance = random.Random(seed)
+    farm = HandFarm(bank, range_seeds=chance.randint(7, 40))
+    farm.scheduler._reminders._seconds = 0
+    for name in "abc":
+        farm.add_worker(name)
+    job = farm.submit("seiche", "six-fish", count=400)
+    while not farm.report(job).has_ended:
+        farm.scheduler.make_round()
+        chance.shuffle(farm.mail)
+        for _ in range(min(3, len(farm.mail))):
+            message, fate = farm.mail.pop(), chance.random()
+            if fate > 0.2:
+                farm.deliver(message)
+            if fate > 0.7:
+                farm.mail.insert(0, message)
+        if chance.random() < 0.3:
+            with bank.writing() as session:
+                session.exec(update(Range).values(deadline=0))
+    farm.deliver_all()
+    assert (counts_of(farm.report(job).to_dict()), farm.export()) == calm
+    assert farm.ranges() == []
+
+
+def test_an_admission_that_is_rolled_back_leaves_no_trace_in_the_index(farm, calm, monkeypatch):
+    insert, calls = live_set.insert_puzzles, []
+
+    def insert_or_fail(*arguments):
+        calls.append(insert(*arguments))
+        if len(calls) % 7 == 3:
+            raise Unreachable("The database went away.")
+
+    monkeypatch.setattr(live_set, "insert_puzzles", insert_or_fail)
+    farm.scheduler._reminders._seconds = 0
+    assert (counts_of(farm.run("seiche", "six-fish", count=400)), farm.export()) == calm
+
+
+def test_traits_that_other_code_wrote_are_worked_out_again(farm, calm):
+    farm.run("seiche", "six-fish", count=200)
+    with farm.bank.writing() as session:
+        session.exec(update(Puzzle).values(fingerprint="older", traits="00"))
+    later = HandFarm(farm.bank)
+    later.add_worker("first")
+    later.run("seiche", "six-fish", count=400)
+    assert later.export() == calm[1]
+
+
+def test_a_quota_ends_at_the_seed_that_met_it_and_later_seeds_stay_undone(farm):
+    first = farm.run(count=13)
+    second = farm.run(count=20)
+    assert (first["seeds"], second["seeds"], second["live"]) == (13, 7, 20)
+    assert farm.export() == [generate("sums", "plenty", seed).to_dict() for seed in range(20)]
+
+
+def test_jobs_skip_seeds_that_are_done(farm):
+    farm.run(seeds=range(5, 25))
+    assert farm.run(seeds=range(30))["seeds"] == 10
+    assert farm.run(seeds=range(8, 12))["seeds"] == 0
+    assert farm.run(count=33)["seeds"] == 3
+    assert sorted(record["seed"] for record in farm.export()) == list(range(33))
+
+
+def test_the_highest_seeds_can_be_done(farm):
+    assert farm.run(seeds=range(2**63 - 3, 2**63))["state"] == "done"
+    assert farm.export()[-1]["seed"] == 2**63 - 1
+
+
+def test_every_try_has_one_outcome(farm):
+    report = farm.run(recipe="few", seeds=range(300))
+    assert report["outcomes"]["accepted"] == 40, "4³ rows of three, less their mirror images"
+    assert report["outcomes"]["duplicate"] == 260
+    assert sum(report["outcomes"].values()) == report["tries"] > 300
+    assert (
+        report["yield_interval"][0] < report["yield"] == 300 / report["tries"] < report["yield_interval"][1]
+    )
+    assert report["acceptance"] == 40 / report["tries"]
+
+
+def test_the_database_itself_refuses_two_live_duplicates(farm):
+    farm.run(count=2)
+    with pytest.raises(IntegrityError), farm.bank.writing() as session:
+        session.exec(update(Puzzle).values(duplicate_key="same"))

@@ -1,0 +1,66 @@
+import pytest
+from sqlalchemy import update
+
+from storage import ranges
+from storage.staging import Staged
+from storage.tables import Range
+
+
+@pytest.fixture
+def range_id(farm):
+    farm.add_worker("first")
+    farm.submit(seeds=range(10))
+    farm.start()
+    (row,) = farm.ranges()
+    return row.id
+
+
+def nothing_from(seeds):
+    return Staged([({"odd": 1}, None) for _ in seeds])
+
+
+def claim(farm, range_id):
+    farm.scheduler.make_round()
+    return ranges.claim(farm.bank, range_id, "first", 3600)
+
+
+def spans(farm):
+    return [(row.first, row.last, row.state) for row in farm.ranges()]
+
+
+def test_a_range_is_claimed_once_and_only_by_its_worker(farm, range_id):
+    assert ranges.claim(farm.bank, range_id, "second", 3600) is None
+    assert claim(farm, range_id)[1] == range(10)
+    assert claim(farm, range_id) is None
+
+
+def test_an_expired_lease_is_taken_back_and_its_holder_fenced_off(farm, range_id):
+    late, seeds = claim(farm, range_id)
+    with farm.bank.writing() as session:
+        ranges.renew(session, [late], -1)
+    current, _ = claim(farm, range_id)
+    assert not ranges.stage(farm.bank, late, seeds, nothing_from(seeds))
+    ranges.give_back(farm.bank, late, culprit=3)
+    assert spans(farm) == [(0, 9, "leased")]
+    assert ranges.stage(farm.bank, current, seeds, nothing_from(seeds))
+    assert not ranges.stage(farm.bank, current, seeds, nothing_from(seeds))
+
+
+def test_seeds_that_were_not_reached_wait_as_a_range_of_their_own(farm, range_id):
+    lease, seeds = claim(farm, range_id)
+    ranges.stage(farm.bank, lease, seeds, nothing_from(seeds[:4]))
+    assert spans(farm) == [(0, 3, "staged"), (4, 9, "waiting")]
+
+
+def test_a_seed_is_crashed_only_after_two_deaths_alone_in_its_range(farm, range_id):
+    assert not ranges.give_back(farm.bank, claim(farm, range_id)[0], culprit=0)
+    assert spans(farm) == [(0, 0, "waiting"), (1, 9, "waiting")]
+    assert not ranges.give_back(farm.bank, claim(farm, range_id)[0], culprit=0)
+    for _ in range(3):
+        assert not ranges.give_back(farm.bank, claim(farm, range_id)[0], culprit=None)
+        claim(farm, range_id)
+        with farm.bank.writing() as session:
+            session.exec(update(Range).values(deadline=0))
+    assert ranges.give_back(farm.bank, claim(farm, range_id)[0], culprit=0)
+    report = farm.finish(1)
+    assert (report["seeds"], report["crashed_seeds"], report["outcomes"]["accepted"]) == (10, [0], 9)

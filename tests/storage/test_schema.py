@@ -1,0 +1,67 @@
+import sqlite3
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import text
+
+from puzzlefarm.errors import BadInput, Unreachable
+from storage.bank import Bank, NoBank
+from storage.schema import REVISIONS, alembic_config, open_bank, revision_of
+from storage.tables import Row
+from tests.servers import free_port
+
+
+def test_the_migrations_build_exactly_the_tables(bank):
+    with bank.reading() as session:
+        connection = session.connection()
+        assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
+        assert ScriptDirectory.from_config(alembic_config(connection)).get_current_head() == REVISIONS[-1]
+
+
+def test_reading_creates_no_bank(db):
+    with pytest.raises(NoBank):
+        open_bank(db)
+    assert revision_of(Bank(db)) is None
+
+
+def test_a_bank_from_a_newer_release_is_refused(bank, db):
+    with bank.writing() as session:
+        session.exec(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(BadInput, match="newer release"):
+        open_bank(db, create=True)
+
+
+def test_a_database_with_other_tables_is_refused(db):
+    with Bank(db).writing() as session:
+        session.exec(text("CREATE TABLE alembic_version (version_num TEXT)"))
+    with pytest.raises(BadInput, match="not a Puzzlefarm bank"):
+        open_bank(db, create=True)
+
+
+@pytest.mark.parametrize("kind", ["text", "database"])
+def test_a_file_that_is_not_a_bank_is_left_as_it_was(tmp_path, kind):
+    file = tmp_path / "notes"
+    if kind == "text":
+        file.write_text("Dear diary\n" * 100)
+    else:
+        sqlite3.connect(file).executescript("CREATE TABLE notes (text)").connection.close()
+    before = file.read_bytes()
+    with pytest.raises(BadInput, match="not a Puzzlefarm bank"):
+        open_bank(f"sqlite:///{file}", create=True)
+    assert (file.read_bytes(), list(tmp_path.iterdir())) == (before, [file])
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(Unreachable, match="folder exists"):
+        open_bank(f"sqlite:///{tmp_path}/missing/bank.db", create=True)
+
+
+@pytest.mark.parametrize(
+    "url", ["postgresql://me:hunter2@127.0.0.1:{}/db", "postgresql://me:a@hunter2@127.0.0.1:{}/db"]
+)
+def test_a_server_that_is_down_is_named_without_its_password(url):
+    with pytest.raises((Unreachable, BadInput)) as caught:
+        open_bank(url.format(free_port()))
+    assert "hunter2" not in str(caught.value)
