@@ -192,7 +192,7 @@ def show(
 
     \b
     Example:
-      puzzlefarm show seiche:six-fish:22222E:CHECK --solution
+      puzzlefarm show seiche:six-fish:22222E:6c441f --solution
     """
     from puzzlefarm.makers import rebuild
     from puzzlefarm.records import is_puzzle_id

@@ -1,6 +1,6 @@
 """Share codes: GAME:RECIPE:SEED:CHECK, then any values that are not the default.
 
-seiche:six-fish:22222E:3f9a1c
+seiche:six-fish:22222E:6c441f
 seiche:big:22222E:77d0b2:extends=six-fish,height=9,width=9,rules.max_rings=7
 """
 
