@@ -1,5 +1,6 @@
 """Runs every benchmark of the farm, and prints the tables of docs/performance.md."""
 
-from benchmarks import one_machine
+from benchmarks import many_machines, one_machine
 
 one_machine.main()
+many_machines.main()

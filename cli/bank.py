@@ -18,18 +18,12 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
       puzzlefarm status --json
     """
     from cli.summaries import status_summary
-    from storage.reports import read_reports
     from storage.schema import open_bank
-    from storage.worker_reports import read_workers
+    from storage.status import read_status
 
     with open_bank(settings_from(db=db).db) as bank:
-        reports, workers = read_reports(bank), read_workers(bank)
-    if as_json:
-        print_json(
-            {"jobs": [one.to_dict() for one in reports], "workers": [one.to_dict() for one in workers]}
-        )
-    else:
-        print(status_summary(reports, workers))
+        found = read_status(bank)
+    print_json(found.to_dict()) if as_json else print(status_summary(found))
 
 
 def export(

@@ -89,6 +89,85 @@ def run(
         _print_report(bank, report, as_json)
 
 
+def submit(
+    game: Game,
+    recipe: Recipe,
+    count: Count = None,
+    seeds: Seeds = None,
+    changes: Changes = None,
+    max_seeds: MaxSeeds = None,
+    max_cpu: MaxCpu = None,
+    priority: Annotated[
+        int | None, Option(metavar="N", min=-1000, max=1000, help="Higher goes first.  [default: 0]")
+    ] = None,
+    wait: Annotated[bool, Option("--wait", help="Follow the job until it ends.")] = False,
+    as_json: AsJson = False,
+    db: Db = None,
+    broker: Annotated[str | None, Option(metavar="URL", help="Not needed: jobs go through the bank.")] = None,
+) -> None:
+    """Queue a job for a standing farm.
+
+    Repeat the command to continue a job, or to change its priority or budgets.
+
+    \b
+    Example:
+      puzzlefarm submit seiche six-fish --count 5000 --priority 1 --wait
+    """
+    from cli.progress import progress_display
+    from puzzlefarm.recipes import parse_assignments
+    from scheduler.submitting import Submission, quota_of, wait_for_job
+    from storage.status import read_status
+
+    settings = settings_from(db=db, broker=broker)
+    quota = quota_of(count, seeds, max_seeds, max_cpu, priority)
+    submission = Submission(settings, game, recipe, parse_assignments(changes or []), quota)
+    with submission.open_bank() as bank:
+        job = submission.submit(bank)
+        if wait:
+            with progress_display(submission.noun, settings.log_format) as show:
+                report = wait_for_job(bank, job, show)
+        else:
+            (report,) = read_status(bank, job).jobs
+        _print_report(bank, report, as_json)
+
+
+def scheduler(db: Db = None, broker: Broker = None) -> None:
+    """Send the jobs of a standing farm to its workers.
+
+    A second scheduler is harmless, and carries on if the first dies.
+
+    \b
+    Example:
+      puzzlefarm scheduler --db postgresql://farm@db/farm --broker redis://db:6379/0
+    """
+    stop = interrupts.stop_on_terminate()
+    from scheduler.standing import run_scheduler
+
+    run_scheduler(settings_from(service=True, db=db, broker=broker), stop)
+
+
+def worker(
+    workers: Workers = None,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="Its name.  [default: the host's]")
+    ] = None,
+    db: Db = None,
+    broker: Broker = None,
+) -> None:
+    """Join this machine to a standing farm.
+
+    On SIGTERM it finishes the ranges in hand and leaves.
+
+    \b
+    Example:
+      puzzlefarm worker --db postgresql://farm@db/farm --broker redis://db:6379/0
+    """
+    stop = interrupts.stop_on_terminate()
+    from workers.standing import run_worker
+
+    run_worker(settings_from(service=True, db=db, broker=broker, workers=workers), name, stop)
+
+
 def _print_report(bank: "Bank", report: "Report", as_json: bool) -> None:
     from cli.summaries import job_summary
     from puzzlefarm.outputs import record_as_text
@@ -97,8 +176,8 @@ def _print_report(bank: "Bank", report: "Report", as_json: bool) -> None:
 
     if as_json:
         print_json(report.to_dict())
-        if report.job.reason:
-            log.info("%s", report.job.reason)
+        if report.reason:
+            log.info("%s", report.reason)
     else:
         print(job_summary(report))
         if report.has_ended and (record := newest_record(bank, report.job.game, report.job.recipe)):
@@ -118,16 +197,14 @@ def monitor(
     Example:
       puzzlefarm monitor --port 9400
     """
-    import threading
+    stop = interrupts.stop_on_terminate()
+    from monitoring.server import bank_opener, listen, make_site, serve_in_background
 
-    from monitoring.server import listen, make_site, serve_in_background
-    from storage.schema import open_bank
-
-    settings, stop = settings_from(service=True, db=db, port=port, host=host), threading.Event()
-    interrupts.on_terminate(stop.set)
-    with open_bank(settings.db) as bank, listen(settings.host, settings.port) as listener:
-        serve_in_background(make_site(lambda: bank), listener)
+    settings = settings_from(service=True, db=db, port=port, host=host)
+    site = make_site(bank_opener(settings.db))
+    with listen(settings.host, settings.port) as listener:
+        serve_in_background(site, listener)
         stop.wait()
 
 
-COMMANDS = (run, monitor)
+COMMANDS = (run, submit, scheduler, worker, monitor)

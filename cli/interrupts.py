@@ -5,7 +5,6 @@ import signal
 import socket
 import threading
 import time
-from collections.abc import Callable
 
 EXIT_STATUS = 130
 _GRACE_SECONDS = 2.0
@@ -18,7 +17,7 @@ def was_interrupted() -> bool:
 
 
 def install() -> None:
-    """SIGTERM interrupts too, unless the command has called `on_terminate`."""
+    """SIGTERM interrupts too, unless the command has called `stop_on_terminate`."""
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)
     heard, told = socket.socketpair()
@@ -27,8 +26,12 @@ def install() -> None:
     threading.Thread(target=_exit_after_grace, args=(heard,), name="interrupts", daemon=True).start()
 
 
-def on_terminate(action: Callable[[], None]) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: action())
+def stop_on_terminate() -> threading.Event:
+    """For a service, which ends in good order when this is set."""
+    stop = threading.Event()
+    # In a thread, as the main one may be holding the event's lock when the signal comes.
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=stop.set).start())
+    return stop
 
 
 def _interrupt(*_: object) -> None:

@@ -24,9 +24,9 @@ class _Pace:
 
     def describe(self, report: Report) -> str:
         now, job = time.monotonic(), report.job
-        if job.state == JobState.QUEUED:
+        if report.held_up or job.state in (JobState.QUEUED, JobState.PAUSED):
             self._samples.clear()
-            return "waiting for workers, or for another job of this recipe"
+            return report.held_up or job.state
         if not self._samples or self._samples[-1][1] != job.seeds:
             self._samples.append((now, job.seeds, report.made))
         while len(self._samples) > 2 and now - self._samples[1][0] > _PACE_SECONDS:

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from cli.printing import table
 from puzzlefarm import outcomes
+from storage.audits import disagreement_in_words
 from storage.reports import Report
+from storage.status import Status
 from storage.worker_reports import WorkerReport
 
 _UNITS = ((365 * 86_400, "years"), (86_400, "days"), (3600, "h"), (60, "min"))
@@ -21,13 +23,16 @@ def outcome_table(counts: Mapping[str, int]) -> str:
     return table(rows, "<>>", indent="  ") if rows else ""
 
 
-def job_summary(report: Report) -> str:
+def job_headline(report: Report) -> str:
     job = report.job
-    lines = [
+    state = (
         f"Job {job.id}, {job.game} {job.recipe}: {job.state}. The bank holds {report.live:,} of this recipe."
-    ]
-    if job.reason:
-        lines.append(job.reason)
+    )
+    return f"{state}\n{report.reason}" if report.reason else state
+
+
+def job_summary(report: Report) -> str:
+    job, lines = report.job, [job_headline(report)]
     if report.tries:
         low, high = report.yield_interval
         lines += [
@@ -42,8 +47,11 @@ def job_summary(report: Report) -> str:
     return "\n".join(lines)
 
 
-def status_summary(reports: Sequence[Report], workers: Sequence[WorkerReport]) -> str:
-    return f"{_job_table(reports)}\n\n{_worker_table(workers)}"
+def status_summary(status: Status) -> str:
+    parts = [_job_table(status.jobs), _worker_table(status.workers)]
+    if status.disagreements:
+        parts.append("\n".join(map(disagreement_in_words, status.disagreements[-5:])))
+    return "\n\n".join(parts)
 
 
 def _job_table(reports: Sequence[Report]) -> str:
@@ -59,7 +67,7 @@ def _job_table(reports: Sequence[Report]) -> str:
             duration(job.cpu_seconds),
         )
         rows.append((str(job.id), job.game, job.recipe, job.state, progress, *figures))
-    reasons = [f"Job {report.job.id}: {report.job.reason}" for report in reports if report.job.reason]
+    reasons = [f"Job {report.job.id}: {report.reason}" for report in reports if report.reason]
     return "\n".join([table(rows, "><<<>>>>"), *reasons])
 
 
@@ -68,8 +76,9 @@ def _worker_table(workers: Sequence[WorkerReport]) -> str:
         return "No workers."
     rows = [("WORKER", "HOST", "CORES", "VERSION", "TRIES/S", "LAST SEEN", "STATE")]
     for worker in workers:
-        row, seen = worker.row, f"{duration(max(0, worker.seconds_unseen))} ago"
+        row, seen = worker.row, f"{duration(worker.seconds_unseen)} ago"
         rows.append(
-            (row.name, row.host, str(row.cores), row.version, f"{row.speed:,.0f}", seen, worker.state)
+            (row.name, row.host, str(row.cores), row.version, f"{worker.speed:,.0f}", seen, worker.state)
         )
-    return table(rows, "<<><>><")
+    causes = [f"{worker.row.name}: {worker.cause}" for worker in workers if worker.cause]
+    return "\n".join([table(rows, "<<><>><"), *causes])

@@ -1,7 +1,7 @@
 """Prometheus metrics. All are read from the bank, so they agree with the reports and outlive any process."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -10,8 +10,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
+from storage.audits import AGREED, DISAGREED, open_disagreements
 from storage.bank import Bank
-from storage.tables import GameRow, PuzzleState, Tally
+from storage.tables import Disagreement, GameRow, PuzzleState, Tally
 from storage.tallies import DURATION_BOUNDS, Recent, read_totals
 from storage.worker_reports import WorkerState, read_workers
 
@@ -33,6 +34,7 @@ class BankCollector(Collector):
         workers = dict.fromkeys(WorkerState, 0) | Counter(worker.state for worker in read_workers(self._bank))
         yield _by_state("puzzlefarm_workers", "Workers that the bank knows.", workers)
         yield _range_durations(totals.games)
+        yield from _audit_metrics(totals.games, open_disagreements(self._bank))
 
 
 def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
@@ -76,3 +78,20 @@ def _range_durations(games: list[GameRow]) -> Metric:
             buckets = list(zip(bounds, accumulate(game.range_counts), strict=True))
             family.add_metric([game.name], buckets, game.range_seconds)
     return family
+
+
+def _audit_metrics(games: list[GameRow], disagreements: Sequence[Disagreement]) -> Iterator[Metric]:
+    audits = CounterMetricFamily(
+        "puzzlefarm_audits", "Ranges that a second worker made again in part.", labels=["game", "result"]
+    )
+    for game in games:
+        for result in (AGREED, DISAGREED):
+            audits.add_metric([game.name, result], game.audits.get(result, 0))
+    pairs = GaugeMetricFamily(
+        "puzzlefarm_disagreements",
+        "Failed audits that no operator has dealt with.",
+        labels=["author", "auditor"],
+    )
+    for pair, count in Counter((found.author, found.auditor) for found in disagreements).items():
+        pairs.add_metric(pair, count)
+    yield from (audits, pairs)

@@ -4,6 +4,7 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
+from functools import cache
 
 import uvicorn
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -15,7 +16,7 @@ from starlette.routing import Route
 from monitoring.metrics import exposition
 from puzzlefarm.errors import BadInput, PuzzlefarmError
 from storage.bank import Bank
-from storage.schema import revision_of
+from storage.schema import open_bank, revision_of
 
 log = logging.getLogger(__name__)
 
@@ -23,15 +24,27 @@ _INDEX = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Puzzlefa
 <h1>Puzzlefarm</h1><p><a href="metrics">Metrics</a> · <a href="healthz">Health</a></p></html>"""
 
 
-def make_site(open_bank: Callable[[], Bank]) -> Starlette:
+def bank_opener(url: str) -> Callable[[], Bank]:
+    """A database server may come up after the monitor, or get its bank later. A file is there or not."""
+
+    @cache
+    def opened() -> Bank:
+        return open_bank(url)
+
+    if Bank(url).file:
+        opened()
+    return opened
+
+
+def make_site(bank: Callable[[], Bank]) -> Starlette:
     def index(request: Request) -> Response:
         return HTMLResponse(_INDEX)
 
     def metrics(request: Request) -> Response:
-        return Response(exposition(open_bank()), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        return Response(exposition(bank()), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     def health(request: Request) -> Response:
-        revision_of(open_bank())
+        revision_of(bank())
         return PlainTextResponse("ok\n")
 
     def unavailable(request: Request, error: Exception) -> Response:

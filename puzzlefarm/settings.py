@@ -40,6 +40,7 @@ class Settings(Model):
     range_seconds: float = Field(default=1, gt=0, le=60)
     range_seeds: int = Field(default=2000, ge=1, le=20_000)
     ranges_per_core: int = Field(default=2, ge=1, le=100)
+    audit_share: float = Field(default=0.01, ge=0, le=1)
 
     rules: dict[str, Json] = Field(default_factory=dict)
     recipes: dict[str, dict[str, Json]] = Field(default_factory=dict)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
+from pathlib import Path
 from statistics import mean
 
 from filelock import FileLock
@@ -71,13 +72,20 @@ def _digest(value: object) -> str:
 @contextmanager
 def _one_compiler(maker: Maker) -> Iterator[None]:
     """Of the processes that meet a cold cache together, one compiles and the others wait to load."""
-    folder = cache_folder(maker.game.about.folder.resolve())
-    compiled = folder / f"{_digest(maker.definition.base)}.compiled"
+    compiled = _mark_of_compiling(maker.game, maker.definition.base)
     if not compiled.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "compile.lock"):
+        compiled.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(compiled.with_name("compile.lock")):
             if not compiled.exists():
                 yield
                 compiled.touch()
                 return
     yield
+
+
+def is_compiled(game: AnyGame) -> bool:
+    return all(_mark_of_compiling(game, recipe).exists() for recipe in built_in_recipes(game))
+
+
+def _mark_of_compiling(game: AnyGame, recipe: str | None) -> Path:
+    return cache_folder(game.about.folder.resolve()) / f"{_digest(recipe)}.compiled"

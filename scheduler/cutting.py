@@ -6,7 +6,7 @@ from math import ceil
 from puzzlefarm.settings import Settings
 from storage.floor import Piece
 from storage.reports import Report
-from storage.tables import RangeState
+from storage.tables import RangeKind, RangeState
 
 _SHORTEST_SHARE = 0.03
 """Of `range_seconds`. A shorter range costs more to deliver than its seeds would waste."""
@@ -58,4 +58,4 @@ class Cutter:
             self._gaps.append(rest)
         self._room -= 1
         self._wanted -= len(seeds)
-        return Piece(None, self._job.id, seeds[0], seeds[-1])
+        return Piece(RangeKind.GENERATE, self._job.id, seeds[0], seeds[-1])

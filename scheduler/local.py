@@ -15,9 +15,11 @@ from storage.bank import Bank, DiskFault
 from storage.jobs import ACTIVE, stop_if_active
 from storage.progress import Ending
 from storage.reports import Report, read_report
-from storage.tables import JobState
+from storage.tables import JobState, WorkerRow
 from workers.broker import Sender
-from workers.worker import Worker, describe_worker
+from workers.naming import describe_worker, join_as
+from workers.outages import Outages
+from workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +44,23 @@ def sole_use(bank: Bank) -> Iterator[None]:
         lock.release()
 
 
+@contextmanager
+def local_farm(
+    bank: Bank, settings: Settings, sender: Sender, row: WorkerRow
+) -> Iterator[Callable[[], None]]:
+    """Start a worker and a scheduler for it. Each call of what it gives moves their work on."""
+    join_as(bank, settings, row)
+    with Worker(bank, settings, row) as worker:
+        scheduler = Scheduler(bank, settings, sender, local=row)
+
+        def advance() -> None:
+            worker.check()
+            scheduler.make_round()
+            time.sleep(min(scheduler.pause, 0.1))
+
+        yield advance
+
+
 def run_job(
     bank: Bank, settings: Settings, sender: Sender, job_id: int, show: Callable[[Report], None]
 ) -> Report:
@@ -49,21 +68,14 @@ def run_job(
     report = read_report(bank, job_id)
     if report.job.state not in ACTIVE:
         return report
+    row, outages = describe_worker(settings, job=job_id), Outages()
     try:
-        with Worker(bank, settings, describe_worker(settings, job=job_id)) as worker:
-            scheduler = Scheduler(bank, settings, sender, local=worker.row)
+        with local_farm(bank, settings, sender, row) as advance:
             while report.job.state in ACTIVE:
-                worker.check()
-                try:
-                    scheduler.make_round()
-                    time.sleep(min(scheduler.pause, 0.1))
+                with outages.ridden_out(DiskFault):
+                    advance()
                     report = read_report(bank, job_id)
-                    _fail_if_unservable(bank, worker, report)
-                except DiskFault:
-                    raise
-                except Unreachable as error:
-                    log.warning("%s Trying again.", error)
-                    time.sleep(1)
+                    _fail_if_unservable(bank, row, report)
                 show(report)
     except BaseException:
         with suppress(Unreachable):
@@ -72,9 +84,9 @@ def run_job(
     return report
 
 
-def _fail_if_unservable(bank: Bank, worker: Worker, report: Report) -> None:
+def _fail_if_unservable(bank: Bank, worker: WorkerRow, report: Report) -> None:
     if report.job.state == JobState.QUEUED:
-        proof = roster.read_proof(bank, worker.row.name, report.job.signature)
+        proof = roster.read_proof(bank, worker.name, report.job.signature)
         if proof is not None and not proof.matches:
             reason = f"The game does not repeat itself, so no worker can serve it. {proof.cause}"
             stop_if_active(bank, report.job.id, Ending(JobState.FAILED, reason))

@@ -1,35 +1,40 @@
-"""One round of scheduling. It keeps nothing that matters: any scheduler can make the next one."""
+"""Rounds of scheduling. A scheduler keeps nothing that matters: any other can make the next round."""
 
 import random
-import time
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterable
 from functools import partial
+from math import inf
 
 from puzzlefarm.settings import Settings
 from scheduler.cutting import Cutter
+from scheduler.reminders import Reminders
 from scheduler.sharing import Demand, Sharer
 from storage.bank import Bank
 from storage.floor import Floor, Piece, floor_of, give_turn
-from storage.tables import Job, JobState, RangeState, WorkerRow
-from workers.broker import ADMIT, GENERATE, PROVE, Message, Sender
+from storage.jobs import ACTIVE
+from storage.reports import Report
+from storage.tables import Job, JobState, RangeKind, RangeState, WorkerRow
+from workers.broker import ADMIT, PROVE, Message, Sender, task_for
 
 _SHORTEST_PAUSE = 0.01
 _LONGEST_PAUSE = 0.25
+_MOST_AUDITS = 100
+"""Audits wait while there is no second worker, and must not pile up."""
 
 
 class Scheduler:
     def __init__(
         self, bank: Bank, settings: Settings, sender: Sender, local: WorkerRow | None = None
     ) -> None:
-        """With a `local` worker it schedules that worker's own job alone, else the standing farm."""
+        """With a `local` worker it schedules that worker's own work alone, else the standing farm."""
         self._bank = bank
         self._settings = settings
         self._sender = sender
         self._local = local
         self._sharer = Sharer(settings.ranges_per_core)
         self._claim_seconds = settings.lease_seconds / 3
-        self._reminders = _Reminders(self._claim_seconds)
+        self.reminders = Reminders(self._claim_seconds)
         self.pause = _SHORTEST_PAUSE
         """How long to wait before the next round: short while ranges come back quickly."""
 
@@ -38,94 +43,81 @@ class Scheduler:
         with floor_of(self._bank) as floor:
             if floor is None:
                 return
-            workers = [worker for worker in floor.workers if self._schedules(worker)]
-            jobs = [
-                report.job for report in floor.reports if not self._local or report.job.id == self._local.job
-            ]
-            able = {job.id: [w for w in workers if floor.proofs.get((w.name, job.signature))] for job in jobs}
-            pieces = self._pieces_by_job(floor)
-            messages = [
-                *self._ask_for_proofs(floor, jobs, workers),
-                *self._ask_for_admission(pieces, able),
-                *self._send_ranges(floor, pieces, able),
-            ]
-            self._reminders.forget_the_rest()
-        if messages:
+            round_ = _Round(floor, self._settings, self.reminders, self._local)
+            sent = floor.send(self._sharer.share(round_.demands, floor.pieces), self._claim_seconds)
+        self.reminders.forget_the_rest()
+        # Only now, as a worker must find a range committed when its message comes.
+        queues = {worker.name: worker.queue for worker in floor.workers}
+        messages = [Message(queues[one.worker], task_for(one.kind), (one.id, one.owner)) for one in sent]
+        if messages := round_.messages + messages:
             self._sender.send(messages)
-        due = _due_a_turn([job for job in jobs if able[job.id]])
-        started = [give_turn(self._bank, job.id, patience=self._settings.lease_seconds) for job in due]
+        patience = self._settings.lease_seconds
+        started = [give_turn(self._bank, job.id, patience) for job in _due_a_turn(round_.servable)]
         if messages or any(started):
             self.pause = _SHORTEST_PAUSE
 
-    def _schedules(self, worker: WorkerRow) -> bool:
-        return worker.name == self._local.name if self._local else not worker.local
 
-    def _pieces_by_job(self, floor: Floor) -> dict[int, list[Piece]]:
-        running = {report.job.id for report in floor.reports if report.job.state == JobState.RUNNING}
-        floor.drop([piece for piece in floor.pieces if piece.job not in running])
-        by_job = defaultdict(list)
+class _Round:
+    """Looks over the floor: what wants workers, and which other messages are due."""
+
+    def __init__(
+        self, floor: Floor, settings: Settings, reminders: Reminders, local: WorkerRow | None
+    ) -> None:
+        self.demands: list[Demand] = []
+        self.messages: list[Message] = []
+        self.servable: list[Job] = []
+        self._floor, self._settings, self._reminders = floor, settings, reminders
+        self._workers = [one for one in floor.workers if (one.name == local.name if local else not one.local)]
+        self._pieces: dict[tuple[str, int], list[Piece]] = defaultdict(list)
         for piece in floor.pieces:
-            if piece.job in running:
-                by_job[piece.job].append(piece)
-        return by_job
+            self._pieces[piece.kind, piece.owner].append(piece)
 
-    def _ask_for_proofs(self, floor: Floor, jobs: list[Job], workers: list[WorkerRow]) -> Iterator[Message]:
-        for job in jobs:
-            for worker in workers:
-                unproved = (worker.name, job.signature) not in floor.proofs
-                if unproved and self._reminders.is_due((worker.queue, job.signature), at_once=True):
-                    yield Message(worker.queue, PROVE, (job.id,))
-
-    def _ask_for_admission(
-        self, pieces: dict[int, list[Piece]], able: dict[int, list[WorkerRow]]
-    ) -> Iterator[Message]:
-        """Whoever stages a range admits it. This is for when that worker died in between."""
-        for job, (head, *_) in pieces.items():
-            if able.get(job) and head.state == RangeState.STAGED and self._reminders.is_due(head.id):
-                yield Message(random.choice(able[job]).queue, ADMIT, (job,))
-
-    def _send_ranges(
-        self, floor: Floor, pieces: dict[int, list[Piece]], able: dict[int, list[WorkerRow]]
-    ) -> list[Message]:
-        demands = []
+        running = {report.job.id for report in floor.reports if report.job.state == JobState.RUNNING}
+        audits = sorted(
+            (one for one in floor.pieces if one.kind == RangeKind.AUDIT), key=lambda one: one.id or 0
+        )
+        orphans = [one for one in floor.pieces if one.kind == RangeKind.GENERATE and one.owner not in running]
+        floor.drop(orphans + audits[:-_MOST_AUDITS])
         for report in floor.reports:
-            job = report.job
-            if job.state == JobState.RUNNING and able.get(job.id):
-                cores = sum(w.cores for w in floor.workers if floor.proofs.get((w.name, job.signature)))
-                cutter = Cutter(
-                    report, pieces.get(job.id, []), partial(floor.undone, job), cores, self._settings
+            if not local or report.job.id == local.job:
+                self._look_at_job(report)
+
+    def _look_at_job(self, report: Report) -> None:
+        job = report.job
+        able = self._able(job.signature, PROVE, job.id)
+        if able and job.state in ACTIVE:
+            self.servable.append(job)
+        if able and job.state == JobState.RUNNING:
+            pieces = self._pieces[RangeKind.GENERATE, job.id]
+            cores = sum(
+                one.cores for one in self._floor.workers if self._floor.proofs.get((one.name, job.signature))
+            )
+            cutter = Cutter(report, pieces, partial(self._floor.undone, job), cores, self._settings)
+            self.demands.append(Demand(job.id, job.priority, pieces, able, cutter.next_piece))
+            # Whoever stages a range admits it. This is for when that worker died in between.
+            if pieces and pieces[0].state == RangeState.STAGED and self._reminders.is_due(pieces[0].id):
+                self.messages.append(Message(random.choice(able).queue, ADMIT, (job.id,)))
+        for audit in self._pieces[RangeKind.AUDIT, job.id]:
+            if audit.state == RangeState.WAITING:
+                others = [worker for worker in able if worker.name != audit.author]
+                self.demands.append(
+                    Demand((audit.kind, audit.id), inf, [], others, partial(next, iter([audit]), None))
                 )
-                demands.append(Demand(job.id, job.priority, able[job.id], cutter.next_piece))
-        queues = {worker.name: worker.queue for worker in floor.workers}
-        sent = floor.send(self._sharer.share(demands, floor.pieces), self._claim_seconds)
-        return [Message(queues[worker], GENERATE, (range_id, job)) for range_id, job, worker in sent]
+
+    def _able(self, signature: str, prove: str, owner: int) -> list[WorkerRow]:
+        """The workers that have reproduced a signature. Those that have not tried yet are asked to."""
+        proofs = self._floor.proofs
+        for worker in self._workers:
+            if (worker.name, signature) not in proofs and self._reminders.is_due(
+                (worker.queue, signature), True
+            ):
+                self.messages.append(Message(worker.queue, prove, (owner,)))
+        return [worker for worker in self._workers if proofs.get((worker.name, signature))]
 
 
-def _due_a_turn(servable: list[Job]) -> list[Job]:
+def _due_a_turn(servable: Iterable[Job]) -> list[Job]:
     """A recipe's jobs run one at a time: the first in line of each recipe that has none running."""
     firsts: dict[tuple[str, str], Job] = {}
     for job in sorted(servable, key=lambda job: (job.state != JobState.RUNNING, -job.priority, job.id)):
         firsts.setdefault((job.game, job.recipe), job)
     return [job for job in firsts.values() if job.state == JobState.QUEUED]
-
-
-class _Reminders:
-    """Spaces out messages that are repeated until the bank shows that they were acted on."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._due_at: dict[Hashable, float] = {}
-        self._raised: set[Hashable] = set()
-
-    def is_due(self, matter: Hashable, at_once: bool = False) -> bool:
-        now = time.monotonic()
-        self._raised.add(matter)
-        if now < self._due_at.setdefault(matter, now if at_once else now + self._seconds):
-            return False
-        self._due_at[matter] = now + self._seconds
-        return True
-
-    def forget_the_rest(self) -> None:
-        """Drop the matters that were not raised since the last call."""
-        self._due_at = {matter: self._due_at[matter] for matter in self._raised}
-        self._raised = set()

@@ -1,5 +1,7 @@
 """From a command's words to a queued job. All that can be refused is, before a bank is made."""
 
+import time
+from collections.abc import Callable
 from math import isfinite
 
 from puzzlefarm.catalog import load_game
@@ -14,6 +16,9 @@ from storage import schema
 from storage.bank import Bank, NoBank
 from storage.games import rules_in_force
 from storage.jobs import Quota, submit_job
+from storage.reports import Report
+from storage.status import read_status
+from workers.outages import Outages
 
 
 def quota_of(
@@ -51,3 +56,15 @@ class Submission:
     def submit(self, bank: Bank) -> int:
         maker = Maker(self._game, self._definition, rules_in_force(bank, self._game, self._settings))
         return submit_job(bank, maker, take_sample(maker), self._quota, self._settings)
+
+
+def wait_for_job(bank: Bank, job_id: int, show: Callable[[Report], None]) -> Report:
+    """Follow a job on the standing farm until it ends, through pauses and outages."""
+    outages = Outages()
+    while True:
+        with outages.ridden_out():
+            (report,) = read_status(bank, job_id).jobs
+            show(report)
+            if report.has_ended:
+                return report
+        time.sleep(0.25)

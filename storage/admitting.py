@@ -15,6 +15,7 @@ from storage.done_seeds import mark_done
 from storage.jobs import stop_job
 from storage.live_set import Intake, LiveSet
 from storage.progress import Ending, Progress
+from storage.ranges import ranges_of
 from storage.staging import Staged
 from storage.tables import Job, JobState, Range, RangeState, Tally
 from storage.tallies import Recent, count_range, tally_of
@@ -25,7 +26,7 @@ _SEEDS_TO_FORGET = 1000
 _Span = Values[int, str, int, int]
 _IN_SEED_ORDER = (
     select(col(Range.id), col(Range.state), col(Range.first), col(Range.last))
-    .where(col(Range.job) == bindparam("job"))
+    .where(ranges_of(bindparam("job")))
     .order_by(col(Range.first))
 )
 _THESE = col(Range.id).in_(bindparam("ids", expanding=True))

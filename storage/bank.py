@@ -5,10 +5,10 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import Engine
+from sqlalchemy import URL, Engine, text
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
@@ -28,8 +28,8 @@ class NoBank(BadInput):
 class Bank:
     """Use `storage.schema.open_bank`, which also makes sure that the database is a bank."""
 
-    def __init__(self, url: str) -> None:
-        parsed = parse_url(url)
+    def __init__(self, url: str | Path) -> None:
+        parsed = URL.create("sqlite", database=str(url)) if isinstance(url, Path) else parse_url(url)
         self.file = Path(parsed.database or "") if parsed.drivername == "sqlite" else None
         self.name = str(self.file or without_passwords(parsed.render_as_string()))
         self.engine = engine_for(parsed)
@@ -41,6 +41,22 @@ class Bank:
 
     def writing(self) -> AbstractContextManager[Session]:
         return self._transaction(self._writer)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Session]:
+        """A read that sees one moment, however long it takes."""
+        with self.reading() as session:
+            if not self.file:
+                session.connection().execute(
+                    text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                )
+                session.connection().execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+            yield session
+
+    def stand_alone(self) -> None:
+        """Make an SQLite file that needs no log beside it, and so can be read from read-only storage."""
+        with self.explaining(), closing(self.engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA journal_mode = DELETE")
 
     def __enter__(self) -> "Bank":
         return self

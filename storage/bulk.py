@@ -1,10 +1,13 @@
-"""Writes many rows by each database's fastest way, inside the caller's transaction."""
+"""Inserts that each database spells in its own way, inside the caller's transaction."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Table
+from sqlalchemy import Table, literal
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session
+
+from storage.tables import Row
 
 
 def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
@@ -21,3 +24,10 @@ def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: li
     with driver.cursor() as cursor, cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
         for row in rows:
             copy.write_row(row)
+
+
+def insert_unless_there(session: Session, row: Row) -> bool:
+    """Safe when several processes add a row with one key at once. True for the one that did."""
+    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
+    statement = dialect.insert(type(row)).values(row.model_dump()).on_conflict_do_nothing()
+    return session.connection().execute(statement.returning(literal(1))).first() is not None

@@ -1,5 +1,6 @@
 """The database's clock, the only one that leases trust."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Double, select
@@ -30,3 +31,7 @@ _NOW = select(Now())
 
 def now(session: Session) -> float:
     return session.connection().execute(_NOW).scalar_one()
+
+
+def in_iso(time: float) -> str:
+    return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")

@@ -3,63 +3,89 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, insert, or_, update
+from sqlalchemy import and_, bindparam, delete, func, insert, or_, update
 from sqlmodel import Session, col, select
 
 from storage import done_seeds
 from storage.bank import Bank
 from storage.clock import Now
 from storage.jobs import ACTIVE, start_job
-from storage.ranges import drop_ranges, taking_back
+from storage.ranges import TAKES_WORK, drop_ranges, taking_back
 from storage.reports import WITH_LIVE_COUNT, Report
-from storage.tables import Job, Proof, Range, RangeState, WorkerRow
+from storage.tables import Job, Proof, Range, RangeKind, RangeState, Row, WorkerRow
 
 _SCHEDULER_LOCK = 0x70667A02
 
+_ranges = Row.metadata.tables["ranges"]
+
+_UNFINISHED = or_(
+    col(Job.state).in_(ACTIVE), col(Job.id).in_(select(Range.owner).where(Range.kind == RangeKind.AUDIT))
+)
+WANTED_PROOFS = col(Proof.signature).in_(select(Job.signature).where(_UNFINISHED))
+
 _PRESENT = Now() < col(WorkerRow.deadline)
+_OVERDUE = Now() > col(Range.deadline)
+_UNCLAIMED = col(Range.state) == RangeState.SENT
+# A worker that does not answer its messages gets no more ranges until it has answered one.
+_DOUBT_THE_SILENT = delete(Proof).where(
+    col(Proof.matches), col(Proof.worker).in_(select(Range.worker).where(_UNCLAIMED, _OVERDUE))
+)
 _TAKE_BACK_LOST = taking_back(
-    or_(Now() > col(Range.deadline), col(Range.worker).not_in(select(WorkerRow.name).where(_PRESENT)))
+    or_(
+        _OVERDUE,
+        col(Range.worker).not_in(select(WorkerRow.name).where(_PRESENT)),
+        and_(_UNCLAIMED, col(Range.worker).not_in(select(WorkerRow.name).where(TAKES_WORK))),
+    )
 )
-_WORKERS = select(WorkerRow).where(_PRESENT).order_by(col(WorkerRow.name))
-_JOBS = WITH_LIVE_COUNT.where(col(Job.state).in_(ACTIVE))
-_PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(
-    col(Proof.signature).in_(select(Job.signature).where(col(Job.state).in_(ACTIVE)))
-)
-_RANGES = select(Range.id, Range.job, Range.first, Range.last).add_columns(
-    col(Range.state), col(Range.worker)
+_WORKERS = select(WorkerRow).where(_PRESENT, TAKES_WORK).order_by(col(WorkerRow.name))
+_JOBS = WITH_LIVE_COUNT.where(_UNFINISHED)
+_PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(WANTED_PROOFS)
+_PIECES = (
+    _ranges.select()
+    .with_only_columns(*_ranges.c["kind", "owner", "first", "last", "id", "state", "worker", "author"])
+    .order_by(_ranges.c.first)
 )
 _SENT = {"state": RangeState.SENT, "deadline": Now() + bindparam("seconds")}
 _SEND_AGAIN = (
-    update(Range).where(col(Range.id) == bindparam("range_id")).values(worker=bindparam("to"), **_SENT)
+    update(Range)
+    .where(col(Range.id) == bindparam("range_id"), col(Range.state) == RangeState.WAITING)
+    .values(worker=bindparam("to"), **_SENT)
 )
-_SEND_NEW = (
-    insert(Range).values(strikes=0, **_SENT).returning(col(Range.id), col(Range.job), col(Range.worker))
-)
+_SEND_NEW = insert(Range).values(strikes=0, **_SENT).returning(*_ranges.c["id", "kind", "owner", "worker"])
 
 
 @dataclass(slots=True)
 class Piece:
-    """A range without its staged results. One that has just been cut has no id yet."""
+    """A range without its results. One that has just been cut has no id yet."""
 
-    id: int | None
-    job: int
+    kind: str
+    owner: int
     first: int
     last: int
+    id: int | None = None
     state: str = RangeState.WAITING
     worker: str | None = None
+    author: str | None = None
+
+
+class Sent(NamedTuple):
+    id: int
+    kind: str
+    owner: int
+    worker: str
 
 
 class Floor:
     def __init__(self, session: Session) -> None:
         self._session = session
         connection = session.connection()
+        connection.execute(_DOUBT_THE_SILENT)
         connection.execute(_TAKE_BACK_LOST)
         self.workers = session.exec(_WORKERS).all()
         # Ranges before jobs: a range that is admitted in between is then counted twice, not missed.
-        self.pieces = sorted(
-            (Piece(*row) for row in connection.execute(_RANGES)), key=lambda piece: piece.first
-        )
+        self.pieces = [Piece(*row) for row in connection.execute(_PIECES)]
         self.reports = [Report(job, live) for job, live in session.exec(_JOBS)]
         self.proofs = {
             (worker, signature): matches for worker, signature, matches in connection.execute(_PROOFS)
@@ -72,26 +98,22 @@ class Floor:
         if pieces:
             drop_ranges(self._session, col(Range.id).in_([piece.id for piece in pieces]))
 
-    def send(self, pieces: Sequence[Piece], seconds: float) -> list[tuple[int, int, str]]:
-        """Mark each as sent to its worker, who has `seconds` to claim it. Returns (range, job, worker)."""
+    def send(self, pieces: Sequence[Piece], seconds: float) -> list[Sent]:
+        """Mark each as sent to its worker, who has `seconds` to claim it."""
         connection = self._session.connection()
-        sent = [(piece.id, piece.job, str(piece.worker)) for piece in pieces if piece.id is not None]
+        sent = [Sent(one.id, one.kind, one.owner, str(one.worker)) for one in pieces if one.id is not None]
         if sent:
-            again = [{"range_id": id_, "to": worker, "seconds": seconds} for id_, _, worker in sent]
-            connection.execute(_SEND_AGAIN, again)
+            connection.execute(
+                _SEND_AGAIN, [{"range_id": one.id, "to": one.worker, "seconds": seconds} for one in sent]
+            )
         new = [
-            {
-                "job": piece.job,
-                "first": piece.first,
-                "last": piece.last,
-                "worker": piece.worker,
-                "seconds": seconds,
-            }
+            {key: getattr(piece, key) for key in ("kind", "owner", "first", "last", "worker")}
+            | {"seconds": seconds}
             for piece in pieces
             if piece.id is None
         ]
         if new:
-            sent += sorted((id_, job, str(worker)) for id_, job, worker in connection.execute(_SEND_NEW, new))
+            sent += sorted(Sent(*row) for row in connection.execute(_SEND_NEW, new))
         return sent
 
 

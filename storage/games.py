@@ -1,6 +1,5 @@
 """A game's row: its lock, and the rule settings that every process takes from the bank."""
 
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session
 
 from puzzlefarm.errors import BadInput
@@ -9,6 +8,7 @@ from puzzlefarm.models import Model
 from puzzlefarm.recipes import spell
 from puzzlefarm.settings import FILE_NAME, Settings, parse_rules
 from storage.bank import Bank
+from storage.bulk import insert_unless_there
 from storage.tables import GameRow
 
 # "FOR NO KEY UPDATE" on PostgreSQL, which lets others add rows that refer to the locked one.
@@ -43,9 +43,7 @@ def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
 def enrol_game(session: Session, game: AnyGame, rules: Model) -> GameRow:
     """Lock the game's row, which is made if need be, and make sure that its rules are still `rules`."""
     name = game.about.name
-    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
-    new_row = GameRow(name=name, rules=rules.to_dict()).model_dump()
-    session.exec(dialect.insert(GameRow).values(new_row).on_conflict_do_nothing())
+    insert_unless_there(session, GameRow(name=name, rules=rules.to_dict()))
     row = lock_game(session, name)
     if parse_rules(game, row.rules) != rules:
         raise BadInput(f"The bank's rule settings for {name} have just changed. Repeat the command.")

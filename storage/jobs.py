@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from puzzlefarm.catalog import load_game
-from puzzlefarm.errors import BadInput
+from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.makers import Maker
 from puzzlefarm.recipes import Definition
 from puzzlefarm.seeds import SEED_LIMIT
@@ -16,8 +16,8 @@ from storage.clock import now
 from storage.done_seeds import undone
 from storage.games import enrol_game, lock_game
 from storage.progress import Ending, Progress
-from storage.ranges import clear_ranges, drop_ranges, has_lease
-from storage.tables import Job, JobState, Range
+from storage.ranges import clear_ranges, drop_ranges, has_lease, ranges_of
+from storage.tables import Job, JobState
 from storage.tallies import tally_of
 
 ACTIVE = (JobState.QUEUED, JobState.RUNNING)
@@ -97,11 +97,11 @@ def stop_job(session: Session, job: Job, ending: Ending) -> None:
     """Take a job off the farm. Seeds that were not admitted yet stay undone."""
     job.state, job.reason = ending
     job.active_at = now(session)
-    drop_ranges(session, col(Range.job) == job.id)
+    drop_ranges(session, ranges_of(job.id))
 
 
 def lock_job(session: Session, job_id: int) -> Job:
-    game = session.exec(select(Job.game).where(Job.id == job_id)).first() if job_id < SEED_LIMIT else None
+    game = session.exec(select(Job.game).where(Job.id == job_id)).first() if 0 < job_id < SEED_LIMIT else None
     if game is None:
         raise BadInput(f"There is no job {job_id}. `puzzlefarm status` lists them.")
     lock_game(session, game)
@@ -130,6 +130,17 @@ def stop_if_active(bank: Bank, job_id: int, ending: Ending) -> None:
         job = lock_job(session, job_id)
         if job.state in ACTIVE:
             stop_job(session, job, ending)
+
+
+def steer_job(bank: Bank, job_id: int, state: JobState) -> None:
+    """Pause, resume or cancel a job for an operator. Asking twice is no error."""
+    with bank.writing() as session:
+        job = lock_job(session, job_id)
+        if job.state == state or (state == JobState.QUEUED and job.state in ACTIVE):
+            return
+        if job.state not in (*ACTIVE, JobState.PAUSED):
+            raise AnswerIsNo(f"Job {job.id} is {job.state} already. Submit it again to go on with it.")
+        stop_job(session, job, Ending(state))
 
 
 def read_job(bank: Bank, job_id: int) -> Job | None:

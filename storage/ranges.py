@@ -1,4 +1,4 @@
-"""A worker's side of a range: claim it, keep its lease, hand it in or give it back.
+"""A worker's side of a range: claim it, keep its lease and hand it in.
 
 Every change names the lease that it was made under, so a late or doubled one finds no row.
 """
@@ -7,18 +7,16 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, or_, update
+from sqlalchemy import BindParameter, ColumnElement, Update, and_, bindparam, delete, or_, update
 from sqlmodel import Session, col, select
 
-from puzzlefarm.outcomes import CRASHED
 from storage.bank import Bank
 from storage.clock import Now
-from storage.staging import Staged
-from storage.tables import Range, RangeState
-
-STRIKES_TO_CRASH = 2
+from storage.staging import Staged, results_digest
+from storage.tables import Range, RangeKind, RangeState, WorkerRow
 
 TAKEN_BACK = {"state": RangeState.WAITING, "worker": None, "lease": None}
+TAKES_WORK = and_(col(WorkerRow.order).is_(None), ~col(WorkerRow.leaving))
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,7 @@ _CLAIM = (
         col(Range.id) == bindparam("range_id"),
         col(Range.state) == RangeState.SENT,
         col(Range.worker) == bindparam("claimant"),
+        select(WorkerRow.name).where(WorkerRow.name == bindparam("claimant"), TAKES_WORK).exists(),
     )
     .values(state=RangeState.LEASED, lease=bindparam("token"), deadline=Now() + bindparam("seconds"))
     .returning(col(Range.first), col(Range.last))
@@ -61,41 +60,34 @@ _STAGE = (
     update(Range)
     .where(col(Range.id) == bindparam("range_id"), col(Range.lease) == bindparam("token"))
     .values(state=RangeState.STAGED, lease=None, last=bindparam("reached"), staged=bindparam("packed"))
-    .returning(col(Range.job))
+    .returning(col(Range.owner), col(Range.worker))
 )
 
 
-def stage(bank: Bank, lease: Lease, seeds: range, staged: Staged) -> bool:
+def stage(bank: Bank, lease: Lease, seeds: range, staged: Staged, audited: range | None = None) -> bool:
     """Hand in the results of the first seeds. Any that were not reached become a range of their own."""
     reached = seeds[len(staged.results) - 1]
     values = {"range_id": lease.range_id, "token": lease.token, "reached": reached, "packed": staged.packed()}
     with bank.writing() as session:
-        job = session.connection().execute(_STAGE, values).scalar()
-        if job is not None and reached < seeds[-1]:
-            session.add(Range(job=job, first=reached + 1, last=seeds[-1]))
-    return job is not None
-
-
-def give_back(bank: Bank, lease: Lease, culprit: int | None) -> bool:
-    """Return a range whose child died, at the seed `culprit` if any. True if that seed is now crashed."""
-    with bank.writing() as session:
-        row = session.exec(select(Range).where(_held(lease)).with_for_update()).first()
+        row = session.connection().execute(_STAGE, values).first()
         if row is None:
             return False
-        if culprit is not None and row.first == row.last:
-            row.strikes += 1
-            if row.strikes >= STRIKES_TO_CRASH:
-                row.state, row.lease = RangeState.STAGED, None
-                row.staged = Staged([({CRASHED: 1}, None)]).packed()
-                return True
-        elif culprit is not None:
-            others = [(row.first, culprit - 1), (culprit + 1, row.last)]
-            session.add_all(
-                Range(job=row.job, first=first, last=last) for first, last in others if first <= last
+        if reached < seeds[-1]:
+            session.add(Range(owner=row.owner, first=reached + 1, last=seeds[-1]))
+        if audited:
+            audit = Range(kind=RangeKind.AUDIT, owner=row.owner, first=audited[0], last=audited[-1])
+            offset = audited.start - seeds.start
+            audit.author, audit.expected = (
+                row.worker,
+                results_digest(staged.results[offset : offset + len(audited)]),
             )
-            row.first = row.last = culprit
-        row.sqlmodel_update(TAKEN_BACK)
-        return False
+            session.add(audit)
+    return True
+
+
+def held_range(session: Session, lease: Lease) -> Range | None:
+    """The range, locked, if the lease still holds."""
+    return session.exec(select(Range).where(_held(lease)).with_for_update()).first()
 
 
 def _unlocked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -109,6 +101,11 @@ def taking_back(lost: ColumnElement[bool]) -> Update:
     return update(Range).where(_unlocked(out, lost)).values(TAKEN_BACK)
 
 
+def ranges_of(job_id: int | BindParameter[int]) -> ColumnElement[bool]:
+    """Those that generate a job's seeds. Its audits are apart, and outlast it."""
+    return and_(col(Range.kind) == RangeKind.GENERATE, col(Range.owner) == job_id)
+
+
 def drop_ranges(session: Session, unwanted: ColumnElement[bool]) -> None:
     """The scheduler drops any that this passes over."""
     session.connection().execute(delete(Range).where(_unlocked(unwanted)))
@@ -116,12 +113,12 @@ def drop_ranges(session: Session, unwanted: ColumnElement[bool]) -> None:
 
 def clear_ranges(session: Session, job_id: int) -> None:
     """Leave none, not even the remainder of one that is handed in meanwhile."""
-    while session.connection().execute(delete(Range).where(col(Range.job) == job_id)).rowcount:
+    while session.connection().execute(delete(Range).where(ranges_of(job_id))).rowcount:
         pass
 
 
 def has_lease(session: Session, job_id: int) -> bool:
     leased = select(Range.id).where(
-        Range.job == job_id, Range.state == RangeState.LEASED, Now() < Range.deadline
+        ranges_of(job_id), Range.state == RangeState.LEASED, Now() < Range.deadline
     )
     return session.exec(leased).first() is not None

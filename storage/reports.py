@@ -15,6 +15,12 @@ class Report:
     job: Job
     live: int
     """The live puzzles of its recipe, whichever job banked them."""
+    held_up: str | None = None
+    """Why an active job cannot move."""
+
+    @property
+    def reason(self) -> str | None:
+        return self.job.reason or self.held_up
 
     @property
     def tries(self) -> int:
@@ -75,7 +81,7 @@ class Report:
             "quota": {"seeds": [job.first, job.last + 1]} if job.count is None else {"count": job.count},
             "live": self.live,
             "priority": job.priority,
-            "reason": job.reason,
+            "reason": self.reason,
             "crashed_seeds": job.crashed_seeds,
         }
 
@@ -87,11 +93,11 @@ WITH_LIVE_COUNT = (
 )
 
 
-def read_reports(bank: Bank) -> list[Report]:
+def read_reports(bank: Bank, job_id: int | None = None) -> list[Report]:
+    query = WITH_LIVE_COUNT if job_id is None else WITH_LIVE_COUNT.where(Job.id == job_id)
     with bank.reading() as session:
-        return [Report(job, live) for job, live in session.exec(WITH_LIVE_COUNT)]
+        return [Report(job, live) for job, live in session.exec(query)]
 
 
 def read_report(bank: Bank, job_id: int) -> Report:
-    with bank.reading() as session:
-        return Report(*session.exec(WITH_LIVE_COUNT.where(Job.id == job_id)).one())
+    return read_reports(bank, job_id)[0]

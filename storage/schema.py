@@ -10,6 +10,7 @@ from sqlalchemy import Connection, inspect, text
 from puzzlefarm import __version__
 from puzzlefarm.errors import BadInput
 from storage.bank import Bank, NoBank
+from storage.tables import Row
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -22,7 +23,7 @@ _TABLES_OF_EVERY_BANK = {"alembic_version", "games", "jobs", "puzzles"}
 _MIGRATION_LOCK = 0x70667A01
 
 
-def open_bank(url: str, create: bool = False) -> Bank:
+def open_bank(url: str | Path, create: bool = False) -> Bank:
     bank = Bank(url)
     revision = revision_of(bank)
     if revision is None and not create:
@@ -55,6 +56,22 @@ def _revision(bank: Bank, connection: Connection) -> str | None:
             f"to {REVISIONS[-1]}). Upgrade Puzzlefarm to open it."
         )
     return revision
+
+
+def schema_differences(bank: Bank) -> list[str]:
+    """How the database's tables differ from this release's."""
+    from alembic.autogenerate import compare_metadata
+    from alembic.migration import MigrationContext
+
+    with bank.reading() as session:
+        changes = compare_metadata(MigrationContext.configure(session.connection()), Row.metadata)
+    # Tables and indexes that an operator has added do no harm.
+    changes = [change[0] if isinstance(change, list) else change for change in changes]
+    return [
+        " ".join(["it needs", *(str(getattr(part, "name", part)) for part in change[:4] if part is not None)])
+        for change in changes
+        if change[0] not in ("remove_table", "remove_index")
+    ]
 
 
 def alembic_config(connection: Connection) -> "Config":

@@ -1,9 +1,12 @@
 """What a worker hands in for a range, as it is kept until admission."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
+
+from puzzlefarm.admission import Candidate
 
 SeedResult = tuple[dict[str, int], Sequence[Any] | None]
 """A seed's rejections, and the values of its `Candidate` if it made a sound puzzle."""
@@ -22,3 +25,12 @@ class Staged(NamedTuple):
     @classmethod
     def unpack(cls, packed: bytes) -> "Staged":
         return cls(*from_json(packed, cache_strings="keys"))
+
+
+def results_digest(results: Sequence[SeedResult]) -> str:
+    """A hash of what two workers must agree on. Keys and traits may differ between sound releases."""
+    parts: list[object] = []
+    for rejections, values in results:
+        made = Candidate._make(values) if values else None
+        parts += [sorted(rejections.items()), made and [made.puzzle, made.solution, made.grade]]
+    return blake2b(to_json(parts), digest_size=8).hexdigest()

@@ -49,6 +49,18 @@ class RangeState(StrEnum):
     STAGED = "staged"
 
 
+class RangeKind(StrEnum):
+    GENERATE = "generate"
+    AUDIT = "audit"
+
+
+class Order(StrEnum):
+    """What an operator has told a worker. It outlasts the worker's process."""
+
+    DRAIN = "drain"
+    BLOCK = "block"
+
+
 class PuzzleState(StrEnum):
     LIVE = "live"
     QUARANTINED = "quarantined"
@@ -66,6 +78,8 @@ class GameRow(Row, table=True):
     range_counts: list[int] = _column(JSON, list)
     """Admitted ranges in each bucket of `tallies.DURATION_BOUNDS`."""
     range_seconds: float = _column(Double, 0.0)
+    audits: dict[str, int] = _column(JSON, dict)
+    """Finished audits, by result."""
 
 
 class Tally(Row, table=True):
@@ -136,13 +150,15 @@ class DoneSeeds(Row, table=True):
 
 
 class Range(Row, table=True):
-    """A piece of work with its lease. The row goes when its seeds are admitted."""
+    """A piece of work with its lease. The row goes when its results are taken in."""
 
     __tablename__ = "ranges"
     __table_args__ = _NEVER_REUSE_IDS
 
     id: int = _serial()
-    job: int = _column(BigInteger, foreign_key="jobs.id")
+    kind: str = _column(Text, RangeKind.GENERATE)
+    owner: int = _column(BigInteger)
+    """The id of its job."""
     first: int = _column(BigInteger)
     last: int = _column(BigInteger)
     state: str = _column(Text, RangeState.WAITING)
@@ -153,6 +169,9 @@ class Range(Row, table=True):
     strikes: int = _column(BigInteger, 0)
     """How often this one seed has killed or hung a child."""
     staged: bytes | None = _column(LargeBinary, None)
+    author: str | None = _column(Text, None)
+    """For an audit, the worker that made these seeds first. `expected` is a hash of what it made."""
+    expected: str | None = _column(Text, None)
 
 
 class Puzzle(Row, table=True):
@@ -205,6 +224,9 @@ class WorkerRow(Row, table=True):
     """Started by a command for its own work alone, not a part of the standing farm."""
     job: int | None = _column(BigInteger, None)
     """The job of the `run` that started it."""
+    order: str | None = _column(Text, None)
+    leaving: bool = False
+    """It has had SIGTERM, and is finishing the ranges in hand."""
     speed: float = _column(Double, 0.0)
     """Recent tries a second."""
     seen_at: float = _column(Double, 0.0)
@@ -221,3 +243,29 @@ class Proof(Row, table=True):
     signature: str = _column(Text, primary_key=True)
     matches: bool
     cause: str | None = _column(Text, None)
+
+
+class SchedulerRow(Row, table=True):
+    """Only tells people that a scheduler runs. Scheduling does not depend on it."""
+
+    __tablename__ = "schedulers"
+
+    host: str = _column(Text, primary_key=True)
+    deadline: float = _column(Double)
+
+
+class Disagreement(Row, table=True):
+    """Two workers made different things of the same seeds."""
+
+    __tablename__ = "disagreements"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: int = _serial()
+    job: int = _column(BigInteger, foreign_key="jobs.id")
+    first: int = _column(BigInteger)
+    last: int = _column(BigInteger)
+    author: str = _column(Text)
+    auditor: str = _column(Text)
+    found_at: float = _column(Double)
+    is_open: bool = Field(default=True, index=True)
+    """Until an operator blocks or releases one of the two."""

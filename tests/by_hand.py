@@ -14,10 +14,10 @@ from storage.jobs import ACTIVE, Quota, submit_job
 from storage.puzzles import banked_records
 from storage.reports import read_report
 from storage.tables import Range
+from workers.naming import describe_worker
 from workers.pool import TASKS
 from workers.slots import shared_slots
 from workers.tasks import Child
-from workers.worker import describe_worker
 
 
 def faults(recipe, **seeds):
@@ -29,7 +29,7 @@ def faults(recipe, **seeds):
 class HandFarm:
     def __init__(self, bank, **settings):
         self.bank = bank
-        self.settings = Settings(**{"workers": 1, "range_seeds": 10} | settings)
+        self.settings = Settings(**{"workers": 1, "range_seeds": 10, "audit_share": 0} | settings)
         self.scheduler = Scheduler(bank, self.settings, sender=self)
         self.mail = []
         self.children = {}
@@ -40,8 +40,8 @@ class HandFarm:
 
     def add_worker(self, name):
         row = self.workers[name] = describe_worker(self.settings, name)
-        roster.join(self.bank, row, seconds=3600)
-        self.children[row.queue] = Child(self.bank, self.settings, name, shared_slots(1)[0])
+        roster.join(self.bank, row, 3600, is_dead=lambda *_: True)
+        self.children[row.queue] = Child(self.bank, self.settings, row, shared_slots(1)[0])
         return row
 
     def submit(self, game="sums", recipe="plenty", **quota):

@@ -13,7 +13,6 @@ from puzzlefarm.passwords import without_passwords
 from puzzlefarm.settings import IN_MEMORY_BROKER
 
 PROVE = "puzzlefarm.prove"
-GENERATE = "puzzlefarm.generate"
 ADMIT = "puzzlefarm.admit"
 
 _SOCKET_SECONDS = 5
@@ -50,6 +49,11 @@ class Message(NamedTuple):
     queue: str
     task: str
     ids: tuple[int, ...]
+
+
+def task_for(kind: str) -> str:
+    """The task that does a range of this kind."""
+    return f"puzzlefarm.{kind}"
 
 
 def queue_named(name: str) -> Queue:
@@ -118,3 +122,12 @@ class Sender:
             raise Unreachable(
                 f"Cannot reach the broker {self.name}: {cause}. Check that it runs, and --broker."
             ) from None
+
+
+def standing_sender(url: str) -> Sender:
+    if url.strip() == IN_MEMORY_BROKER:
+        raise BadInput(
+            "A standing farm needs a broker that its processes share: pass --broker redis://HOST:PORT/0. "
+            "On one machine, `puzzlefarm run` needs none."
+        )
+    return Sender(url)

@@ -12,11 +12,17 @@ from typing import Any
 from billiard.process import current_process
 from celery import Celery, signals
 
-from workers.broker import ADMIT, GENERATE, PROVE, queue_named
+from storage.tables import RangeKind
+from workers.broker import ADMIT, PROVE, queue_named, task_for
 from workers.slots import Slot
 from workers.tasks import Child
 
-TASKS: dict[str, Callable[..., None]] = {PROVE: Child.prove, GENERATE: Child.generate, ADMIT: Child.admit}
+TASKS: dict[str, Callable[..., None]] = {
+    PROVE: Child.prove,
+    ADMIT: Child.admit,
+    task_for(RangeKind.GENERATE): Child.generate,
+    task_for(RangeKind.AUDIT): Child.audit,
+}
 
 
 class Pool:

@@ -40,6 +40,8 @@ class Slot(ctypes.Structure):
     _fields_ = (
         ("pid", ctypes.c_int64),
         ("busy", ctypes.c_bool),
+        ("has_claimed", ctypes.c_bool),
+        ("leaving", ctypes.c_bool),
         ("tasks", ctypes.c_int64),
         ("tries", ctypes.c_int64),
         ("doing", Doing),
@@ -48,6 +50,9 @@ class Slot(ctypes.Structure):
     )
     pid: int
     busy: bool
+    has_claimed: bool
+    leaving: bool
+    """Set by the main process, when the child is to claim no more."""
     tasks: int
     tries: int
     doing: Doing
@@ -64,11 +69,16 @@ class Slot(ctypes.Structure):
     @contextmanager
     def task(self) -> Iterator[None]:
         self.tasks += 1
-        self.busy = True
+        self.busy, self.has_claimed = True, False
         try:
             yield
         finally:
             self.busy = False
+
+    def may_claim(self) -> bool:
+        # Said before it is asked, so that the main process cannot leave in between.
+        self.has_claimed = True
+        return not self.leaving
 
     @contextmanager
     def holding(self, lease: Lease) -> Iterator[Doing]:

@@ -1,50 +1,47 @@
 """What a pool child does with each kind of message. Any of them may come late, twice or never."""
 
-import gc
 import logging
+import random
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from math import inf
 
 from puzzlefarm.admission import candidate_of
-from puzzlefarm.errors import PuzzlefarmError, Unreachable
+from puzzlefarm.errors import Unreachable
 from puzzlefarm.game import AnyGame
 from puzzlefarm.makers import Maker, rules_fingerprint
 from puzzlefarm.settings import Settings
-from puzzlefarm.signatures import take_sample
 from storage import ranges
 from storage.admitting import admit_staged
+from storage.audits import hand_in_audit
 from storage.bank import Bank, DiskFault
-from storage.jobs import pinned_maker, read_job, stop_if_active
+from storage.crashes import give_back
+from storage.jobs import stop_if_active
 from storage.live_set import LiveSet
 from storage.progress import Ending
+from storage.ranges import Lease
 from storage.roster import record_proof
 from storage.staging import SeedResult, Staged
-from storage.tables import JobState
-from workers.slots import NO_SEED, Doing, Slot
+from storage.tables import JobState, WorkerRow
+from workers.proving import Prover
+from workers.slots import NO_SEED, Slot
 
 log = logging.getLogger(__name__)
 
-ResultT = TypeVar("ResultT")
+_MOST_AUDITED_SEEDS = 50
 
-
-@dataclass(frozen=True)
-class _Proved:
-    """A job as this child found it: with a maker if it reproduces the signature, else with the cause."""
-
-    signature: str
-    maker: Maker | None = None
-    cause: str | None = None
+HandIn = Callable[[], object]
+"""The transaction that delivers a range's results."""
 
 
 class Child:
-    def __init__(self, bank: Bank, settings: Settings, worker: str, slot: Slot) -> None:
+    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, slot: Slot) -> None:
         self._bank = bank
         self._settings = settings
         self._worker = worker
         self._slot = slot
-        self._proved: dict[int, _Proved] = {}
+        self._prover = Prover(bank)
         self._live_sets: dict[AnyGame, LiveSet] = {}
 
     def perform(self, task: Callable[..., None], *ids: int) -> None:
@@ -58,28 +55,23 @@ class Child:
                 log.warning("%s", error)
 
     def prove(self, job_id: int) -> None:
-        if proved := self._prove_once(job_id):
-            record_proof(self._bank, self._worker, proved.signature, proved.cause)
+        if proved := self._prover.prove(job_id):
+            if proved.cause:
+                log.warning("This worker cannot serve job %d. %s", job_id, proved.cause)
+            record_proof(self._bank, self._worker.name, proved.signature, proved.cause)
 
     def generate(self, range_id: int, job_id: int) -> None:
         # Compiling comes before the claim, so that no lease waits for it.
-        maker = self._maker(job_id)
-        claimed = maker and ranges.claim(self._bank, range_id, self._worker, self._settings.lease_seconds)
-        if not maker or not claimed:
-            return
-        lease, seeds = claimed
-        with self._slot.holding(lease) as doing:
-            try:
-                staged = self._make(maker, seeds, doing)
-            except Exception:
-                log.exception("Seed %d of job %d raised an error.", doing.seed, job_id)
-                ranges.give_back(self._bank, lease, doing.culprit)
-            else:
-                self._persistently(lambda: ranges.stage(self._bank, lease, seeds, staged))
-        self.admit(job_id)
+        maker = self._prover.maker(job_id)
+        if maker and self._under_lease(range_id, partial(self._make_and_stage, maker)):
+            self.admit(job_id)
+
+    def audit(self, range_id: int, job_id: int) -> None:
+        if maker := self._prover.maker(job_id):
+            self._under_lease(range_id, partial(self._make_again, maker))
 
     def admit(self, job_id: int) -> None:
-        maker = self._maker(job_id)
+        maker = self._prover.maker(job_id)
         if maker is None:
             return
         if maker.game not in self._live_sets:
@@ -93,52 +85,62 @@ class Child:
             log.exception("Job %d could not be admitted.", job_id)
             stop_if_active(self._bank, job_id, Ending(JobState.FAILED, f"Admission failed: {error!r}."))
 
-    def _make(self, maker: Maker, seeds: range, doing: Doing) -> Staged:
+    def _under_lease(self, range_id: int, work: Callable[[Lease, range], HandIn]) -> bool:
+        """Claim a range, do the work and hand it in. True if that changed the bank."""
+        claimed = self._slot.may_claim() and ranges.claim(
+            self._bank, range_id, self._worker.name, self._settings.lease_seconds
+        )
+        if not claimed:
+            return False
+        lease, span = claimed
+        with self._slot.holding(lease) as doing:
+            try:
+                hand_in = work(lease, span)
+            except Unreachable:
+                raise
+            except Exception:
+                log.exception("The game raised an error at %d, in range %d.", doing.seed, range_id)
+                return give_back(self._bank, lease, doing.culprit)
+            doing.seed = NO_SEED
+            return bool(self._persistently(hand_in))
+
+    def _make_and_stage(self, maker: Maker, lease: Lease, seeds: range) -> HandIn:
+        started, cpu_started = time.monotonic(), time.process_time()
+        results = self._make(maker, seeds, until=started + 3 * self._settings.range_seconds)
+        fingerprint = rules_fingerprint(maker.game, maker.rules)
+        staged = Staged(results, fingerprint, time.process_time() - cpu_started, time.monotonic() - started)
+        return partial(ranges.stage, self._bank, lease, seeds, staged, self._to_audit(seeds[: len(results)]))
+
+    def _to_audit(self, seeds: range) -> range | None:
+        if self._worker.local or random.random() >= self._settings.audit_share:
+            return None
+        start = random.randrange(max(1, len(seeds) - _MOST_AUDITED_SEEDS + 1))
+        return seeds[start : start + _MOST_AUDITED_SEEDS]
+
+    def _make_again(self, maker: Maker, lease: Lease, seeds: range) -> HandIn:
+        return partial(hand_in_audit, self._bank, lease, maker.game.about.name, self._make(maker, seeds))
+
+    def _make(self, maker: Maker, seeds: range, until: float = inf) -> list[SeedResult]:
         """Stops early in a range that was cut too large, so that others can take the rest."""
         results: list[SeedResult] = []
-        started, cpu_started = time.monotonic(), time.process_time()
-        enough = started + 3 * self._settings.range_seconds
+        doing = self._slot.doing
         for seed in seeds:
             doing.seed = seed
             harvest = maker.harvest(seed)
             candidate = tuple(candidate_of(maker.game, harvest.sound)) if harvest.sound else None
             results.append((harvest.rejections, candidate))
-            if time.monotonic() > enough:
+            if time.monotonic() > until:
                 break
-        doing.seed = NO_SEED
         self._slot.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)
-        fingerprint = rules_fingerprint(maker.game, maker.rules)
-        return Staged(results, fingerprint, time.process_time() - cpu_started, time.monotonic() - started)
+        return results
 
-    def _persistently(self, transaction: Callable[[], ResultT]) -> ResultT:
-        """Ride out a short loss of the database, sooner than make a range again."""
+    def _persistently(self, hand_in: HandIn) -> object:
+        """Ride out a short loss of the database, sooner than do a range again."""
         give_up = time.monotonic() + self._settings.lease_seconds
         while True:
             try:
-                return transaction()
+                return hand_in()
             except Unreachable as error:
                 if isinstance(error, DiskFault) or time.monotonic() > give_up:
                     raise
                 time.sleep(0.5)
-
-    def _maker(self, job_id: int) -> Maker | None:
-        proved = self._prove_once(job_id)
-        return proved.maker if proved else None
-
-    def _prove_once(self, job_id: int) -> _Proved | None:
-        if job_id not in self._proved:
-            job = read_job(self._bank, job_id)
-            if job is None:
-                return None
-            try:
-                maker = pinned_maker(job)
-                same = take_sample(maker).signature == job.signature
-                cause = None if same else "Its code makes other puzzles from the same seeds."
-            except Exception as error:
-                cause = str(error) if isinstance(error, PuzzlefarmError) else f"Its code raised {error!r}."
-            if cause:
-                log.warning("This worker cannot serve job %d. %s", job_id, cause)
-            self._proved[job_id] = _Proved(job.signature, None if cause else maker, cause)
-            # All that is loaded by now stays, and the collector need not walk it again for each range.
-            gc.freeze()
-        return self._proved[job_id]

@@ -6,9 +6,11 @@ import signal
 import time
 from contextlib import suppress
 
+from puzzlefarm.errors import BadInput
 from puzzlefarm.settings import Settings
-from storage import ranges, roster
+from storage import roster
 from storage.bank import Bank
+from storage.crashes import give_back
 from storage.ranges import Lease
 from storage.tables import WorkerRow
 from workers.slots import Doing, Slot
@@ -61,7 +63,7 @@ class Watch:
         lease, seed = slot.died_doing.lease, slot.died_doing.culprit
         if lease is None:
             return
-        if ranges.give_back(self._bank, lease, seed):
+        if give_back(self._bank, lease, seed):
             log.error("Seed %s has ended a child twice by itself, and counts as crashed.", seed)
         else:
             log.warning(
@@ -76,5 +78,11 @@ class Watch:
         self._tries, self._beat_at = tries, now
         leases: list[Lease] = [lease for slot in self._slots if (lease := slot.doing.lease)]
         seconds = self._settings.lease_seconds
-        if not roster.heartbeat(self._bank, self._worker, self._speed, leases, seconds):
-            roster.join(self._bank, self._worker, seconds)
+        if roster.heartbeat(self._bank, self._worker, self._speed, leases, seconds):
+            return
+        if not roster.join(
+            self._bank, self._worker, seconds, is_dead=lambda holder, time: time > holder.deadline
+        ):
+            raise BadInput(
+                f"Another process has taken the name {self._worker.name}. Give each its own --name."
+            )

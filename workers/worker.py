@@ -1,13 +1,9 @@
-"""One worker: a pool of children on one machine, known to the bank by name."""
+"""One worker: a pool of children on one machine, and the watch over them."""
 
-import logging
-import os
-import secrets
-import socket
 import threading
+import time
 from contextlib import suppress
 
-from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError, Unreachable
 from puzzlefarm.settings import Settings
 from storage import roster
@@ -19,41 +15,21 @@ from workers.slots import shared_slots
 from workers.tasks import Child
 from workers.watch import ROUND_SECONDS, Watch
 
-log = logging.getLogger(__name__)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def describe_worker(settings: Settings, name: str | None = None, job: int | None = None) -> WorkerRow:
-    """A worker on this machine. One without a name serves only the command that starts it."""
-    token = secrets.token_hex(8)
-    return WorkerRow(
-        name=name or f"local-{token[:8]}",
-        queue=f"puzzlefarm.{token}",
-        host=socket.gethostname(),
-        pid=os.getpid(),
-        cores=settings.workers or usable_cores(),
-        version=__version__,
-        local=name is None,
-        job=job,
-    )
-
 
 class Worker:
     def __init__(self, bank: Bank, settings: Settings, row: WorkerRow) -> None:
+        """`row` has joined the roster."""
         self.row = row
         self._bank = bank
-        self._settings = settings
         self._slots = shared_slots(row.cores)
         app = make_app(settings.broker)
-        self._pool = Pool(app, row.queue, self._slots, lambda slot: Child(bank, settings, row.name, slot))
+        self._pool = Pool(app, row.queue, self._slots, lambda slot: Child(bank, settings, row, slot))
+        self._watch = Watch(bank, settings, row, self._slots)
         self._stopping = threading.Event()
-        self._watching = threading.Thread(target=self._watch, name="watch", daemon=True)
+        self._watching = threading.Thread(target=self._keep_watch, name="watch", daemon=True)
+        self._failure: PuzzlefarmError | None = None
 
     def __enter__(self) -> "Worker":
-        roster.join(self._bank, self.row, self._settings.lease_seconds)
         self._pool.start()
         self._watching.start()
         return self
@@ -73,10 +49,19 @@ class Worker:
                 slot.disk_fault = b""
                 raise DiskFault(fault.decode(errors="replace"))
         if not self._pool.is_alive() or not self._watching.is_alive():
-            raise PuzzlefarmError("The worker's pool has stopped. The log above says why; start it again.")
+            raise self._failure or PuzzlefarmError("The worker's pool has stopped. The log above says why.")
 
-    def _watch(self) -> None:
-        watch = Watch(self._bank, self._settings, self.row, self._slots)
-        while not self._stopping.wait(ROUND_SECONDS):
-            with suppress(Unreachable):
-                watch.make_round()
+    def finish_ranges_in_hand(self) -> None:
+        self.row.leaving = True
+        for slot in self._slots:
+            slot.leaving = True
+        while any(slot.busy and slot.has_claimed for slot in self._slots) and self._watching.is_alive():
+            time.sleep(0.05)
+
+    def _keep_watch(self) -> None:
+        try:
+            while not self._stopping.wait(ROUND_SECONDS):
+                with suppress(Unreachable):
+                    self._watch.make_round()
+        except PuzzlefarmError as error:
+            self._failure = error

@@ -1,13 +1,14 @@
 from collections import Counter
 
 import pytest
+from sqlalchemy import update
 
+from storage.tables import Range
 from tests.by_hand import HandFarm
-from workers.broker import GENERATE
 
 
 def sent_by_job(farm):
-    return Counter(message.ids[1] for message in farm.mail if message.task == GENERATE)
+    return Counter(message.ids[1] for message in farm.mail if message.task == "puzzlefarm.generate")
 
 
 def test_a_huge_job_is_cut_only_as_its_ranges_are_due(farm):
@@ -45,3 +46,41 @@ def test_a_recipes_jobs_run_one_at_a_time(farm):
     assert set(sent_by_job(farm)) == {first}
     farm.finish(second)
     assert [record["seed"] for record in farm.export()] == [*range(50, 100), *range(50)]
+
+
+def test_jobs_share_the_workers_by_priority_then_fairly(farm):
+    for name in "ab":
+        farm.add_worker(name)
+    first, second = (farm.submit(recipe=recipe, seeds=range(10**6)) for recipe in ("plenty", "few"))
+    urgent = farm.submit(recipe="slow", seeds=range(80), priority=1)
+    farm.start()
+    for _ in range(2):
+        assert sent_by_job(farm) == {urgent: 4}
+        farm.deliver_all()
+        farm.scheduler.make_round()
+    assert sent_by_job(farm) == {first: 2, second: 2}
+
+
+def test_with_one_place_jobs_take_turns(bank):
+    farm = HandFarm(bank, ranges_per_core=1)
+    farm.add_worker("first")
+    jobs = [farm.submit(recipe=recipe, seeds=range(10**6)) for recipe in ("plenty", "few")]
+    for _ in range(12):
+        farm.step()
+    assert [farm.report(job).job.seeds for job in jobs] == [50, 50]
+
+
+def test_a_worker_that_gets_no_messages_is_passed_over(farm):
+    deaf = farm.add_worker("deaf")
+    farm.add_worker("hearing")
+    job = farm.submit(seeds=range(500))
+    farm.start()
+    farm.mail = [message for message in farm.mail if message.queue != deaf.queue]
+    farm.deliver_all()
+    with farm.bank.writing() as session:
+        session.exec(update(Range).values(deadline=0))
+    while not farm.report(job).has_ended:
+        farm.scheduler.make_round()
+        assert "deaf" not in {row.worker for row in farm.ranges()}
+        farm.mail = [message for message in farm.mail if message.queue != deaf.queue]
+        farm.deliver_all()

@@ -26,7 +26,7 @@ def calm(tmp_path_factory):
 def test_lost_late_and_doubled_messages_change_nothing(bank, calm, seed):
     chance = random.Random(seed)
     farm = HandFarm(bank, range_seeds=chance.randint(7, 40))
-    farm.scheduler._reminders._seconds = 0
+    farm.scheduler.reminders.seconds = 0
     for name in "abc":
         farm.add_worker(name)
     job = farm.submit("seiche", "six-fish", count=400)
@@ -56,7 +56,7 @@ def test_an_admission_that_is_rolled_back_leaves_no_trace_in_the_index(farm, cal
             raise Unreachable("The database went away.")
 
     monkeypatch.setattr(live_set, "insert_puzzles", insert_or_fail)
-    farm.scheduler._reminders._seconds = 0
+    farm.scheduler.reminders.seconds = 0
     assert (counts_of(farm.run("seiche", "six-fish", count=400)), farm.export()) == calm
 
 

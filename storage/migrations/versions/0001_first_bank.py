@@ -24,6 +24,7 @@ def upgrade() -> None:
         sa.Column("epoch", sa.BigInteger(), nullable=False),
         sa.Column("range_counts", sa.JSON(), nullable=False),
         sa.Column("range_seconds", sa.Double(), nullable=False),
+        sa.Column("audits", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
@@ -67,6 +68,30 @@ def upgrade() -> None:
         postgresql_where=sa.text("state = 'live'"),
     )
     op.create_table(
+        "ranges",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("owner", sa.BigInteger(), nullable=False),
+        sa.Column("first", sa.BigInteger(), nullable=False),
+        sa.Column("last", sa.BigInteger(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("worker", sa.Text(), nullable=True),
+        sa.Column("lease", sa.BigInteger(), nullable=True),
+        sa.Column("deadline", sa.Double(), nullable=False),
+        sa.Column("strikes", sa.BigInteger(), nullable=False),
+        sa.Column("staged", sa.LargeBinary(), nullable=True),
+        sa.Column("author", sa.Text(), nullable=True),
+        sa.Column("expected", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "schedulers",
+        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("deadline", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("host"),
+    )
+    op.create_table(
         "workers",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("queue", sa.Text(), nullable=False),
@@ -76,6 +101,8 @@ def upgrade() -> None:
         sa.Column("version", sa.Text(), nullable=False),
         sa.Column("local", sa.Boolean(), nullable=False),
         sa.Column("job", sa.BigInteger(), nullable=True),
+        sa.Column("order", sa.Text(), nullable=True),
+        sa.Column("leaving", sa.Boolean(), nullable=False),
         sa.Column("speed", sa.Double(), nullable=False),
         sa.Column("seen_at", sa.Double(), nullable=False),
         sa.Column("deadline", sa.Double(), nullable=False),
@@ -135,17 +162,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game", "recipe"),
     )
     op.create_table(
-        "ranges",
+        "disagreements",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("job", sa.BigInteger(), nullable=False),
         sa.Column("first", sa.BigInteger(), nullable=False),
         sa.Column("last", sa.BigInteger(), nullable=False),
-        sa.Column("state", sa.Text(), nullable=False),
-        sa.Column("worker", sa.Text(), nullable=True),
-        sa.Column("lease", sa.BigInteger(), nullable=True),
-        sa.Column("deadline", sa.Double(), nullable=False),
-        sa.Column("strikes", sa.BigInteger(), nullable=False),
-        sa.Column("staged", sa.LargeBinary(), nullable=True),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("auditor", sa.Text(), nullable=False),
+        sa.Column("found_at", sa.Double(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["job"],
             ["jobs.id"],
@@ -153,3 +178,4 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_disagreements_is_open", "disagreements", ["is_open"])

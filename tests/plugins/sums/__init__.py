@@ -53,6 +53,8 @@ class Sums(Game):
             os.kill(os.getpid(), signal.SIGKILL)
         if fault == "hang":
             time.sleep(3600)
+        if fault == "dawdle":
+            time.sleep(5)
         if fault == "raise":
             raise ArithmeticError("a fault in the game")
         if recipe.delay_ms:

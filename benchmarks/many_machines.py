@@ -1,0 +1,169 @@
+"""How a standing farm on PostgreSQL and Redis scales, and where its ceilings are.
+
+python -m benchmarks.many_machines
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks.measuring import COMMAND, cost_of, print_table
+from puzzlefarm.admission import candidate_of
+from puzzlefarm.makers import maker_for, rules_fingerprint
+from storage.admitting import admit_staged
+from storage.floor import give_turn
+from storage.live_set import LiveSet
+from storage.schema import open_bank
+from storage.staging import SeedResult, Staged
+from storage.tables import Range, RangeState
+from tests.by_hand import HandFarm
+from tests.servers import PostgreSQL, Redis
+from tests.shell import PLUGINS, Shell
+from tests.standing import StandingFarm
+
+WINDOW_SECONDS = 12
+MILLION = 1_000_000
+ADMITTED_SEEDS = 100_000
+RANGE_SEEDS = 2000
+
+
+@dataclass(frozen=True)
+class Steady:
+    """A farm in its stride: seeds a second, and each part's milliseconds of CPU a seed."""
+
+    rate: float
+    milliseconds: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Servers:
+    postgresql: Any
+    redis: Any
+
+    @contextmanager
+    def farm(self, db: str, workers: int, **settings: object) -> Iterator[Any]:
+        with tempfile.TemporaryDirectory() as folder, Shell(Path(folder)) as shell:
+            farm = StandingFarm(shell, db, self.redis.url, lease_seconds=15, **settings)
+            farm.scheduler()
+            for number in range(workers):
+                farm.worker(f"w{number}")
+            farm.wait_for_workers(**{f"w{number}": "working" for number in range(workers)})
+            yield farm
+
+    def steady(self, job: str, workers: int, db: str | None = None, **settings: object) -> Steady:
+        with self.farm(db or self.postgresql.new_database(), workers, **settings) as farm:
+            number = farm.submit(job)
+            farm.wait_for_progress(number)
+            time.sleep(3)
+            before = self._reading(farm, number)
+            time.sleep(WINDOW_SECONDS)
+            spent = {part: value - before[part] for part, value in self._reading(farm, number).items()}
+            farm.shell.run("cancel", number)
+        seeds, seconds = spent.pop("seeds"), spent.pop("clock")
+        return Steady(seeds / seconds, {part: 1000 * cpu / seeds for part, cpu in spent.items()})
+
+    def _reading(self, farm: Any, job: int) -> dict[str, float]:
+        # Just after an admission, since seeds are counted a range at a time.
+        farm.wait_for_progress(job)
+        scheduler, *workers = (
+            psutil.Process(one.pid) for one in farm.shell.started if one.process.poll() is None
+        )
+        return {
+            "clock": time.perf_counter(),
+            "seeds": farm.report(job)["seeds"],
+            "scheduler": _cpu(scheduler),
+            "workers": sum(_cpu(process) for worker in workers for process in [worker, *worker.children()]),
+            "PostgreSQL": self.postgresql.cpu_seconds(),
+            "Redis": self.redis.cpu_seconds(),
+        }
+
+
+def _cpu(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
+def _scaling(servers: Servers) -> Iterator[list[str]]:
+    for recipe in ("six-fish", "six-fish-classic"):
+        one, two = (servers.steady(f"seiche {recipe} --seeds 0:{10**9}", workers).rate for workers in (1, 2))
+        yield [f"`{recipe}`", f"{one:,.0f}", f"{two:,.0f}", f"{two / one:.2f}×"]
+
+
+def _ceilings(servers: Servers, full: str) -> Iterator[list[str]]:
+    job = f"sums plenty --seeds {10**8}:{10**9}"
+    one_seed = {"range_seeds": 1, "ranges_per_core": 20}
+    for words, unit, steady in (
+        ("One seed a range, a million banked", "range", lambda: servers.steady(job, 2, full, **one_seed)),
+        ("Full ranges, an empty bank", "puzzle", lambda: servers.steady(job, 2)),
+        ("Full ranges, a million banked", "puzzle", lambda: servers.steady(job, 2, full)),
+    ):
+        found = steady()  # type: ignore[no-untyped-call]
+        parts = (f"{milliseconds:.3f}" for milliseconds in found.milliseconds.values())
+        yield [words, f"{found.rate:,.0f} {unit}s/s", *parts]
+
+
+def _admission_rate(db: str, game: str, recipe: str, first: int) -> float:
+    """Puzzles a second through admission alone, with all ranges staged beforehand."""
+    maker, seeds = maker_for(game, recipe), range(first, first + ADMITTED_SEEDS)
+    with open_bank(db, create=True) as bank:
+        job = HandFarm(bank).submit(game, recipe, seeds=seeds)
+        give_turn(bank, job, patience=0)
+        for start in seeds[::RANGE_SEEDS]:
+            harvests = map(maker.harvest, range(start, start + RANGE_SEEDS))
+            results: list[SeedResult] = [
+                (one.rejections, one.sound and tuple(candidate_of(maker.game, one.sound)))
+                for one in harvests  # type: ignore[misc]
+            ]
+            staged = Staged(results, rules_fingerprint(maker.game, maker.rules)).packed()
+            with bank.writing() as session:
+                last = start + RANGE_SEEDS - 1
+                session.add(Range(owner=job, first=start, last=last, state=RangeState.STAGED, staged=staged))
+        began = time.perf_counter()
+        admit_staged(bank, LiveSet(bank, maker.game), job)
+        return ADMITTED_SEEDS / (time.perf_counter() - began)
+
+
+def _admission(servers: Servers, full: str) -> Iterator[list[str]]:
+    for words, db, game, recipe in (
+        ("The trivial game, an empty bank", servers.postgresql.new_database(), "sums", "plenty"),
+        ("The trivial game, a million banked", full, "sums", "plenty"),
+        ("`six-fish`, of which a tenth are banked", servers.postgresql.new_database(), "seiche", "six-fish"),
+        ("`six-fish` at 9×9", servers.postgresql.new_database(), "seiche", "six-fish+height=9+width=9"),
+    ):
+        yield [words, f"{_admission_rate(db, game, recipe, first=10**7):,.0f}"]
+
+
+def _export(db: str, banked: str) -> list[str]:
+    cost = cost_of([COMMAND, "export", "--db", db], {"PYTHONPATH": str(PLUGINS)})
+    return [banked, f"{cost.wall:.1f} s", f"{cost.megabytes:.0f} MB"]
+
+
+def fill(servers: Servers, db: str, count: int) -> None:
+    with servers.farm(db, 2) as farm:
+        farm.finish(farm.submit(f"sums plenty --count {count}"))
+
+
+def main() -> None:
+    sys.path.append(str(PLUGINS))
+    with PostgreSQL(durable=True) as postgresql, Redis() as redis:
+        servers, full = Servers(postgresql, redis), postgresql.new_database()
+        print_table(["Recipe", "Ponds a second, one worker", "Two workers", "Gain"], _scaling(servers))
+        exports = []
+        for count in (MILLION // 100, MILLION):
+            fill(servers, full, count)
+            exports.append(_export(full, f"{count:,}"))
+        print_table(["Puzzles in `export`", "Time", "Memory"], exports)
+        print_table(["Admission alone", "Puzzles a second"], _admission(servers, full))
+        print_table(
+            ["Whole farm", "Rate", "Scheduler", "Workers", "PostgreSQL", "Redis"], _ceilings(servers, full)
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+# A standing farm on one machine. docs/scale-out.md says how to start it, and how other machines join.
+
+x-farm: &farm
+  build: .
+  restart: unless-stopped
+  init: true
+  environment: &farm-environment
+    PUZZLEFARM_DB: postgresql://farm:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/farm
+    PUZZLEFARM_BROKER: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+    PUZZLEFARM_LOG_FORMAT: json
+  depends_on: [postgres, redis]
+
+x-health: &health
+  interval: 30s
+  timeout: 15s
+  retries: 3
+  start_period: 30s
+
+services:
+  postgres:
+    image: postgres:17.6-bookworm
+    restart: unless-stopped
+    # Each worker process holds one connection.
+    command: [postgres, -c, max_connections=300, -c, shared_buffers=512MB, -c, max_wal_size=4GB]
+    shm_size: 256m
+    environment:
+      POSTGRES_USER: farm
+      POSTGRES_DB: farm
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    ports: ["${FARM_ADDRESS:-127.0.0.1}:5432:5432"]
+    volumes: ["bank:/var/lib/postgresql/data"]
+    healthcheck:
+      <<: *health
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, farm]
+
+  redis:
+    image: redis:7.4.6-bookworm
+    restart: unless-stopped
+    user: redis
+    # It saves nothing: the scheduler sends again whatever a restart loses.
+    command: [sh, -c, 'exec redis-server --save "" --requirepass "$$REDISCLI_AUTH"']
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}
+    ports: ["${FARM_ADDRESS:-127.0.0.1}:6379:6379"]
+    healthcheck:
+      <<: *health
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+
+  scheduler:
+    <<: *farm
+    command: [puzzlefarm, scheduler]
+    healthcheck:
+      <<: *health
+      test: [CMD, puzzlefarm, alive, scheduler]
+
+  worker:
+    <<: *farm
+    command: [puzzlefarm, worker]
+    environment:
+      <<: *farm-environment
+      PUZZLEFARM_WORKERS: ${WORKER_PROCESSES:-1}
+    # Time to finish the ranges in hand.
+    stop_grace_period: 45s
+    healthcheck:
+      <<: *health
+      test: [CMD, puzzlefarm, alive, worker]
+
+  monitor:
+    <<: *farm
+    command: [puzzlefarm, monitor]
+    environment:
+      <<: *farm-environment
+      PUZZLEFARM_HOST: 0.0.0.0
+      PUZZLEFARM_PORT: "9400"
+    ports: ["127.0.0.1:9400:9400"]
+    healthcheck:
+      <<: *health
+      test:
+        - CMD
+        - python
+        - -c
+        - import os, urllib.request as web; web.urlopen(f"http://127.0.0.1:{os.environ['PUZZLEFARM_PORT']}/healthz")
+
+volumes:
+  bank:

@@ -1,0 +1,64 @@
+"""Audits: a few of a range's seeds, made again by another worker and compared."""
+
+import logging
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+from puzzlefarm.models import Json
+from storage.bank import Bank
+from storage.clock import now
+from storage.games import lock_game
+from storage.ranges import Lease, held_range
+from storage.staging import SeedResult, results_digest
+from storage.tables import Disagreement, Job, Range
+
+log = logging.getLogger(__name__)
+
+AGREED, DISAGREED = "agreed", "disagreed"
+
+
+def hand_in_audit(bank: Bank, lease: Lease, game: str, results: Sequence[SeedResult]) -> None:
+    with bank.writing() as session:
+        # The game before the range, which is the order of every transaction that locks both.
+        lock_game(session, game)
+        if row := held_range(session, lease):
+            conclude_audit(session, row, results_digest(results))
+
+
+def conclude_audit(session: Session, row: Range, digest: str) -> None:
+    game = lock_game(session, session.get_one(Job, row.owner).game)
+    result = AGREED if digest == row.expected else DISAGREED
+    game.audits = game.audits | {result: game.audits.get(result, 0) + 1}
+    if result == DISAGREED:
+        author, auditor = str(row.author), str(row.worker)
+        found = Disagreement(
+            job=row.owner,
+            first=row.first,
+            last=row.last,
+            author=author,
+            auditor=auditor,
+            found_at=now(session),
+        )
+        session.add(found)
+        log.error("%s", disagreement_in_words(found))
+    session.delete(row)
+
+
+def open_disagreements(bank: Bank) -> Sequence[Disagreement]:
+    with bank.reading() as session:
+        return session.exec(
+            select(Disagreement).where(col(Disagreement.is_open)).order_by(col(Disagreement.id))
+        ).all()
+
+
+def disagreement_in_words(found: Disagreement) -> str:
+    return (
+        f"The workers {found.author} and {found.auditor} disagree on seeds {found.first}:{found.last + 1} of "
+        f"job {found.job}. `puzzlefarm block` the one that is wrong."
+    )
+
+
+def disagreement_as_dict(found: Disagreement) -> Json:
+    seeds = [found.first, found.last + 1]
+    return {"job": found.job, "seeds": seeds, "author": found.author, "auditor": found.auditor}

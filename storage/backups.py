@@ -1,0 +1,98 @@
+"""Backup and restore. A backup is itself an SQLite bank, so the same migrations keep it readable."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from sqlalchemy import JSON, ColumnElement, Select, Table, Text, cast, func, select, text
+from sqlmodel import Session
+
+from puzzlefarm.errors import BadInput
+from storage.bank import Bank, NoBank
+from storage.bulk import insert_rows
+from storage.schema import open_bank
+from storage.tables import Row
+
+_PAGE = 5000
+_OF_RUNNING_PROCESSES = {"proofs", "schedulers"}
+
+Counts = dict[str, int]
+"""Rows copied, by table."""
+
+
+def back_up(bank: Bank, file: Path, replace: bool = False) -> Counts:
+    """Copy the bank as it is at one moment, while work goes on. The file appears whole or not at all."""
+    if file.exists() and (file.is_dir() or (bank.file and file.samefile(bank.file))):
+        raise BadInput(f"{file} is {'a folder' if file.is_dir() else 'the bank itself'}. Name a new file.")
+    if file.exists() and not replace:
+        raise BadInput(f"{file} exists already. Name a new file, or pass --force to replace it.")
+    if _log_of(file).exists():
+        raise BadInput(f"{file} is in use as a bank, or was not closed. Name a new file.")
+    if not file.parent.is_dir():
+        raise BadInput(f"There is no folder {file.parent} to write the backup in.")
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as folder:
+        draft = Path(folder, file.name)
+        with open_bank(draft, create=True) as copy:
+            counts = _copy(bank, copy)
+            copy.stand_alone()
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())
+        draft.replace(file)
+    return counts
+
+
+def _log_of(file: Path) -> Path:
+    return file.with_name(f"{file.name}-wal")
+
+
+def restore(file: Path, url: str) -> tuple[str, Counts]:
+    """Fill an empty database from a backup or any SQLite bank, all or nothing. Returns its name too."""
+    try:
+        backup = open_bank(file)
+    except NoBank:
+        raise BadInput(f"{file} is missing or empty. Name a file that `puzzlefarm backup` wrote.") from None
+    with backup, open_bank(url, create=True) as bank:
+        return bank.name, _copy(backup, bank)
+
+
+def _copy(source: Bank, target: Bank) -> Counts:
+    tables = Row.metadata.sorted_tables
+    with source.snapshot() as reading, target.writing() as writing:
+        if not target.file:
+            writing.connection().execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+            writing.connection().execute(text("LOCK TABLE games"))
+        if writing.connection().execute(select(Row.metadata.tables["games"])).first():
+            raise BadInput(f"{target.name} holds puzzles or jobs already. Restore into an empty database.")
+        for table in reversed(tables):
+            writing.connection().execute(table.delete())
+        return {
+            table.name: _copy_table(table, source, reading, writing)
+            for table in tables
+            if table.name not in _OF_RUNNING_PROCESSES
+        }
+
+
+def _copy_table(table: Table, source: Bank, reading: Session, writing: Session) -> int:
+    plain = (cast(column, Text) if isinstance(column.type, JSON) else column for column in table.columns)
+    query: Select[tuple[object, ...]] = select(*plain).where(*_worth_keeping(table))
+    with source.explaining():
+        pages = reading.connection().execute(query.execution_options(yield_per=_PAGE)).partitions()
+    count = 0
+    while True:
+        # Or else a fault in the source would be laid at the target's door.
+        with source.explaining():
+            page = next(pages, None)
+        if page is None:
+            break
+        insert_rows(writing, table, table.columns.keys(), [tuple(row) for row in page])
+        count += len(page)
+    serial = table.autoincrement_column
+    if count and serial is not None and writing.get_bind().dialect.name == "postgresql":
+        sequence = func.pg_get_serial_sequence(table.name, serial.name)
+        writing.connection().execute(select(func.setval(sequence, func.max(serial))))
+    return count
+
+
+def _worth_keeping(table: Table) -> list[ColumnElement[bool]]:
+    """Workers join afresh, but an order given to one must hold."""
+    return [table.c.order.is_not(None)] if table.name == "workers" else []

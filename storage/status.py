@@ -1,0 +1,51 @@
+"""The whole farm at one glance, for `status` and `doctor`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from puzzlefarm.models import Json
+from storage.audits import disagreement_as_dict, open_disagreements
+from storage.bank import Bank
+from storage.jobs import ACTIVE
+from storage.reports import Report, read_reports
+from storage.roster import scheduler_hosts
+from storage.tables import Disagreement
+from storage.worker_reports import WorkerReport, read_workers, why_unserved
+
+
+@dataclass(frozen=True)
+class Status:
+    jobs: list[Report]
+    workers: list[WorkerReport]
+    schedulers: list[str]
+    disagreements: Sequence[Disagreement]
+
+    def to_dict(self) -> Json:
+        return {
+            "jobs": [report.to_dict() for report in self.jobs],
+            "workers": [worker.to_dict() for worker in self.workers],
+            "schedulers": self.schedulers,
+            "disagreements": [disagreement_as_dict(found) for found in self.disagreements],
+        }
+
+
+def read_status(bank: Bank, job_id: int | None = None) -> Status:
+    """With every job, or only one. An active job that cannot move says why."""
+    workers, schedulers = read_workers(bank), scheduler_hosts(bank)
+    jobs = [
+        replace(report, held_up=why_held_up(workers, schedulers, report.job.signature, report.job.id))
+        if report.job.state in ACTIVE
+        else report
+        for report in read_reports(bank, job_id)
+    ]
+    return Status(jobs, workers, schedulers, open_disagreements(bank))
+
+
+def why_held_up(
+    workers: Sequence[WorkerReport], schedulers: Sequence[str], signature: str, job: int | None = None
+) -> str | None:
+    if cause := why_unserved(workers, signature, job):
+        return cause
+    if not schedulers and not any(one.takes_work and one.row.local and one.row.job == job for one in workers):
+        return "No scheduler is running. Start one with `puzzlefarm scheduler`."
+    return None

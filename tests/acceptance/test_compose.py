@@ -1,0 +1,85 @@
+"""docker-compose.yml, without a container engine: it is validated, and its services run as processes."""
+
+import os
+import shutil
+import subprocess
+
+import yaml
+
+from tests.servers import PASSWORD, PostgreSQL, free_port, program, wait_until
+from tests.shell import COMMAND, ROOT, Started
+
+PASSWORDS = f"POSTGRES_PASSWORD={PASSWORD}\nREDIS_PASSWORD={PASSWORD}\n"
+
+
+def compose_config(folder, dot_env):
+    shutil.copy(ROOT / "docker-compose.yml", folder)
+    (folder / ".env").write_text((ROOT / ".env.example").read_text() + dot_env)
+    return subprocess.run([program("docker-compose"), "config"], cwd=folder, capture_output=True, text=True)
+
+
+def services_of(folder, dot_env=PASSWORDS):
+    config = compose_config(folder, dot_env)
+    assert config.returncode == 0, config.stderr
+    return yaml.safe_load(config.stdout)["services"]
+
+
+def addresses(service):
+    return {
+        port["host_ip"] if isinstance(port, dict) else port.split(":")[0] for port in service.get("ports", [])
+    }
+
+
+def test_it_refuses_to_start_without_passwords(tmp_path):
+    config = compose_config(tmp_path, "")
+    assert config.returncode != 0
+    assert "set it in .env" in config.stderr
+
+
+def test_ports_are_on_loopback_unless_an_address_is_named(tmp_path):
+    assert set().union(*map(addresses, services_of(tmp_path).values())) == {"127.0.0.1"}
+    opened = services_of(tmp_path, PASSWORDS + "FARM_ADDRESS=192.0.2.1\n")
+    assert {name for name, service in opened.items() if "192.0.2.1" in addresses(service)} == {
+        "postgres",
+        "redis",
+    }
+
+
+def test_images_are_pinned_every_service_has_a_health_check_and_workers_can_scale(tmp_path):
+    services = services_of(tmp_path)
+    for service in services.values():
+        assert service["healthcheck"]["test"]
+        assert "build" in service or "." in service["image"].partition(":")[2]
+    assert not services["worker"].keys() & {"ports", "container_name", "hostname"}
+
+
+def test_the_projects_services_work_by_the_files_own_commands_and_environment(shell, redis):
+    services = {name: service for name, service in services_of(shell.folder).items() if "build" in service}
+    assert services.keys() == {"scheduler", "worker", "monitor"}
+    with PostgreSQL() as server:
+        server.new_database("farm")
+        # Only what the container network would supply differs: where the servers are, and a free port.
+        places = {"postgres:5432": f"127.0.0.1:{server.port}", "redis:6379": f"127.0.0.1:{redis.port}"}
+        places |= {"0.0.0.0": "127.0.0.1", "9400": str(free_port())}
+        base = {key: value for key, value in shell.env.items() if key in ("HOME", "PUZZLEFARM_CACHE")}
+        base["PATH"] = f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"
+
+        def environment(name):
+            values = {key: str(value) for key, value in services[name]["environment"].items()}
+            for there, here in places.items():
+                values = {key: value.replace(there, here) for key, value in values.items()}
+            return base | values
+
+        def is_healthy(name):
+            kind, *command = services[name]["healthcheck"]["test"]
+            assert kind == "CMD"
+            return subprocess.run(command, env=environment(name), capture_output=True).returncode == 0
+
+        assert not any(map(is_healthy, services))
+        for place, name in enumerate([*services, "worker"]):
+            shell.started.append(Started(services[name]["command"], shell.folder, environment(name), place))
+        for name in services:
+            wait_until(lambda name=name: is_healthy(name))
+        job = shell.run("submit seiche six-fish --count 500 --wait --json", **environment("scheduler")).json()
+        assert (job["state"], job["live"]) == ("done", 500)
+        wait_until(lambda: len(shell.run("status --json", **environment("scheduler")).json()["workers"]) == 2)

@@ -1,0 +1,38 @@
+import random
+
+from puzzlefarm import Settings
+from storage.audits import open_disagreements
+from storage.tallies import read_totals
+from tests.by_hand import HandFarm
+
+
+def audits(farm):
+    return [row for row in farm.ranges() if row.kind == "audit"]
+
+
+def test_about_one_range_in_a_hundred_is_audited_by_default(bank):
+    random.seed(1)
+    farm = HandFarm(bank, audit_share=Settings().audit_share, range_seeds=1, ranges_per_core=50)
+    farm.run(seeds=range(1000))
+    assert 5 <= len(audits(farm)) <= 15
+
+
+def test_an_audit_waits_for_another_worker_and_changes_no_count(bank):
+    farm = HandFarm(bank, audit_share=1, range_seeds=80)
+    report = farm.run(seeds=range(160))
+    for _ in range(3):
+        farm.step()
+    assert [(row.state, row.last - row.first + 1) for row in audits(farm)] == [("waiting", 50)] * 2
+    farm.add_worker("second")
+    for _ in range(3):
+        farm.step()
+    assert (audits(farm), open_disagreements(bank)) == ([], [])
+    assert read_totals(bank).games[0].audits == {"agreed": 2}
+    assert farm.report(1).to_dict() == report
+
+
+def test_audits_that_nobody_can_do_are_bounded(bank):
+    farm = HandFarm(bank, audit_share=1, range_seeds=1, ranges_per_core=20)
+    farm.run(seeds=range(150))
+    farm.step()
+    assert len(audits(farm)) == 100

@@ -1,0 +1,52 @@
+"""A worker of a standing farm. It waits for what it needs, and leaves in good order when told to."""
+
+import logging
+import threading
+
+from puzzlefarm.settings import Settings
+from storage.bank import Bank
+from storage.tables import WorkerRow
+from workers.broker import Sender, standing_sender
+from workers.naming import check_name, describe_worker, join_as, join_by_host_name
+from workers.outages import Outages, wait_for_bank
+from workers.worker import Worker
+
+log = logging.getLogger(__name__)
+
+
+def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> None:
+    if name is not None:
+        check_name(name)
+    sender = standing_sender(settings.broker)
+    bank = wait_for_bank(settings.db, stop)
+    row = _join(bank, settings, sender, name, stop) if bank else None
+    if bank is None or row is None:
+        return
+    with bank, Worker(bank, settings, row) as worker:
+        log.info("Joined %s as %s, with %d processes.", bank.name, row.name, row.cores)
+        outages = Outages(stop)
+        while not stop.wait(0.2):
+            with outages.ridden_out():
+                worker.check()
+        log.info("Finishing the ranges in hand.")
+        worker.finish_ranges_in_hand()
+    log.info("Left.")
+
+
+def _join(
+    bank: Bank, settings: Settings, sender: Sender, name: str | None, stop: threading.Event
+) -> WorkerRow | None:
+    outages, told = Outages(stop), False
+    while not stop.is_set():
+        with outages.ridden_out():
+            sender.check()
+            if name is None:
+                return join_by_host_name(bank, settings)
+            row = describe_worker(settings, name)
+            if join_as(bank, settings, row):
+                return row
+            if not told:
+                log.warning("Another worker is named %s. Waiting for it to leave.", name)
+            told = True
+            stop.wait(1)
+    return None
