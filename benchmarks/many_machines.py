@@ -15,13 +15,12 @@ from typing import Any
 import psutil
 
 from benchmarks.measuring import COMMAND, cost_of, print_table
-from puzzlefarm.admission import candidate_of
 from puzzlefarm.makers import maker_for, rules_fingerprint
 from storage.admitting import admit_staged
 from storage.floor import give_turn
 from storage.live_set import LiveSet
 from storage.schema import open_bank
-from storage.staging import SeedResult, Staged
+from storage.staging import Staged, result_of
 from storage.tables import Range, RangeState
 from tests.by_hand import HandFarm
 from tests.servers import PostgreSQL, Redis
@@ -115,11 +114,7 @@ def _admission_rate(db: str, game: str, recipe: str, first: int) -> float:
         job = HandFarm(bank).submit(game, recipe, seeds=seeds)
         give_turn(bank, job, patience=0)
         for start in seeds[::RANGE_SEEDS]:
-            harvests = map(maker.harvest, range(start, start + RANGE_SEEDS))
-            results: list[SeedResult] = [
-                (one.rejections, one.sound and tuple(candidate_of(maker.game, one.sound)))
-                for one in harvests  # type: ignore[misc]
-            ]
+            results = [result_of(maker, seed) for seed in range(start, start + RANGE_SEEDS)]
             staged = Staged(results, rules_fingerprint(maker.game, maker.rules)).packed()
             with bank.writing() as session:
                 last = start + RANGE_SEEDS - 1

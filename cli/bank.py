@@ -43,7 +43,7 @@ def export(
       puzzlefarm export --format csv > ponds.csv
     """
     from storage.names import banked_names
-    from storage.puzzles import banked_records
+    from storage.puzzles import Damaged, banked_records
     from storage.schema import open_bank
     from storage.tables import PuzzleState
 
@@ -51,8 +51,11 @@ def export(
     if state.lower() not in list(PuzzleState):
         raise unknown("state", state, map(str, PuzzleState))
     with open_bank(settings.db) as bank:
-        records = banked_records(bank, *banked_names(bank, settings, game, recipe), state.lower())
-        print_records(records, form, as_json, solved)
+        damage: list[Damaged] = []
+        names = banked_names(bank, settings, game, recipe)
+        print_records(banked_records(bank, *names, state.lower(), damage.append), form, as_json, solved)
+    if damage:
+        raise Damaged(f"{len(damage):,} could not be written. {damage[0]}")
 
 
 def import_(file: File, game: DefaultGame = None, as_json: AsJson = False, db: Db = None) -> None:

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import bank, farm, interrupts, logs, operating, puzzles
+from cli import bank, farm, interrupts, logs, operating, puzzles, reverifying
 from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
@@ -59,7 +59,13 @@ def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-for _command in (*puzzles.COMMANDS, *bank.COMMANDS, *farm.COMMANDS, *operating.COMMANDS):
+for _command in (
+    *puzzles.COMMANDS,
+    *bank.COMMANDS,
+    *farm.COMMANDS,
+    *reverifying.COMMANDS,
+    *operating.COMMANDS,
+):
     app.command(_command.__name__.rstrip("_"))(_quiet_on_closed_pipe(_command))
 
 

@@ -1,14 +1,16 @@
-"""A running job on standard error: a bar on a terminal, and plain lines elsewhere."""
+"""Work under way, on standard error: a bar on a terminal, and plain lines elsewhere."""
 
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple
 
 from cli.logs import log
 from cli.summaries import duration
 from storage.reports import Report
+from storage.reverification_reports import ReverificationReport
 from storage.tables import JobState
 
 _PACE_SECONDS = 10
@@ -39,46 +41,79 @@ class _Pace:
         return f"yield {report.yield_:.1%} · {rate:,.0f} {self._noun}s/s · {duration(left)} left"
 
 
-def _reached(report: Report, noun: str) -> str:
-    reached, goal = report.progress
-    return f"{reached:,}/{goal:,} {'seed' if report.job.count is None else noun}s"
+class _Step(NamedTuple):
+    reached: int
+    goal: int
+    words: str
+    is_last: bool
 
 
 @contextmanager
 def progress_display(noun: str, log_format: str) -> Iterator[Callable[[Report], None]]:
-    with (_bar if sys.stderr.isatty() and log_format == "text" else _lines)(noun) as show:
-        yield show
+    pace = _Pace(noun)
+
+    def step_of(report: Report) -> _Step:
+        reached, goal = report.progress
+        unit = "seed" if report.job.count is None else noun
+        return _Step(
+            reached, goal, f"{reached:,}/{goal:,} {unit}s · {pace.describe(report)}", report.has_ended
+        )
+
+    with _display(log_format) as show:
+        yield lambda report: show(step_of(report))
 
 
 @contextmanager
-def _bar(noun: str) -> Iterator[Callable[[Report], None]]:
+def reverification_display(log_format: str) -> Iterator[Callable[[Sequence[ReverificationReport]], None]]:
+    def step_of(reports: Sequence[ReverificationReport]) -> _Step:
+        due = sum(report.row.due for report in reports)
+        checked = min(due, sum(report.row.checked for report in reports))
+        hold_ups = [report.held_up for report in reports if report.held_up]
+        words = " · ".join([f"{checked:,}/{due:,} puzzles checked", *hold_ups[:1]])
+        return _Step(checked, due, words, all(report.row.ended_at for report in reports))
+
+    with _display(log_format) as show:
+        yield lambda reports: show(step_of(reports))
+
+
+def _display(log_format: str) -> AbstractContextManager[Callable[[_Step], None]]:
+    return _bar() if sys.stderr.isatty() and log_format == "text" else _lines()
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[_Step], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
+    from rich.table import Column
 
-    pace = _Pace(noun)
-    columns = BarColumn(bar_width=20), TextColumn("{task.description}", markup=False)
+    columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False, table_column=Column())
     # No thread and no stand-in for the streams, since children are forked from this process.
-    quiet = {"auto_refresh": False, "redirect_stdout": False, "redirect_stderr": False}
-    with Progress(*columns, console=Console(stderr=True), **quiet) as bar:  # type: ignore[arg-type]
+    with Progress(
+        *columns,
+        console=Console(stderr=True),
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as bar:
         task = bar.add_task("", visible=False)
-
-        def show(report: Report) -> None:
-            reached, goal = report.progress
-            words = f"{_reached(report, noun)} · {pace.describe(report)}"
-            bar.update(task, completed=reached, total=goal, description=words, visible=True, refresh=True)
-
-        yield show
+        yield lambda step: bar.update(
+            task,
+            completed=step.reached,
+            total=step.goal or 1,
+            description=step.words,
+            visible=True,
+            refresh=True,
+        )
 
 
 @contextmanager
-def _lines(noun: str) -> Iterator[Callable[[Report], None]]:
-    pace, due = _Pace(noun), time.monotonic() + 1
+def _lines() -> Iterator[Callable[[_Step], None]]:
+    due = time.monotonic() + 1
 
-    def show(report: Report) -> None:
+    def show(step: _Step) -> None:
         nonlocal due
-        words = pace.describe(report)
-        if report.has_ended or (time.monotonic() > due and words != "starting"):
-            log.info("Job %d: %s · %s", report.job.id, _reached(report, noun), words)
+        if step.is_last or time.monotonic() > due:
+            log.info("%s", step.words)
             due = time.monotonic() + _LINE_SECONDS
 
     yield show

@@ -183,6 +183,7 @@ def show(
     ],
     form: Format = None,
     solved: Solved = False,
+    history: Annotated[bool, Option("--history", help="With an id: the verdicts that changed it.")] = False,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
@@ -199,15 +200,20 @@ def show(
 
     settings, code = settings_from(db=db), code.strip()
     if ":" in code:
+        if history:
+            raise BadInput("Only a banked puzzle has a history. Give its id.")
         return print_records([rebuild(code)], form, as_json, solved, single=True)
     if not is_puzzle_id(code.lower()):
         raise BadInput(f"{quoted(code)} is neither a share code nor an id. Copy a record's `share` or `id`.")
 
     from storage.puzzles import banked_record
+    from storage.rechecks import history_of
     from storage.schema import open_bank
 
     with open_bank(settings.db) as bank:
         record = banked_record(bank, code.lower())
+        if record and history:
+            record.extras["history"] = history_of(bank, record.id)
     if record is None:
         raise AnswerIsNo(f"No puzzle in {bank.name} has the id {code}.")
     return print_records([record], form, as_json, solved, single=True)

@@ -1,14 +1,19 @@
 """Reports in words, for people."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from cli.printing import table
 from puzzlefarm import outcomes
+from puzzlefarm.rechecking import OK, RESULTS
 from storage.audits import disagreement_in_words
 from storage.reports import Report
+from storage.reverification_reports import ReverificationReport
 from storage.status import Status
+from storage.tables import ReverificationState
 from storage.worker_reports import WorkerReport
 
+_MOST_LISTED = 10
 _UNITS = ((365 * 86_400, "years"), (86_400, "days"), (3600, "h"), (60, "min"))
 
 
@@ -49,6 +54,8 @@ def job_summary(report: Report) -> str:
 
 def status_summary(status: Status) -> str:
     parts = [_job_table(status.jobs), _worker_table(status.workers)]
+    if status.reverifications:
+        parts.append("\n".join(map(reverification_headline, status.reverifications)))
     if status.disagreements:
         parts.append("\n".join(map(disagreement_in_words, status.disagreements[-5:])))
     return "\n\n".join(parts)
@@ -82,3 +89,24 @@ def _worker_table(workers: Sequence[WorkerReport]) -> str:
         )
     causes = [f"{worker.row.name}: {worker.cause}" for worker in workers if worker.cause]
     return "\n".join([table(rows, "<<><>><"), *causes])
+
+
+def reverification_headline(report: ReverificationReport) -> str:
+    row, counts = report.row, report.counts
+    what = row.game if row.suspect is None else f"what {row.suspect} made of {row.game}"
+    if row.state in (ReverificationState.DONE, ReverificationState.HELD):
+        figures = f"{row.checked:,} checked: " + ", ".join(
+            f"{counts[result]:,} {result}" for result in RESULTS
+        )
+    else:
+        figures = f"{row.checked:,} of {row.due:,} checked"
+    return f"Re-verification of {what}: {row.state}. {figures}. {report.reason or ''}".rstrip()
+
+
+def reverification_summary(report: ReverificationReport) -> str:
+    listed = list(islice(report.affected, _MOST_LISTED))
+    rows = [(one.id, one.recipe, one.result, one.problems or "", one.message or "") for one in listed]
+    lines = [reverification_headline(report), *([table(rows, "<<<<<", indent="  ")] if rows else [])]
+    if more := report.row.checked - report.counts[OK] - len(listed):
+        lines.append(f"  and {more:,} more, which --json lists.")
+    return "\n".join(lines)

@@ -15,6 +15,7 @@ from storage.bank import Bank
 from storage.games import rules_in_force
 from storage.schema import REVISIONS, open_bank, revision_of, schema_differences
 from storage.status import Status, read_status
+from storage.tables import ReverificationState
 from storage.worker_reports import WorkerState
 from workers.broker import Sender
 
@@ -110,6 +111,11 @@ def _farm(status: Status, standing: bool) -> Iterator[Diagnosis]:
     for report in status.jobs:
         if report.held_up:
             yield _fault("jobs", f"Job {report.job.id}: {report.held_up}")
+    for check in status.reverifications:
+        if check.held_up or check.row.state in (ReverificationState.HELD, ReverificationState.FAILED):
+            yield _fault(
+                "games", f"The re-verification of {check.row.game} is {check.row.state}. {check.reason}"
+            )
 
 
 def _broker(settings: Settings) -> Diagnosis:

@@ -10,9 +10,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
+from puzzlefarm.rechecking import RESULTS
 from storage.audits import AGREED, DISAGREED, open_disagreements
 from storage.bank import Bank
-from storage.tables import Disagreement, GameRow, PuzzleState, Tally
+from storage.reverification_reports import awaiting_a_check, latest_reverifications
+from storage.tables import Disagreement, GameRow, PuzzleState, Reverification, ReverificationState, Tally
 from storage.tallies import DURATION_BOUNDS, Recent, read_totals
 from storage.worker_reports import WorkerState, read_workers
 
@@ -35,6 +37,7 @@ class BankCollector(Collector):
         yield _by_state("puzzlefarm_workers", "Workers that the bank knows.", workers)
         yield _range_durations(totals.games)
         yield from _audit_metrics(totals.games, open_disagreements(self._bank))
+        yield from _reverification_metrics(totals.games, latest_reverifications(self._bank))
 
 
 def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
@@ -95,3 +98,26 @@ def _audit_metrics(games: list[GameRow], disagreements: Sequence[Disagreement]) 
     for pair, count in Counter((found.author, found.auditor) for found in disagreements).items():
         pairs.add_metric(pair, count)
     yield from (audits, pairs)
+
+
+def _reverification_metrics(games: list[GameRow], latest: Sequence[Reverification]) -> Iterator[Metric]:
+    def gauge(name: str, meaning: str) -> GaugeMetricFamily:
+        return GaugeMetricFamily(f"puzzlefarm_reverify_{name}", meaning, labels=["game"])
+
+    success = gauge(
+        "last_success_timestamp_seconds", "When a re-verification last ended well. 0 if none has."
+    )
+    awaiting = gauge("awaiting_puzzles", "Puzzles whose rules fingerprint is not this process's.")
+    held = gauge("held_back", "1 if the last re-verification was held back.")
+    results = CounterMetricFamily(
+        "puzzlefarm_reverify_results", "Re-verified puzzles, by result.", labels=["game", "result"]
+    )
+    held_games = {one.game for one in latest if one.state == ReverificationState.HELD}
+    for game in games:
+        success.add_metric([game.name], game.reverified_at or 0)
+        held.add_metric([game.name], game.name in held_games)
+        if (count := awaiting_a_check(game)) is not None:
+            awaiting.add_metric([game.name], count)
+        for result in RESULTS:
+            results.add_metric([game.name, result], game.results.get(result, 0))
+    yield from (success, awaiting, held, results)

@@ -31,8 +31,7 @@ class Candidate(NamedTuple):
 
 
 def candidate_of(game: AnyGame, sound: Sound) -> Candidate:
-    record, lookalikes = sound.record, game.lookalikes()
-    key = record.game.encode() + b"\0" + game.duplicate_key(sound.puzzle, sound.solution)
+    record = sound.record
     return Candidate(
         record.id,
         record.recipe,
@@ -43,9 +42,19 @@ def candidate_of(game: AnyGame, sound: Sound) -> Candidate:
         json_text(record.grade),
         json_text(record.extras) if record.extras else None,
         float(record.grade["score"]),
-        blake2b(key, digest_size=12).hexdigest(),
-        None if lookalikes is None else lookalikes.traits(sound.puzzle, sound.solution).hex(),
+        *keys_of(game, sound.puzzle, sound.solution),
     )
+
+
+def keys_of(game: AnyGame, puzzle: Model, solution: Model) -> tuple[str, str | None]:
+    """A sound puzzle's duplicate key and its traits, as the bank stores them."""
+    key, lookalikes = (
+        game.about.name.encode() + b"\0" + game.duplicate_key(puzzle, solution),
+        game.lookalikes(),
+    )
+    return blake2b(key, digest_size=12).hexdigest(), lookalikes.traits(
+        puzzle, solution
+    ).hex() if lookalikes else None
 
 
 def traits_from_json(game: AnyGame, puzzle: str, solution: str) -> str | None:
@@ -73,17 +82,17 @@ def warm_up(game: AnyGame, rules: Model, candidate: Candidate) -> None:
     """Compile all that `admit` runs, so that it does not happen while a lock is held."""
     index = empty_index(game, rules)
     for _ in range(2):
-        admit(candidate, set(), index)
+        admit(candidate.duplicate_key, candidate.traits, set(), index)
 
 
-def admit(candidate: Candidate, duplicate_keys: set[str], index: "LookalikeIndex | None") -> str:
-    """The candidate's outcome. An accepted one is added to `duplicate_keys` and to `index`.
+def admit(duplicate_key: str, traits: str | None, keys: set[str], index: "LookalikeIndex | None") -> str:
+    """A sound puzzle's outcome among those in `keys` and `index`. An accepted one is added to both.
 
-    Being alike is not transitive, so the order in which candidates come decides which of them stay.
+    Being alike is not transitive, so the order in which puzzles come decides which of them stay.
     """
-    if candidate.duplicate_key in duplicate_keys:
+    if duplicate_key in keys:
         return DUPLICATE
-    if index and candidate.traits and not index.add_unless_alike(bytes.fromhex(candidate.traits)):
+    if index and traits and not index.add_unless_alike(bytes.fromhex(traits)):
         return LOOKALIKE
-    duplicate_keys.add(candidate.duplicate_key)
+    keys.add(duplicate_key)
     return ACCEPTED

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 _LONGEST_QUOTE = 60
+_MOST_CHOICES = 24
 
 
 class PuzzlefarmError(Exception):
@@ -38,9 +39,11 @@ def quoted(value: object) -> str:
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> BadInput:
     """The error for a name that is not among `known`, offering the nearest one."""
-    names = list(known)
+    names = {one.lower(): one for one in known}
     nearest = get_close_matches(name.lower()[:_LONGEST_QUOTE], names, n=1, cutoff=0.5)
     if nearest:
-        return BadInput(f"Unknown {kind} {quoted(name)}. Did you mean {nearest[0]!r}?")
-    choices = f"Choose from {', '.join(names)}." if names else "There are none."
-    return BadInput(f"Unknown {kind} {quoted(name)}. {choices}")
+        return BadInput(f"Unknown {kind} {quoted(name)}. Did you mean {names[nearest[0]]!r}?")
+    choices = ", ".join(list(names.values())[:_MOST_CHOICES]) + ", …" * (len(names) > _MOST_CHOICES)
+    return BadInput(
+        f"Unknown {kind} {quoted(name)}. {f'Choose from {choices}.' if names else 'There are none.'}"
+    )

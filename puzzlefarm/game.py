@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.source import source_hash
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json, Model
 from puzzlefarm.picture import Picture
@@ -104,6 +105,10 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """One game. Importing it and drawing its puzzles should not load numba."""
 
     about: About[RecipeT, RulesT, PuzzleT, SolutionT]
+
+    @property
+    def source_hash(self) -> str:
+        return source_hash(self.about.folder.resolve())
 
     @abstractmethod
     def generate(self, recipe: RecipeT, rules: RulesT, stream: Stream) -> Made[PuzzleT, SolutionT]:

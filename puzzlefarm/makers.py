@@ -9,7 +9,6 @@ from puzzlefarm import outcomes
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.game import AnyGame
-from puzzlefarm.kit.source import source_hash
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json, Model
 from puzzlefarm.recipes import Definition, define, differences
@@ -123,5 +122,5 @@ def rebuild(code: str) -> Record:
 
 def rules_fingerprint(game: AnyGame, rules: Model) -> str:
     """Changes whenever the game's code or its rule settings do."""
-    text = json.dumps([source_hash(game.about.folder.resolve()), rules.to_dict()], sort_keys=True)
+    text = json.dumps([game.source_hash, rules.to_dict()], sort_keys=True)
     return blake2b(text.encode(), digest_size=8).hexdigest()

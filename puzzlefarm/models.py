@@ -44,7 +44,7 @@ def explain(model: type[Model], error: ValidationError) -> str:
         return f"{key} is missing."
     if fault["type"] == "value_error":
         cause = str(fault["ctx"]["error"]).rstrip(".")
-        return f"{key}: {cause}." if key else f"{cause}."
+        return (f"{key}: {cause}" if key else cause) + "." * (not cause.endswith("?"))
     wanted = fault["msg"].removeprefix("Input ")
     if wanted == fault["msg"]:
         return f"{key or 'the value'}: {wanted[0].lower()}{wanted[1:]}."

@@ -2,8 +2,9 @@
 
 import csv
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import islice
-from typing import TextIO
+from typing import Any, TextIO
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import BadInput
@@ -21,10 +22,31 @@ Writer = Callable[[Iterable[Record], TextIO, bool], None]
 
 
 def picture_of(record: Record, solved: bool) -> Picture:
-    game = load_game(record.game)
-    puzzle = parse(game.about.puzzle, record.puzzle, f"Puzzle {record.id}")
-    solution = parse(game.about.solution, record.solution, f"Puzzle {record.id}") if solved else None
-    return game.draw(puzzle, solution)
+    """A puzzle that is quarantined for a second solution is drawn with both."""
+    game, quarantine = load_game(record.game), record.extras.get("quarantine")
+    rival = quarantine and quarantine.get("rival")
+    try:
+        puzzle = parse(game.about.puzzle, record.puzzle, f"Puzzle {record.id}")
+        shown = [record.solution, rival] if rival else [record.solution] if solved else []
+        solutions = [parse(game.about.solution, one, f"Puzzle {record.id}") for one in shown]
+    except BadInput:
+        if quarantine:
+            return Picture([], "It is too damaged to be drawn.")
+        raise
+    first = game.draw(puzzle, solutions[0] if solutions else None)
+    if not rival:
+        return first
+    second = [replace(panel, caption="another solution") for panel in game.draw(puzzle, solutions[1]).panels]
+    return Picture([*first.panels, *second], first.legend)
+
+
+def _extra_lines(key: str, value: Any) -> list[str]:
+    if key == "quarantine":
+        return [f"Quarantined: {', '.join(value['problems'])}. {value.get('message') or ''}".rstrip()]
+    if key == "history":
+        steps = (f"{one['time']} {one['result']} {', '.join(one['problems'])}".rstrip() for one in value)
+        return list(steps) or ["No verdict has changed it."]
+    return [f"{key:<6} {value}"]
 
 
 def record_as_text(record: Record, solved: bool = False) -> str:
@@ -37,7 +59,7 @@ def record_as_text(record: Record, solved: bool = False) -> str:
     lines = [
         " · ".join(origin),
         as_text(picture_of(record, solved)),
-        *(f"{key:<6} {value}" for key, value in record.extras.items()),
+        *(line for key, value in record.extras.items() for line in _extra_lines(key, value)),
         f"grade  {grade_in_words(record.grade)}",
         f"share  {record.share}" if record.share else f"id     {record.id}",
     ]
@@ -58,7 +80,7 @@ def write_svg(records: Iterable[Record], out: TextIO, solved: bool) -> None:
 
 def _title(record: Record) -> str:
     which = record.id if record.seed is None else f"seed {record.seed}"
-    return f"{record.recipe} · {which} · score {record.grade['score']}"
+    return f"{record.recipe} · {which} · score {record.grade.get('score')}"
 
 
 def write_jsonl(records: Iterable[Record], out: TextIO, solved: bool) -> None:
@@ -81,7 +103,9 @@ def write_csv(records: Iterable[Record], out: TextIO, solved: bool) -> None:
     for record in records:
         names = map(_as_inert_text, (record.id, record.game, record.recipe))
         parts = map(json_text, (record.puzzle, record.solution, record.grade))
-        writer.writerow([*names, record.seed, _as_inert_text(record.share), record.grade["score"], *parts])
+        writer.writerow(
+            [*names, record.seed, _as_inert_text(record.share), record.grade.get("score"), *parts]
+        )
 
 
 def _as_inert_text(text: str | None) -> str | None:

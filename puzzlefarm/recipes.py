@@ -38,6 +38,10 @@ class Definition:
         recipe: Model = parse(game.about.recipe, inherited | self.changes, f"Recipe {quoted(self.name)}")
         return recipe
 
+    def to_dict(self) -> Json:
+        """All but the name."""
+        return {"base": self.base, "changes": self.changes}
+
     def varied(self, game: AnyGame, changes: Json, name: str) -> "Definition":
         """This recipe under another name, with `changes` made, in the model's own spelling."""
         values = Definition(name, self.base, self.changes | changes).values(game).to_dict()

@@ -5,18 +5,20 @@ import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field, ValidationError, field_validator
 
 from puzzlefarm.catalog import game_name, load_game
 from puzzlefarm.decoding import decode
-from puzzlefarm.errors import BadInput
+from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, explain, parse
 from puzzlefarm.recipes import definitions
 
 FILE_NAME = "puzzlefarm.toml"
 IN_MEMORY_BROKER = "memory://"
+NEVER = "never"
 _LARGEST_FILE = 1 << 20
 _FILE_ONLY = {"rules", "recipes"}
 
@@ -40,7 +42,13 @@ class Settings(Model):
     range_seconds: float = Field(default=1, gt=0, le=60)
     range_seeds: int = Field(default=2000, ge=1, le=20_000)
     ranges_per_core: int = Field(default=2, ge=1, le=100)
+    admit_seconds: float = Field(default=0.1, ge=0, le=60)
     audit_share: float = Field(default=0.01, ge=0, le=1)
+
+    reverify_at: str = "03:00"
+    time_zone: str = "UTC"
+    reverify_all: bool = False
+    hold_back_share: float = Field(default=0.2, ge=0, le=1)
 
     rules: dict[str, Json] = Field(default_factory=dict)
     recipes: dict[str, dict[str, Json]] = Field(default_factory=dict)
@@ -52,6 +60,22 @@ class Settings(Model):
         if len(by_game) < len(tables):
             raise ValueError("two tables name one game")
         return by_game
+
+    @field_validator("reverify_at")
+    @classmethod
+    def _time_of_day(cls, text: str) -> str:
+        if text != NEVER and not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?", text):
+            raise ValueError(f"{quoted(text)} is neither a time of day, as in 03:00, nor {NEVER!r}")
+        return f"0{text}" if text[1] == ":" else text
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise unknown("time zone", name, sorted(available_timezones())) from None
+        return name
 
     def rules_of(self, game: AnyGame) -> Model:
         return parse_rules(game, self.rules.get(game.about.name, {}))

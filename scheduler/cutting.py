@@ -1,4 +1,4 @@
-"""Cuts a job's seeds into ranges, sized by what they are measured to cost."""
+"""Cuts work into ranges. Those of a job are sized by what its seeds are measured to cost."""
 
 from collections.abc import Callable
 from math import ceil
@@ -6,7 +6,7 @@ from math import ceil
 from puzzlefarm.settings import Settings
 from storage.floor import Piece
 from storage.reports import Report
-from storage.tables import RangeKind, RangeState
+from storage.tables import RangeKind, RangeState, Reverification
 
 _SHORTEST_SHARE = 0.03
 """Of `range_seconds`. A shorter range costs more to deliver than its seeds would waste."""
@@ -59,3 +59,23 @@ class Cutter:
         self._room -= 1
         self._wanted -= len(seeds)
         return Piece(RangeKind.GENERATE, self._job.id, seeds[0], seeds[-1])
+
+
+class CheckCutter:
+    """Gives a re-verification's next ranges: spans of puzzle numbers, then its last step."""
+
+    def __init__(self, reverification: Reverification, pieces: list[Piece], settings: Settings) -> None:
+        self._row = reverification
+        self._size = settings.range_seeds
+        self._waiting = [piece for piece in reversed(pieces) if piece.state == RangeState.WAITING]
+        self._any_out = bool(pieces)
+
+    def next_piece(self) -> Piece | None:
+        row, any_out, self._any_out = self._row, self._any_out, True
+        if self._waiting:
+            return self._waiting.pop()
+        if row.cut_to < row.last:
+            # Saved with the range, in the scheduler's transaction.
+            first, row.cut_to = row.cut_to + 1, min(row.cut_to + self._size, row.last)
+            return Piece(RangeKind.CHECK, row.id, first, row.cut_to)
+        return None if any_out else Piece(RangeKind.SETTLE, row.id, 0, 0)

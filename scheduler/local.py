@@ -1,15 +1,15 @@
-"""Sees one job through on workers that this process starts."""
+"""Workers that a command starts for its own work, and seeing one job through on them."""
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.settings import Settings
-from scheduler.rounds import Scheduler
+from scheduler.rounds import Local, Scheduler
 from storage import roster
 from storage.bank import Bank, DiskFault
 from storage.jobs import ACTIVE, stop_if_active
@@ -46,12 +46,12 @@ def sole_use(bank: Bank) -> Iterator[None]:
 
 @contextmanager
 def local_farm(
-    bank: Bank, settings: Settings, sender: Sender, row: WorkerRow
+    bank: Bank, settings: Settings, sender: Sender, row: WorkerRow, reverifications: Sequence[int] = ()
 ) -> Iterator[Callable[[], None]]:
     """Start a worker and a scheduler for it. Each call of what it gives moves their work on."""
     join_as(bank, settings, row)
     with Worker(bank, settings, row) as worker:
-        scheduler = Scheduler(bank, settings, sender, local=row)
+        scheduler = Scheduler(bank, settings, sender, Local(row, reverifications))
 
         def advance() -> None:
             worker.check()

@@ -2,32 +2,49 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from math import inf
 
 from puzzlefarm.settings import Settings
-from scheduler.cutting import Cutter
+from scheduler.cutting import CheckCutter, Cutter
 from scheduler.reminders import Reminders
 from scheduler.sharing import Demand, Sharer
 from storage.bank import Bank
-from storage.floor import Floor, Piece, floor_of, give_turn
+from storage.floor import Floor, Piece, floor_of, give_reverification_its_turn, give_turn
 from storage.jobs import ACTIVE
 from storage.reports import Report
-from storage.tables import Job, JobState, RangeKind, RangeState, WorkerRow
-from workers.broker import ADMIT, PROVE, Message, Sender, task_for
+from storage.reverifications import KINDS
+from storage.tables import (
+    Job,
+    JobState,
+    RangeKind,
+    RangeState,
+    Reverification,
+    ReverificationState,
+    WorkerRow,
+)
+from workers.broker import ADMIT, PROVE, PROVE_RULES, Message, Sender, task_for
 
 _SHORTEST_PAUSE = 0.01
 _LONGEST_PAUSE = 0.25
+_ABOVE_ANY_JOB = inf
 _MOST_AUDITS = 100
 """Audits wait while there is no second worker, and must not pile up."""
 
 
+@dataclass(frozen=True)
+class Local:
+    """A worker that a command has started for its own job, or its own re-verifications, alone."""
+
+    worker: WorkerRow
+    reverifications: Sequence[int] = ()
+
+
 class Scheduler:
-    def __init__(
-        self, bank: Bank, settings: Settings, sender: Sender, local: WorkerRow | None = None
-    ) -> None:
-        """With a `local` worker it schedules that worker's own work alone, else the standing farm."""
+    def __init__(self, bank: Bank, settings: Settings, sender: Sender, local: Local | None = None) -> None:
+        """Without `local` it schedules the standing farm."""
         self._bank = bank
         self._settings = settings
         self._sender = sender
@@ -53,6 +70,7 @@ class Scheduler:
             self._sender.send(messages)
         patience = self._settings.lease_seconds
         started = [give_turn(self._bank, job.id, patience) for job in _due_a_turn(round_.servable)]
+        started += [give_reverification_its_turn(self._bank, one.id) for one in round_.ready_to_reverify]
         if messages or any(started):
             self.pause = _SHORTEST_PAUSE
 
@@ -60,27 +78,26 @@ class Scheduler:
 class _Round:
     """Looks over the floor: what wants workers, and which other messages are due."""
 
-    def __init__(
-        self, floor: Floor, settings: Settings, reminders: Reminders, local: WorkerRow | None
-    ) -> None:
+    def __init__(self, floor: Floor, settings: Settings, reminders: Reminders, local: Local | None) -> None:
         self.demands: list[Demand] = []
         self.messages: list[Message] = []
         self.servable: list[Job] = []
+        self.ready_to_reverify: list[Reverification] = []
         self._floor, self._settings, self._reminders = floor, settings, reminders
-        self._workers = [one for one in floor.workers if (one.name == local.name if local else not one.local)]
+        self._workers = [
+            one for one in floor.workers if (one.name == local.worker.name if local else not one.local)
+        ]
         self._pieces: dict[tuple[str, int], list[Piece]] = defaultdict(list)
         for piece in floor.pieces:
             self._pieces[piece.kind, piece.owner].append(piece)
 
-        running = {report.job.id for report in floor.reports if report.job.state == JobState.RUNNING}
-        audits = sorted(
-            (one for one in floor.pieces if one.kind == RangeKind.AUDIT), key=lambda one: one.id or 0
-        )
-        orphans = [one for one in floor.pieces if one.kind == RangeKind.GENERATE and one.owner not in running]
-        floor.drop(orphans + audits[:-_MOST_AUDITS])
+        floor.drop(_unwanted(floor))
         for report in floor.reports:
-            if not local or report.job.id == local.job:
+            if not local or report.job.id == local.worker.job:
                 self._look_at_job(report)
+        for reverification in floor.reverifications:
+            if reverification.fingerprint and (not local or reverification.id in local.reverifications):
+                self._look_at_reverification(reverification, reverification.fingerprint)
 
     def _look_at_job(self, report: Report) -> None:
         job = report.job
@@ -101,8 +118,19 @@ class _Round:
             if audit.state == RangeState.WAITING:
                 others = [worker for worker in able if worker.name != audit.author]
                 self.demands.append(
-                    Demand((audit.kind, audit.id), inf, [], others, partial(next, iter([audit]), None))
+                    Demand(
+                        (audit.kind, audit.id), _ABOVE_ANY_JOB, [], others, partial(next, iter([audit]), None)
+                    )
                 )
+
+    def _look_at_reverification(self, row: Reverification, fingerprint: str) -> None:
+        able = self._able(fingerprint, PROVE_RULES, row.id)
+        if able and row.state == ReverificationState.RUNNING:
+            pieces = [piece for kind in KINDS for piece in self._pieces[kind, row.id]]
+            cutter = CheckCutter(row, pieces, self._settings)
+            self.demands.append(Demand((KINDS, row.id), _ABOVE_ANY_JOB, pieces, able, cutter.next_piece))
+        elif able and row is next(one for one in self._floor.reverifications if one.game == row.game):
+            self.ready_to_reverify.append(row)
 
     def _able(self, signature: str, prove: str, owner: int) -> list[WorkerRow]:
         """The workers that have reproduced a signature. Those that have not tried yet are asked to."""
@@ -113,6 +141,19 @@ class _Round:
             ):
                 self.messages.append(Message(worker.queue, prove, (owner,)))
         return [worker for worker in self._workers if proofs.get((worker.name, signature))]
+
+
+def _unwanted(floor: Floor) -> list[Piece]:
+    """Ranges whose owner has stopped, and the oldest of too many audits."""
+    owners = {
+        (RangeKind.GENERATE.value, one.job.id) for one in floor.reports if one.job.state == JobState.RUNNING
+    }
+    owners |= {(kind.value, one.id) for one in floor.reverifications for kind in KINDS}
+    audits = sorted((one for one in floor.pieces if one.kind == RangeKind.AUDIT), key=lambda one: one.id or 0)
+    orphans = [
+        one for one in floor.pieces if one.kind != RangeKind.AUDIT and (one.kind, one.owner) not in owners
+    ]
+    return orphans + audits[:-_MOST_AUDITS]
 
 
 def _due_a_turn(servable: Iterable[Job]) -> list[Job]:

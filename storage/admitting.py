@@ -93,7 +93,7 @@ class _Batch:
     def admit(self, first: int, worker: str | None, staged: Staged) -> None:
         intake, progress = self._intake, self._progress
         candidates = [Candidate._make(values) if values else None for _, values in staged.results]
-        intake.expect([candidate for candidate in candidates if candidate])
+        intake.expect([candidate.duplicate_key for candidate in candidates if candidate])
         origin = (staged.fingerprint, self._job.id, worker)
         cpu_seconds = staged.cpu_seconds / len(candidates)
         seed = first - 1

@@ -8,6 +8,8 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 from sqlmodel import Session
 
+from storage.bank import Bank
+
 
 class Now(FunctionElement[float]):
     """Seconds since 1970, in SQL."""
@@ -35,3 +37,8 @@ def now(session: Session) -> float:
 
 def in_iso(time: float) -> str:
     return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")
+
+
+def time_of(bank: Bank) -> float:
+    with bank.reading() as session:
+        return now(session)

@@ -14,7 +14,8 @@ from storage.clock import Now
 from storage.jobs import ACTIVE, start_job
 from storage.ranges import TAKES_WORK, drop_ranges, taking_back
 from storage.reports import WITH_LIVE_COUNT, Report
-from storage.tables import Job, Proof, Range, RangeKind, RangeState, Row, WorkerRow
+from storage.reverifications import UNDER_WAY, start_reverification
+from storage.tables import Job, Proof, Range, RangeKind, RangeState, Reverification, Row, WorkerRow
 
 _SCHEDULER_LOCK = 0x70667A02
 
@@ -23,7 +24,11 @@ _ranges = Row.metadata.tables["ranges"]
 _UNFINISHED = or_(
     col(Job.state).in_(ACTIVE), col(Job.id).in_(select(Range.owner).where(Range.kind == RangeKind.AUDIT))
 )
-WANTED_PROOFS = col(Proof.signature).in_(select(Job.signature).where(_UNFINISHED))
+_UNDER_WAY = col(Reverification.state).in_(UNDER_WAY)
+WANTED_PROOFS = or_(
+    col(Proof.signature).in_(select(Job.signature).where(_UNFINISHED)),
+    col(Proof.signature).in_(select(Reverification.fingerprint).where(_UNDER_WAY)),
+)
 
 _PRESENT = Now() < col(WorkerRow.deadline)
 _OVERDUE = Now() > col(Range.deadline)
@@ -41,6 +46,7 @@ _TAKE_BACK_LOST = taking_back(
 )
 _WORKERS = select(WorkerRow).where(_PRESENT, TAKES_WORK).order_by(col(WorkerRow.name))
 _JOBS = WITH_LIVE_COUNT.where(_UNFINISHED)
+_REVERIFICATIONS = select(Reverification).where(_UNDER_WAY).order_by(col(Reverification.id))
 _PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(WANTED_PROOFS)
 _PIECES = (
     _ranges.select()
@@ -87,6 +93,7 @@ class Floor:
         # Ranges before jobs: a range that is admitted in between is then counted twice, not missed.
         self.pieces = [Piece(*row) for row in connection.execute(_PIECES)]
         self.reports = [Report(job, live) for job, live in session.exec(_JOBS)]
+        self.reverifications = session.exec(_REVERIFICATIONS).all()
         self.proofs = {
             (worker, signature): matches for worker, signature, matches in connection.execute(_PROOFS)
         }
@@ -137,3 +144,8 @@ def floor_of(bank: Bank) -> Iterator[Floor | None]:
 def give_turn(bank: Bank, job_id: int, patience: float) -> bool:
     with _scheduling(bank) as session:
         return session is not None and start_job(session, job_id, patience)
+
+
+def give_reverification_its_turn(bank: Bank, reverification_id: int) -> bool:
+    with _scheduling(bank) as session:
+        return session is not None and start_reverification(session, reverification_id)

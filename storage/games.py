@@ -9,6 +9,7 @@ from puzzlefarm.recipes import spell
 from puzzlefarm.settings import FILE_NAME, Settings, parse_rules
 from storage.bank import Bank
 from storage.bulk import insert_unless_there
+from storage.clock import now
 from storage.tables import GameRow
 
 # "FOR NO KEY UPDATE" on PostgreSQL, which lets others add rows that refer to the locked one.
@@ -19,10 +20,17 @@ def lock_game(session: Session, name: str) -> GameRow:
     return session.get_one(GameRow, name, with_for_update=ROW_LOCK, populate_existing=True)
 
 
+def rules_of(game: AnyGame, row: GameRow) -> Model:
+    """A setting that this release of the game does not have is passed over."""
+    return parse_rules(
+        game, {key: row.rules[key] for key in row.rules if key in game.about.rules.model_fields}
+    )
+
+
 def rules_in_bank(bank: Bank, game: AnyGame) -> Model | None:
     with bank.reading() as session:
         row = session.get(GameRow, game.about.name)
-    return None if row is None else parse_rules(game, row.rules)
+    return None if row is None else rules_of(game, row)
 
 
 def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
@@ -43,8 +51,11 @@ def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
 def enrol_game(session: Session, game: AnyGame, rules: Model) -> GameRow:
     """Lock the game's row, which is made if need be, and make sure that its rules are still `rules`."""
     name = game.about.name
-    insert_unless_there(session, GameRow(name=name, rules=rules.to_dict()))
+    insert_unless_there(
+        session,
+        GameRow(name=name, rules=rules.to_dict(), sources=[game.source_hash], created_at=now(session)),
+    )
     row = lock_game(session, name)
-    if parse_rules(game, row.rules) != rules:
+    if rules_of(game, row) != rules:
         raise BadInput(f"The bank's rule settings for {name} have just changed. Repeat the command.")
     return row

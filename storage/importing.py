@@ -75,7 +75,7 @@ class Importer:
         origin = (rules_fingerprint(game, rules), None, None)
         with self._live_sets[game].intake() as intake:
             enrol_game(intake.session, game, rules)
-            intake.expect(batch)
+            intake.expect([candidate.duplicate_key for candidate in batch])
             results = [intake.admit(candidate, origin) for candidate in batch]
             for recipe, count in Counter(candidate.recipe for candidate, _ in intake.admitted).items():
                 tally_of(intake.session, game.about.name, recipe).live += count

@@ -47,6 +47,7 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
         job.seed_seconds = job.seed_seconds or sample.seed_seconds
         if quota.priority is not None:
             job.priority = quota.priority
+        tally_of(session, job.game, job.recipe).definition = maker.definition.to_dict()
         session.flush()
         if job.state != JobState.RUNNING:
             job.state, job.reason = JobState.QUEUED, None

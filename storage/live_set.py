@@ -1,6 +1,7 @@
 """A game's live puzzles as one process sees them, and the one transaction that adds to them."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from sqlalchemy import case, func, select
@@ -12,7 +13,7 @@ from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.outcomes import ACCEPTED
 from puzzlefarm.settings import parse_rules
 from storage.bank import Bank
-from storage.games import lock_game
+from storage.games import lock_game, rules_of
 from storage.puzzles import IS_LIVE, PAGE, Origin, insert_puzzles, live_duplicate_keys, puzzles
 from storage.tables import GameRow
 
@@ -20,13 +21,15 @@ from storage.tables import GameRow
 class LiveSet:
     """Holds the game's lookalike index, which is a cache: it catches up, or is built again."""
 
-    def __init__(self, bank: Bank, game: AnyGame) -> None:
+    def __init__(self, bank: Bank, game: AnyGame, tick: Callable[[], None] = lambda: None) -> None:
+        """`tick` is called often while a large index is built."""
+        self._tick = tick
         self._bank = bank
         self._game = game
         self._build_for(None)
 
     def _build_for(self, row: GameRow | None) -> None:
-        rules = parse_rules(self._game, row.rules if row else {})
+        rules = rules_of(self._game, row) if row else parse_rules(self._game, {})
         self.fingerprint = rules_fingerprint(self._game, rules)
         self.index = empty_index(self._game, rules) if row else None
         self._epoch = row.epoch if row else None
@@ -56,6 +59,7 @@ class LiveSet:
     def _catch_up_unlocked(self) -> None:
         caught_up = False
         while not caught_up:
+            self._tick()
             with self._bank.reading() as session:
                 caught_up = self._index_a_page(session)
 
@@ -93,20 +97,24 @@ class Intake:
         self._live_set = live_set
         self._duplicate_keys: set[str] = set()
 
-    def expect(self, candidates: Sequence[Candidate]) -> None:
-        """Look up in one query which of them the bank holds. It must come before `admit`."""
-        keys = [candidate.duplicate_key for candidate in candidates]
-        self._duplicate_keys |= live_duplicate_keys(self.session, keys)
+    def expect(self, duplicate_keys: Sequence[str]) -> None:
+        """Look up in one query which of them the bank holds. It must come before their puzzles do."""
+        self._duplicate_keys |= live_duplicate_keys(self.session, duplicate_keys)
+
+    def judge(self, duplicate_key: str, traits: str | None) -> str:
+        """A puzzle's outcome. The caller must make an accepted one live."""
+        return admit(duplicate_key, traits, self._duplicate_keys, self._live_set.index)
 
     def admit(self, candidate: Candidate, origin: Origin) -> str:
-        compared = candidate
+        traits = candidate.traits
         if origin[0] != self._live_set.fingerprint:
             traits = traits_from_json(self._game, candidate.puzzle, candidate.solution)
-            compared = candidate._replace(traits=traits)
-        outcome = admit(compared, self._duplicate_keys, self._live_set.index)
+        outcome = self.judge(candidate.duplicate_key, traits)
         if outcome == ACCEPTED:
             self.admitted.append((candidate, origin))
         return outcome
 
     def save(self) -> None:
         insert_puzzles(self.session, self._game.about.name, self.admitted)
+        if added := Counter(origin[0] for _, origin in self.admitted):
+            self.game_row.checked_under = dict(added + Counter(self.game_row.checked_under))

@@ -7,6 +7,7 @@ from puzzlefarm.errors import AnswerIsNo, unknown
 from storage.bank import Bank
 from storage.games import lock_game
 from storage.ranges import TAKEN_BACK
+from storage.reverifications import suspect_worker
 from storage.tables import Disagreement, GameRow, Order, Range, WorkerRow
 
 
@@ -19,14 +20,17 @@ def drain_worker(bank: Bank, name: str) -> None:
 
 
 def block_worker(bank: Bank, name: str) -> None:
-    """Stop trusting a worker. What it holds or has staged is made again by others."""
+    """Stop trusting a worker. What it has staged is made again, and what it made is checked again."""
     with bank.writing() as session:
         # With every game locked, nothing of this worker's can be admitted meanwhile.
-        for game in session.exec(select(GameRow.name).order_by(GameRow.name)).all():
+        games = session.exec(select(GameRow.name).order_by(GameRow.name)).all()
+        for game in games:
             lock_game(session, game)
         _named(session, name).order = Order.BLOCK
         session.exec(update(Range).where(col(Range.worker) == name).values(staged=None, **TAKEN_BACK))
         session.exec(delete(Range).where(col(Range.author) == name))
+        for game in games:
+            suspect_worker(session, game, name)
         _close_disagreements(session, name)
 
 

@@ -1,15 +1,18 @@
 """Banked puzzles: written in bulk, and read back as records."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 from typing import Any
 
 from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Select, literal_column, select
-from sqlalchemy import Row as Values
 from sqlmodel import Session, col
 
 from puzzlefarm.admission import Candidate
-from puzzlefarm.errors import BadInput
+from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.models import Json
 from puzzlefarm.records import Record
 from storage.bank import Bank
 from storage.bulk import insert_rows
@@ -22,11 +25,30 @@ puzzles = Row.metadata.tables[str(Puzzle.__tablename__)]
 # Written out, since only then does the database see that its index of live rows applies.
 IS_LIVE = col(Puzzle.state) == literal_column(f"'{PuzzleState.LIVE}'")
 
-RECORD_COLUMNS = ("id", "game", "recipe", "seed", "share", "puzzle", "solution", "grade", "extras")
+RECORD_COLUMNS = (
+    "id",
+    "game",
+    "recipe",
+    "seed",
+    "share",
+    "puzzle",
+    "solution",
+    "grade",
+    "extras",
+    "problems",
+    "evidence",
+)
 _ADMITTED_COLUMNS = (*Candidate._fields, "game", "state", "fingerprint", "job", "worker")
 
 Origin = tuple[str, int | None, str | None]
 """The rules fingerprint that passed a puzzle, and the job and worker that made it."""
+
+
+DAMAGED = "damaged"
+
+
+class Damaged(AnswerIsNo):
+    """A live row cannot be read."""
 
 
 def insert_puzzles(session: Session, game: str, admitted: Iterable[tuple[Candidate, Origin]]) -> None:
@@ -48,40 +70,76 @@ def live_duplicate_keys(session: Session, keys: Sequence[str]) -> set[str]:
 
 
 def page_of(
-    session: Session, columns: Sequence[str], after: int, *conditions: ColumnElement[bool]
-) -> Sequence[Values[Any]]:
+    session: Session,
+    columns: Sequence[str | ColumnElement[Any]],
+    after: int,
+    *conditions: ColumnElement[bool],
+) -> Sequence[Any]:
     """The next rows in order of admission, each with its `number` and `columns`."""
-    query = select(*puzzles.c[("number", *columns)]).where(puzzles.c.number > after, *conditions)
-    return session.connection().execute(query.order_by(puzzles.c.number).limit(PAGE)).all()
+    chosen = [puzzles.c[column] if isinstance(column, str) else column for column in ("number", *columns)]
+    query = (
+        select(*chosen).where(puzzles.c.number > after, *conditions).order_by(puzzles.c.number).limit(PAGE)
+    )
+    result = session.connection().execute(query)
+    # Several times faster to read by name than SQLAlchemy's own rows.
+    return list(map(_row_type(tuple(result.keys()))._make, result.all()))
 
 
-def rows_of(bank: Bank, columns: Sequence[str], *conditions: ColumnElement[bool]) -> Iterator[Values[Any]]:
-    """Page by page, so that memory stays constant and a slow reader holds no transaction open."""
-    after = 0
+@cache
+def _row_type(names: tuple[str, ...]) -> Any:
+    return namedtuple("PuzzleRow", names)
+
+
+def pages_of(
+    bank: Bank, columns: Sequence[str | ColumnElement[Any]], *conditions: ColumnElement[bool], after: int = 0
+) -> Iterator[Sequence[Any]]:
+    """So that memory stays constant, and a slow reader holds no transaction open."""
     while True:
         with bank.reading() as session:
             page = page_of(session, columns, after, *conditions)
-        yield from page
+        if page:
+            yield page
         if len(page) < PAGE:
             return
         after = page[-1].number
 
 
-def record_of(row: Values[Any]) -> Record:
+def lenient_json(text: str) -> Json:
+    """A stored JSON object. One that is damaged is kept as its text, so that it can still be looked at."""
     try:
-        puzzle, solution, grade = from_json(row.puzzle), from_json(row.solution), from_json(row.grade)
-        extras = dict(from_json(row.extras)) if row.extras else {}
-    except (TypeError, ValueError) as error:
-        raise BadInput(f"The banked puzzle {row.id} is damaged: {error}.") from None
+        value = from_json(text)
+    except (TypeError, ValueError):
+        value = None
+    return value if isinstance(value, dict) else {DAMAGED: str(text)}
+
+
+def record_of(row: Any) -> Record:
+    puzzle, solution, grade = lenient_json(row.puzzle), lenient_json(row.solution), lenient_json(row.grade)
+    extras = lenient_json(row.extras) if row.extras else {}
+    if row.problems is not None:
+        extras["quarantine"] = {"problems": row.problems.split(","), **lenient_json(row.evidence)}
+    elif DAMAGED in puzzle or DAMAGED in solution or DAMAGED in grade or DAMAGED in extras:
+        raise Damaged(f"The banked puzzle {row.id} is damaged. Run `puzzlefarm reverify --all`.")
     return Record(row.id, row.game, row.recipe, row.seed, row.share, puzzle, solution, grade, extras)
 
 
 def banked_records(
-    bank: Bank, game: str | None = None, recipe: str | None = None, state: str = PuzzleState.LIVE
+    bank: Bank,
+    game: str | None = None,
+    recipe: str | None = None,
+    state: str = PuzzleState.LIVE,
+    on_damage: Callable[[Damaged], None] | None = None,
 ) -> Iterator[Record]:
+    """With `on_damage`, a damaged row is reported to it and does not stop the rest."""
     wanted = {"game": game, "recipe": recipe, "state": state}
     conditions = [puzzles.c[name] == value for name, value in wanted.items() if value is not None]
-    return map(record_of, rows_of(bank, RECORD_COLUMNS, *conditions))
+    for row in chain.from_iterable(pages_of(bank, RECORD_COLUMNS, *conditions)):
+        try:
+            yield record_of(row)
+        except Damaged as damage:
+            if on_damage is None:
+                raise
+            on_damage(damage)
 
 
 def banked_record(bank: Bank, id_: str) -> Record | None:

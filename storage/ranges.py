@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import BindParameter, ColumnElement, Update, and_, bindparam, delete, or_, update
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from storage.bank import Bank
@@ -23,6 +24,12 @@ TAKES_WORK = and_(col(WorkerRow.order).is_(None), ~col(WorkerRow.leaving))
 class Lease:
     range_id: int
     token: int
+
+
+@dataclass(frozen=True)
+class Receipt:
+    more_coming: bool
+    """Another range of the job is on its way to a worker, who will admit after it."""
 
 
 _CLAIM = (
@@ -56,33 +63,52 @@ def renew(session: Session, leases: Iterable[Lease], seconds: float) -> None:
         session.connection().execute(update(Range).where(or_(*held)).values(deadline=Now() + seconds))
 
 
+_other = aliased(Range)
 _STAGE = (
     update(Range)
     .where(col(Range.id) == bindparam("range_id"), col(Range.lease) == bindparam("token"))
     .values(state=RangeState.STAGED, lease=None, last=bindparam("reached"), staged=bindparam("packed"))
-    .returning(col(Range.owner), col(Range.worker))
+    .returning(
+        col(Range.worker),
+        select(_other.id)
+        .where(
+            _other.kind == RangeKind.GENERATE,
+            _other.owner == bindparam("job"),
+            _other.state == RangeState.SENT,
+        )
+        .exists()
+        .label("more_coming"),
+    )
 )
 
 
-def stage(bank: Bank, lease: Lease, seeds: range, staged: Staged, audited: range | None = None) -> bool:
+def stage(
+    bank: Bank, lease: Lease, job: int, seeds: range, staged: Staged, audited: range | None = None
+) -> Receipt | None:
     """Hand in the results of the first seeds. Any that were not reached become a range of their own."""
     reached = seeds[len(staged.results) - 1]
-    values = {"range_id": lease.range_id, "token": lease.token, "reached": reached, "packed": staged.packed()}
+    values = {
+        "range_id": lease.range_id,
+        "token": lease.token,
+        "job": job,
+        "reached": reached,
+        "packed": staged.packed(),
+    }
     with bank.writing() as session:
         row = session.connection().execute(_STAGE, values).first()
         if row is None:
-            return False
+            return None
         if reached < seeds[-1]:
-            session.add(Range(owner=row.owner, first=reached + 1, last=seeds[-1]))
+            session.add(Range(owner=job, first=reached + 1, last=seeds[-1]))
         if audited:
-            audit = Range(kind=RangeKind.AUDIT, owner=row.owner, first=audited[0], last=audited[-1])
+            audit = Range(kind=RangeKind.AUDIT, owner=job, first=audited[0], last=audited[-1])
             offset = audited.start - seeds.start
             audit.author, audit.expected = (
                 row.worker,
                 results_digest(staged.results[offset : offset + len(audited)]),
             )
             session.add(audit)
-    return True
+    return Receipt(row.more_coming)
 
 
 def held_range(session: Session, lease: Lease) -> Range | None:

@@ -23,11 +23,15 @@ _TABLES_OF_EVERY_BANK = {"alembic_version", "games", "jobs", "puzzles"}
 _MIGRATION_LOCK = 0x70667A01
 
 
-def open_bank(url: str | Path, create: bool = False) -> Bank:
+def open_bank(url: str | Path, create: bool = False, read_only: bool = False) -> Bank:
     bank = Bank(url)
     revision = revision_of(bank)
     if revision is None and not create:
         raise NoBank(f"There is no bank at {bank.name}. Start one with `puzzlefarm run`, or pass --db.")
+    if revision != REVISIONS[-1] and read_only:
+        raise BadInput(
+            f"{bank.name} has an older format, which this would have to migrate. Use a restored copy."
+        )
     if revision != REVISIONS[-1]:
         _migrate(bank)
     return bank

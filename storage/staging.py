@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from puzzlefarm.admission import Candidate
+from puzzlefarm.admission import Candidate, candidate_of
+from puzzlefarm.makers import Maker
 
 SeedResult = tuple[dict[str, int], Sequence[Any] | None]
 """A seed's rejections, and the values of its `Candidate` if it made a sound puzzle."""
@@ -34,3 +35,8 @@ def results_digest(results: Sequence[SeedResult]) -> str:
         made = Candidate._make(values) if values else None
         parts += [sorted(rejections.items()), made and [made.puzzle, made.solution, made.grade]]
     return blake2b(to_json(parts), digest_size=8).hexdigest()
+
+
+def result_of(maker: Maker, seed: int) -> SeedResult:
+    harvest = maker.harvest(seed)
+    return harvest.rejections, tuple(candidate_of(maker.game, harvest.sound)) if harvest.sound else None

@@ -8,8 +8,9 @@ from storage.audits import disagreement_as_dict, open_disagreements
 from storage.bank import Bank
 from storage.jobs import ACTIVE
 from storage.reports import Report, read_reports
+from storage.reverification_reports import ReverificationReport, latest_reverifications
 from storage.roster import scheduler_hosts
-from storage.tables import Disagreement
+from storage.tables import Disagreement, Reverification
 from storage.worker_reports import WorkerReport, read_workers, why_unserved
 
 
@@ -19,6 +20,7 @@ class Status:
     workers: list[WorkerReport]
     schedulers: list[str]
     disagreements: Sequence[Disagreement]
+    reverifications: list[ReverificationReport]
 
     def to_dict(self) -> Json:
         return {
@@ -26,6 +28,7 @@ class Status:
             "workers": [worker.to_dict() for worker in self.workers],
             "schedulers": self.schedulers,
             "disagreements": [disagreement_as_dict(found) for found in self.disagreements],
+            "reverifications": [report.to_dict() for report in self.reverifications],
         }
 
 
@@ -38,7 +41,23 @@ def read_status(bank: Bank, job_id: int | None = None) -> Status:
         else report
         for report in read_reports(bank, job_id)
     ]
-    return Status(jobs, workers, schedulers, open_disagreements(bank))
+    reverifications = _with_hold_ups(latest_reverifications(bank), workers, schedulers)
+    return Status(jobs, workers, schedulers, open_disagreements(bank), reverifications)
+
+
+def with_hold_ups(bank: Bank, rows: Sequence[Reverification]) -> list[ReverificationReport]:
+    return _with_hold_ups(rows, read_workers(bank), scheduler_hosts(bank))
+
+
+def _with_hold_ups(
+    rows: Sequence[Reverification], workers: Sequence[WorkerReport], schedulers: Sequence[str]
+) -> list[ReverificationReport]:
+    return [
+        ReverificationReport(
+            row, (), None if row.ended_at else why_held_up(workers, schedulers, row.fingerprint or "")
+        )
+        for row in rows
+    ]
 
 
 def why_held_up(

@@ -52,6 +52,17 @@ class RangeState(StrEnum):
 class RangeKind(StrEnum):
     GENERATE = "generate"
     AUDIT = "audit"
+    CHECK = "check"
+    SETTLE = "settle"
+
+
+class ReverificationState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    HELD = "held"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
 
 
 class Order(StrEnum):
@@ -80,6 +91,14 @@ class GameRow(Row, table=True):
     range_seconds: float = _column(Double, 0.0)
     audits: dict[str, int] = _column(JSON, dict)
     """Finished audits, by result."""
+    sources: list[str] = _column(JSON, list)
+    """The source hashes of the game that the bank has seen."""
+    checked_under: dict[str, int] = _column(JSON, dict)
+    """How many of its puzzles have each rules fingerprint."""
+    results: dict[str, int] = _column(JSON, dict)
+    """What all its re-verifications have found."""
+    reverified_at: float | None = _column(Double, None)
+    created_at: float = _column(Double, 0.0)
 
 
 class Tally(Row, table=True):
@@ -89,6 +108,8 @@ class Tally(Row, table=True):
 
     game: str = _column(Text, primary_key=True, foreign_key="games.name")
     recipe: str = _column(Text, primary_key=True)
+    definition: Json = _column(JSON, dict)
+    """As the last `submit`, `run` or `reverify` had it. Empty if its puzzles were only imported."""
     live: int = _column(BigInteger, 0)
     quarantined: int = _column(BigInteger, 0)
     outcomes: dict[str, int] = _column(JSON, dict)
@@ -158,7 +179,7 @@ class Range(Row, table=True):
     id: int = _serial()
     kind: str = _column(Text, RangeKind.GENERATE)
     owner: int = _column(BigInteger)
-    """The id of its job."""
+    """The id of its job, or of its re-verification, whose spans are of puzzle numbers and not of seeds."""
     first: int = _column(BigInteger)
     last: int = _column(BigInteger)
     state: str = _column(Text, RangeState.WAITING)
@@ -204,6 +225,9 @@ class Puzzle(Row, table=True):
     duplicate_key: str = _column(Text)
     traits: str | None = _column(Text, None)
     state: str = _column(Text, PuzzleState.LIVE)
+    problems: str | None = _column(Text, None)
+    """Why it is quarantined, joined by commas."""
+    evidence: str | None = _column(Text, None)
     fingerprint: str = _column(Text)
     """The rules fingerprint under which it was last checked."""
     job: int | None = _column(BigInteger, None)
@@ -269,3 +293,63 @@ class Disagreement(Row, table=True):
     found_at: float = _column(Double)
     is_open: bool = Field(default=True, index=True)
     """Until an operator blocks or releases one of the two."""
+
+
+class Reverification(Row, table=True):
+    """One game's puzzles being checked again."""
+
+    __tablename__ = "reverifications"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: int = _serial()
+    game: str = _column(Text, foreign_key="games.name")
+    fingerprint: str | None = _column(Text, None)
+    """Only workers that have it take part. None until a scheduler pins it to its own."""
+    everything: bool = False
+    suspect: str | None = _column(Text, None)
+    """A blocked worker, if it is only that one's puzzles that are checked."""
+    hold_back_share: float | None = _column(Double, None)
+    """Set while it is unattended."""
+
+    state: str = _column(Text, ReverificationState.QUEUED, index=True)
+    reason: str | None = _column(Text, None)
+    last: int = _column(BigInteger, 0)
+    cut_to: int = _column(BigInteger, 0)
+    """Puzzle numbers up to `last` are covered, and those up to `cut_to` have been put in ranges."""
+    due: int = _column(BigInteger, 0)
+    checked: int = _column(BigInteger, 0)
+    is_sifted: bool = False
+    results: dict[str, int] = _column(JSON, dict)
+    warnings: list[str] = _column(JSON, list)
+    created_at: float = _column(Double)
+    ended_at: float | None = _column(Double, None)
+
+
+class RecheckRow(Row, table=True):
+    """A `puzzlefarm.rechecking.Recheck`. There is none for a puzzle that was found all as stored."""
+
+    __tablename__ = "rechecks"
+
+    reverification: int = _column(BigInteger, primary_key=True)
+    number: int = _column(BigInteger, primary_key=True, index=True)
+    id: str = _column(Text)
+    recipe: str = _column(Text)
+    old_problems: str | None = _column(Text, None)
+    old_grade: str = _column(Text)
+    result: str = _column(Text)
+    problems: str | None = _column(Text, None)
+    message: str | None = _column(Text, None)
+    rival: str | None = _column(Text, None)
+    grade: str | None = _column(Text, None)
+    score: float | None = _column(Double, None)
+    duplicate_key: str | None = _column(Text, None)
+    traits: str | None = _column(Text, None)
+    applied_at: float | None = _column(Double, None)
+
+
+class Night(Row, table=True):
+    """A date whose re-verification has been started."""
+
+    __tablename__ = "nights"
+
+    date: str = _column(Text, primary_key=True)

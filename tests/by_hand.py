@@ -2,20 +2,25 @@
 
 import json
 
+from sqlalchemy import text
 from sqlmodel import select
 
+from puzzlefarm.catalog import load_game
 from puzzlefarm.kit.stream import Stream
-from puzzlefarm.makers import maker_for
+from puzzlefarm.makers import Maker, maker_for
 from puzzlefarm.settings import Settings
 from puzzlefarm.signatures import take_sample
 from scheduler.rounds import Scheduler
 from storage import roster
+from storage.games import rules_in_force
 from storage.jobs import ACTIVE, Quota, submit_job
 from storage.puzzles import banked_records
 from storage.reports import read_report
+from storage.reverification_reports import full_report, latest_reverifications
+from storage.reverifications import read_reverification, request_reverification
 from storage.tables import Range
+from workers.leasing import Bench
 from workers.naming import describe_worker
-from workers.pool import TASKS
 from workers.slots import shared_slots
 from workers.tasks import Child
 
@@ -29,7 +34,9 @@ def faults(recipe, **seeds):
 class HandFarm:
     def __init__(self, bank, **settings):
         self.bank = bank
-        self.settings = Settings(**{"workers": 1, "range_seeds": 10, "audit_share": 0} | settings)
+        self.settings = Settings(
+            **{"workers": 1, "range_seeds": 10, "audit_share": 0, "admit_seconds": 0} | settings
+        )
         self.scheduler = Scheduler(bank, self.settings, sender=self)
         self.mail = []
         self.children = {}
@@ -41,15 +48,16 @@ class HandFarm:
     def add_worker(self, name):
         row = self.workers[name] = describe_worker(self.settings, name)
         roster.join(self.bank, row, 3600, is_dead=lambda *_: True)
-        self.children[row.queue] = Child(self.bank, self.settings, row, shared_slots(1)[0])
+        self.children[row.queue] = Child(Bench(self.bank, self.settings, row, shared_slots(1)[0]))
         return row
 
     def submit(self, game="sums", recipe="plenty", **quota):
         maker = maker_for(game, recipe, self.settings)
+        maker = Maker(maker.game, maker.definition, rules_in_force(self.bank, maker.game, self.settings))
         return submit_job(self.bank, maker, take_sample(maker), Quota(**quota), self.settings)
 
     def deliver(self, message):
-        self.children[message.queue].perform(TASKS[message.task], *message.ids)
+        self.children[message.queue].perform(message.task, *message.ids)
 
     def deliver_all(self):
         mail, self.mail = self.mail, []
@@ -87,3 +95,31 @@ class HandFarm:
 
     def export(self, **filters):
         return [record.to_dict() for record in banked_records(self.bank, **filters)]
+
+    def settle(self):
+        """Work until no re-verification is under way."""
+        for _ in range(5000):
+            if all(one.ended_at for one in latest_reverifications(self.bank)):
+                return
+            self.step()
+        raise AssertionError(f"It does not end: {latest_reverifications(self.bank)}")
+
+    def request(self, game="sums", everything=False, **rules):
+        settings = Settings(rules={game: rules}, recipes=self.settings.recipes)
+        return request_reverification(self.bank, load_game(game), settings, everything)
+
+    def reverify(self, game="sums", everything=False, **rules):
+        """Its report as a dict, with `affected` from each id to its result and problems."""
+        number = self.request(game, everything, **rules)
+        self.settle()
+        return summary_of(full_report(self.bank, read_reverification(self.bank, number)))
+
+    def sql(self, statement, **values):
+        with self.bank.writing() as session:
+            result = session.connection().execute(text(statement), values)
+            return result.all() if result.returns_rows else None
+
+
+def summary_of(report):
+    affected = {one.id: (one.result, one.problems) for one in report.affected}
+    return {key: value for key, value in report.to_dict().items() if key != "ended"} | {"affected": affected}

@@ -16,7 +16,7 @@ class StandingFarm:
     def __init__(self, shell, db, broker, **settings):
         self.shell = shell
         self.bank = open_bank(db, create=True)
-        settings = {"db": db, "broker": broker, "lease_seconds": 3} | settings
+        settings = {"db": db, "broker": broker, "lease_seconds": 3, "reverify_at": "never"} | settings
         shell.env |= {f"PUZZLEFARM_{key.upper()}": str(value) for key, value in settings.items()}
 
     def scheduler(self, **variables):

@@ -13,6 +13,7 @@ from puzzlefarm.passwords import without_passwords
 from puzzlefarm.settings import IN_MEMORY_BROKER
 
 PROVE = "puzzlefarm.prove"
+PROVE_RULES = "puzzlefarm.prove_rules"
 ADMIT = "puzzlefarm.admit"
 
 _SOCKET_SECONDS = 5

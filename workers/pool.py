@@ -12,17 +12,9 @@ from typing import Any
 from billiard.process import current_process
 from celery import Celery, signals
 
-from storage.tables import RangeKind
-from workers.broker import ADMIT, PROVE, queue_named, task_for
+from workers.broker import queue_named
 from workers.slots import Slot
-from workers.tasks import Child
-
-TASKS: dict[str, Callable[..., None]] = {
-    PROVE: Child.prove,
-    ADMIT: Child.admit,
-    task_for(RangeKind.GENERATE): Child.generate,
-    task_for(RangeKind.AUDIT): Child.audit,
-}
+from workers.tasks import TASK_NAMES, Child
 
 
 class Pool:
@@ -42,8 +34,8 @@ class Pool:
         app.conf.task_queues = [queue_named(queue)]
         app.conf.task_default_queue = queue
         # Tasks are named here, never discovered: discovery imports from the user's current folder.
-        for name, task in TASKS.items():
-            app.task(name=name, shared=False)(self._performer(task))
+        for name in TASK_NAMES:
+            app.task(name=name, shared=False)(self._performer(name))
         signals.setup_logging.connect(_leave_logging_alone)
         signals.worker_process_init.connect(self._in_new_child, weak=False)
 
@@ -82,7 +74,7 @@ class Pool:
             without_mingle=True,
         ).start()
 
-    def _performer(self, task: Callable[..., None]) -> Callable[..., None]:
+    def _performer(self, task: str) -> Callable[..., None]:
         def perform(*ids: int) -> None:
             self._child.perform(task, *ids)
 

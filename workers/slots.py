@@ -42,7 +42,7 @@ class Slot(ctypes.Structure):
         ("busy", ctypes.c_bool),
         ("has_claimed", ctypes.c_bool),
         ("leaving", ctypes.c_bool),
-        ("tasks", ctypes.c_int64),
+        ("ticks", ctypes.c_int64),
         ("tries", ctypes.c_int64),
         ("doing", Doing),
         ("died_doing", Doing),
@@ -53,7 +53,7 @@ class Slot(ctypes.Structure):
     has_claimed: bool
     leaving: bool
     """Set by the main process, when the child is to claim no more."""
-    tasks: int
+    ticks: int
     tries: int
     doing: Doing
     died_doing: Doing
@@ -68,12 +68,16 @@ class Slot(ctypes.Structure):
 
     @contextmanager
     def task(self) -> Iterator[None]:
-        self.tasks += 1
+        self.tick()
         self.busy, self.has_claimed = True, False
         try:
             yield
         finally:
             self.busy = False
+
+    def tick(self) -> None:
+        """Show that long work goes on."""
+        self.ticks += 1
 
     def may_claim(self) -> bool:
         # Said before it is asked, so that the main process cannot leave in between.

@@ -46,7 +46,7 @@ class Watch:
             self._beat(now)
 
     def _end_if_hung(self, place: int, slot: Slot, elapsed: float) -> None:
-        seen = (slot.pid, slot.tasks, slot.doing.range_id, slot.doing.seed)
+        seen = (slot.pid, slot.ticks, slot.doing.range_id, slot.doing.seed)
         still = slot.busy and seen == self._seen[place]
         self._seen[place], self._still_for[place] = seen, self._still_for[place] + elapsed if still else 0
         if slot.doing.culprit is not None:
@@ -63,12 +63,7 @@ class Watch:
         lease, seed = slot.died_doing.lease, slot.died_doing.culprit
         if lease is None:
             return
-        if give_back(self._bank, lease, seed):
-            log.error("Seed %s has ended a child twice by itself, and counts as crashed.", seed)
-        else:
-            log.warning(
-                "A child died%s. Its range is sent again.", "" if seed is None else f" at seed {seed}"
-            )
+        give_back(self._bank, lease, seed)
         if slot.died_doing.lease == lease:
             slot.died_doing = Doing()
 

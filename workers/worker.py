@@ -10,6 +10,7 @@ from storage import roster
 from storage.bank import Bank, DiskFault
 from storage.tables import WorkerRow
 from workers.broker import make_app
+from workers.leasing import Bench
 from workers.pool import Pool
 from workers.slots import shared_slots
 from workers.tasks import Child
@@ -23,7 +24,7 @@ class Worker:
         self._bank = bank
         self._slots = shared_slots(row.cores)
         app = make_app(settings.broker)
-        self._pool = Pool(app, row.queue, self._slots, lambda slot: Child(bank, settings, row, slot))
+        self._pool = Pool(app, row.queue, self._slots, lambda slot: Child(Bench(bank, settings, row, slot)))
         self._watch = Watch(bank, settings, row, self._slots)
         self._stopping = threading.Event()
         self._watching = threading.Thread(target=self._keep_watch, name="watch", daemon=True)

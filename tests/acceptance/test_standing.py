@@ -106,7 +106,7 @@ def test_in_a_rolling_upgrade_a_worker_that_differs_makes_nothing(standing, shel
     assert shell.run("export").out == shell.run("generate sums plenty --seeds 0:500").out
 
 
-def test_a_bad_machine_is_found_by_an_audit_that_names_both_workers(standing, shell):
+def test_a_bad_machine_is_found_by_an_audit_and_blocking_it_checks_all_that_it_made(standing, shell):
     port = free_port()
     shell.env |= {"PUZZLEFARM_AUDIT_SHARE": "1", "PUZZLEFARM_RANGE_SEEDS": "20"}
     shell.start("monitor --port", port)
@@ -119,6 +119,10 @@ def test_a_bad_machine_is_found_by_an_audit_that_names_both_workers(standing, sh
     assert Scrape(fetch(port, "/metrics")[1]).value("disagreements", author="bad", auditor="good") == 10
     shell.run("block bad")
     assert standing.status()["disagreements"] == []
+    standing.wait(lambda status: status["jobs"][0]["live"] == 180)
+    quarantined = shell.run("export --state quarantined").lines()
+    assert [record["seed"] for record in quarantined] == list(range(0, 200, 10))
+    assert all(record["quarantine"]["problems"] == ["wrong-seed"] for record in quarantined)
 
 
 @pytest.mark.parametrize("fault", ["crash", "hang"])

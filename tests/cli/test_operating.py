@@ -117,6 +117,8 @@ def test_a_restored_bank_is_whole_and_its_jobs_go_on(farm, run, target_kind, req
     if target_kind == "postgresql":
         target = request.getfixturevalue("postgresql").new_database()
     farm.run("seiche", "teach-2", count=20)
+    farm.reverify("seiche", max_rings=3)
+    farm.reverify("seiche", max_rings=8)
     farm.add_worker("suspect")
     block_worker(farm.bank, "suspect")
     job = farm.submit("seiche", "six-fish", count=200)

@@ -27,6 +27,6 @@ def test_the_index_agrees_with_comparing_all_pairs(alike_share):
                 expected = "accepted"
                 kept.append(np.frombuffer(traits, np.uint8))
                 kept_keys.add(candidate.duplicate_key)
-            assert admit(candidate, keys, index) == expected
+            assert admit(candidate.duplicate_key, candidate.traits, keys, index) == expected
             seen[expected] += 1
     assert min(seen[outcome] for outcome in ("accepted", "duplicate", "lookalike")) > 0

@@ -105,3 +105,15 @@ def test_the_database_itself_refuses_two_live_duplicates(farm):
     farm.run(count=2)
     with pytest.raises(IntegrityError), farm.bank.writing() as session:
         session.exec(update(Puzzle).values(duplicate_key="same"))
+
+
+def test_short_ranges_are_admitted_together_and_the_last_does_not_wait(bank):
+    farm = HandFarm(bank, admit_seconds=60, ranges_per_core=4)
+    farm.add_worker("first")
+    job = farm.submit(seeds=range(40))
+    farm.start()
+    admitted = []
+    for message in farm.mail:
+        farm.deliver(message)
+        admitted.append(farm.report(job).job.seeds)
+    assert admitted == [10, 10, 10, 40]

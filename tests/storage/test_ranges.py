@@ -40,16 +40,16 @@ def test_an_expired_lease_is_taken_back_and_its_holder_fenced_off(farm, range_id
     with farm.bank.writing() as session:
         ranges.renew(session, [late], -1)
     current, _ = claim(farm, range_id)
-    assert not ranges.stage(farm.bank, late, seeds, nothing_from(seeds))
+    assert not ranges.stage(farm.bank, late, 1, seeds, nothing_from(seeds))
     give_back(farm.bank, late, culprit=3)
     assert spans(farm) == [(0, 9, "leased")]
-    assert ranges.stage(farm.bank, current, seeds, nothing_from(seeds))
-    assert not ranges.stage(farm.bank, current, seeds, nothing_from(seeds))
+    assert ranges.stage(farm.bank, current, 1, seeds, nothing_from(seeds))
+    assert not ranges.stage(farm.bank, current, 1, seeds, nothing_from(seeds))
 
 
 def test_seeds_that_were_not_reached_wait_as_a_range_of_their_own(farm, range_id):
     lease, seeds = claim(farm, range_id)
-    ranges.stage(farm.bank, lease, seeds, nothing_from(seeds[:4]))
+    ranges.stage(farm.bank, lease, 1, seeds, nothing_from(seeds[:4]))
     assert spans(farm) == [(0, 3, "staged"), (4, 9, "waiting")]
 
 

@@ -25,8 +25,14 @@ def upgrade() -> None:
         sa.Column("range_counts", sa.JSON(), nullable=False),
         sa.Column("range_seconds", sa.Double(), nullable=False),
         sa.Column("audits", sa.JSON(), nullable=False),
+        sa.Column("sources", sa.JSON(), nullable=False),
+        sa.Column("checked_under", sa.JSON(), nullable=False),
+        sa.Column("results", sa.JSON(), nullable=False),
+        sa.Column("reverified_at", sa.Double(), nullable=True),
+        sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
+    op.create_table("nights", sa.Column("date", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("date"))
     op.create_table(
         "proofs",
         sa.Column("worker", sa.Text(), nullable=False),
@@ -51,6 +57,8 @@ def upgrade() -> None:
         sa.Column("duplicate_key", sa.Text(), nullable=False),
         sa.Column("traits", sa.Text(), nullable=True),
         sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("problems", sa.Text(), nullable=True),
+        sa.Column("evidence", sa.Text(), nullable=True),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("job", sa.BigInteger(), nullable=True),
         sa.Column("worker", sa.Text(), nullable=True),
@@ -85,6 +93,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_table(
+        "rechecks",
+        sa.Column("reverification", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("recipe", sa.Text(), nullable=False),
+        sa.Column("old_problems", sa.Text(), nullable=True),
+        sa.Column("old_grade", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=False),
+        sa.Column("problems", sa.Text(), nullable=True),
+        sa.Column("message", sa.Text(), nullable=True),
+        sa.Column("rival", sa.Text(), nullable=True),
+        sa.Column("grade", sa.Text(), nullable=True),
+        sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("duplicate_key", sa.Text(), nullable=True),
+        sa.Column("traits", sa.Text(), nullable=True),
+        sa.Column("applied_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("reverification", "number"),
+    )
+    op.create_index("ix_rechecks_number", "rechecks", ["number"])
     op.create_table(
         "schedulers",
         sa.Column("host", sa.Text(), nullable=False),
@@ -147,9 +175,37 @@ def upgrade() -> None:
     )
     op.create_index("ix_jobs_state", "jobs", ["state"])
     op.create_table(
+        "reverifications",
+        sa.Column("id", SERIAL, nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=True),
+        sa.Column("everything", sa.Boolean(), nullable=False),
+        sa.Column("suspect", sa.Text(), nullable=True),
+        sa.Column("hold_back_share", sa.Double(), nullable=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("last", sa.BigInteger(), nullable=False),
+        sa.Column("cut_to", sa.BigInteger(), nullable=False),
+        sa.Column("due", sa.BigInteger(), nullable=False),
+        sa.Column("checked", sa.BigInteger(), nullable=False),
+        sa.Column("is_sifted", sa.Boolean(), nullable=False),
+        sa.Column("results", sa.JSON(), nullable=False),
+        sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["game"],
+            ["games.name"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_reverifications_state", "reverifications", ["state"])
+    op.create_table(
         "tallies",
         sa.Column("game", sa.Text(), nullable=False),
         sa.Column("recipe", sa.Text(), nullable=False),
+        sa.Column("definition", sa.JSON(), nullable=False),
         sa.Column("live", sa.BigInteger(), nullable=False),
         sa.Column("quarantined", sa.BigInteger(), nullable=False),
         sa.Column("outcomes", sa.JSON(), nullable=False),

@@ -1,6 +1,7 @@
 """A trivial game in plain Python for testing the farm: add up three numbers.
 
-SUMS_FAULTS makes it misbehave. It is a JSON object from a stream's key, or "all", to a fault's name.
+SUMS_FAULTS makes it misbehave. It is a JSON object from a stream's key, "all" or "check TOTAL" to a
+fault's name.
 """
 
 import json
@@ -23,11 +24,14 @@ class Recipe(Model):
     top: int = Field(ge=1)
     odd_share: int = 25
     delay_ms: int = 0
+    max_score: int = 1000
     note: str = ""
 
 
 class Rules(Model):
     max_total: int = 3_000_000
+    score_base: int = 100
+    check_ms: int = 0
 
 
 class Puzzle(Model):
@@ -76,13 +80,17 @@ class Sums(Game):
 
     def check(self, puzzle, rules, claimed, max_solutions):
         total = sum(puzzle.terms)
+        if FAULTS and FAULTS.get(f"check {total}") == "crash":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if rules.check_ms:
+            time.sleep(rules.check_ms / 1000)
         problems = ["too-large"] * (total > rules.max_total)
         if claimed is None:
             claimed = Solution(total=total)
         elif claimed.total != total:
             problems.append("wrong-solution")
             claimed = Solution(total=total)
-        return Finding(problems, 1, claimed, {"score": total % 100})
+        return Finding(problems, 1, claimed, {"score": total % rules.score_base})
 
     def hint(self, puzzle, position):
         return Hint("add", "Start with the first two.", [(0, 0), (0, 1)])
@@ -95,6 +103,8 @@ class Sums(Game):
         return [puzzle, Puzzle(terms=puzzle.terms[::-1])]
 
     def off_recipe(self, recipe, puzzle, finding):
+        if finding.grade["score"] > recipe.max_score:
+            return "the score is too high"
         return "a term is too large" if max(puzzle.terms) > recipe.top else None
 
 

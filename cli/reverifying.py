@@ -1,0 +1,92 @@
+"""The `reverify` command."""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from cli.logs import log
+from cli.options import AsJson, Broker, Db, Workers, settings_from
+from puzzlefarm.errors import AnswerIsNo, BadInput
+
+if TYPE_CHECKING:
+    from storage.reverification_reports import ReverificationReport
+
+
+def reverify(
+    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
+    everything: Annotated[
+        bool, Option("--all", help="Check every puzzle, even if nothing has changed.")
+    ] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only say what would change, by this process's code.")
+    ] = False,
+    farm: Annotated[
+        bool, Option("--farm", help="Hand the work to the standing farm, and wait for it.")
+    ] = False,
+    workers: Workers = None,
+    as_json: AsJson = False,
+    db: Db = None,
+    broker: Broker = None,
+) -> None:
+    """Check banked puzzles again after a game or its rules change.
+
+    It gives the bank the rule settings of puzzlefarm.toml, quarantines what is broken and restores what
+    is sound again. Exits 1 if any puzzle is broken; a dry run, if any live one would be.
+
+    \b
+    Example:
+      puzzlefarm reverify seiche --dry-run
+      puzzlefarm reverify --all
+    """
+    from cli.progress import reverification_display
+    from scheduler import reverifying
+    from storage.rechecks import NEWLY_BROKEN
+    from storage.reverification_reports import totals_of
+    from storage.schema import open_bank
+    from storage.tables import ReverificationState
+    from workers import dry_runs
+
+    if dry_run and farm:
+        raise BadInput("A dry run uses this process's code and settings, so it cannot go to the farm.")
+    settings = settings_from(db=db, broker=broker, workers=workers)
+    with open_bank(settings.db, read_only=dry_run) as bank:
+        games = reverifying.games_to_reverify(bank, game)
+        if dry_run or not games:
+            reports = [dry_runs.dry_run(bank, one, settings, everything) for one in games]
+        else:
+            with reverification_display(settings.log_format) as show:
+                serve = reverifying.reverify_on_farm if farm else reverifying.reverify_here
+                reports = serve(bank, settings, games, everything, show)
+        _print_reports(reports, dry_run, as_json)
+    unfinished = any(report.row.state != ReverificationState.DONE for report in reports)
+    if unfinished or totals_of(reports)[NEWLY_BROKEN if dry_run else "broken"]:
+        raise Exit(AnswerIsNo.exit_status)
+
+
+def _print_reports(reports: Sequence["ReverificationReport"], dry_run: bool, as_json: bool) -> None:
+    from cli.summaries import reverification_summary
+    from puzzlefarm.outputs import write_json_array
+    from puzzlefarm.records import json_text
+    from storage.reverification_reports import affected_as_dict, totals_of
+
+    warnings = [warning for report in reports for warning in report.row.warnings]
+    if as_json:
+        games = [report.to_dict() for report in reports]
+        head = totals_of(reports) | {"dry_run": dry_run, "warnings": warnings, "games": games}
+        # There may be a million, so they are written as they are read.
+        sys.stdout.write(json_text(head).removesuffix("}") + ',"puzzles":')
+        write_json_array(
+            (affected_as_dict(one.row.game, it) for one in reports for it in one.affected), sys.stdout
+        )
+        print("}")
+    else:
+        print("\n\n".join(map(reverification_summary, reports)) or "The bank holds no puzzles to check.")
+        if dry_run:
+            print("This was a dry run: nothing was changed.")
+    for warning in warnings:
+        log.warning("%s", warning)
+
+
+COMMANDS = (reverify,)

@@ -1,0 +1,188 @@
+"""Checks a banked puzzle again, with today's code and rule settings, believing nothing that is stored."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Protocol
+
+from pydantic import ValidationError
+
+from puzzlefarm.admission import keys_of
+from puzzlefarm.errors import BadInput, Unreachable
+from puzzlefarm.game import AnyGame, Finding
+from puzzlefarm.makers import Maker
+from puzzlefarm.models import Model, ModelT, explain
+from puzzlefarm.recipes import IMPORTED, Definition
+from puzzlefarm.records import grade_in_words, json_text, puzzle_id
+from puzzlefarm.shares import parse_share
+from puzzlefarm.verdicts import UNREADABLE
+
+OK, REGRADED, BROKEN, RESTORED = RESULTS = ("ok", "regraded", "broken", "restored")
+
+OFF_RECIPE = "off-recipe"
+WRONG_ID = "wrong-id"
+WRONG_SEED = "wrong-seed"
+CHECK_ERROR = "check-error"
+
+
+class Stored(Protocol):
+    """A banked puzzle, with its JSON as text."""
+
+    number: int
+    id: str
+    recipe: str
+    seed: int | None
+    share: str | None
+    puzzle: str
+    solution: str
+    grade: str
+    extras: str | None
+    score: float
+    duplicate_key: str
+    traits: str | None
+    problems: str | None
+    """Why it is quarantined, joined by commas. None if it is live."""
+    job: int | None
+
+
+class Recheck(NamedTuple):
+    """How a puzzle differs from what is stored of it."""
+
+    number: int
+    id: str
+    recipe: str
+    old_problems: str | None
+    old_grade: str
+    result: str
+    problems: str | None = None
+    message: str | None = None
+    rival: str | None = None
+    """A second solution."""
+    grade: str | None = None
+    score: float | None = None
+    duplicate_key: str | None = None
+    traits: str | None = None
+
+    @property
+    def is_newly_broken(self) -> bool:
+        return self.result == BROKEN and self.old_problems is None
+
+    def broken_by(self, problem: str, message: str) -> "Recheck":
+        return self._replace(result=BROKEN, problems=problem, message=message)
+
+
+def unchanged(stored: Stored) -> Recheck:
+    return Recheck(stored.number, stored.id, stored.recipe, stored.problems, stored.grade, OK)
+
+
+class _Broken(Exception):
+    def __init__(self, problems: str, message: str | None, rival: Model | None = None) -> None:
+        self.problems, self.message, self.rival = problems, message, rival
+
+
+class Rechecker:
+    def __init__(
+        self,
+        game: AnyGame,
+        rules: Model,
+        definitions: Mapping[str, Definition],
+        maker_of_job: Callable[[int], Maker | None],
+        remake: bool = False,
+    ) -> None:
+        """With `remake`, a puzzle must also be what its seed makes, where its job can still be reproduced."""
+        self._game = game
+        self._rules = rules
+        self._definitions = definitions
+        self._maker_of_job = maker_of_job
+        self._remake = remake
+        self._recipes: dict[tuple[str, str], Model | None] = {}
+
+    def recheck(self, stored: Stored) -> Recheck | None:
+        """None for a live puzzle that is all as stored. Whether it is too like another is not looked at."""
+        try:
+            puzzle, finding = self._examine(stored)
+            assert finding.solution is not None
+            assert finding.grade is not None
+            key, traits = keys_of(self._game, puzzle, finding.solution)
+            grade, score = json_text(finding.grade), float(finding.grade["score"])
+        except _Broken as fault:
+            rival = json_text(fault.rival.to_dict()) if fault.rival else None
+            return unchanged(stored)._replace(
+                result=BROKEN, problems=fault.problems, message=fault.message, rival=rival
+            )
+        except Unreachable:
+            raise
+        except Exception as error:
+            # One puzzle that the game cannot cope with must not stop the rest.
+            return unchanged(stored).broken_by(CHECK_ERROR, f"The game's check raised {error!r}.")
+        same_grade = score == stored.score and (
+            grade == stored.grade or _loaded(stored.grade) == finding.grade
+        )
+        if same_grade and stored.problems is None and key == stored.duplicate_key and traits == stored.traits:
+            return None
+        result = RESTORED if stored.problems is not None else OK if same_grade else REGRADED
+        message = None if same_grade else f"Its grade is now {grade_in_words(finding.grade)}."
+        return unchanged(stored)._replace(
+            result=result, message=message, grade=grade, score=score, duplicate_key=key, traits=traits
+        )
+
+    def _examine(self, stored: Stored) -> tuple[Model, Finding[Model]]:
+        game = self._game
+        puzzle = _read(game.about.puzzle, stored.puzzle, "puzzle")
+        solution = _read(game.about.solution, stored.solution, "solution")
+        if stored.extras and not isinstance(_loaded(stored.extras), dict):
+            raise _Broken(UNREADABLE, "The record's further keys are not a JSON object.")
+        finding = game.check(puzzle, self._rules, solution, 2)
+        if finding.problems:
+            raise _Broken(",".join(finding.problems), finding.message, finding.rival)
+        if puzzle_id(game.about.name, puzzle.to_dict()) != stored.id:
+            raise _Broken(WRONG_ID, "The stored puzzle is not the one that its id stands for.")
+        recipe = self._recipe_of(stored)
+        if recipe is not None and (cause := game.off_recipe(recipe, puzzle, finding)):
+            raise _Broken(OFF_RECIPE, f"It no longer meets its recipe: {cause.rstrip('.')}.")
+        if self._remake or stored.problems == WRONG_SEED:
+            self._compare_with_seed(stored)
+        return puzzle, finding
+
+    def _compare_with_seed(self, stored: Stored) -> None:
+        maker = None if stored.job is None else self._maker_of_job(stored.job)
+        if maker is None or stored.seed is None:
+            differs = stored.problems == WRONG_SEED
+        else:
+            sound = maker.harvest(stored.seed).sound
+            differs = sound is None or sound.record.id != stored.id
+        if differs:
+            raise _Broken(WRONG_SEED, f"Seed {stored.seed} makes another puzzle, so its share code is false.")
+
+    def _recipe_of(self, stored: Stored) -> Model | None:
+        # Only the values at the end of a share code tell two recipes of one name apart.
+        key = stored.recipe, "".join((stored.share or "").split(":", 4)[4:])
+        if key not in self._recipes:
+            try:
+                definition = definition_of(stored.recipe, stored.share, self._definitions)
+                self._recipes[key] = definition.values(self._game) if definition else None
+            except BadInput:
+                self._recipes[key] = None
+        return self._recipes[key]
+
+
+def definition_of(recipe: str, share: str | None, definitions: Mapping[str, Definition]) -> Definition | None:
+    """A banked puzzle's recipe: as the bank last heard it defined, else as its share code does."""
+    if recipe == IMPORTED:
+        return None
+    if recipe in definitions:
+        return definitions[recipe]
+    return parse_share(share).definition if share else Definition(recipe, recipe)
+
+
+def _read(model: type[ModelT], text: str, part: str) -> ModelT:
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as error:
+        raise _Broken(UNREADABLE, f"In `{part}`: {explain(model, error)}") from None
+
+
+def _loaded(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return None

@@ -1,0 +1,93 @@
+"""What a re-verification found, for `reverify`, `status` and the metrics."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlmodel import col, func, or_, select
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import BadInput
+from puzzlefarm.makers import rules_fingerprint
+from puzzlefarm.models import Json
+from puzzlefarm.rechecking import OK, RESULTS, Recheck
+from storage.bank import Bank
+from storage.clock import in_iso
+from storage.games import rules_of
+from storage.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
+from storage.reverifications import UNDER_WAY
+from storage.tables import GameRow, Reverification
+
+
+def results_of(reverification: Reverification) -> dict[str, int]:
+    """How many puzzles ended in each way. They add up to `checked`."""
+    others = {result: reverification.results.get(result, 0) for result in RESULTS if result != OK}
+    return {OK: reverification.checked - sum(others.values()), **others}
+
+
+@dataclass(frozen=True)
+class ReverificationReport:
+    row: Reverification
+    affected: Iterable[Recheck] = ()
+    """The puzzles that are not simply ok, in order of admission. It may be read only once."""
+    held_up: str | None = None
+
+    @property
+    def reason(self) -> str | None:
+        return self.row.reason or self.held_up
+
+    @property
+    def counts(self) -> dict[str, int]:
+        row = self.row
+        return {"checked": row.checked, **results_of(row), NEWLY_BROKEN: row.results.get(NEWLY_BROKEN, 0)}
+
+    def to_dict(self) -> Json:
+        row = self.row
+        return {
+            "game": row.game,
+            "state": row.state,
+            "reason": self.reason,
+            "suspect": row.suspect,
+            "due": row.due,
+            **self.counts,
+            "warnings": row.warnings,
+            "ended": row.ended_at and in_iso(row.ended_at),
+        }
+
+
+def full_report(bank: Bank, row: Reverification) -> ReverificationReport:
+    return ReverificationReport(row, rechecks_of(bank, row.id, rechecks.c.result != OK))
+
+
+def affected_as_dict(game: str, one: Recheck) -> Json:
+    return {
+        "id": one.id,
+        "game": game,
+        "recipe": one.recipe,
+        "result": one.result,
+        "problems": one.problems.split(",") if one.problems else [],
+        "message": one.message,
+        "used_in": [],
+    }
+
+
+def totals_of(reports: Sequence[ReverificationReport]) -> dict[str, int]:
+    return {key: sum(report.counts[key] for report in reports) for key in ("checked", *RESULTS, NEWLY_BROKEN)}
+
+
+def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
+    """Those under way, and the last that ended for each game's whole bank."""
+    under_way = col(Reverification.state).in_(UNDER_WAY)
+    last_ended = select(func.max(Reverification.id)).where(~under_way, col(Reverification.suspect).is_(None))
+    wanted = or_(under_way, col(Reverification.id).in_(last_ended.group_by(Reverification.game)))
+    with bank.reading() as session:
+        return session.exec(select(Reverification).where(wanted).order_by(col(Reverification.id))).all()
+
+
+def awaiting_a_check(row: GameRow) -> int | None:
+    """How many of a game's puzzles were not checked by this process's code. None if it lacks the game."""
+    try:
+        game = load_game(row.name)
+        todays = rules_fingerprint(game, rules_of(game, row))
+    except BadInput:
+        return None
+    return sum(count for fingerprint, count in row.checked_under.items() if fingerprint != todays)

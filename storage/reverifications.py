@@ -1,0 +1,253 @@
+"""A re-verification's life: asked for, pinned to a rules fingerprint, started and ended."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from sqlalchemy import ColumnElement, and_, func
+from sqlmodel import Session, col, select
+
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import rules_fingerprint
+from puzzlefarm.models import Model
+from puzzlefarm.recipes import Definition, definitions
+from puzzlefarm.settings import Settings, parse_rules
+from storage.bank import Bank
+from storage.bulk import insert_unless_there
+from storage.clock import now
+from storage.games import lock_game, rules_of
+from storage.jobs import ACTIVE, stop_job
+from storage.progress import Ending
+from storage.ranges import drop_ranges
+from storage.tables import (
+    GameRow,
+    Job,
+    JobState,
+    Night,
+    Puzzle,
+    Range,
+    RangeKind,
+    Reverification,
+    ReverificationState,
+    Tally,
+)
+
+UNDER_WAY = (ReverificationState.QUEUED, ReverificationState.RUNNING)
+KINDS = (RangeKind.CHECK, RangeKind.SETTLE)
+
+
+def due_puzzles(reverification: Reverification) -> ColumnElement[bool]:
+    """The puzzles that it checks."""
+    conditions = [col(Puzzle.game) == reverification.game, col(Puzzle.number) <= reverification.last]
+    if reverification.suspect is not None:
+        conditions.append(col(Puzzle.worker) == reverification.suspect)
+    elif not reverification.everything:
+        conditions.append(col(Puzzle.fingerprint) != reverification.fingerprint)
+    return and_(*conditions)
+
+
+def wanted_rules(game: AnyGame, row: GameRow, settings: Settings) -> Model:
+    """The bank's rule settings, with those that the file sets."""
+    return parse_rules(game, rules_of(game, row).to_dict() | settings.rules.get(row.name, {}))
+
+
+def held_definitions(session: Session, game: str) -> dict[str, Definition]:
+    tallies = session.exec(select(Tally).where(Tally.game == game))
+    return {
+        tally.recipe: Definition(tally.recipe, **tally.definition) for tally in tallies if tally.definition
+    }
+
+
+def redefined_recipes(session: Session, game: AnyGame, settings: Settings) -> dict[str, Definition]:
+    """The banked recipes that the file now defines otherwise."""
+    in_file = definitions(game, settings.recipes_of(game))
+    held = held_definitions(session, game.about.name)
+    return {name: in_file[name] for name in held if name in in_file and in_file[name] != held[name]}
+
+
+def request_reverification(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> int:
+    """For an operator. It gives the bank the file's rule settings and recipes, and is never held back."""
+    with bank.writing() as session:
+        row = lock_game(session, game.about.name)
+        rules = wanted_rules(game, row, settings)
+        if rules != rules_of(game, row):
+            row.epoch += 1
+        row.rules = rules.to_dict()
+        unended = select(Job).where(Job.game == row.name, col(Job.state).in_([*ACTIVE, JobState.PAUSED]))
+        for job in session.exec(unended).all():
+            if any(row.rules.get(key) != value for key, value in job.rules.items()):
+                stop_job(
+                    session, job, Ending(JobState.CANCELLED, "The rule settings changed. Submit it again.")
+                )
+        redefined = redefined_recipes(session, game, settings)
+        for name, definition in redefined.items():
+            session.get_one(Tally, (row.name, name)).definition = definition.to_dict()
+        reverification = _request(session, game, row, everything or bool(redefined), afresh=bool(redefined))
+        reverification.hold_back_share = None
+        return reverification.id
+
+
+def _request(
+    session: Session,
+    game: AnyGame,
+    row: GameRow,
+    everything: bool,
+    afresh: bool = False,
+    hold_back_share: float | None = None,
+) -> Reverification:
+    """Continue one that would do the same, or queue another. Any for other code or rules is overtaken."""
+    fingerprint = rules_fingerprint(game, rules_of(game, row))
+    if game.source_hash not in row.sources:
+        row.sources = [*row.sources, game.source_hash]
+    same = None
+    for other in _under_way(session, row.name):
+        if other.suspect is not None:
+            _pin(session, other, fingerprint)
+        elif afresh or other.fingerprint != fingerprint:
+            end_reverification(session, other, ReverificationState.CANCELLED, "A newer one overtook it.")
+        elif other.everything or not everything:
+            same = other
+    if same is None:
+        same = Reverification(
+            game=row.name,
+            fingerprint=fingerprint,
+            everything=everything,
+            hold_back_share=hold_back_share,
+            created_at=now(session),
+        )
+        session.add(same)
+        session.flush()
+    return same
+
+
+def _under_way(session: Session, game: str) -> Sequence[Reverification]:
+    query = select(Reverification).where(
+        Reverification.game == game, col(Reverification.state).in_(UNDER_WAY)
+    )
+    return session.exec(query.order_by(col(Reverification.id))).all()
+
+
+def suspect_worker(session: Session, game: str, worker: str) -> None:
+    """Queue a check of all that a worker made. Whoever schedules it pins it to their own code."""
+    if not any(
+        other.suspect == worker and other.state == ReverificationState.QUEUED
+        for other in _under_way(session, game)
+    ):
+        session.add(Reverification(game=game, suspect=worker, created_at=now(session)))
+
+
+def _pin(session: Session, suspicion: Reverification, fingerprint: str) -> None:
+    if suspicion.fingerprint is None:
+        suspicion.fingerprint = fingerprint
+    elif suspicion.fingerprint != fingerprint:
+        end_reverification(
+            session, suspicion, ReverificationState.CANCELLED, "It starts again with newer rules."
+        )
+        session.add(
+            Reverification(
+                game=suspicion.game,
+                suspect=suspicion.suspect,
+                fingerprint=fingerprint,
+                created_at=now(session),
+            )
+        )
+
+
+def request_unattended(
+    bank: Bank, games: Sequence[AnyGame], settings: Settings, night: date | None
+) -> list[str]:
+    """For the scheduler: every game if this night has not had its turn, else those whose code is new.
+
+    Returns the games that it asked for.
+    """
+    installed = {game.about.name: game for game in games}
+    with bank.writing() as session:
+        is_night = night is not None and insert_unless_there(session, Night(date=night.isoformat()))
+        unpinned = session.exec(
+            select(Reverification.game).where(col(Reverification.fingerprint).is_(None))
+        ).all()
+        asked = []
+        for name, sources in session.exec(select(GameRow.name, GameRow.sources).order_by(GameRow.name)).all():
+            game = installed.get(name)
+            if game is None or not (is_night or name in unpinned or game.source_hash not in sources):
+                continue
+            row = lock_game(session, name)
+            if is_night or game.source_hash not in row.sources:
+                _request(
+                    session,
+                    game,
+                    row,
+                    is_night and settings.reverify_all,
+                    hold_back_share=settings.hold_back_share,
+                )
+                asked.append(name)
+            for other in _under_way(session, name):
+                other.fingerprint = other.fingerprint or rules_fingerprint(game, rules_of(game, row))
+        return asked
+
+
+def start_reverification(session: Session, reverification_id: int) -> bool:
+    """A game's re-verifications run one at a time. This one covers what is banked by now."""
+    reverification = lock_reverification(session, reverification_id)
+    others = _under_way(session, reverification.game)
+    if reverification.state != ReverificationState.QUEUED or any(
+        one.state == ReverificationState.RUNNING for one in others
+    ):
+        return False
+    _measure(session, reverification)
+    reverification.state = ReverificationState.RUNNING
+    return True
+
+
+def _measure(session: Session, reverification: Reverification) -> None:
+    reverification.last = session.exec(select(func.max(Puzzle.number))).one() or 0
+    extent = select(func.count(), func.min(Puzzle.number), func.max(Puzzle.number))
+    count, lowest, highest = session.exec(extent.where(due_puzzles(reverification))).one()
+    reverification.due, reverification.cut_to, reverification.last = count, (lowest or 1) - 1, highest or 0
+
+
+def rehearsal(
+    bank: Bank, game: AnyGame, settings: Settings, everything: bool
+) -> tuple[Reverification, Model, dict[str, Definition]]:
+    """What `request_reverification` would start, with its rules and recipes. Nothing is stored."""
+    with bank.reading() as session:
+        name = game.about.name
+        rules = wanted_rules(game, session.get_one(GameRow, name), settings)
+        redefined = redefined_recipes(session, game, settings)
+        row = Reverification(
+            game=name,
+            fingerprint=rules_fingerprint(game, rules),
+            everything=everything or bool(redefined),
+            state=ReverificationState.DONE,
+            created_at=now(session),
+        )
+        _measure(session, row)
+        return row, rules, held_definitions(session, name) | redefined
+
+
+def read_definitions(bank: Bank, game: str) -> dict[str, Definition]:
+    with bank.reading() as session:
+        return held_definitions(session, game)
+
+
+def lock_reverification(session: Session, reverification_id: int) -> Reverification:
+    lock_game(
+        session, session.exec(select(Reverification.game).where(Reverification.id == reverification_id)).one()
+    )
+    return session.get_one(Reverification, reverification_id, populate_existing=True)
+
+
+def end_reverification(
+    session: Session, reverification: Reverification, state: ReverificationState, reason: str | None = None
+) -> None:
+    reverification.state, reverification.reason, reverification.ended_at = state, reason, now(session)
+    drop_ranges(session, and_(col(Range.kind).in_(KINDS), col(Range.owner) == reverification.id))
+
+
+def read_reverification(bank: Bank, reverification_id: int) -> Reverification:
+    with bank.reading() as session:
+        return session.get_one(Reverification, reverification_id)
+
+
+def reverifications_under_way(bank: Bank, games: Sequence[str]) -> list[Reverification]:
+    with bank.reading() as session:
+        return [one for game in games for one in _under_way(session, game)]

@@ -1,0 +1,57 @@
+"""Warns where seeds no longer make the puzzles that are banked under them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import select
+
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import Maker
+from puzzlefarm.models import Model
+from puzzlefarm.rechecking import definition_of
+from puzzlefarm.recipes import IMPORTED, Definition
+from storage.bank import Bank
+from storage.puzzles import IS_LIVE, puzzles
+from storage.tallies import read_totals
+
+_FROM_EACH_END = 5
+
+
+def seed_warnings(
+    bank: Bank, game: AnyGame, rules: Model, definitions: Mapping[str, Definition], tick: Callable[[], None]
+) -> list[str]:
+    name, warnings = game.about.name, []
+    for tally in read_totals(bank).tallies:
+        if tally.game != name or tally.recipe == IMPORTED:
+            continue
+        sample, stale = _sample(bank, name, tally.recipe), 0
+        for row in sample:
+            tick()
+            stale += not _makes(game, rules, definitions, row)
+        if stale:
+            warnings.append(
+                f"{stale} of {len(sample)} sampled seeds of {name} {tally.recipe} no longer make the stored "
+                "puzzle. The bank holds whole puzzles, but an app that rebuilds them from seeds gets others."
+            )
+    return warnings
+
+
+def _sample(bank: Bank, game: str, recipe: str) -> Sequence[Any]:
+    """The oldest and the newest."""
+    query = select(*puzzles.c["id", "recipe", "seed", "share"]).limit(_FROM_EACH_END)
+    query = query.where(
+        puzzles.c.game == game, puzzles.c.recipe == recipe, puzzles.c.share.is_not(None), IS_LIVE
+    )
+    with bank.reading() as session:
+        ends = (query.order_by(order) for order in (puzzles.c.number, puzzles.c.number.desc()))
+        return list({row.id: row for end in ends for row in session.connection().execute(end)}.values())
+
+
+def _makes(game: AnyGame, rules: Model, definitions: Mapping[str, Definition], row: Any) -> bool:
+    try:
+        definition = definition_of(row.recipe, row.share, definitions)
+        sound = Maker(game, definition, rules).harvest(row.seed).sound if definition else None
+    except Exception:
+        # A recipe that is now impossible, or a generator that fails, does not make the puzzle either.
+        return False
+    return sound is not None and sound.record.id == row.id

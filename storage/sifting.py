@@ -1,0 +1,83 @@
+"""The pass in order of admission that finds which sound puzzles are too like those that stay live."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, case
+
+from puzzlefarm.admission import admit, empty_index, traits_from_json
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Model
+from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
+from puzzlefarm.rechecking import BROKEN, Recheck, unchanged
+from storage.bank import Bank
+from storage.puzzles import IS_LIVE, pages_of, puzzles
+from storage.reverifications import due_puzzles
+from storage.tables import Reverification
+
+LIGHT_COLUMNS = ("id", "recipe", "grade", "duplicate_key", "traits", "problems")
+
+RechecksOf = Callable[[Sequence[Any]], dict[int, Recheck]]
+"""For a page of rows, each with an `is_due`: how those that are due differ from what is stored."""
+
+
+class Sifted(NamedTuple):
+    """One page of the pass."""
+
+    found: dict[int, Recheck]
+    amended: list[Recheck]
+    """Those among `found` that the pass has made broken."""
+    due: int
+    undue_but_broken: int
+
+
+def too_alike(recheck: Recheck, outcome: str) -> Recheck:
+    likeness = "the same as" if outcome == DUPLICATE else "too like"
+    return recheck.broken_by(outcome, f"It is sound, but {likeness} a live puzzle.")
+
+
+class Sifter:
+    def __init__(self, bank: Bank, game: AnyGame, rules: Model, reverification: Reverification) -> None:
+        self._bank, self._game, self._reverification = bank, game, reverification
+        self._index = empty_index(game, rules)
+        self._keys: set[str] = set()
+
+    def sift(self, columns: Sequence[str], rechecks_of: RechecksOf) -> Iterator[Sifted]:
+        """Live puzzles come first, so that one which returns never displaces one banked since."""
+        for state in (IS_LIVE, ~IS_LIVE):
+            for page in pages_of(
+                self._bank, self._columns(columns), puzzles.c.game == self._game.about.name, state
+            ):
+                yield self._sift_page(page, rechecks_of(page))
+
+    def _columns(self, names: Sequence[str]) -> list[ColumnElement[Any]]:
+        is_due = due_puzzles(self._reverification)
+        # Nothing has vouched for the traits of these under today's code.
+        stale = ~is_due & (puzzles.c.fingerprint != self._reverification.fingerprint)
+        texts = (case((stale, puzzles.c[name])).label(f"stale_{name}") for name in ("puzzle", "solution"))
+        return [*puzzles.c[tuple(names)], is_due.label("is_due"), *texts]
+
+    def _sift_page(self, page: Sequence[Any], found: dict[int, Recheck]) -> Sifted:
+        amended, due, undue = [], 0, 0
+        # A suspect's puzzles are checked for what they are. What counts as alike is not in question.
+        judges_all = self._reverification.suspect is None
+        for row in page:
+            is_due, recheck = row.is_due, found.get(row.number)
+            due += is_due
+            if recheck is None:
+                if row.problems is not None:
+                    continue
+                key, traits = row.duplicate_key, row.traits
+                if not is_due and row.stale_puzzle is not None:
+                    traits = traits_from_json(self._game, row.stale_puzzle, row.stale_solution)
+            elif recheck.result == BROKEN:
+                undue += not is_due
+                continue
+            else:
+                key, traits = recheck.duplicate_key, recheck.traits
+            outcome = admit(key, traits, self._keys, self._index)
+            if outcome != ACCEPTED and (judges_all or recheck):
+                found[row.number] = too_alike(recheck or unchanged(row), outcome)
+                amended.append(found[row.number])
+                undue += not is_due
+        return Sifted(found, amended, due, undue)

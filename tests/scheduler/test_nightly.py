@@ -1,0 +1,95 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+
+import pytest
+
+from monitoring.metrics import exposition
+from puzzlefarm import BadInput, Settings, load_settings
+from scheduler.nightly import Nightly, latest_night
+from tests.monitoring.scrapes import Scrape
+
+BERLIN = Settings(reverify_at="02:30", time_zone="Europe/Berlin")
+
+
+def at(text):
+    return datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp()
+
+
+def nights(farm):
+    return [date for (date,) in farm.sql("SELECT date FROM nights ORDER BY date")]
+
+
+def look(farm, text, settings=BERLIN):
+    """As a scheduler that has just been started. Returns how many re-verifications there have been."""
+    Nightly(farm.bank, settings).look(at(text))
+    farm.settle()
+    return len(farm.sql("SELECT id FROM reverifications"))
+
+
+@pytest.mark.parametrize(
+    ("first_day", "starts"),
+    [
+        # 02:30 does not exist on 28 March, and comes twice on 31 October.
+        ("2027-03-27", ["03-27 01:30", "03-28 01:30", "03-29 00:30"]),
+        ("2027-10-30", ["10-30 00:30", "10-31 00:30", "11-01 01:30"]),
+    ],
+)
+def test_each_date_comes_once_round_a_change_of_the_clocks(first_day, starts):
+    times = [at(first_day) + 600 * step for step in range(60 * 6)]
+    changes = [now for now in times if latest_night(now, BERLIN) != latest_night(now - 600, BERLIN)]
+    assert [f"{datetime.fromtimestamp(now, UTC):%m-%d %H:%M}" for now in changes] == starts
+
+
+def test_a_date_runs_once_across_restarts_and_late_if_the_farm_was_down(farm):
+    farm.run(count=5)
+    assert look(farm, "2027-01-10 01:30") == 1
+    assert look(farm, "2027-01-10 23:00") == look(farm, "2027-01-11 01:29") == 1
+    assert look(farm, "2027-01-11 01:30") == 2
+    assert look(farm, "2027-01-10 12:00") == look(farm, "2027-01-11 02:00") == 2, "the clock was set back"
+    assert look(farm, "2027-01-15 14:00") == 3
+    assert nights(farm) == ["2027-01-10", "2027-01-11", "2027-01-15"]
+
+
+def test_schedulers_that_look_at_once_start_one(farm):
+    farm.run(count=5)
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda _: Nightly(farm.bank, BERLIN).look(at("2027-01-10 12:00")), range(4)))
+    assert len(farm.sql("SELECT id FROM reverifications")) == len(nights(farm)) == 1
+
+
+def test_code_that_the_bank_has_never_seen_is_checked_at_once_and_once(farm):
+    farm.run(count=5)
+    never = Settings(reverify_at="never")
+    assert look(farm, "2027-01-10 12:00", never) == 0
+    farm.sql("""UPDATE games SET sources = '["older"]'""")
+    assert look(farm, "2027-01-10 12:00", never) == look(farm, "2027-01-10 12:01", never) == 1
+
+
+@pytest.mark.parametrize(("broken", "held"), [(10, False), (11, True)])
+def test_an_unattended_run_holds_back_past_a_fifth_of_the_game(farm, broken, held):
+    farm.run(count=50)
+    farm.sql("UPDATE puzzles SET fingerprint = 'older'")
+    farm.sql("""UPDATE puzzles SET solution = '{"total": -1}' WHERE number <= :broken""", broken=broken)
+    look(farm, "2027-01-10 12:00")
+    scrape = Scrape(exposition(farm.bank).decode())
+    assert (len(farm.export()), scrape.value("reverify_held_back")) == (50 if held else 40, held)
+    assert (scrape.value("reverify_last_success_timestamp_seconds") == 0) == held
+    farm.reverify()
+    assert len(farm.export()) == 50 - broken
+    assert Scrape(exposition(farm.bank).decode()).value("reverify_held_back") == 0
+
+
+def test_the_night_never_changes_the_banks_rules(farm):
+    farm.run(count=5)
+    look(farm, "2027-01-10 12:00", Settings(rules={"sums": {"max_total": 1}}, reverify_all=True))
+    assert len(farm.export()) == 5
+    assert farm.sql("SELECT checked FROM reverifications") == [(5,)]
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [({"time_zone": "Europe/Berlni"}, "'Europe/Berlin'"), ({"reverify_at": "25:00"}, "time of day")],
+)
+def test_a_bad_time_or_zone_is_named(option, cause):
+    with pytest.raises(BadInput, match=cause):
+        load_settings(**option)

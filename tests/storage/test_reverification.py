@@ -1,0 +1,230 @@
+import json
+
+import pytest
+
+from monitoring.metrics import exposition
+from puzzlefarm import Settings, generate
+from puzzlefarm.admission import admit, candidate_of, empty_index
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import Unreachable
+from puzzlefarm.makers import maker_for
+from storage import settling
+from storage.orders import block_worker
+from storage.rechecks import history_of
+from tests.by_hand import HandFarm, summary_of
+from tests.monitoring.scrapes import Scrape
+from workers.dry_runs import dry_run
+
+
+@pytest.fixture
+def farm(bank):
+    return HandFarm(bank, range_seeds=70)
+
+
+def ids(records):
+    return [record["id"] for record in records]
+
+
+def rehearsed(farm, game="sums", everything=False, **rules):
+    settings = Settings(rules={game: rules}, recipes=farm.settings.recipes)
+    return summary_of(dry_run(farm.bank, load_game(game), settings, everything))
+
+
+def reverified_as_rehearsed(farm, *arguments, **rules):
+    """The dry run says just what the real one then does, and changes nothing."""
+    before = farm.sql("SELECT * FROM puzzles ORDER BY number"), farm.sql("SELECT * FROM games")
+    rehearsal = rehearsed(farm, *arguments, **rules)
+    assert (farm.sql("SELECT * FROM puzzles ORDER BY number"), farm.sql("SELECT * FROM games")) == before
+    report = farm.reverify(*arguments, **rules)
+    assert report == rehearsal
+    return report
+
+
+def test_fewer_rings_quarantine_exactly_the_eight_ring_ponds_and_more_restore_them(farm):
+    farm.run("seiche", "four-fish", count=200)
+    banked = farm.export()
+    eight = [record for record in banked if len(record["puzzle"]["ripples"]) == 8]
+    assert 0 < len(eight) < 200
+    assert farm.reverify("seiche")["checked"] == 0
+
+    report = reverified_as_rehearsed(farm, "seiche", max_rings=7)
+    assert (report["checked"], report["ok"], report["broken"]) == (200, 200 - len(eight), len(eight))
+    assert report["affected"] == dict.fromkeys(ids(eight), ("broken", "too-many-rings"))
+    assert farm.export() == [record for record in banked if record not in eight]
+    assert ids(farm.export(state="quarantined")) == ids(eight)
+    assert "no longer make the stored puzzle" in report["warnings"][0]
+    assert farm.reverify("seiche")["checked"] == 0, "a file that does not set a rule leaves it as it is"
+
+    report = reverified_as_rehearsed(farm, "seiche", max_rings=8)
+    assert (report["restored"], report["broken"], report["warnings"]) == (len(eight), 0, [])
+    assert farm.export() == banked
+    assert [step["result"] for step in history_of(farm.bank, eight[0]["id"])] == ["broken", "restored"]
+    assert history_of(farm.bank, next(record["id"] for record in banked if record not in eight)) == []
+
+
+def test_the_same_count_refills_the_gap_and_what_is_too_like_a_newcomer_stays_out(farm):
+    farm.run("seiche", "five-fish", count=400)
+    broken = farm.reverify("seiche", max_rings=7)["broken"]
+    assert farm.run("seiche", "five-fish", count=400)["outcomes"]["accepted"] == broken
+    live = ids(farm.export())
+
+    report = reverified_as_rehearsed(farm, "seiche", max_rings=8)
+    assert report["restored"] + report["broken"] == broken
+    assert min(report["restored"], report["broken"]) > 0
+    assert {problems for result, problems in report["affected"].values() if result == "broken"} <= {
+        "duplicate",
+        "lookalike",
+    }
+    assert set(live) <= set(ids(farm.export()))
+    assert farm.reverify("seiche", everything=True)["newly_broken"] == 0
+
+
+def test_a_change_to_what_counts_as_alike_is_caught_in_order_of_admission(farm):
+    farm.run("seiche", "six-fish", count=300)
+    banked, stricter = (
+        farm.export(),
+        maker_for("seiche", "six-fish", Settings(rules={"seiche": {"alike_share": 0.3}})),
+    )
+    keys, index, maker = set(), empty_index(stricter.game, stricter.rules), maker_for("seiche", "six-fish")
+    candidates = [candidate_of(maker.game, maker.harvest(record["seed"]).sound) for record in banked]
+    staying = [
+        one.id for one in candidates if admit(one.duplicate_key, one.traits, keys, index) == "accepted"
+    ]
+    assert len(staying) < 290
+
+    report = reverified_as_rehearsed(farm, "seiche", alike_share=0.3)
+    assert set(report["affected"].values()) == {("broken", "lookalike")}
+    assert ids(farm.export()) == staying
+    farm.run("seiche", "six-fish", count=len(staying) + 20)
+    assert farm.reverify("seiche", everything=True)["newly_broken"] == 0, "admission follows the new rule"
+
+
+def test_another_grade_is_regraded_unless_it_leaves_the_recipe(bank):
+    farm = HandFarm(bank, recipes={"sums": {"low": {"extends": "plenty", "max_score": 149}}})
+    farm.run(recipe="low", count=60)
+    scores = {record["id"]: record["solution"]["total"] % 200 for record in farm.export()}
+    report = reverified_as_rehearsed(farm, score_base=200)
+    assert report["affected"] == {
+        id_: ("broken", "off-recipe") if score > 149 else ("regraded", None)
+        for id_, score in scores.items()
+        if score >= 100
+    }
+    assert min(report["ok"], report["regraded"], report["broken"]) > 0
+    assert all(record["grade"]["score"] == scores[record["id"]] for record in farm.export())
+
+
+def test_a_recipe_that_the_file_has_tightened_is_checked_at_once(bank):
+    farm = HandFarm(bank, recipes={"sums": {"low": {"extends": "plenty"}}})
+    farm.run(recipe="low", count=40)
+    high = [record["id"] for record in farm.export() if record["grade"]["score"] > 49]
+    farm.settings = Settings(recipes={"sums": {"low": {"extends": "plenty", "max_score": 49}}})
+    assert reverified_as_rehearsed(farm)["affected"] == dict.fromkeys(high, ("broken", "off-recipe"))
+    farm.settings = Settings()
+    assert farm.reverify(everything=True)["restored"] == 0
+
+
+def test_rows_that_were_damaged_by_hand_are_caught_by_all_and_stop_no_other(farm):
+    farm.run("seiche", "six-fish", count=20)
+    banked, other = farm.export(), generate("seiche", "six-fish", 999)
+    damage = [
+        ({"puzzle": '{"water": ['}, ("broken", "unreadable")),
+        ({"puzzle": "[]"}, ("broken", "unreadable")),
+        ({"solution": json.dumps(other.solution)}, ("broken", "wrong-solution")),
+        (
+            {"puzzle": json.dumps(other.puzzle), "solution": json.dumps(other.solution)},
+            ("broken", "wrong-id"),
+        ),
+        ({"extras": "oops"}, ("broken", "unreadable")),
+        ({"grade": "oops"}, ("regraded", None)),
+        ({"score": 1}, ("regraded", None)),
+        ({"traits": "zz", "duplicate_key": "0"}, None),
+    ]
+    keys = farm.sql("SELECT traits, duplicate_key FROM puzzles ORDER BY number")
+    for record, (values, _) in zip(banked, damage, strict=False):
+        farm.sql(
+            f"UPDATE puzzles SET {', '.join(f'{key} = :{key}' for key in values)} WHERE id = :id",
+            id=record["id"],
+            **values,
+        )
+    assert farm.reverify("seiche")["checked"] == 0
+    report = reverified_as_rehearsed(farm, "seiche", True)
+    expected = {record["id"]: result for record, (_, result) in zip(banked, damage, strict=False) if result}
+    assert (report["checked"], report["affected"]) == (20, expected)
+    assert farm.export() == banked[5:]
+    assert farm.export(state="quarantined")[0]["puzzle"] == {"damaged": '{"water": ['}
+    assert farm.sql("SELECT traits, duplicate_key FROM puzzles ORDER BY number") == keys
+
+
+def test_changing_the_rules_cancels_jobs_that_are_pinned_to_others(farm):
+    farm.add_worker("first")
+    pinned, other_game = farm.submit(count=10**6), farm.submit("seiche", "six-fish", count=5)
+    farm.request()
+    assert farm.report(pinned).job.state == "queued"
+    farm.request(max_total=100)
+    assert (farm.report(pinned).job.state, farm.report(other_game).job.state) == ("cancelled", "queued")
+
+
+@pytest.mark.parametrize("failing_step", range(1, 9))
+def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_step, monkeypatch):
+    farm.run(count=50)
+    farm.reverify(max_total=1_500_000, score_base=100)
+    expected = rehearsed(farm, max_total=2_000_000, score_base=200)
+    assert min(expected[result] for result in ("regraded", "broken", "restored")) > 0
+    fence, calls = settling.Settler._fence, []
+
+    def fence_or_fail(self, session):
+        calls.append(session)
+        if len(calls) == failing_step:
+            raise Unreachable("The database went away.")
+        return fence(self, session)
+
+    monkeypatch.setattr(settling.Settler, "_fence", fence_or_fail)
+    farm.request(max_total=2_000_000, score_base=200)
+    while len(calls) < failing_step:
+        farm.step()
+    farm.sql("UPDATE ranges SET deadline = 0")
+    report = farm.reverify(max_total=2_000_000, score_base=200)
+    assert report | {"warnings": []} == expected | {"warnings": []}
+    assert farm.sql("SELECT live, quarantined FROM tallies") == [(50 - report["broken"], report["broken"])]
+    assert farm.reverify()["checked"] == 0
+
+
+def test_newer_rules_overtake_a_reverification_that_is_under_way(farm):
+    farm.run(count=200)
+    banked = farm.export()
+    farm.request(max_total=10)
+    farm.start()
+    farm.deliver(farm.mail.pop())
+    assert farm.reverify(max_total=3_000_000)["broken"] == 0
+    assert farm.export() == banked
+    assert farm.sql("SELECT state FROM reverifications ORDER BY id") == [("cancelled",), ("done",)]
+
+
+def test_blocking_a_worker_checks_what_it_made_and_no_more(farm):
+    farm.run(count=30)
+    farm.add_worker("second")
+    block_worker(farm.bank, "first")
+    farm.run(count=50)
+    farm.request()
+    farm.settle()
+    assert farm.sql("SELECT suspect, checked FROM reverifications ORDER BY id") == [("first", 30), (None, 0)]
+
+
+def test_metrics_show_what_awaits_a_check_and_what_came_of_it(farm):
+    def scrape():
+        return Scrape(exposition(farm.bank).decode())
+
+    farm.run(count=50)
+    assert (
+        scrape().value("reverify_awaiting_puzzles")
+        == scrape().value("reverify_last_success_timestamp_seconds")
+        == 0
+    )
+    farm.request(max_total=1_500_000)
+    assert scrape().value("reverify_awaiting_puzzles") == 50
+    report = farm.reverify()
+    assert scrape().value("reverify_awaiting_puzzles") == 0
+    assert scrape().value("reverify_last_success_timestamp_seconds", game="sums") > 1.7e9
+    results = {result: report[result] for result in ("ok", "regraded", "broken", "restored")}
+    assert scrape().by("result", "reverify_results_total") == results
+    assert scrape().by("state", "puzzles") == {"live": report["ok"], "quarantined": report["broken"]}

@@ -1,0 +1,112 @@
+"""A re-verification's tasks: proving its rules fingerprint, checking puzzles, and settling."""
+
+import gc
+import logging
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import Unreachable
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import rules_fingerprint
+from puzzlefarm.models import Model
+from puzzlefarm.rechecking import Rechecker
+from puzzlefarm.recipes import Definition
+from puzzlefarm.signatures import compile_game
+from storage.games import rules_in_bank
+from storage.ranges import Lease
+from storage.rechecks import hand_in_checks, stored_puzzles
+from storage.reverifications import read_definitions, read_reverification
+from storage.roster import record_proof
+from storage.seed_samples import seed_warnings
+from storage.settling import Overtaken, Settler
+from storage.tables import Reverification
+from workers.leasing import Bench, HandIn
+from workers.proving import cause_of
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """What a re-verification checks by."""
+
+    game: AnyGame
+    rules: Model
+    definitions: dict[str, Definition]
+
+
+class Checking:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._bank = bench.bank
+        self._compiled: set[AnyGame] = set()
+
+    def prove(self, reverification_id: int) -> None:
+        row = read_reverification(self._bank, reverification_id)
+        terms = self._terms(row)
+        # One that was overtaken meanwhile says nothing about this worker.
+        if read_reverification(self._bank, row.id).ended_at is None:
+            cause = terms if isinstance(terms, str) else None
+            if cause:
+                log.warning("This worker cannot re-verify %s. %s", row.game, cause)
+            record_proof(self._bank, self._bench.worker.name, str(row.fingerprint), cause)
+
+    def check(self, range_id: int, reverification_id: int) -> None:
+        row = read_reverification(self._bank, reverification_id)
+        if isinstance(terms := self._terms(row), _Terms):
+            self._bench.under_lease(range_id, partial(self._check, row, terms))
+
+    def settle(self, range_id: int, reverification_id: int) -> None:
+        if isinstance(terms := self._terms(read_reverification(self._bank, reverification_id)), _Terms):
+            self._bench.under_lease(range_id, partial(self._settle, reverification_id, terms))
+
+    def _terms(self, row: Reverification) -> _Terms | str:
+        """Or else why this process may not touch it. The game is compiled here, before any claim."""
+        try:
+            game = load_game(row.game)
+            rules = rules_in_bank(self._bank, game)
+            if rules is None or rules_fingerprint(game, rules) != row.fingerprint:
+                return "Its code for the game differs from that which asked for the re-verification."
+        except Unreachable:
+            raise
+        except Exception as error:
+            return cause_of(error)
+        if game not in self._compiled:
+            # A generator that fails must not keep stored puzzles from being checked.
+            with suppress(Exception):
+                compile_game(game)
+            self._compiled.add(game)
+            gc.freeze()
+        return _Terms(game, rules, read_definitions(self._bank, row.game))
+
+    def _check(self, row: Reverification, terms: _Terms, lease: Lease, numbers: range) -> HandIn:
+        remake = row.suspect is not None
+        rechecker = Rechecker(terms.game, terms.rules, terms.definitions, self._bench.prover.maker, remake)
+        doing, time_to_stop = self._bench.slot.doing, self._bench.time_to_stop()
+        found, checked, reached = [], 0, numbers[-1]
+        for stored in stored_puzzles(self._bank, row, numbers):
+            doing.seed = stored.number
+            checked += 1
+            if recheck := rechecker.recheck(stored):
+                found.append(recheck)
+            if time.monotonic() > time_to_stop:
+                reached = stored.number
+                break
+        return partial(hand_in_checks, self._bank, lease, reached, checked, found)
+
+    def _settle(self, reverification_id: int, terms: _Terms, lease: Lease, span: range) -> HandIn:
+        # Read again under the lease, as an earlier holder may have come further.
+        row, slot = read_reverification(self._bank, reverification_id), self._bench.slot
+        slot.doing.seed = span[0]
+        sampled = row.checked and not row.is_sifted and row.suspect is None
+        warnings = (
+            seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, slot.tick)
+            if sampled
+            else []
+        )
+        with suppress(Overtaken):
+            Settler(self._bank, terms.game, terms.rules, row, lease, slot.tick).settle(warnings)
+        return lambda: True

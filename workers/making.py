@@ -1,0 +1,102 @@
+"""A job's tasks: proving its signature, generating, auditing and admitting."""
+
+import logging
+import random
+import time
+from functools import partial
+from math import inf
+
+from puzzlefarm.errors import Unreachable
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import Maker, rules_fingerprint
+from storage import ranges
+from storage.admitting import admit_staged
+from storage.audits import hand_in_audit
+from storage.jobs import stop_if_active
+from storage.live_set import LiveSet
+from storage.progress import Ending
+from storage.ranges import Lease, Receipt
+from storage.roster import record_proof
+from storage.staging import SeedResult, Staged, result_of
+from storage.tables import JobState
+from workers.leasing import Bench, HandIn
+
+log = logging.getLogger(__name__)
+
+_MOST_AUDITED_SEEDS = 50
+
+
+class Making:
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._bank = bench.bank
+        self._live_sets: dict[AnyGame, LiveSet] = {}
+        self._admit_at: dict[int, float] = {}
+
+    def prove(self, job_id: int) -> None:
+        if proved := self._bench.prover.prove(job_id):
+            if proved.cause:
+                log.warning("This worker cannot serve job %d. %s", job_id, proved.cause)
+            record_proof(self._bank, self._bench.worker.name, proved.signature, proved.cause)
+
+    def generate(self, range_id: int, job_id: int) -> None:
+        # Compiling comes before the claim, so that no lease waits for it.
+        maker = self._bench.prover.maker(job_id)
+        receipt = maker and self._bench.under_lease(range_id, partial(self._make_and_stage, job_id, maker))
+        # Short ranges are admitted several at a time, as a transaction costs more than they do.
+        can_wait = (
+            isinstance(receipt, Receipt)
+            and receipt.more_coming
+            and time.monotonic() < self._admit_at.get(job_id, 0)
+        )
+        if receipt and not can_wait:
+            self.admit(job_id)
+            self._admit_at[job_id] = time.monotonic() + self._bench.settings.admit_seconds
+
+    def audit(self, range_id: int, job_id: int) -> None:
+        if maker := self._bench.prover.maker(job_id):
+            self._bench.under_lease(range_id, partial(self._make_again, maker))
+
+    def admit(self, job_id: int) -> None:
+        maker = self._bench.prover.maker(job_id)
+        if maker is None:
+            return
+        if maker.game not in self._live_sets:
+            self._live_sets[maker.game] = LiveSet(self._bank, maker.game, self._bench.slot.tick)
+        try:
+            admit_staged(self._bank, self._live_sets[maker.game], job_id)
+        except Unreachable:
+            raise
+        except Exception as error:
+            # The same puzzles would fail in the same way for ever.
+            log.exception("Job %d could not be admitted.", job_id)
+            stop_if_active(self._bank, job_id, Ending(JobState.FAILED, f"Admission failed: {error!r}."))
+
+    def _make_and_stage(self, job_id: int, maker: Maker, lease: Lease, seeds: range) -> HandIn:
+        started, cpu_started = time.monotonic(), time.process_time()
+        results = self._make(maker, seeds, self._bench.time_to_stop())
+        fingerprint = rules_fingerprint(maker.game, maker.rules)
+        staged = Staged(results, fingerprint, time.process_time() - cpu_started, time.monotonic() - started)
+        return partial(
+            ranges.stage, self._bank, lease, job_id, seeds, staged, self._to_audit(seeds[: len(results)])
+        )
+
+    def _to_audit(self, seeds: range) -> range | None:
+        if self._bench.worker.local or random.random() >= self._bench.settings.audit_share:
+            return None
+        start = random.randrange(max(1, len(seeds) - _MOST_AUDITED_SEEDS + 1))
+        return seeds[start : start + _MOST_AUDITED_SEEDS]
+
+    def _make_again(self, maker: Maker, lease: Lease, seeds: range) -> HandIn:
+        return partial(hand_in_audit, self._bank, lease, maker.game.about.name, self._make(maker, seeds))
+
+    def _make(self, maker: Maker, seeds: range, time_to_stop: float = inf) -> list[SeedResult]:
+        results, slot = [], self._bench.slot
+        doing = slot.doing
+        for seed in seeds:
+            doing.seed = seed
+            results.append(result_of(maker, seed))
+            if time.monotonic() > time_to_stop:
+                break
+        slot.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)
+        return results
