@@ -9,7 +9,6 @@ from puzzlefarm.recipes import spell
 from puzzlefarm.settings import FILE_NAME, Settings, parse_rules
 from storage.bank import Bank
 from storage.bulk import insert_unless_there
-from storage.clock import now
 from storage.tables import GameRow
 
 # "FOR NO KEY UPDATE" on PostgreSQL, which lets others add rows that refer to the locked one.
@@ -53,7 +52,7 @@ def enrol_game(session: Session, game: AnyGame, rules: Model) -> GameRow:
     name = game.about.name
     insert_unless_there(
         session,
-        GameRow(name=name, rules=rules.to_dict(), sources=[game.source_hash], created_at=now(session)),
+        GameRow(name=name, rules=rules.to_dict(), sources=[game.source_hash]),
     )
     row = lock_game(session, name)
     if rules_of(game, row) != rules:

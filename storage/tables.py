@@ -98,7 +98,6 @@ class GameRow(Row, table=True):
     results: dict[str, int] = _column(JSON, dict)
     """What all its re-verifications have found."""
     reverified_at: float | None = _column(Double, None)
-    created_at: float = _column(Double, 0.0)
 
 
 class Tally(Row, table=True):

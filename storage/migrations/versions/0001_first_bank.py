@@ -29,7 +29,6 @@ def upgrade() -> None:
         sa.Column("checked_under", sa.JSON(), nullable=False),
         sa.Column("results", sa.JSON(), nullable=False),
         sa.Column("reverified_at", sa.Double(), nullable=True),
-        sa.Column("created_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table("nights", sa.Column("date", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("date"))
