@@ -77,7 +77,7 @@ def run(
             listener = stack.enter_context(listen(settings.host, settings.port))
         bank = stack.enter_context(submission.open_bank())
         if port is not None:
-            serve_in_background(make_site(lambda: bank), listener)
+            serve_in_background(make_site(lambda: bank, settings), listener)
         stack.enter_context(sole_use(bank))
         job = submission.submit(bank)
         try:
@@ -191,7 +191,7 @@ def monitor(
     host: Host = None,
     db: Db = None,
 ) -> None:
-    """Serve Prometheus metrics at /metrics, and /healthz.
+    """Serve the dashboard, /metrics and /healthz.
 
     \b
     Example:
@@ -201,7 +201,7 @@ def monitor(
     from monitoring.server import bank_opener, listen, make_site, serve_in_background
 
     settings = settings_from(service=True, db=db, port=port, host=host)
-    site = make_site(bank_opener(settings.db))
+    site = make_site(bank_opener(settings.db), settings)
     with listen(settings.host, settings.port) as listener:
         serve_in_background(site, listener)
         stop.wait()

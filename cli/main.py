@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import bank, farm, interrupts, logs, operating, puzzles, reverifying
+from cli import bank, farm, interrupts, logs, operating, puzzles, reverifying, tuning
 from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
@@ -61,6 +61,7 @@ def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
 
 for _command in (
     *puzzles.COMMANDS,
+    *tuning.COMMANDS,
     *bank.COMMANDS,
     *farm.COMMANDS,
     *reverifying.COMMANDS,

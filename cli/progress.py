@@ -2,43 +2,28 @@
 
 import sys
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from cli.logs import log
-from cli.summaries import duration
+from puzzlefarm.figures import duration
 from storage.reports import Report
 from storage.reverification_reports import ReverificationReport
 from storage.tables import JobState
 
-_PACE_SECONDS = 10
 _LINE_SECONDS = 5
 
 
-class _Pace:
-    """Rates over the last few seconds, so that a job that is continued does not count its past."""
-
-    def __init__(self, noun: str) -> None:
-        self._noun = noun
-        self._samples: deque[tuple[float, int, int]] = deque()
-
-    def describe(self, report: Report) -> str:
-        now, job = time.monotonic(), report.job
-        if report.held_up or job.state in (JobState.QUEUED, JobState.PAUSED):
-            self._samples.clear()
-            return report.held_up or job.state
-        if not self._samples or self._samples[-1][1] != job.seeds:
-            self._samples.append((now, job.seeds, report.made))
-        while len(self._samples) > 2 and now - self._samples[1][0] > _PACE_SECONDS:
-            self._samples.popleft()
-        (start, seeds, made), (end, _, _) = self._samples[0], self._samples[-1]
-        if seeds == job.seeds:
-            return "starting"
-        left = 0 if report.has_ended else report.seeds_left * (end - start) / (job.seeds - seeds)
-        rate = (report.made - made) / (end - start)
-        return f"yield {report.yield_:.1%} · {rate:,.0f} {self._noun}s/s · {duration(left)} left"
+def _outlook(report: Report, noun: str) -> str:
+    job = report.job
+    if not report.pace:
+        return report.held_up or ("starting" if job.state == JobState.RUNNING else job.state)
+    rate, left = report.pace * report.made / job.seeds, report.seconds_left
+    ending = (
+        "no end in sight" if left is None else f"{duration(left)} {'until dry' if report.warning else 'left'}"
+    )
+    return f"yield {report.yield_:.1%} · {rate:,.0f} {noun}s/s · {ending}"
 
 
 class _Step(NamedTuple):
@@ -46,17 +31,20 @@ class _Step(NamedTuple):
     goal: int
     words: str
     is_last: bool
+    warning: str | None = None
 
 
 @contextmanager
 def progress_display(noun: str, log_format: str) -> Iterator[Callable[[Report], None]]:
-    pace = _Pace(noun)
-
     def step_of(report: Report) -> _Step:
         reached, goal = report.progress
         unit = "seed" if report.job.count is None else noun
         return _Step(
-            reached, goal, f"{reached:,}/{goal:,} {unit}s · {pace.describe(report)}", report.has_ended
+            reached,
+            goal,
+            f"{reached:,}/{goal:,} {unit}s · {_outlook(report, noun)}",
+            report.has_ended,
+            report.warning,
         )
 
     with _display(log_format) as show:
@@ -96,22 +84,30 @@ def _bar() -> Iterator[Callable[[_Step], None]]:
         redirect_stderr=False,
     ) as bar:
         task = bar.add_task("", visible=False)
-        yield lambda step: bar.update(
-            task,
-            completed=step.reached,
-            total=step.goal or 1,
-            description=step.words,
-            visible=True,
-            refresh=True,
-        )
+        warned = False
+
+        def show(step: _Step) -> None:
+            nonlocal warned
+            if step.warning and not warned:
+                bar.console.print(f"Warning: {step.warning}", markup=False, highlight=False)
+                warned = True
+            bar.update(
+                task, completed=step.reached, total=step.goal or 1, description=step.words, visible=True
+            )
+            bar.refresh()
+
+        yield show
 
 
 @contextmanager
 def _lines() -> Iterator[Callable[[_Step], None]]:
-    due = time.monotonic() + 1
+    due, warned = time.monotonic() + 1, False
 
     def show(step: _Step) -> None:
-        nonlocal due
+        nonlocal due, warned
+        if step.warning and not warned:
+            log.warning("%s", step.warning)
+            warned = True
         if step.is_last or time.monotonic() > due:
             log.info("%s", step.words)
             due = time.monotonic() + _LINE_SECONDS

@@ -5,21 +5,15 @@ from itertools import islice
 
 from cli.printing import table
 from puzzlefarm import outcomes
-from puzzlefarm.rechecking import OK, RESULTS
+from puzzlefarm.figures import duration
+from puzzlefarm.rechecking import OK
 from storage.audits import disagreement_in_words
 from storage.reports import Report
 from storage.reverification_reports import ReverificationReport
 from storage.status import Status
-from storage.tables import ReverificationState
 from storage.worker_reports import WorkerReport
 
 _MOST_LISTED = 10
-_UNITS = ((365 * 86_400, "years"), (86_400, "days"), (3600, "h"), (60, "min"))
-
-
-def duration(seconds: float) -> str:
-    length, unit = next(((length, unit) for length, unit in _UNITS if seconds >= 2 * length), (1, "s"))
-    return f"{seconds / length:,.0f} {unit}"
 
 
 def outcome_table(counts: Mapping[str, int]) -> str:
@@ -33,7 +27,7 @@ def job_headline(report: Report) -> str:
     state = (
         f"Job {job.id}, {job.game} {job.recipe}: {job.state}. The bank holds {report.live:,} of this recipe."
     )
-    return f"{state}\n{report.reason}" if report.reason else state
+    return "\n".join(filter(None, (state, report.reason, report.warning)))
 
 
 def job_summary(report: Report) -> str:
@@ -64,7 +58,7 @@ def status_summary(status: Status) -> str:
 def _job_table(reports: Sequence[Report]) -> str:
     if not reports:
         return "No jobs yet."
-    rows = [("JOB", "GAME", "RECIPE", "STATE", "PROGRESS", "ACCEPTED", "YIELD", "CPU")]
+    rows = [("JOB", "GAME", "RECIPE", "STATE", "PROGRESS", "ACCEPTED", "YIELD", "CPU", "LEFT")]
     for report in reports:
         job, (reached, goal) = report.job, report.progress
         progress = f"{reached:,}/{goal:,} {'seeds' if job.count is None else 'live'}"
@@ -73,9 +67,19 @@ def _job_table(reports: Sequence[Report]) -> str:
             f"{report.yield_:.1%}" if report.tries else "-",
             duration(job.cpu_seconds),
         )
-        rows.append((str(job.id), job.game, job.recipe, job.state, progress, *figures))
-    reasons = [f"Job {report.job.id}: {report.reason}" for report in reports if report.reason]
-    return "\n".join([table(rows, "><<<>>>>"), *reasons])
+        rows.append(
+            (
+                str(job.id),
+                job.game,
+                job.recipe,
+                job.state,
+                progress,
+                *figures,
+                duration(report.seconds_left) if report.seconds_left else "-",
+            )
+        )
+    reasons = [f"Job {one.job.id}: {note}" for one in reports for note in (one.reason, one.warning) if note]
+    return "\n".join([table(rows, "><<<>>>>>"), *reasons])
 
 
 def _worker_table(workers: Sequence[WorkerReport]) -> str:
@@ -92,15 +96,9 @@ def _worker_table(workers: Sequence[WorkerReport]) -> str:
 
 
 def reverification_headline(report: ReverificationReport) -> str:
-    row, counts = report.row, report.counts
+    row = report.row
     what = row.game if row.suspect is None else f"what {row.suspect} made of {row.game}"
-    if row.state in (ReverificationState.DONE, ReverificationState.HELD):
-        figures = f"{row.checked:,} checked: " + ", ".join(
-            f"{counts[result]:,} {result}" for result in RESULTS
-        )
-    else:
-        figures = f"{row.checked:,} of {row.due:,} checked"
-    return f"Re-verification of {what}: {row.state}. {figures}. {report.reason or ''}".rstrip()
+    return f"Re-verification of {what}: {row.state}. {report.in_figures}. {report.reason or ''}".rstrip()
 
 
 def reverification_summary(report: ReverificationReport) -> str:

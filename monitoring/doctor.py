@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from monitoring.health import troubles
 from puzzlefarm.catalog import BrokenGame, built_in_recipes, game_names, load_game
 from puzzlefarm.errors import AnswerIsNo, PuzzlefarmError, Unreachable
 from puzzlefarm.kit.cache import is_writable, wanted_cache_root
 from puzzlefarm.models import Json
 from puzzlefarm.settings import IN_MEMORY_BROKER, Settings
 from puzzlefarm.signatures import is_compiled
-from storage.audits import disagreement_in_words
 from storage.bank import Bank
 from storage.games import rules_in_force
 from storage.schema import REVISIONS, open_bank, revision_of, schema_differences
 from storage.status import Status, read_status
-from storage.tables import ReverificationState
 from storage.worker_reports import WorkerState
 from workers.broker import Sender
 
@@ -100,22 +99,7 @@ def _farm(status: Status, standing: bool) -> Iterator[Diagnosis]:
         yield _fault("workers", "None is working. Start one with `puzzlefarm worker`, or `release` one.")
     else:
         yield Diagnosis("workers", "None now. `puzzlefarm run` starts its own.")
-    for worker in status.workers:
-        if worker.cause:
-            yield _fault(
-                "workers",
-                f"{worker.row.name} is mismatched. {worker.cause} Give it the same release as the rest.",
-            )
-    if status.disagreements:
-        yield _fault("workers", disagreement_in_words(status.disagreements[-1]))
-    for report in status.jobs:
-        if report.held_up:
-            yield _fault("jobs", f"Job {report.job.id}: {report.held_up}")
-    for check in status.reverifications:
-        if check.held_up or check.row.state in (ReverificationState.HELD, ReverificationState.FAILED):
-            yield _fault(
-                "games", f"The re-verification of {check.row.game} is {check.row.state}. {check.reason}"
-            )
+    yield from (_fault(*trouble) for trouble in troubles(status))
 
 
 def _broker(settings: Settings) -> Diagnosis:

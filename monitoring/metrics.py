@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
+from math import inf
 from typing import Any
 
 from prometheus_client import generate_latest
@@ -11,27 +12,34 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from puzzlefarm.rechecking import RESULTS
+from puzzlefarm.settings import Settings
 from storage.audits import AGREED, DISAGREED, open_disagreements
 from storage.bank import Bank
+from storage.clock import time_of
+from storage.jobs import ACTIVE
+from storage.reports import UNENDED, Report, read_reports
 from storage.reverification_reports import awaiting_a_check, latest_reverifications
 from storage.tables import Disagreement, GameRow, PuzzleState, Reverification, ReverificationState, Tally
-from storage.tallies import DURATION_BOUNDS, Recent, read_totals
+from storage.tallies import DURATION_BOUNDS, Recent, forecast_of, read_totals
 from storage.worker_reports import WorkerState, read_workers
 
 _RECIPE = ["game", "recipe"]
 
 
-def exposition(bank: Bank) -> bytes:
-    return generate_latest(BankCollector(bank))
+def exposition(bank: Bank, settings: Settings | None = None) -> bytes:
+    return generate_latest(BankCollector(bank, settings or Settings()))
 
 
 class BankCollector(Collector):
-    def __init__(self, bank: Bank) -> None:
+    def __init__(self, bank: Bank, settings: Settings) -> None:
         self._bank = bank
+        self._settings = settings
 
     def collect(self) -> Iterator[Metric]:
         totals = read_totals(self._bank)
         yield from _recipe_metrics(totals.tallies)
+        reports = read_reports(self._bank, most_ended=0)
+        yield from _outlook_metrics(totals.tallies, reports, time_of(self._bank), self._settings)
         yield _by_state("puzzlefarm_ranges", "Ranges that are not admitted yet.", totals.ranges)
         workers = dict.fromkeys(WorkerState, 0) | Counter(worker.state for worker in read_workers(self._bank))
         yield _by_state("puzzlefarm_workers", "Workers that the bank knows.", workers)
@@ -62,6 +70,33 @@ def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
         puzzles.add_metric([*labels, PuzzleState.LIVE], tally.live)
         puzzles.add_metric([*labels, PuzzleState.QUARANTINED], tally.quarantined)
     yield from (tries, cpu, yields, acceptance, puzzles)
+
+
+def _outlook_metrics(
+    tallies: list[Tally], reports: list[Report], now: float, settings: Settings
+) -> Iterator[Metric]:
+    jobs = GaugeMetricFamily("puzzlefarm_jobs", "Jobs that have not ended.", labels=[*_RECIPE, "state"])
+    idle = GaugeMetricFamily(
+        "puzzlefarm_job_idle_seconds", "Time since an active job last moved.", labels=_RECIPE
+    )
+    holds = GaugeMetricFamily(
+        "puzzlefarm_forecast_puzzles", "How many more it banks before it runs dry.", labels=_RECIPE
+    )
+    unreachable = GaugeMetricFamily(
+        "puzzlefarm_quota_out_of_reach", "1 if an active job's quota looks out of reach.", labels=_RECIPE
+    )
+    for tally in (tally for tally in tallies if tally.definition):
+        labels = [tally.game, tally.recipe]
+        own = [report for report in reports if [report.job.game, report.job.recipe] == labels]
+        for state in UNENDED:
+            jobs.add_metric([*labels, state], sum(report.job.state == state for report in own))
+        if active := [report for report in own if report.job.state in ACTIVE]:
+            idle.add_metric(labels, max(0, now - max(report.job.active_at for report in active)))
+        unreachable.add_metric(labels, any(report.warning for report in active))
+        forecast = forecast_of(tally)
+        if forecast and (more := forecast.holds(settings.dry_share)) < inf:
+            holds.add_metric(labels, round(more))
+    yield from (jobs, idle, holds, unreachable)
 
 
 def _by_state(name: str, meaning: str, counts: Mapping[Any, int]) -> Metric:

@@ -11,17 +11,23 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
+from monitoring import dashboard
 from monitoring.metrics import exposition
 from puzzlefarm.errors import BadInput, PuzzlefarmError
+from puzzlefarm.settings import Settings
 from storage.bank import Bank
 from storage.schema import open_bank, revision_of
 
 log = logging.getLogger(__name__)
 
-_INDEX = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Puzzlefarm</title>
-<h1>Puzzlefarm</h1><p><a href="metrics">Metrics</a> · <a href="healthz">Health</a></p></html>"""
+# The page may load only its own files, whatever text finds its way into it.
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'",
+    "Cache-Control": "no-store",
+}
 
 
 def bank_opener(url: str) -> Callable[[], Bank]:
@@ -36,12 +42,17 @@ def bank_opener(url: str) -> Callable[[], Bank]:
     return opened
 
 
-def make_site(bank: Callable[[], Bank]) -> Starlette:
+def make_site(bank: Callable[[], Bank], settings: Settings) -> Starlette:
     def index(request: Request) -> Response:
-        return HTMLResponse(_INDEX)
+        try:
+            return HTMLResponse(
+                dashboard.dashboard(bank(), settings, request.query_params), headers=_PAGE_HEADERS
+            )
+        except PuzzlefarmError as error:
+            return HTMLResponse(dashboard.unavailable(str(error)), status_code=503, headers=_PAGE_HEADERS)
 
     def metrics(request: Request) -> Response:
-        return Response(exposition(bank()), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        return Response(exposition(bank(), settings), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     def health(request: Request) -> Response:
         revision_of(bank())
@@ -52,7 +63,8 @@ def make_site(bank: Callable[[], Bank]) -> Starlette:
         return PlainTextResponse(f"{error}\n", status_code=503)
 
     routes = [Route("/", index), Route("/metrics", metrics), Route("/healthz", health)]
-    return Starlette(routes=routes, exception_handlers={PuzzlefarmError: unavailable})
+    static = Mount("/static", StaticFiles(directory=dashboard.FILES / "static"))
+    return Starlette(routes=[*routes, static], exception_handlers={PuzzlefarmError: unavailable})
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -1,13 +1,15 @@
 """Pictures as text and as SVG."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import zip_longest
 from math import ceil, sqrt
 
 from puzzlefarm.picture import Disc, Figure, Fill, Mark, Panel, Picture, Point, Stroke, Tone
 
-COLOURS: dict[Tone, str] = {
+Palette = Mapping[Tone, str]
+
+COLOURS: Palette = {
     "ink": "#1d2733",
     "grey": "#8593a1",
     "paper": "#ffffff",
@@ -72,10 +74,22 @@ def as_svg(titled: Sequence[tuple[str, Picture]]) -> str:
     for place, (title, picture) in enumerate(titled):
         left, top = _MARGIN + place % across * slot_width, _MARGIN + place // across * slot_height
         parts.append(f'<text x="{left}" y="{top + 12}">{escape(title)}</text>')
-        for panel in picture.panels:
-            parts.extend(_panel_elements(panel, left, top + _TEXT_LINE))
-            left += _panel_width(panel) + _MARGIN
+        parts.extend(_picture_elements(picture, left, top + _TEXT_LINE, COLOURS))
     return "\n".join([*parts, "</svg>"])
+
+
+def as_inline_svg(picture: Picture, colours: Palette) -> str:
+    """One picture for a page, which sets its size."""
+    width = _width_of("", picture) + 2
+    height = max((panel.height for panel in picture.panels), default=0) * _CELL + _TEXT_LINE + 2
+    start = f'<svg viewBox="-1 -1 {width} {height}" font-size="12" fill="{colours["ink"]}" role="img">'
+    return "".join([start, *_picture_elements(picture, 0, 0, colours), "</svg>"])
+
+
+def _picture_elements(picture: Picture, left: int, top: int, colours: Palette) -> Iterator[str]:
+    for panel in picture.panels:
+        yield from _panel_elements(panel, left, top, colours)
+        left += _panel_width(panel) + _MARGIN
 
 
 def _panel_width(panel: Panel) -> int:
@@ -87,35 +101,35 @@ def _width_of(title: str, picture: Picture) -> int:
     return max(panels, len(title) * _LETTER_WIDTH)
 
 
-def _panel_elements(panel: Panel, left: int, top: int) -> Iterator[str]:
+def _panel_elements(panel: Panel, left: int, top: int, colours: Palette) -> Iterator[str]:
     size = f'width="{panel.width * _CELL}" height="{panel.height * _CELL}"'
     # A nested <svg> clips what it holds, with no ids that could clash on a page of many.
     yield f'<svg x="{left}" y="{top}" {size}>'
-    yield from map(_element, panel.marks)
+    yield from (_element(mark, colours) for mark in panel.marks)
     yield "</svg>"
-    yield f'<rect x="{left}" y="{top}" {size} fill="none" stroke="{COLOURS["ink"]}" stroke-width="1.5"/>'
+    yield f'<rect x="{left}" y="{top}" {size} fill="none" stroke="{colours["ink"]}" stroke-width="1.5"/>'
     if panel.caption:
         yield f'<text x="{left}" y="{top + panel.height * _CELL + 16}">{escape(panel.caption)}</text>'
 
 
-def _element(mark: Mark) -> str:
-    colour = COLOURS[mark.tone]
+def _element(mark: Mark, colours: Palette) -> str:
+    colour = colours[mark.tone]
     match mark:
         case Fill(cell=(row, column)):
             return (
                 f'<rect x="{column * _CELL}" y="{row * _CELL}" width="{_CELL}" height="{_CELL}" '
-                f'fill="{colour}" stroke="{COLOURS["grey"]}" stroke-opacity=".4"/>'
+                f'fill="{colour}" stroke="{colours["grey"]}" stroke-opacity=".4"/>'
             )
         case Disc():
             x, y = _pixels(mark.cell)
             return (
                 f'<circle cx="{x:g}" cy="{y:g}" r="{0.3 * _CELL:g}" fill="{colour}"/>'
                 f'<text x="{x:g}" y="{y + 5:g}" text-anchor="middle" font-size="15" font-weight="bold" '
-                f'fill="{COLOURS["paper"]}">{escape(mark.text)}</text>'
+                f'fill="{colours["paper"]}">{escape(mark.text)}</text>'
             )
         case Figure(cell=(row, column)):
             points = _points([(row + down, column + right) for down, right in mark.outline])
-            return f'<polygon points="{points}" fill="{colour}" stroke="{COLOURS["paper"]}"/>'
+            return f'<polygon points="{points}" fill="{colour}" stroke="{colours["paper"]}"/>'
         case Stroke():
             return (
                 f'<{"polygon" if mark.closed else "polyline"} points="{_points(mark.points)}" fill="none" '

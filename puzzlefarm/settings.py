@@ -77,6 +77,10 @@ class Settings(Model):
             raise unknown("time zone", name, sorted(available_timezones())) from None
         return name
 
+    @property
+    def dry_share(self) -> float:
+        return self.dry_floor / self.dry_window
+
     def rules_of(self, game: AnyGame) -> Model:
         return parse_rules(game, self.rules.get(game.about.name, {}))
 

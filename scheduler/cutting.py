@@ -36,10 +36,7 @@ class Cutter:
         seed_seconds = max(job.seed_seconds, 1e-7)
         self._longest = max(1, min(settings.range_seeds, round(settings.range_seconds / seed_seconds)))
         self._shortest = ceil(_SHORTEST_SHARE * settings.range_seconds / seed_seconds)
-        wanted = report.seeds_left
-        if job.max_cpu is not None:
-            wanted = min(wanted, (job.max_cpu - job.cpu_seconds) / seed_seconds)
-        self._wanted = max(1, ceil(wanted)) - sum(piece.last - piece.first + 1 for piece in pieces)
+        self._wanted = max(1, ceil(report.seeds_left)) - sum(piece.last - piece.first + 1 for piece in pieces)
 
     def next_piece(self) -> Piece | None:
         if self._waiting:

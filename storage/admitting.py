@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
+from math import exp
 
 from sqlalchemy import Row as Values
 from sqlalchemy import bindparam, delete, select
@@ -18,10 +19,11 @@ from storage.progress import Ending, Progress
 from storage.ranges import ranges_of
 from storage.staging import Staged
 from storage.tables import Job, JobState, Range, RangeState, Tally
-from storage.tallies import Recent, count_range, tally_of
+from storage.tallies import CurveKeeper, Recent, count_range, extend_timeline, tally_of
 
 SEEDS_A_TRANSACTION = 4000
 _SEEDS_TO_FORGET = 1000
+_PACE_SECONDS = 10
 
 _Span = Values[int, str, int, int]
 _IN_SEED_ORDER = (
@@ -87,6 +89,7 @@ class _Batch:
         self._intake, self._job, self._tally = intake, job, tally
         self._progress = Progress(job, tally.live)
         self._recent = Recent(tally.recent)
+        self._curve = CurveKeeper(tally)
         self.ending: Ending | None = self._progress.ending()
         self.spans: list[tuple[int, int]] = []
 
@@ -102,6 +105,8 @@ class _Batch:
             outcome = intake.admit(candidate, origin) if candidate else None
             tries = progress.count(seed, rejections, outcome, cpu_seconds)
             self._recent.count(tries, outcome is not None, outcome == ACCEPTED)
+            if outcome:
+                self._curve.count(outcome == ACCEPTED)
             if ending := progress.ending():
                 self.ending = ending
                 break
@@ -119,11 +124,16 @@ class _Batch:
         job.gain += weight * ((progress.live - tally.live) / seeds - job.gain)
         if cpu_seconds:
             job.seed_seconds += weight * (cpu_seconds / seeds - job.seed_seconds)
-        job.active_at = now(self._intake.session)
+        time = now(self._intake.session)
+        fading = exp(min(0, job.active_at - time) / _PACE_SECONDS)
+        job.recent_seeds = job.recent_seeds * fading + seeds
+        job.recent_seconds = job.recent_seconds * fading + time - job.active_at
         tally.outcomes = tally.outcomes | {
             outcome: tally.outcomes.get(outcome, 0) + count - job.outcomes.get(outcome, 0)
             for outcome, count in progress.outcomes.items()
         }
-        tally.live, tally.recent = progress.live, self._recent.stored()
+        tally.recent, tally.curve = self._recent.stored(), self._curve.points
+        extend_timeline(tally, job.active_at, time)
+        job.active_at = time
         tally.cpu_seconds += cpu_seconds
         progress.save(job)

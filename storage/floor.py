@@ -13,9 +13,9 @@ from storage.bank import Bank
 from storage.clock import Now
 from storage.jobs import ACTIVE, start_job
 from storage.ranges import TAKES_WORK, drop_ranges, taking_back
-from storage.reports import WITH_LIVE_COUNT, Report
+from storage.reports import OF_ITS_RECIPE, Report
 from storage.reverifications import UNDER_WAY, start_reverification
-from storage.tables import Job, Proof, Range, RangeKind, RangeState, Reverification, Row, WorkerRow
+from storage.tables import Job, Proof, Range, RangeKind, RangeState, Reverification, Row, Tally, WorkerRow
 
 _SCHEDULER_LOCK = 0x70667A02
 
@@ -45,7 +45,7 @@ _TAKE_BACK_LOST = taking_back(
     )
 )
 _WORKERS = select(WorkerRow).where(_PRESENT, TAKES_WORK).order_by(col(WorkerRow.name))
-_JOBS = WITH_LIVE_COUNT.where(_UNFINISHED)
+_JOBS = select(Job, Tally.live).join(Tally, OF_ITS_RECIPE).where(_UNFINISHED).order_by(col(Job.id))
 _REVERIFICATIONS = select(Reverification).where(_UNDER_WAY).order_by(col(Reverification.id))
 _PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(WANTED_PROOFS)
 _PIECES = (

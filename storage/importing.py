@@ -16,7 +16,6 @@ from puzzlefarm.verdicts import Verdict, judge
 from storage.bank import Bank
 from storage.games import enrol_game, rules_in_force
 from storage.live_set import LiveSet
-from storage.tallies import tally_of
 
 _BATCH = 1000
 
@@ -77,6 +76,4 @@ class Importer:
             enrol_game(intake.session, game, rules)
             intake.expect([candidate.duplicate_key for candidate in batch])
             results = [intake.admit(candidate, origin) for candidate in batch]
-            for recipe, count in Counter(candidate.recipe for candidate, _ in intake.admitted).items():
-                tally_of(intake.session, game.about.name, recipe).live += count
         self._report.outcomes.update(results)

@@ -50,7 +50,7 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
         tally_of(session, job.game, job.recipe).definition = maker.definition.to_dict()
         session.flush()
         if job.state != JobState.RUNNING:
-            job.state, job.reason = JobState.QUEUED, None
+            job.state, job.reason, job.active_at = JobState.QUEUED, None, now(session)
         end_if_over(session, job)
         return job.id
 
@@ -122,6 +122,7 @@ def start_job(session: Session, job_id: int, patience: float) -> bool:
         stop_job(session, holder, Ending(JobState.QUEUED))
     clear_ranges(session, job.id)
     job.state, job.active_at = JobState.RUNNING, time
+    job.recent_seeds = job.recent_seconds = 0
     end_if_over(session, job)
     return True
 

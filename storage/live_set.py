@@ -16,6 +16,7 @@ from storage.bank import Bank
 from storage.games import lock_game, rules_of
 from storage.puzzles import IS_LIVE, PAGE, Origin, insert_puzzles, live_duplicate_keys, puzzles
 from storage.tables import GameRow
+from storage.tallies import count_scores, tally_of
 
 
 class LiveSet:
@@ -118,3 +119,8 @@ class Intake:
         insert_puzzles(self.session, self._game.about.name, self.admitted)
         if added := Counter(origin[0] for _, origin in self.admitted):
             self.game_row.checked_under = dict(added + Counter(self.game_row.checked_under))
+        for recipe in {candidate.recipe for candidate, _ in self.admitted}:
+            scores = Counter(candidate.score for candidate, _ in self.admitted if candidate.recipe == recipe)
+            tally = tally_of(self.session, self._game.about.name, recipe)
+            tally.live += scores.total()
+            tally.scores = count_scores(tally.scores, scores.items())

@@ -1,13 +1,19 @@
 """A job's report, in the shape that commands print and other programs read."""
 
 from dataclasses import dataclass
+from math import inf
 
-from sqlmodel import and_, col, select
+from sqlmodel import and_, col, or_, select
 
 from puzzlefarm import outcomes
+from puzzlefarm.figures import roughly
+from puzzlefarm.forecasts import Forecast
 from puzzlefarm.models import Json
 from storage.bank import Bank
 from storage.tables import Job, JobState, Tally
+from storage.tallies import forecast_of
+
+UNENDED = (JobState.QUEUED, JobState.RUNNING, JobState.PAUSED)
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,7 @@ class Report:
     job: Job
     live: int
     """The live puzzles of its recipe, whichever job banked them."""
+    forecast: Forecast | None = None
     held_up: str | None = None
     """Why an active job cannot move."""
 
@@ -48,7 +55,7 @@ class Report:
 
     @property
     def has_ended(self) -> bool:
-        return self.job.state not in (JobState.QUEUED, JobState.RUNNING, JobState.PAUSED)
+        return self.job.state not in UNENDED
 
     @property
     def progress(self) -> tuple[int, int]:
@@ -57,12 +64,53 @@ class Report:
         return (job.seeds, job.seeds_due) if job.count is None else (min(self.live, job.count), job.count)
 
     @property
+    def pace(self) -> float:
+        """Seeds a second of late, or 0 if that is not known."""
+        job, moving = self.job, self.job.state == JobState.RUNNING and not self.held_up
+        return outcomes.share(job.recent_seeds, job.recent_seconds) if moving or self.has_ended else 0.0
+
+    @property
     def seeds_left(self) -> float:
-        """An estimate for a count, from the recent share of seeds that brought a new puzzle."""
-        reached, goal = self.progress
-        job = self.job
+        """Until it ends, by its quota, a budget or running dry. Without a forecast, by the recent gain."""
+        job, (reached, goal) = self.job, self.progress
+        if self.has_ended:
+            return 0
         left = goal - reached if job.count is None else (goal - reached) / max(job.gain, 1e-4)
-        return left if job.max_seeds is None else min(left, job.max_seeds - job.seeds)
+        if self.forecast and self.made:
+            seeds_each = job.seeds / self.made
+            if job.count is not None:
+                left = seeds_each * self.forecast.made_for(goal - reached)
+            if (holds := self._holds) < inf:
+                to_dry = seeds_each * self.forecast.made_for(holds) if holds else 0
+                left = min(left, max(to_dry, job.dry_window - job.seeds) + job.dry_window / 2 * bool(holds))
+        if job.max_seeds is not None:
+            left = min(left, job.max_seeds - job.seeds)
+        if job.max_cpu is not None and job.seed_seconds:
+            left = min(left, (job.max_cpu - job.cpu_seconds) / job.seed_seconds)
+        return max(0, left)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.seeds_left / self.pace if self.pace and self.seeds_left < inf else None
+
+    @property
+    def cpu_seconds_left(self) -> float | None:
+        return self.seeds_left * self.job.seed_seconds if self.seeds_left < inf else None
+
+    @property
+    def _holds(self) -> float:
+        return self.forecast.holds(self.job.dry_floor / self.job.dry_window) if self.forecast else inf
+
+    @property
+    def warning(self) -> str | None:
+        """That its quota looks out of reach."""
+        count = self.job.count
+        if self.has_ended or count is None or self.live + self._holds >= count:
+            return None
+        return (
+            f"The quota of {count:,} looks out of reach: the recipe is running dry, and is forecast to "
+            f"hold about {roughly(self.live + self._holds)} in all."
+        )
 
     def to_dict(self) -> Json:
         job = self.job
@@ -82,21 +130,29 @@ class Report:
             "live": self.live,
             "priority": job.priority,
             "reason": self.reason,
+            "warning": self.warning,
+            "seconds_left": 0 if self.has_ended else self.seconds_left,
             "crashed_seeds": job.crashed_seeds,
         }
 
 
-WITH_LIVE_COUNT = (
-    select(Job, Tally.live)
-    .join(Tally, and_(Tally.game == Job.game, Tally.recipe == Job.recipe))
-    .order_by(col(Job.id))
-)
+OF_ITS_RECIPE = and_(Tally.game == Job.game, Tally.recipe == Job.recipe)
 
 
-def read_reports(bank: Bank, job_id: int | None = None) -> list[Report]:
-    query = WITH_LIVE_COUNT if job_id is None else WITH_LIVE_COUNT.where(Job.id == job_id)
+def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> list[Report]:
+    """Oldest first: one job, or all, or all that have not ended and the last few that have."""
+    query = select(Job, Tally).join(Tally, OF_ITS_RECIPE).order_by(col(Job.id))
+    if job_id is not None:
+        query = query.where(Job.id == job_id)
+    if most_ended is not None:
+        unended = col(Job.state).in_(UNENDED)
+        latest = select(Job.id).where(~unended).order_by(col(Job.active_at).desc()).limit(most_ended)
+        query = query.where(or_(unended, col(Job.id).in_(latest)))
     with bank.reading() as session:
-        return [Report(job, live) for job, live in session.exec(query)]
+        rows = session.exec(query).all()
+    return [
+        Report(job, tally.live, forecast_of(tally) if job.state in UNENDED else None) for job, tally in rows
+    ]
 
 
 def read_report(bank: Bank, job_id: int) -> Report:

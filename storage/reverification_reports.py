@@ -15,7 +15,7 @@ from storage.clock import in_iso
 from storage.games import rules_of
 from storage.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
 from storage.reverifications import UNDER_WAY
-from storage.tables import GameRow, Reverification
+from storage.tables import GameRow, Reverification, ReverificationState
 
 
 def results_of(reverification: Reverification) -> dict[str, int]:
@@ -39,6 +39,13 @@ class ReverificationReport:
     def counts(self) -> dict[str, int]:
         row = self.row
         return {"checked": row.checked, **results_of(row), NEWLY_BROKEN: row.results.get(NEWLY_BROKEN, 0)}
+
+    @property
+    def in_figures(self) -> str:
+        row, counts = self.row, self.counts
+        if row.state not in (ReverificationState.DONE, ReverificationState.HELD):
+            return f"{row.checked:,} of {row.due:,} checked"
+        return f"{row.checked:,} checked: " + ", ".join(f"{counts[result]:,} {result}" for result in RESULTS)
 
     def to_dict(self) -> Json:
         row = self.row

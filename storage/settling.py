@@ -4,7 +4,7 @@ Each step is a run of short transactions under the range's lease, and can be don
 """
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -35,7 +35,7 @@ from storage.reverification_reports import results_of
 from storage.reverifications import due_puzzles, end_reverification, lock_reverification
 from storage.sifting import LIGHT_COLUMNS, Sifter, too_alike
 from storage.tables import GameRow, PuzzleState, Reverification, ReverificationState, Tally
-from storage.tallies import tally_of
+from storage.tallies import count_scores, tally_of
 
 log = logging.getLogger(__name__)
 
@@ -237,12 +237,7 @@ class Settler:
             reverification.results = count_results(session, reverification.id)
             game.results = dict(Counter(game.results) + Counter(results_of(reverification)))
             if reverification.checked:
-                by_fingerprint = select(puzzles.c.fingerprint, func.count()).where(
-                    puzzles.c.game == game.name
-                )
-                game.checked_under = dict(
-                    connection.execute(by_fingerprint.group_by(puzzles.c.fingerprint)).all()
-                )
+                _recount(session, game)
             if reverification.suspect is None:
                 game.reverified_at = now(session)
             end_reverification(session, reverification, ReverificationState.DONE)
@@ -251,6 +246,22 @@ class Settler:
             )
             no_history = rechecks.c.applied_at.is_(None) | ~IS_NEWS
             connection.execute(delete(rechecks).where(rechecks.c.reverification.in_(old), no_history))
+
+
+def _recount(session: Session, game: GameRow) -> None:
+    """The tallies that a re-verification changes in too many ways to follow."""
+    columns = puzzles.c["recipe", "state", "score", "fingerprint"]
+    groups = session.connection().execute(
+        select(*columns, func.count().label("size")).where(puzzles.c.game == game.name).group_by(*columns)
+    )
+    fingerprints: Counter[str] = Counter()
+    scores: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    for group in groups:
+        fingerprints[group.fingerprint] += group.size
+        scores[group.recipe] += [(group.score, group.size)] * (group.state == PuzzleState.LIVE)
+    game.checked_under = dict(fingerprints)
+    for recipe, counts in scores.items():
+        tally_of(session, game.name, recipe).scores = count_scores({}, counts)
 
 
 def _as_live(one: Recheck) -> dict[str, Any]:

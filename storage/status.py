@@ -32,14 +32,14 @@ class Status:
         }
 
 
-def read_status(bank: Bank, job_id: int | None = None) -> Status:
-    """With every job, or only one. An active job that cannot move says why."""
+def read_status(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> Status:
+    """With the jobs that `read_reports` gives. An active job that cannot move says why."""
     workers, schedulers = read_workers(bank), scheduler_hosts(bank)
     jobs = [
         replace(report, held_up=why_held_up(workers, schedulers, report.job.signature, report.job.id))
         if report.job.state in ACTIVE
         else report
-        for report in read_reports(bank, job_id)
+        for report in read_reports(bank, job_id, most_ended)
     ]
     reverifications = _with_hold_ups(latest_reverifications(bank), workers, schedulers)
     return Status(jobs, workers, schedulers, open_disagreements(bank), reverifications)

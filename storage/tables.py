@@ -115,6 +115,12 @@ class Tally(Row, table=True):
     cpu_seconds: float = _column(Double, 0.0)
     recent: list[list[int]] = _column(JSON, list)
     """[tries, made, accepted] of the last full window of tries, and of the one that is filling."""
+    curve: list[list[int]] = _column(JSON, list)
+    """[made, accepted] each time that the number made has grown by a tenth."""
+    timeline: list[list[float]] = _column(JSON, list)
+    """[time, tries, made] as running totals, sparser the older they are."""
+    scores: dict[str, int] = _column(JSON, dict)
+    """Live puzzles by score, to three significant figures."""
 
 
 class Job(Row, table=True):
@@ -154,6 +160,9 @@ class Job(Row, table=True):
     """The recent CPU time of a seed, by which ranges are sized."""
     gain: float = _column(Double, 1.0)
     """The recent share of seeds that brought a new puzzle."""
+    recent_seeds: float = _column(Double, 0.0)
+    recent_seconds: float = _column(Double, 0.0)
+    """With `recent_seeds`, its pace on the clock. Both fade with time."""
     created_at: float = _column(Double)
     active_at: float = _column(Double)
     """When it last started, ended or had seeds admitted."""
@@ -204,7 +213,8 @@ class Puzzle(Row, table=True):
             sqlite_where=text("state = 'live'"),
             postgresql_where=text("state = 'live'"),
         ),
-        Index("ix_puzzles_recipe", "game", "recipe", "number"),
+        Index("ix_puzzles_by_age", "game", "recipe", "state", "number"),
+        Index("ix_puzzles_by_score", "game", "recipe", "state", "score", "number"),
         _NEVER_REUSE_IDS,
     )
 

@@ -1,14 +1,20 @@
 """Running totals for each recipe and game. They change only under the game's lock."""
 
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from sqlmodel import Session, col, func, select
 
+from puzzlefarm import outcomes
+from puzzlefarm.forecasts import Curve, Forecast, forecast_from
 from storage.bank import Bank
 from storage.tables import GameRow, Range, RangeState, Tally
 
 RECENT_TRIES = 10_000
+_TIMELINE_SECONDS = 3
+_TIMELINE_POINTS = 80
 DURATION_BOUNDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.5, 5.0, 10.0, 30.0)
 
 
@@ -40,6 +46,46 @@ class Recent:
         """Tries, how many of them made a sound puzzle, and how many were accepted."""
         tries, made, accepted = map(sum, zip(self._full, self._filling, strict=True))
         return tries, made, accepted
+
+
+class CurveKeeper:
+    """Notes how many were banked at set numbers made, so that the curve is the same on any farm."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.points = list(tally.curve)
+        self._made, self._accepted = curve_of(tally)[-1]
+
+    def count(self, accepted: bool) -> None:
+        self._made += 1
+        self._accepted += accepted
+        last = self.points[-1][0] if self.points else 0
+        if self._made >= last + max(10, last // 10):
+            self.points.append([self._made, self._accepted])
+
+
+def curve_of(tally: Tally) -> Curve:
+    return [[0, 0], *tally.curve, [outcomes.made(tally.outcomes), tally.outcomes.get(outcomes.ACCEPTED, 0)]]
+
+
+def forecast_of(tally: Tally) -> Forecast | None:
+    return forecast_from(curve_of(tally))
+
+
+def extend_timeline(tally: Tally, started: float, time: float) -> None:
+    """Add the totals as they are now. The work behind them began at `started`."""
+    points = list(tally.timeline or [[started, 0, 0]])
+    if len(points) > 1 and time - points[-2][0] < _TIMELINE_SECONDS:
+        points.pop()
+    points.append([round(time, 2), sum(tally.outcomes.values()), outcomes.made(tally.outcomes)])
+    half = _TIMELINE_POINTS // 2
+    tally.timeline = points[:half:2] + points[half:] if len(points) > _TIMELINE_POINTS else points
+
+
+def count_scores(counts: Mapping[str, int], scores: Iterable[tuple[float, int]]) -> dict[str, int]:
+    totals = Counter(counts)
+    for score, count in scores:
+        totals[f"{score:.3g}"] += count
+    return dict(totals)
 
 
 def count_range(game: GameRow, seconds: float) -> None:

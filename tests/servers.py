@@ -8,6 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -81,7 +82,10 @@ class Server:
 
     def cpu_seconds(self):
         server = psutil.Process(self.process.pid)
-        return sum(sum(process.cpu_times()[:4]) for process in [server, *server.children()])
+        while True:
+            # The time of a child that has just ended is the server's own on the next look.
+            with suppress(psutil.NoSuchProcess):
+                return sum(sum(process.cpu_times()[:4]) for process in [server, *server.children()])
 
 
 class Redis(Server):

@@ -7,6 +7,7 @@ import socket
 
 from puzzlefarm import __version__
 from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.processes import usable_cores
 from puzzlefarm.settings import Settings
 from storage import roster
 from storage.bank import Bank
@@ -15,10 +16,6 @@ from storage.tables import WorkerRow
 _NAME = re.compile(r"\w[\w.@-]{0,99}")
 _LONGEST_FREEZE = 3600
 """Seconds. A silent worker's process id may belong to another program after that."""
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def check_name(name: str) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 from billiard.process import current_process
 from celery import Celery, signals
 
+from puzzlefarm.processes import end_with_parent
 from workers.broker import queue_named
 from workers.slots import Slot
 from workers.tasks import TASK_NAMES, Child
@@ -81,16 +82,11 @@ class Pool:
         return perform
 
     def _in_new_child(self, **_: Any) -> None:
-        threading.Thread(target=self._end_with_parent, daemon=True).start()
+        # Celery asks Linux for the same, but a parent can die before that, and other systems cannot.
+        end_with_parent(self._parent)
         slot = self._slots[current_process().index]  # type: ignore[attr-defined]
         self._child = self._make_child(slot)
         slot.move_in()
-
-    def _end_with_parent(self) -> None:
-        """Celery asks Linux for the same, but a parent can die before that, and other systems cannot."""
-        while os.getppid() == self._parent:
-            time.sleep(0.25)
-        os._exit(1)
 
 
 def _leave_logging_alone(**_: Any) -> None:

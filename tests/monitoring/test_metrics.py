@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from monitoring.metrics import exposition
+from storage.jobs import steer_job
 from tests.by_hand import HandFarm
 from tests.monitoring.scrapes import Scrape
 from tests.servers import free_port, program, wait_until
@@ -58,3 +59,19 @@ def test_run_and_monitor_serve_metrics_that_promtool_accepts(shell):
         assert (checked.returncode, checked.stdout + checked.stderr) == (0, "")
     monitor.process.terminate()
     monitor.finish(0)
+
+
+def test_jobs_and_the_forecast_are_gauges(bank):
+    farm = HandFarm(bank, range_seeds=200)
+    farm.add_worker("first")
+    job = farm.submit(recipe="few", count=1000)
+    farm.start()
+    farm.deliver_all()
+    scrape = Scrape(exposition(bank).decode())
+    assert scrape.by("state", "jobs") == {"queued": 0, "running": 1, "paused": 0}
+    assert scrape.value("quota_out_of_reach", recipe="few") == 1
+    assert scrape.value("forecast_puzzles") < 10
+    assert 0 <= scrape.value("job_idle_seconds") < 300
+    steer_job(bank, job, "paused")
+    scrape = Scrape(exposition(bank).decode())
+    assert (scrape.value("quota_out_of_reach"), scrape.matching("job_idle_seconds")) == (0, [])

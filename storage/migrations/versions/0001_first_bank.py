@@ -64,8 +64,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_puzzles_by_age", "puzzles", ["game", "recipe", "state", "number"])
+    op.create_index("ix_puzzles_by_score", "puzzles", ["game", "recipe", "state", "score", "number"])
     op.create_index("ix_puzzles_id", "puzzles", ["id"])
-    op.create_index("ix_puzzles_recipe", "puzzles", ["game", "recipe", "number"])
     op.create_index(
         "ux_puzzles_live_duplicate_key",
         "puzzles",
@@ -163,6 +164,8 @@ def upgrade() -> None:
         sa.Column("crashed_seeds", sa.JSON(), nullable=False),
         sa.Column("seed_seconds", sa.Double(), nullable=False),
         sa.Column("gain", sa.Double(), nullable=False),
+        sa.Column("recent_seeds", sa.Double(), nullable=False),
+        sa.Column("recent_seconds", sa.Double(), nullable=False),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("active_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -210,6 +213,9 @@ def upgrade() -> None:
         sa.Column("outcomes", sa.JSON(), nullable=False),
         sa.Column("cpu_seconds", sa.Double(), nullable=False),
         sa.Column("recent", sa.JSON(), nullable=False),
+        sa.Column("curve", sa.JSON(), nullable=False),
+        sa.Column("timeline", sa.JSON(), nullable=False),
+        sa.Column("scores", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["game"],
             ["games.name"],

@@ -1,0 +1,95 @@
+"""How many more puzzles a recipe holds, from the falling share of those made that are new.
+
+Each banked puzzle rules out a part of what is left, so the share falls by the same factor with every so
+many banked. That makes its logarithm a straight line against the number banked, which is fitted here.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import exp, expm1, inf, log, log1p, sqrt
+
+Curve = Sequence[Sequence[int]]
+"""[made, banked] at rising numbers made, up to now."""
+
+_LEAST_MADE = 100
+_RECENT = 8
+"""The fit takes the curve from an eighth of the way on, since the factor drifts."""
+_SURE = 4
+"""Standard errors by which the share must be falling."""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    share: float
+    """Of the next puzzles made, the share that will be new."""
+    scale: float
+    """The number banked over which that share falls by a factor of e. Infinite while it is not falling."""
+
+    def banked_after(self, made: float) -> float:
+        """How many more are banked when so many more are made."""
+        return self.share * made if self.scale == inf else self.scale * log1p(self.share * made / self.scale)
+
+    def made_for(self, banked: float) -> float:
+        """How many more must be made to bank so many more."""
+        if not self.share or banked > 700 * self.scale:
+            return inf
+        return (
+            banked / self.share if self.scale == inf else self.scale * expm1(banked / self.scale) / self.share
+        )
+
+    def holds(self, dry_share: float) -> float:
+        """How many more are banked before the share falls to `dry_share`."""
+        if self.share <= dry_share:
+            return 0
+        return self.scale * log(self.share / dry_share) if dry_share else inf
+
+
+def forecast_from(curve: Curve) -> Forecast | None:
+    """None until enough has been made."""
+    if not curve or curve[-1][0] < _LEAST_MADE:
+        return None
+    made_now, banked_now = curve[-1]
+    start = max((place for place, (made, _) in enumerate(curve) if made <= made_now / _RECENT), default=0)
+    steps = _steps_with_gains(curve[start:])
+    if not steps:
+        return Forecast(0, 1)
+    average = sum(step.banked for step in steps) / sum(step.made for step in steps)
+    weight = sum(step.weight for step in steps)
+    mean_x = sum(step.weight * step.middle for step in steps) / weight
+    mean_y = sum(step.weight * step.log_share for step in steps) / weight
+    spread = sum(step.weight * (step.middle - mean_x) ** 2 for step in steps)
+    slope = (
+        sum(step.weight * (step.middle - mean_x) * step.log_share for step in steps) / spread
+        if len(steps) > 1
+        else 0
+    )
+    if slope * sqrt(spread) > -_SURE:
+        # Too few gains to show a slope are a sign by themselves.
+        is_ending = sum(step.banked for step in steps) < banked_now / _RECENT
+        return Forecast(average, sum(step.banked for step in steps) / log(_RECENT) if is_ending else inf)
+    return Forecast(min(1.0, exp(mean_y + slope * (banked_now - mean_x))), -1 / slope)
+
+
+@dataclass(frozen=True)
+class _Step:
+    made: int
+    banked: int
+    middle: float
+
+    @property
+    def log_share(self) -> float:
+        return log(self.banked / self.made)
+
+    @property
+    def weight(self) -> float:
+        """One over the variance of `log_share`, which is kept finite where all were new."""
+        return self.banked / max(1 - self.banked / self.made, 1 / self.made)
+
+
+def _steps_with_gains(curve: Curve) -> list[_Step]:
+    """A stretch that banked nothing is joined to the next, or to the last one that did."""
+    points = [point for place, point in enumerate(curve) if not place or point[1] > curve[place - 1][1]]
+    if len(points) > 1:
+        points[-1] = curve[-1]
+    return [_Step(b[0] - a[0], b[1] - a[1], (a[1] + b[1]) / 2) for a, b in pairwise(points)]

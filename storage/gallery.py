@@ -1,0 +1,101 @@
+"""A page of banked puzzles, as quick to find among a million as among ten."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import Select, select, tuple_
+
+from puzzlefarm.records import Record
+from storage.bank import Bank
+from storage.puzzles import RECORD_COLUMNS, Damaged, puzzles, record_of
+from storage.tables import PuzzleState, Tally
+
+PAGE_SIZE = 12
+
+Order = Literal["newest", "easiest", "hardest"]
+
+
+class Place(NamedTuple):
+    """Where a puzzle stands, in any order."""
+
+    score: float
+    number: int
+
+
+@dataclass(frozen=True)
+class Selection:
+    game: str | None = None
+    recipe: str | None = None
+    state: str = PuzzleState.LIVE
+    min_score: float | None = None
+    max_score: float | None = None
+    order: Order = "newest"
+    """With bounds on the score it must be by score, which is the index that they need."""
+    beyond: Place | None = None
+    backwards: bool = False
+    """The page before `beyond`, not the one after."""
+
+
+@dataclass(frozen=True)
+class Page:
+    records: list[Record]
+    earlier: Place | None
+    later: Place | None
+    """Where the neighbouring pages start from, if there are any."""
+
+
+def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> Page:
+    """Each recipe's own index gives its best few, and the best of those make the page."""
+    descending = (selection.order != "easiest") != selection.backwards
+    with bank.reading() as session:
+        connection = session.connection()
+        places = [
+            Place(*row)
+            for tally in tallies
+            if _may_hold(tally, selection)
+            for row in connection.execute(_best_few(tally, selection, descending))
+        ]
+        places.sort(
+            key=lambda place: place.number if selection.order == "newest" else place, reverse=descending
+        )
+        shown = places[:PAGE_SIZE][:: -1 if selection.backwards else 1]
+        query = select(*puzzles.c[("number", *RECORD_COLUMNS)]).where(
+            puzzles.c.number.in_([one.number for one in shown])
+        )
+        rows = {row.number: row for row in connection.execute(query)}
+    sides = bool(selection.beyond), len(places) > PAGE_SIZE
+    has_earlier, has_later = sides[::-1] if selection.backwards else sides
+    return Page(
+        [record for place in shown if (record := _readable(rows[place.number]))],
+        shown[0] if shown and has_earlier else None,
+        shown[-1] if shown and has_later else None,
+    )
+
+
+def _may_hold(tally: Tally, selection: Selection) -> bool:
+    count = tally.live if selection.state == PuzzleState.LIVE else tally.quarantined
+    return bool(count) and selection.game in (None, tally.game) and selection.recipe in (None, tally.recipe)
+
+
+def _best_few(tally: Tally, selection: Selection, descending: bool) -> Select[Any, Any]:
+    score, number = puzzles.c.score, puzzles.c.number
+    query = select(score, number).where(
+        puzzles.c.game == tally.game, puzzles.c.recipe == tally.recipe, puzzles.c.state == selection.state
+    )
+    if selection.min_score is not None:
+        query = query.where(score >= selection.min_score)
+    if selection.max_score is not None:
+        query = query.where(score <= selection.max_score)
+    keys = [number] if selection.order == "newest" else [score, number]
+    if selection.beyond:
+        here, there = tuple_(*keys), tuple(selection.beyond[-len(keys) :])
+        query = query.where(here < there if descending else here > there)
+    return query.order_by(*(key.desc() if descending else key for key in keys)).limit(PAGE_SIZE + 1)
+
+
+def _readable(row: Any) -> Record | None:
+    try:
+        return record_of(row)
+    except Damaged:
+        return None

@@ -1,0 +1,167 @@
+"""The dashboard, in a real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from storage.schema import open_bank
+from tests.browser import chromium
+from tests.by_hand import HandFarm
+from tests.servers import PASSWORD, PostgreSQL, free_port, wait_until
+from tests.shell import Shell, fetch
+
+HOSTILE = '<img src=x onerror="alert(1)">&amp;'
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture
+def page(browser):
+    """It fails its test on any console error, dialog or request to another host."""
+    page = browser.new_page()
+    page.faults = faults = []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on(
+        "request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url)
+    )
+    yield page
+    seen = list(faults)
+    page.close()
+    assert seen == []
+
+
+def monitor(shell, db):
+    port = free_port()
+    shell.start("monitor --port", port, "--db", db)
+    wait_until(lambda: fetch(port, "/healthz")[0] == 200)
+    return port
+
+
+@pytest.fixture(scope="module")
+def busy(tmp_path_factory):
+    """The address of a monitor, and its farm, which has a little of everything."""
+    folder = tmp_path_factory.mktemp("busy")
+    with Shell(folder) as shell, open_bank(folder / "puzzlefarm.db", create=True) as bank:
+        farm = HandFarm(bank, range_seeds=200)
+        farm.run(count=30)
+        farm.reverify(max_total=2_000_000)
+        farm.run("seiche", "six-fish", count=1500)
+        farm.add_worker(HOSTILE)
+        farm.sql("UPDATE puzzles SET recipe = :name, share = :name WHERE game = 'sums'", name=HOSTILE)
+        for table in ("tallies", "jobs"):
+            farm.sql(f"UPDATE {table} SET recipe = :name WHERE game = 'sums'", name=HOSTILE)
+        farm.submit("seiche", "six-fish", count=10**6)
+        farm.start()
+        farm.deliver_all()
+        yield f"http://127.0.0.1:{monitor(shell, 'sqlite:///puzzlefarm.db')}/", farm
+
+
+def shown_ids(page):
+    return page.locator(".puzzle").evaluate_all("cards => cards.map(card => card.dataset.id)")
+
+
+def test_it_shows_jobs_recipes_workers_and_the_last_reverification(page, busy):
+    url, farm = busy
+    page.goto(url)
+    expect(page.locator("#summary .banner")).to_contain_text("The quota of 1,000,000 looks out of reach")
+    expect(page.locator("#live-puzzles")).to_have_text(f"{len(farm.export()):,}")
+    expect(page.locator(".job").first).to_contain_text("running")
+    card = page.locator(".recipe", has_text="seiche six-fish")
+    outcomes = [farm.report(job).job.outcomes for job in (2, 3)]
+    expect(card.locator("tr", has_text="lookalike")).to_contain_text(
+        f"{sum(one['lookalike'] for one in outcomes):,}"
+    )
+    expect(card.locator("tr", has_text="Banked")).to_contain_text(
+        f"{sum(one['accepted'] for one in outcomes):,}"
+    )
+    expect(card).to_contain_text("It holds about")
+    expect(card.locator("svg.chart")).to_have_count(3)
+    expect(page.locator("#workers li", has_text="first")).to_contain_text("working")
+    expect(page.locator("#reverification")).to_contain_text("30 checked")
+
+
+def test_the_gallery_is_filtered_and_paged(page, busy):
+    url, farm = busy
+    ponds = farm.export(game="seiche")
+    page.goto(url)
+    assert shown_ids(page) == [record["id"] for record in ponds[:-13:-1]]
+    first = page.locator(".puzzle").first
+    expect(first).to_contain_text(ponds[-1]["share"])
+    expect(first).to_contain_text(f"score {ponds[-1]['grade']['score']}")
+    assert first.locator("polygon[fill='var(--tone-ink)']").count() == 6, "its six fish"
+
+    page.select_option("[name=recipe]", "seiche:six-fish")
+    page.fill("[name=min]", "76")
+    with page.expect_navigation():
+        page.click("button")
+    hard = sorted(
+        (one for one in ponds if one["grade"]["score"] >= 76), key=lambda one: one["grade"]["score"]
+    )
+    for link, expected in (("next", hard[12:24]), ("prev", hard[:12])):
+        with page.expect_navigation():
+            page.click(f"[rel={link}]")
+        assert shown_ids(page) == [record["id"] for record in expected]
+
+    page.goto(f"{url}?state=quarantined")
+    assert shown_ids(page) == [record["id"] for record in farm.export(state="quarantined")[::-1]]
+    expect(page.locator(".puzzle").first).to_contain_text("too-large")
+
+
+@pytest.mark.parametrize(
+    "query", ["recipe=sums", f"min={HOSTILE}", f"after={HOSTILE}", "order=%00", "recipe=%00&max=nan"]
+)
+def test_what_users_typed_stays_text(page, busy, query):
+    assert page.goto(f"{busy[0]}?{query}").status == 200
+    for part in ("#jobs", "#recipes", "#workers", "#gallery"):
+        expect(page.locator(part)).to_contain_text(HOSTILE)
+    assert page.locator("main img").count() == 0
+
+
+def test_it_fits_a_phone_and_follows_light_and_dark(page, busy):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(busy[0])
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    brightness = "parseInt(getComputedStyle(document.body).backgroundColor.slice(4))"
+    assert page.evaluate(brightness) > 200
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(brightness) < 50
+
+
+def test_an_empty_bank_says_what_to_do_and_the_page_fills_by_itself(page, shell, farm, db):
+    page.goto(f"http://127.0.0.1:{monitor(shell, db)}/")
+    expect(page.locator("#summary")).to_contain_text("puzzlefarm run")
+    farm.run(count=5)
+    expect(page.locator("#live-puzzles")).to_have_text("5")
+    expect(page.locator("#summary")).to_contain_text("All is well")
+    expect(page.locator(".puzzle")).to_have_count(5)
+
+
+def test_with_the_database_down_nothing_reports_zeros_and_all_recovers(page, shell):
+    with PostgreSQL() as server:
+        db = server.new_database()
+        shell.run("run sums plenty --count 7 --db", db)
+        port = monitor(shell, db)
+        page.goto(f"http://127.0.0.1:{port}/")
+        assert PASSWORD not in page.content()
+        server.stop()
+        for path in ("/healthz", "/metrics", "/"):
+            status, text = fetch(port, path)
+            assert (status, "Cannot reach the database" in text, "puzzlefarm_" in text, PASSWORD in text) == (
+                503,
+                True,
+                False,
+                False,
+            )
+        expect(page.locator("#stale")).to_contain_text("out of date. Cannot reach the database")
+        expect(page.locator("#live-puzzles")).to_have_text("7")
+        server.start()
+        expect(page.locator("#stale")).to_be_hidden()
+        page.goto("about:blank")
+    page.faults[:] = [fault for fault in page.faults if "503" not in str(fault)]

@@ -1,0 +1,54 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+
+from storage.gallery import Selection, gallery_page
+from storage.tallies import read_totals
+
+
+@pytest.mark.parametrize(
+    "selection",
+    [
+        Selection(),
+        Selection(recipe="few", order="hardest"),
+        Selection(game="sums", order="easiest", min_score=3, max_score=60),
+        Selection(state="quarantined"),
+    ],
+)
+def test_pages_cover_the_selection_in_order_both_ways(farm, selection):
+    farm.run(recipe="few", count=30)
+    farm.run(count=70)
+    farm.reverify(max_total=1_500_000)
+    wanted = [
+        record
+        for record in farm.export(game=selection.game, recipe=selection.recipe, state=selection.state)
+        if (selection.min_score or 0) <= record["grade"]["score"] <= (selection.max_score or 100)
+    ]
+    if selection.order != "newest":
+        wanted.sort(key=lambda record: record["grade"]["score"])
+    tallies = read_totals(farm.bank).tallies
+    pages = [gallery_page(farm.bank, tallies, selection)]
+    while pages[-1].later:
+        pages.append(gallery_page(farm.bank, tallies, replace(selection, beyond=pages[-1].later)))
+    assert len(pages) > 2
+    assert [one.to_dict() for page in pages for one in page.records] == wanted[
+        :: 1 if selection.order == "easiest" else -1
+    ]
+    for page, following in pairwise(pages):
+        assert (
+            gallery_page(farm.bank, tallies, replace(selection, beyond=following.earlier, backwards=True))
+            == page
+        )
+
+
+def test_the_spread_of_scores_follows_the_live_puzzles(farm):
+    def agree():
+        scores = [str(record["grade"]["score"]) for record in farm.export()]
+        (tally,) = read_totals(farm.bank).tallies
+        return tally.scores == {score: scores.count(score) for score in scores}
+
+    farm.run(count=80)
+    assert agree()
+    farm.reverify(max_total=1_500_000, score_base=7)
+    assert agree()
