@@ -45,7 +45,9 @@ class _Frame:
     def __init__(self, least_x: float, most_x: float, most_y: float) -> None:
         self._least_x, self._span = least_x, (most_x - least_x) or 1
         size = 10.0 ** floor(log10(most_y or 1))
-        self._top = next(step * size for step in (1, 2, 3, 4, 6, 8, 10) if step * size >= most_y - 1e-12)
+        self._top = next(
+            step * size for step in (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10) if step * size >= most_y - 1e-12
+        )
 
     def at(self, x: float, y: float) -> Point:
         across, up = (x - self._least_x) / self._span, y / self._top

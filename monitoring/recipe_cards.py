@@ -10,6 +10,8 @@ from puzzlefarm.figures import cpu_time, percent, roughly
 from storage.tables import Tally
 from storage.tallies import curve_of, forecast_of
 
+_NEXT_TO_NONE = 20
+
 
 class Stage(NamedTuple):
     """One bar of the funnel: what is left at a stage, or what an outcome takes from it."""
@@ -72,8 +74,8 @@ class RecipeCard:
         holds, new = forecast.holds(self.dry_share), f"{percent(forecast.share)} of those made now are new"
         if holds == inf:
             return f"{new}, with no sign of running dry."
-        if holds < 1:
-            return "It has run dry."
+        if holds < _NEXT_TO_NONE:
+            return f"{new}. It has {'all but ' if holds else ''}run dry."
         # Half of what is left, since the last few cost without bound.
         cost = cpu_time(forecast.made_for(holds / 2) * self.tally.cpu_seconds / self.made)
         more, half = roughly(holds), roughly(holds / 2)

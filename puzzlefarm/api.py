@@ -4,15 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.makers import Maker, maker_for
-from puzzlefarm.models import parse
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import Record
 from puzzlefarm.seeds import valid_seed
 from puzzlefarm.settings import Settings
-from puzzlefarm.verdicts import Verdict, judge, read_claim
+from puzzlefarm.verdicts import Verdict, judge, read_claim, read_position
 
 RecordLike = Record | Mapping[str, Any]
 
@@ -33,10 +31,7 @@ def hint(record: RecordLike, position: Mapping[str, Any] | None = None) -> Hint:
     """The next step from `position`, else from the record's own `position`, else from the start."""
     claim = read_claim(_entry(record))
     given = claim.source.get("position") if position is None else position
-    if not isinstance(given, Mapping | None):
-        raise BadInput("A `position` is an object that holds a part of the solution.")
-    parsed = parse(claim.game.about.position, dict(given or {}), "In `position`")
-    return claim.game.hint(claim.puzzle, parsed)
+    return claim.game.hint(claim.puzzle, read_position(claim.game, given))
 
 
 @lru_cache(maxsize=64)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import exp, expm1, inf, log, log1p, sqrt
+from typing import NamedTuple
 
 Curve = Sequence[Sequence[int]]
 """[made, banked] at rising numbers made, up to now."""
@@ -15,6 +16,7 @@ Curve = Sequence[Sequence[int]]
 _LEAST_MADE = 100
 _RECENT = 8
 """The fit takes the curve from an eighth of the way on, since the factor drifts."""
+_LATEST = 2 / 3
 _SURE = 4
 """Standard errors by which the share must be falling."""
 
@@ -49,26 +51,44 @@ def forecast_from(curve: Curve) -> Forecast | None:
     """None until enough has been made."""
     if not curve or curve[-1][0] < _LEAST_MADE:
         return None
-    made_now, banked_now = curve[-1]
-    start = max((place for place, (made, _) in enumerate(curve) if made <= made_now / _RECENT), default=0)
-    steps = _steps_with_gains(curve[start:])
-    if not steps:
-        return Forecast(0, 1)
-    average = sum(step.banked for step in steps) / sum(step.made for step in steps)
+    made, banked = curve[-1]
+    recent = _since(curve, made / _RECENT)
+    # A recipe that is all but dry has too few recent gains to show a slope, but its whole curve does.
+    line = _falling_line(recent) or _falling_line(curve)
+    if line is None:
+        made_before, banked_before = recent[0]
+        share = (banked - banked_before) / (made - made_before)
+        return Forecast(share, inf if share else 1)
+    # Near its end a small recipe falls faster than the line, which the latest stretch then shows.
+    made_before, banked_before = _since(curve, made * _LATEST)[0]
+    at_most = (banked - banked_before + 0.5) / (made - made_before)
+    share = min(1.0, at_most, exp(line.log_share + line.slope * (banked - line.banked)))
+    return Forecast(share, (banked - line.banked) / (line.log_share - log(share)))
+
+
+def _since(curve: Curve, made: float) -> Curve:
+    return curve[max((place for place, point in enumerate(curve) if point[0] <= made), default=0) :]
+
+
+class _Line(NamedTuple):
+    """Through the point (`banked`, `log_share`)."""
+
+    banked: float
+    log_share: float
+    slope: float
+
+
+def _falling_line(curve: Curve) -> _Line | None:
+    """By weighted least squares. None unless it surely falls."""
+    steps = _steps_with_gains(curve)
+    if len(steps) < 2:
+        return None
     weight = sum(step.weight for step in steps)
-    mean_x = sum(step.weight * step.middle for step in steps) / weight
-    mean_y = sum(step.weight * step.log_share for step in steps) / weight
-    spread = sum(step.weight * (step.middle - mean_x) ** 2 for step in steps)
-    slope = (
-        sum(step.weight * (step.middle - mean_x) * step.log_share for step in steps) / spread
-        if len(steps) > 1
-        else 0
-    )
-    if slope * sqrt(spread) > -_SURE:
-        # Too few gains to show a slope are a sign by themselves.
-        is_ending = sum(step.banked for step in steps) < banked_now / _RECENT
-        return Forecast(average, sum(step.banked for step in steps) / log(_RECENT) if is_ending else inf)
-    return Forecast(min(1.0, exp(mean_y + slope * (banked_now - mean_x))), -1 / slope)
+    middle = sum(step.weight * step.middle for step in steps) / weight
+    log_share = sum(step.weight * step.log_share for step in steps) / weight
+    spread = sum(step.weight * (step.middle - middle) ** 2 for step in steps)
+    slope = sum(step.weight * (step.middle - middle) * step.log_share for step in steps) / spread
+    return _Line(middle, log_share, slope) if slope * sqrt(spread) < -_SURE else None
 
 
 @dataclass(frozen=True)

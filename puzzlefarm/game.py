@@ -135,6 +135,10 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
         """Equal for two sound puzzles exactly when they are duplicates."""
         return min(twin.model_dump_json() for twin in self.twins(puzzle)).encode()
 
+    def marks(self, puzzle: PuzzleT, position: Any) -> list[Json] | None:
+        """How well a player did on the way to `position`, in a game that marks play. `check` reports it."""
+        return None
+
     def lookalikes(self) -> Lookalikes[RulesT, PuzzleT, SolutionT] | None:
         return None
 

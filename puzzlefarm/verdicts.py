@@ -25,6 +25,8 @@ class Verdict:
     problems: list[str]
     grade: Json | None
     message: str | None = None
+    marks: list[Json] | None = None
+    """For a record with a player's `position`, in a game that marks play."""
 
     @property
     def ok(self) -> bool:
@@ -44,7 +46,8 @@ class Verdict:
             "problems": self.problems,
             "grade": self.grade,
         }
-        return verdict if self.message is None else verdict | {"message": self.message}
+        optional = {"message": self.message, "marks": self.marks}
+        return verdict | {key: value for key, value in optional.items() if value is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,11 +88,19 @@ def read_claim(entry: Entry, default_game: str | None = None) -> Claim:
     return Claim(game, puzzle, solution, dict(grade or {}), dict(value))
 
 
+def read_position(game: AnyGame, given: object) -> Model:
+    if not isinstance(given, Mapping | None):
+        raise BadInput("A `position` is an object that holds a part of the solution.")
+    return parse(game.about.position, dict(given or {}), "In `position`")
+
+
 def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_solutions: int = 2) -> Judged:
     if not 2 <= max_solutions <= MOST_SOLUTIONS:
         raise BadInput(f"The most solutions to count is from 2 to {MOST_SOLUTIONS:,}, not {max_solutions}.")
     try:
         claim = read_claim(entry, default_game)
+        played = claim.source.get("position")
+        marks = None if played is None else claim.game.marks(claim.puzzle, read_position(claim.game, played))
     except BadInput as error:
         named = entry.value.get("game") if isinstance(entry.value, Mapping) else None
         game = named if isinstance(named, str) and named.isidentifier() else default_game
@@ -100,7 +111,9 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
         problems.append(WRONG_GRADE)
         messages.append(mismatch)
     message = " ".join(filter(None, messages)) or None
-    verdict = Verdict(entry.line, claim.game.about.name, finding.solutions, problems, finding.grade, message)
+    verdict = Verdict(
+        entry.line, claim.game.about.name, finding.solutions, problems, finding.grade, message, marks
+    )
     return Judged(verdict, claim, finding)
 
 

@@ -1,4 +1,4 @@
-# For `promtool test rules`. Unless a case says otherwise, a series has one value a minute.
+# For `promtool test rules`. A lone "0x5", which is six zeros, needs quotes or YAML reads it as a number.
 rule_files:
   - ../../monitoring/prometheus/recording.yml
   - ../../monitoring/prometheus/alerts.yml
@@ -84,7 +84,7 @@ tests:
   - name: a farm needs workers only once a job waits, and a mismatched one counts
     interval: 1m
     input_series:
-      - {series: 'puzzlefarm_workers{state="working"}', values: 0x30}
+      - {series: 'puzzlefarm_workers{state="working"}', values: "0x30"}
       - {series: 'puzzlefarm_workers{state="gone"}', values: 2x30}
       - {series: 'puzzlefarm_workers{state="mismatched"}', values: 0x20 1x9}
       - {series: 'puzzlefarm_jobs{game="g",recipe="r",state="paused"}', values: 1x30}
@@ -181,7 +181,7 @@ tests:
       - {series: 'puzzlefarm_jobs{game="g",recipe="greedy",state="running"}', values: 1x5}
       - {series: 'puzzlefarm_quota_out_of_reach{game="g",recipe="greedy"}', values: 1x5}
       - {series: 'puzzlefarm_jobs{game="g",recipe="spent",state="running"}', values: 1x5}
-      - {series: 'puzzlefarm_quota_out_of_reach{game="g",recipe="spent"}', values: 0x5}
+      - {series: 'puzzlefarm_quota_out_of_reach{game="g",recipe="spent"}', values: "0x5"}
       - {series: 'puzzlefarm_forecast_puzzles{game="g",recipe="spent"}', values: 900x5}
       - {series: 'puzzlefarm_puzzles{game="g",recipe="spent",state="live"}', values: 10000x5}
     alert_rule_test:
@@ -197,13 +197,13 @@ tests:
     interval: 1m
     input_series:
       - {series: 'puzzlefarm_jobs{game="g",recipe="plenty",state="running"}', values: 1x5}
-      - {series: 'puzzlefarm_quota_out_of_reach{game="g",recipe="plenty"}', values: 0x5}
+      - {series: 'puzzlefarm_quota_out_of_reach{game="g",recipe="plenty"}', values: "0x5"}
       - {series: 'puzzlefarm_forecast_puzzles{game="g",recipe="plenty"}', values: 1100x5}
       - {series: 'puzzlefarm_puzzles{game="g",recipe="plenty",state="live"}', values: 10000x5}
       - {series: 'puzzlefarm_jobs{game="g",recipe="new",state="running"}', values: 1x5}
       - {series: 'puzzlefarm_puzzles{game="g",recipe="new",state="live"}', values: 10x5}
-      - {series: 'puzzlefarm_jobs{game="g",recipe="retired",state="running"}', values: 0x5}
-      - {series: 'puzzlefarm_forecast_puzzles{game="g",recipe="retired"}', values: 0x5}
+      - {series: 'puzzlefarm_jobs{game="g",recipe="retired",state="running"}', values: "0x5"}
+      - {series: 'puzzlefarm_forecast_puzzles{game="g",recipe="retired"}', values: "0x5"}
       - {series: 'puzzlefarm_puzzles{game="g",recipe="retired",state="live"}', values: 10000x5}
     alert_rule_test:
       - {alertname: RecipeRunningDry, eval_time: 5m, exp_alerts: []}
@@ -218,8 +218,8 @@ tests:
       - {series: 'puzzlefarm_puzzles{game="missed",recipe="r",state="live"}', values: _x324 9x351}
       - {series: 'puzzlefarm_reverify_last_success_timestamp_seconds{game="new"}', values: _x324 0x351}
       - {series: 'puzzlefarm_puzzles{game="new",recipe="r",state="live"}', values: _x324 9x351}
-      - {series: 'puzzlefarm_reverify_last_success_timestamp_seconds{game="empty"}', values: 0x675}
-      - {series: 'puzzlefarm_puzzles{game="empty",recipe="r",state="live"}', values: 0x675}
+      - {series: 'puzzlefarm_reverify_last_success_timestamp_seconds{game="empty"}', values: "0x675"}
+      - {series: 'puzzlefarm_puzzles{game="empty",recipe="r",state="live"}', values: "0x675"}
     alert_rule_test:
       - alertname: ReverificationOverdue
         eval_time: 28h
