@@ -15,6 +15,7 @@ from typing import Any
 import psutil
 
 from benchmarks.measuring import COMMAND, cost_of, print_table
+from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.makers import maker_for, rules_fingerprint
 from storage.admitting import admit_staged
 from storage.floor import give_turn
@@ -23,14 +24,20 @@ from storage.schema import open_bank
 from storage.staging import Staged, result_of
 from storage.tables import Range, RangeState
 from tests.by_hand import HandFarm
-from tests.servers import PostgreSQL, Redis
-from tests.shell import PLUGINS, Shell
+from tests.servers import PostgreSQL, Redis, free_port, wait_until
+from tests.shell import PLUGINS, Shell, fetch
 from tests.standing import StandingFarm
 
 WINDOW_SECONDS = 12
 MILLION = 1_000_000
 ADMITTED_SEEDS = 100_000
 RANGE_SEEDS = 2000
+PAGES = (
+    "/metrics",
+    "/",
+    "/?recipe=sums&min=40&max=41&order=hardest&after=41.0_500000",
+    "/?state=quarantined",
+)
 
 
 @dataclass(frozen=True)
@@ -139,6 +146,32 @@ def _export(db: str, banked: str) -> list[str]:
     return [banked, f"{cost.wall:.1f} s", f"{cost.megabytes:.0f} MB"]
 
 
+def _answers(full: str) -> Iterator[list[str]]:
+    """With a million banked, and a sample of every built-in recipe so that the page is full of cards."""
+    with open_bank(full) as bank:
+        farm = HandFarm(bank, range_seeds=RANGE_SEEDS)
+        for recipe in built_in_recipes(load_game("seiche")):
+            farm.run("seiche", recipe, seeds=range(200))
+    with tempfile.TemporaryDirectory() as folder, Shell(Path(folder)) as shell:
+        shell.run("backup copy.db --db", full)
+        ports = [free_port(), free_port()]
+        for port, db in zip(ports, (full, "sqlite:///copy.db"), strict=True):
+            shell.start("monitor --port", port, "--db", db)
+            wait_until(lambda port=port: fetch(port, "/")[0] == 200)
+        for path in PAGES:
+            yield [f"`{path}`", *(f"{1000 * _slowest_answer(port, path):.0f} ms" for port in ports)]
+
+
+def _slowest_answer(port: int, path: str) -> float:
+    seconds = []
+    for _ in range(20):
+        start = time.perf_counter()
+        if fetch(port, path)[0] != 200:
+            raise SystemExit(f"{path} failed.")
+        seconds.append(time.perf_counter() - start)
+    return max(seconds)
+
+
 def fill(servers: Servers, db: str, count: int) -> None:
     with servers.farm(db, 2) as farm:
         farm.finish(farm.submit(f"sums plenty --count {count}"))
@@ -154,6 +187,7 @@ def main() -> None:
             fill(servers, full, count)
             exports.append(_export(full, f"{count:,}"))
         print_table(["Puzzles in `export`", "Time", "Memory"], exports)
+        print_table(["Request", "On PostgreSQL", "On SQLite"], _answers(full))
         print_table(["Admission alone", "Puzzles a second"], _admission(servers, full))
         print_table(
             ["Whole farm", "Rate", "Scheduler", "Workers", "PostgreSQL", "Redis"], _ceilings(servers, full)
