@@ -1,0 +1,14 @@
+global:
+  scrape_interval: 15s
+  # Keep this at a minute or less: the rule for new faults looks back one minute.
+  evaluation_interval: 15s
+
+rule_files:
+  - recording.yml
+  - alerts.yml
+
+scrape_configs:
+  # One monitor speaks for the whole farm, since it reads every figure from the bank.
+  - job_name: puzzlefarm
+    static_configs:
+      - targets: ["monitor:9400"]
