@@ -1,0 +1,141 @@
+"""The dashboard, without Grafana: its queries go to a real Prometheus that scrapes a working farm."""
+
+import json
+import math
+import re
+import shutil
+from contextlib import suppress
+from itertools import product
+from urllib.parse import urlencode
+
+import pytest
+import yaml
+
+from tests.servers import PostgreSQL, Server, free_port, program, wait_until
+from tests.shell import ROOT, fetch
+from tests.standing import StandingFarm
+
+DASHBOARD = json.loads((ROOT / "monitoring/grafana/dashboards/puzzlefarm.json").read_text())
+PANELS = [panel for panel in DASHBOARD["panels"] if panel["type"] != "row"]
+VARIABLES = DASHBOARD["templating"]["list"]
+PROMETHEUS = ROOT / "monitoring/prometheus"
+
+
+class Prometheus(Server):
+    """With the project's configuration and rules, but for the target's address and the intervals."""
+
+    def __init__(self, monitor_port):
+        self.program = program("prometheus")
+        super().__init__()
+        shutil.copytree(PROMETHEUS, self.folder, dirs_exist_ok=True)
+        config = yaml.safe_load((PROMETHEUS / "prometheus.yml").read_text())
+        config["global"] |= {"scrape_interval": "1s", "evaluation_interval": "1s"}
+        config["scrape_configs"][0]["static_configs"][0]["targets"] = [f"127.0.0.1:{monitor_port}"]
+        (self.folder / "prometheus.yml").write_text(yaml.safe_dump(config))
+
+    def command(self):
+        options = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"]
+        return [self.program, *options, f"--web.listen-address=127.0.0.1:{self.port}"]
+
+    def answers(self):
+        return fetch(self.port, "/-/ready")[0] == 200
+
+    def ask(self, path, parameters=()):
+        status, text = fetch(self.port, f"/api/v1/{path}?{urlencode(parameters)}")
+        assert status == 200, f"{parameters}: {text}"
+        return json.loads(text)["data"]
+
+    def now(self, query):
+        """The labels and the value of each series that has a number."""
+        found = [
+            (one["metric"], float(one["value"][1])) for one in self.ask("query", {"query": query})["result"]
+        ]
+        return [(labels, value) for labels, value in found if math.isfinite(value)]
+
+    def firing(self):
+        return {labels["alertname"] for labels, _ in self.now('ALERTS{alertstate="firing"}')}
+
+
+def filled_in(query, **chosen):
+    values = {one["name"]: one["allValue"] for one in VARIABLES} | {"__rate_interval": "1m"} | chosen
+    return re.sub(r"\$(\w+)", lambda match: values[match[1]], query)
+
+
+def panels_without_data(prometheus, **chosen):
+    """A series counts only if it has the labels that its legend shows."""
+
+    def has_data(target):
+        shown = set(re.findall(r"{{(\w+)}}", target["legendFormat"]))
+        return any(
+            shown <= labels.keys() for labels, _ in prometheus.now(filled_in(target["expr"], **chosen))
+        )
+
+    return [panel["title"] for panel in PANELS if not all(map(has_data, panel["targets"]))]
+
+
+def choices(prometheus, variable):
+    series, label = re.fullmatch(r"label_values\((.+), (\w+)\)", filled_in(variable["query"])).groups()
+    return prometheus.ask(f"label/{label}/values", {"match[]": series})
+
+
+def test_the_six_fish_yield_is_at_the_top():
+    first = min(DASHBOARD["panels"], key=lambda panel: (panel["gridPos"]["y"], panel["gridPos"]["x"]))
+    assert first["targets"][0]["expr"] == 'puzzlefarm_yield_ratio{game="seiche", recipe="six-fish"}'
+    assert first["fieldConfig"]["defaults"]["unit"] == "percentunit"
+
+
+def test_panels_have_units_and_ids_and_do_not_overlap():
+    assert all(panel["targets"] and panel["fieldConfig"]["defaults"]["unit"] for panel in PANELS)
+    assert len({panel["id"] for panel in DASHBOARD["panels"]}) == len(DASHBOARD["panels"])
+    cells = [
+        cell
+        for box in (panel["gridPos"] for panel in DASHBOARD["panels"])
+        for cell in product(range(box["x"], box["x"] + box["w"]), range(box["y"], box["y"] + box["h"]))
+    ]
+    assert len(cells) == len(set(cells))
+
+
+def test_every_query_goes_to_the_provisioned_data_source():
+    (source,) = yaml.safe_load((ROOT / "monitoring/grafana/datasource.yml").read_text())["datasources"]
+    assert {one["datasource"]["uid"] for one in PANELS + VARIABLES} == {source["uid"]}
+    scraping = yaml.safe_load((PROMETHEUS / "prometheus.yml").read_text())["global"]
+    assert source["jsonData"]["timeInterval"] == scraping["scrape_interval"]
+
+
+def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_down(shell, redis):
+    port = free_port()
+    with Prometheus(port) as prometheus, PostgreSQL() as database:
+        farm = StandingFarm(shell, database.new_database(), redis.url, range_seeds=200)
+        shell.start("monitor --port", port)
+        farm.scheduler()
+        farm.worker("ash")
+        farm.worker("birch")
+        farm.finish(farm.submit("seiche six-fish --count 2000"))
+        shell.run("reverify --farm --all")
+        wait_until(lambda: prometheus.now("puzzlefarm_reverify_last_success_timestamp_seconds > 0"))
+        assert prometheus.firing() == set()
+
+        # The panel of alerts needs one.
+        shell.run("block birch")
+        job = farm.submit("seiche six-fish --seeds 0:100000000")
+        with suppress(TimeoutError):
+            wait_until(lambda: not panels_without_data(prometheus), seconds=40, pause=0.5)
+        assert panels_without_data(prometheus) == []
+        chosen = {variable["name"]: choices(prometheus, variable) for variable in VARIABLES}
+        assert chosen == {"game": ["seiche"], "recipe": ["six-fish"]}
+        assert panels_without_data(prometheus, game="seiche", recipe="six-fish") == []
+        assert "Acceptance" in panels_without_data(prometheus, recipe="another")
+        assert prometheus.firing() == {"WorkerBlocked"}
+
+        headline = PANELS[0]["targets"][0]["expr"]
+        ((_, shown),) = prometheus.now(headline)
+        assert shown == pytest.approx(farm.report(job)["yield"], abs=0.02)
+        rules = [rule for group in prometheus.ask("rules")["groups"] for rule in group["rules"]]
+        assert {rule["health"] for rule in rules} == {"ok"}
+        read = {name for rule in rules for name in re.findall(r"(?<!:)\bpuzzlefarm_\w+", rule["query"])}
+        # A farm whose workers agree has no series of disagreements.
+        assert read - set(prometheus.ask("label/__name__/values")) == {"puzzlefarm_disagreements"}
+
+        database.stop()
+        wait_until(lambda: prometheus.now('ALERTS{alertname="MonitorOrBankDown"} and on () up == 0'))
+        assert prometheus.now(headline) == []
