@@ -1,4 +1,4 @@
-# A standing farm on one machine. docs/scale-out.md says how to start it, and how other machines join.
+# A standing farm on one machine. docs/operations.md says how to start it, and how other machines join.
 
 x-farm: &farm
   build: .
@@ -81,5 +81,39 @@ services:
         - -c
         - import os, urllib.request as web; web.urlopen(f"http://127.0.0.1:{os.environ['PUZZLEFARM_PORT']}/healthz")
 
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    command:
+      - --config.file=/etc/prometheus/prometheus.yml
+      - --storage.tsdb.path=/prometheus
+      - --storage.tsdb.retention.time=90d
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./monitoring/prometheus:/etc/prometheus:ro", "metrics:/prometheus"]
+    depends_on: [monitor]
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+
+  grafana:
+    image: grafana/grafana:12.1.1
+    restart: unless-stopped
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?set it in .env}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/puzzlefarm.json
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+    ports: ["127.0.0.1:3000:3000"]
+    volumes:
+      - ./monitoring/grafana/datasource.yml:/etc/grafana/provisioning/datasources/puzzlefarm.yml:ro
+      - ./monitoring/grafana/provider.yml:/etc/grafana/provisioning/dashboards/puzzlefarm.yml:ro
+      - ./monitoring/grafana/dashboards:/etc/grafana/dashboards:ro
+      - grafana:/var/lib/grafana
+    depends_on: [prometheus]
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+
 volumes:
   bank:
+  metrics:
+  grafana:

@@ -3,13 +3,16 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
+import pytest
 import yaml
 
 from tests.servers import PASSWORD, PostgreSQL, free_port, program, wait_until
 from tests.shell import COMMAND, ROOT, Started
 
-PASSWORDS = f"POSTGRES_PASSWORD={PASSWORD}\nREDIS_PASSWORD={PASSWORD}\n"
+SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "GRAFANA_PASSWORD")
+PASSWORDS = "".join(f"{name}={PASSWORD}\n" for name in SECRETS)
 
 
 def compose_config(folder, dot_env):
@@ -30,8 +33,23 @@ def addresses(service):
     }
 
 
-def test_it_refuses_to_start_without_passwords(tmp_path):
-    config = compose_config(tmp_path, "")
+def mounted_files(service, folder):
+    """The repository's file behind each path that a container is given."""
+    files = {}
+    for volume in service["volumes"]:
+        source, target = (
+            (volume["source"], volume["target"]) if isinstance(volume, dict) else volume.split(":")[:2]
+        )
+        if Path(source).is_absolute():
+            source = ROOT / Path(source).relative_to(folder)
+            assert source.exists()
+            files |= {Path(target, file.relative_to(source)): file for file in [source, *source.rglob("*")]}
+    return files
+
+
+@pytest.mark.parametrize("missing", SECRETS)
+def test_it_refuses_to_start_without_each_password(tmp_path, missing):
+    config = compose_config(tmp_path, PASSWORDS.replace(f"{missing}={PASSWORD}\n", ""))
     assert config.returncode != 0
     assert "set it in .env" in config.stderr
 
@@ -51,6 +69,34 @@ def test_images_are_pinned_every_service_has_a_health_check_and_workers_can_scal
         assert service["healthcheck"]["test"]
         assert "build" in service or "." in service["image"].partition(":")[2]
     assert not services["worker"].keys() & {"ports", "container_name", "hostname"}
+
+
+def test_prometheus_is_given_its_configuration_and_finds_the_monitor(tmp_path):
+    services = services_of(tmp_path)
+    options = dict(option.split("=") for option in services["prometheus"]["command"])
+    path, files = Path(options["--config.file"]), mounted_files(services["prometheus"], tmp_path)
+    config = yaml.safe_load(files[path].read_text())
+    assert {path.parent / name for name in config["rule_files"]} <= files.keys()
+    (scrape,) = config["scrape_configs"]
+    port = services["monitor"]["environment"]["PUZZLEFARM_PORT"]
+    assert scrape["static_configs"] == [{"targets": [f"monitor:{port}"]}]
+
+
+def test_grafana_is_given_its_password_and_dashboard_and_finds_prometheus(tmp_path):
+    services = services_of(tmp_path, PASSWORDS + "GRAFANA_PASSWORD=its0wn\n")
+    environment, files = services["grafana"]["environment"], mounted_files(services["grafana"], tmp_path)
+
+    def provisioned(kind):
+        (file,) = (files[path] for path in files if path.parent == Path("/etc/grafana/provisioning", kind))
+        return yaml.safe_load(file.read_text())
+
+    assert environment["GF_SECURITY_ADMIN_PASSWORD"] == "its0wn"
+    home = Path(environment["GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH"])
+    assert home in files
+    assert home.parent == Path(provisioned("dashboards")["providers"][0]["options"]["path"])
+    (source,) = provisioned("datasources")["datasources"]
+    ready = services["prometheus"]["healthcheck"]["test"][-1]
+    assert ready.replace("127.0.0.1", "prometheus") == f"{source['url']}/-/ready"
 
 
 def test_the_projects_services_work_by_the_files_own_commands_and_environment(shell, redis):
