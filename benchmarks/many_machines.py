@@ -24,7 +24,7 @@ from storage.schema import open_bank
 from storage.staging import Staged, result_of
 from storage.tables import Range, RangeState
 from tests.by_hand import HandFarm
-from tests.servers import PostgreSQL, Redis, free_port, wait_until
+from tests.servers import PostgreSQL, Redis
 from tests.shell import PLUGINS, Shell, fetch
 from tests.standing import StandingFarm
 
@@ -154,15 +154,14 @@ def _answers(full: str) -> Iterator[list[str]]:
             farm.run("seiche", recipe, seeds=range(200))
     with tempfile.TemporaryDirectory() as folder, Shell(Path(folder)) as shell:
         shell.run("backup copy.db --db", full)
-        ports = [free_port(), free_port()]
-        for port, db in zip(ports, (full, "sqlite:///copy.db"), strict=True):
-            shell.start("monitor --port", port, "--db", db)
-            wait_until(lambda port=port: fetch(port, "/")[0] == 200)
+        ports = [shell.monitor(db) for db in (full, "sqlite:///copy.db")]
         for path in PAGES:
             yield [f"`{path}`", *(f"{1000 * _slowest_answer(port, path):.0f} ms" for port in ports)]
 
 
 def _slowest_answer(port: int, path: str) -> float:
+    # The first answer loads the templates and the games.
+    fetch(port, path)
     seconds = []
     for _ in range(20):
         start = time.perf_counter()

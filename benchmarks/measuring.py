@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,18 +21,25 @@ class Cost:
     """The peak resident memory of the largest process."""
 
 
+# Linux starts a child's peak memory at its parent's, so a small process stands in between.
+_METER = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def cost_of(arguments: Sequence[str], variables: Mapping[str, str] | None = None) -> Cost:
     """Run a command in an empty folder."""
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        env = {**os.environ, **(variables or {})}
-        process = subprocess.Popen(arguments, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            errors.seek(0)
-            raise SystemExit(f"{' '.join(arguments)} exited with {process.returncode}:\n{errors.read()}")
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    with tempfile.TemporaryDirectory() as folder:
+        env, metered = {**os.environ, **(variables or {})}, [sys.executable, "-S", "-c", _METER, *arguments]
+        done = subprocess.run(metered, cwd=folder, env=env, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(arguments)} exited with {done.returncode}:\n{done.stderr}")
+    return Cost(*map(float, done.stdout.split()))
 
 
 def typical(line: str, variables: Mapping[str, str] | None = None) -> Cost:

@@ -43,7 +43,7 @@ def _check_seconds(db: str, name: str) -> float:
 def _after_a_change(db: str, server_seconds: Callable[[], float]) -> tuple[float, float]:
     """CPU seconds and megabytes of a `reverify` that finds every puzzle's fingerprint out of date."""
     with open_bank(db) as bank, bank.writing() as session:
-        session.connection().exec_driver_sql("UPDATE puzzles SET fingerprint = 'older'")
+        session.connection().exec_driver_sql("UPDATE puzzles SET fingerprint = '0000000000000000'")
     before = server_seconds()
     cost = _run(db, "reverify")
     return cost.cpu + server_seconds() - before, cost.megabytes

@@ -21,7 +21,7 @@ from cli.options import (
     Solved,
     settings_from,
 )
-from cli.printing import on_terminal, print_json, print_records
+from cli.printing import on_terminal, print_json, print_records, table
 from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError, quoted
 
 if TYPE_CHECKING:
@@ -238,6 +238,33 @@ def compile_(
         log.info("%s is ready in %s.", one.about.name, cache_root())
 
 
+def conform(
+    game: Game,
+    seeds: Annotated[int, Option(metavar="N", min=1, max=10_000, help="Seeds of each recipe.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Test that a game keeps the promises of the game protocol.
+
+    Exits 1 if it does not.
+
+    \b
+    Example:
+      puzzlefarm conform seiche
+    """
+    from puzzlefarm import conformance
+    from puzzlefarm.catalog import load_game
+
+    settings_from()
+    trials = list(conformance.conform(load_game(game), seeds))
+    ok = not any(trial.fault for trial in trials)
+    if as_json:
+        print_json({"ok": ok, "tests": [trial.to_dict() for trial in trials]})
+    else:
+        print(table([("FAULT" if one.fault else "ok", one.name, one.fault or "") for one in trials], "<<<"))
+    if not ok:
+        raise Exit(AnswerIsNo.exit_status)
+
+
 def _some_entries(file: str) -> Iterable["Entry"]:
     """An empty file must not pass for a file of sound puzzles."""
     from itertools import chain
@@ -251,4 +278,4 @@ def _some_entries(file: str) -> Iterable["Entry"]:
     return chain([first], entries)
 
 
-COMMANDS = (games, generate, check, hint, show, compile_)
+COMMANDS = (games, generate, check, hint, show, compile_, conform)

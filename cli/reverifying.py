@@ -52,7 +52,7 @@ def reverify(
         raise BadInput("A dry run uses this process's code and settings, so it cannot go to the farm.")
     settings = settings_from(db=db, broker=broker, workers=workers)
     with open_bank(settings.db, read_only=dry_run) as bank:
-        games = reverifying.games_to_reverify(bank, game)
+        games, is_whole = reverifying.games_to_reverify(bank, game)
         if dry_run or not games:
             reports = [dry_runs.dry_run(bank, one, settings, everything) for one in games]
         else:
@@ -60,7 +60,7 @@ def reverify(
                 serve = reverifying.reverify_on_farm if farm else reverifying.reverify_here
                 reports = serve(bank, settings, games, everything, show)
         _print_reports(reports, dry_run, as_json)
-    unfinished = any(report.row.state != ReverificationState.DONE for report in reports)
+    unfinished = not is_whole or any(report.row.state != ReverificationState.DONE for report in reports)
     if unfinished or totals_of(reports)[NEWLY_BROKEN if dry_run else "broken"]:
         raise Exit(AnswerIsNo.exit_status)
 

@@ -36,7 +36,8 @@ _FILTERS = ("recipe", "state", "min", "max", "order")
 def _drawing(record: Record) -> Markup:
     try:
         return Markup(as_inline_svg(picture_of(record, solved=True), _THEMED))
-    except BadInput as error:
+    except Exception as error:
+        # Outside code must not take the page down.
         return Markup('<p class="quiet">{}</p>').format(error)
 
 

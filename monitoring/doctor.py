@@ -79,9 +79,11 @@ def _bank(settings: Settings) -> Iterator[Diagnosis]:
             return
         yield Diagnosis("schema", f"Format {revision}, which is this release's.")
         yield from _farm(read_status(bank), standing=settings.broker != IN_MEMORY_BROKER)
-        for game in map(load_game, settings.rules):
+        for name in settings.rules:
             try:
-                rules_in_force(bank, game, settings)
+                rules_in_force(bank, load_game(name), settings)
+            except BrokenGame:
+                continue
             except PuzzlefarmError as error:
                 yield _fault("games", error)
 

@@ -16,8 +16,8 @@ from puzzlefarm.settings import Settings
 from storage.audits import AGREED, DISAGREED, open_disagreements
 from storage.bank import Bank
 from storage.clock import time_of
-from storage.jobs import ACTIVE
-from storage.reports import UNENDED, Report, read_reports
+from storage.jobs import ACTIVE, UNENDED
+from storage.reports import Report, read_reports
 from storage.reverification_reports import awaiting_a_check, latest_reverifications
 from storage.tables import Disagreement, GameRow, PuzzleState, Reverification, ReverificationState, Tally
 from storage.tallies import DURATION_BOUNDS, Recent, forecast_of, read_totals

@@ -58,10 +58,12 @@ def _load(name: str) -> AnyGame:
     point = _entry_points()[name]
     try:
         game = point.load()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise BrokenGame(f"The game {name!r} failed to import from {point.value}: {error!r}.") from error
-    if not isinstance(game, Game) or game.about.name != name:
-        raise BrokenGame(f"The entry point {point.value} is not an instance of Game that is named {name!r}.")
+    if not isinstance(game, Game) or getattr(getattr(game, "about", None), "name", None) != name:
+        raise BrokenGame(
+            f"The game {name!r} is not at {point.value}, which is no instance of Game by that name."
+        )
     return game
 
 

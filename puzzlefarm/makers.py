@@ -13,9 +13,8 @@ from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json, Model
 from puzzlefarm.recipes import Definition, define, differences
 from puzzlefarm.records import Record, puzzle_id
-from puzzlefarm.seeds import code_of
 from puzzlefarm.settings import Settings, parse_rules
-from puzzlefarm.shares import CHECK_LENGTH, Share, parse_share, share_suffix
+from puzzlefarm.shares import Share, parse_share, share_stem, share_suffix
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +86,7 @@ class Maker:
         return harvest.sound.record
 
     def share_code(self, seed: int, id_: str) -> str:
-        start = f"{self.game.about.name}:{self.definition.name}"
-        return f"{start}:{code_of(seed)}:{id_[:CHECK_LENGTH]}{self._share_suffix}"
+        return share_stem(self.game.about.name, self.definition.name, seed, id_) + self._share_suffix
 
 
 def maker_for(game: str, recipe: str, settings: Settings | None = None, changes: Json | None = None) -> Maker:

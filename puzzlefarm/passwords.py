@@ -3,7 +3,7 @@
 import re
 
 # Up to the last "@", since people paste passwords that hold "@" or "/" without escaping them.
-_IN_ADDRESS = re.compile(r"(://[^\s:/@]*:)\S*(?=@)")
+_IN_ADDRESS = re.compile(r"(://[^\s:/@]*:)(?!PASSWORD@HOST)\S*(?=@)")
 _IN_QUERY = re.compile(r"(password=)[^\s&'\"]+", re.IGNORECASE)
 
 

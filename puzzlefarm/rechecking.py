@@ -13,13 +13,14 @@ from puzzlefarm.makers import Maker
 from puzzlefarm.models import Model, ModelT, explain
 from puzzlefarm.recipes import IMPORTED, Definition
 from puzzlefarm.records import grade_in_words, json_text, puzzle_id
-from puzzlefarm.shares import parse_share
+from puzzlefarm.shares import parse_share, share_stem
 from puzzlefarm.verdicts import UNREADABLE
 
 OK, REGRADED, BROKEN, RESTORED = RESULTS = ("ok", "regraded", "broken", "restored")
 
 OFF_RECIPE = "off-recipe"
 WRONG_ID = "wrong-id"
+WRONG_SHARE = "wrong-share"
 WRONG_SEED = "wrong-seed"
 CHECK_ERROR = "check-error"
 
@@ -136,7 +137,10 @@ class Rechecker:
             raise _Broken(",".join(finding.problems), finding.message, finding.rival)
         if puzzle_id(game.about.name, puzzle.to_dict()) != stored.id:
             raise _Broken(WRONG_ID, "The stored puzzle is not the one that its id stands for.")
-        recipe = self._recipe_of(stored)
+        stem = share_stem(game.about.name, stored.recipe, stored.seed or 0, stored.id) if stored.share else ""
+        if stored.share and not stored.share.startswith(stem):
+            raise _Broken(WRONG_SHARE, "Its share code does not agree with its recipe, seed and id.")
+        recipe = self._recipe_of(stored, (stored.share or "")[len(stem) :])
         if recipe is not None and (cause := game.off_recipe(recipe, puzzle, finding)):
             raise _Broken(OFF_RECIPE, f"It no longer meets its recipe: {cause.rstrip('.')}.")
         if self._remake or stored.problems == WRONG_SEED:
@@ -153,9 +157,9 @@ class Rechecker:
         if differs:
             raise _Broken(WRONG_SEED, f"Seed {stored.seed} makes another puzzle, so its share code is false.")
 
-    def _recipe_of(self, stored: Stored) -> Model | None:
+    def _recipe_of(self, stored: Stored, share_values: str) -> Model | None:
         # Only the values at the end of a share code tell two recipes of one name apart.
-        key = stored.recipe, "".join((stored.share or "").split(":", 4)[4:])
+        key = stored.recipe, share_values
         if key not in self._recipes:
             try:
                 definition = definition_of(stored.recipe, stored.share, self._definitions)

@@ -58,6 +58,11 @@ def differences(values: Json, usual: Json) -> Json:
     return {key: values[key] for key in sorted(values) if values[key] != usual[key]}
 
 
+def is_own_name(name: str) -> bool:
+    """Whether a recipe may be defined under it. Varied ones have longer names."""
+    return bool(_OWN_NAME.fullmatch(name)) and name == name.lower()
+
+
 def is_recipe_name(name: str) -> bool:
     return bool(_ANY_NAME.fullmatch(name))
 
@@ -71,7 +76,7 @@ def definitions(game: AnyGame, own_tables: Mapping[str, Json]) -> dict[str, Defi
     for name in tables:
         if name in known or name == IMPORTED:
             raise BadInput(f"The recipe name {name!r} is built in. Choose another, with extends = {name!r}.")
-        if not _OWN_NAME.fullmatch(name):
+        if not is_own_name(name):
             raise BadInput(
                 f"The recipe name {quoted(name)} must be at most {LONGEST_NAME} letters, digits, "
                 "hyphens, dots and underscores."

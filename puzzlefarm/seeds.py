@@ -10,6 +10,7 @@ SEED_LIMIT = 1 << 63
 DIGITS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 CODE_LENGTH = 6
 SKIPS_A_DAY = 1024
+_PAIRS = [high + low for high in DIGITS for low in DIGITS]
 _FIRST_DATE_SEED = 1 << 40
 _FIRST_DATE = date(1970, 1, 1)
 _WHOLE_NUMBER = r"\s*(\d(?:_?\d){0,30})\s*"
@@ -37,11 +38,8 @@ def parse_range(text: str) -> range:
 
 def code_of(seed: int) -> str:
     """The seed in the digits of a code: six of them, or more from 2³⁰ on."""
-    digits: list[str] = []
-    while seed or len(digits) < CODE_LENGTH:
-        seed, digit = divmod(seed, len(DIGITS))
-        digits.append(DIGITS[digit])
-    return "".join(reversed(digits))
+    code, rest = _PAIRS[seed >> 20 & 1023] + _PAIRS[seed >> 10 & 1023] + _PAIRS[seed & 1023], seed >> 30
+    return code_of(rest).lstrip(DIGITS[0]) + code if rest else code
 
 
 def seed_of_digits(digits: str) -> int:

@@ -3,13 +3,14 @@
 import os
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import Field, ValidationError, field_validator
 
-from puzzlefarm.catalog import game_name, load_game
+from puzzlefarm.catalog import BrokenGame, game_name, load_game
 from puzzlefarm.decoding import decode
 from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.game import AnyGame
@@ -122,9 +123,11 @@ def _read(file: Path) -> Settings:
         raise BadInput(f"{file} is not valid TOML: {error}.") from None
     settings = parse(Settings, tables, str(file))
     try:
-        for game in map(load_game, settings.rules | settings.recipes):
-            settings.rules_of(game)
-            definitions(game, settings.recipes_of(game))
+        for name in settings.rules | settings.recipes:
+            # A game that cannot be loaded says so when it is used, and must stop no other.
+            with suppress(BrokenGame):
+                settings.rules_of(load_game(name))
+                definitions(load_game(name), settings.recipes.get(name, {}))
     except BadInput as error:
         raise BadInput(f"{file}: {error}") from None
     return settings

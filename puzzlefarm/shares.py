@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.models import Json
 from puzzlefarm.recipes import Definition, is_recipe_name, parse_assignments, spell
-from puzzlefarm.seeds import seed_of_digits, valid_seed
+from puzzlefarm.seeds import code_of, seed_of_digits, valid_seed
 
 CHECK_LENGTH = 6
 _LONGEST = 4000
@@ -25,6 +25,10 @@ class Share:
     seed: int
     check: str
     """The start of the puzzle's id."""
+
+
+def share_stem(game: str, recipe: str, seed: int, id_: str) -> str:
+    return f"{game}:{recipe}:{code_of(seed)}:{id_[:CHECK_LENGTH]}"
 
 
 def share_suffix(definition: Definition, changed_rules: Json) -> str:

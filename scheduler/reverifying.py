@@ -1,10 +1,12 @@
 """Sees `reverify` through: on workers of its own, on the standing farm, or as a dry run."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.settings import Settings
 from puzzlefarm.signatures import compile_game
@@ -18,14 +20,24 @@ from workers.broker import Sender
 from workers.naming import describe_worker
 from workers.outages import Outages
 
+log = logging.getLogger(__name__)
+
 Show = Callable[[Sequence[ReverificationReport]], None]
 
 
-def games_to_reverify(bank: Bank, typed: str | None) -> list[AnyGame]:
-    """A banked game that cannot be loaded is an error: its puzzles must not pass unchecked."""
+def games_to_reverify(bank: Bank, typed: str | None) -> tuple[list[AnyGame], bool]:
+    """Those of the bank that are meant, and whether that is all: one that cannot be loaded is left out."""
     banked = [row.name for row in read_totals(bank).games]
-    games = [load_game(name) for name in (banked if typed is None else [typed])]
-    return [game for game in games if game.about.name in banked]
+    if typed is not None:
+        game = load_game(typed)
+        return [game] * (game.about.name in banked), True
+    games = []
+    for name in banked:
+        try:
+            games.append(load_game(name))
+        except BadInput as error:
+            log.error("The puzzles of %s are not checked. %s", name, error)
+    return games, len(games) == len(banked)
 
 
 def reverify_here(

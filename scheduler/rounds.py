@@ -129,7 +129,11 @@ class _Round:
             pieces = [piece for kind in KINDS for piece in self._pieces[kind, row.id]]
             cutter = CheckCutter(row, pieces, self._settings)
             self.demands.append(Demand((KINDS, row.id), _ABOVE_ANY_JOB, pieces, able, cutter.next_piece))
-        elif able and row is next(one for one in self._floor.reverifications if one.game == row.game):
+        elif able and all(
+            one.state != ReverificationState.RUNNING
+            for one in self._floor.reverifications
+            if one.game == row.game
+        ):
             self.ready_to_reverify.append(row)
 
     def _able(self, signature: str, prove: str, owner: int) -> list[WorkerRow]:
@@ -157,8 +161,8 @@ def _unwanted(floor: Floor) -> list[Piece]:
 
 
 def _due_a_turn(servable: Iterable[Job]) -> list[Job]:
-    """A recipe's jobs run one at a time: the first in line of each recipe that has none running."""
+    """A recipe's jobs run one at a time: the first in line of each recipe, unless that is running."""
     firsts: dict[tuple[str, str], Job] = {}
-    for job in sorted(servable, key=lambda job: (job.state != JobState.RUNNING, -job.priority, job.id)):
+    for job in sorted(servable, key=lambda job: (-job.priority, job.state != JobState.RUNNING, job.id)):
         firsts.setdefault((job.game, job.recipe), job)
     return [job for job in firsts.values() if job.state == JobState.QUEUED]

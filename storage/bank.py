@@ -107,6 +107,8 @@ class Bank:
         words = without_passwords(" ".join(str(cause).partition("\n")[0].split()))
         if getattr(cause, "sqlstate", None) == "42501":
             return Unreachable(f"Cannot use {self.name}: {words}. Grant that right, or connect as its owner.")
+        if isinstance(cause, driver.ProgrammingError) and getattr(cause, "sqlstate", None) is None:
+            return BadInput(f"The database's URL has an option that PostgreSQL does not take: {words}.")
         if isinstance(cause, driver.OperationalError | driver.InternalError | driver.InterfaceError):
             return Unreachable(
                 f"Cannot reach the database {self.name}: {words}. Check that it runs, and --db."

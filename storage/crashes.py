@@ -2,58 +2,73 @@
 
 import logging
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from puzzlefarm.outcomes import CRASHED
 from storage.audits import conclude_audit
 from storage.bank import Bank
+from storage.jobs import lock_job, stop_job
+from storage.progress import Ending
 from storage.ranges import TAKEN_BACK, Lease, held_range
 from storage.rechecks import conclude_crashed_check
-from storage.reverifications import end_reverification, lock_reverification
+from storage.reverifications import KINDS, end_reverification, lock_reverification
 from storage.staging import Staged
-from storage.tables import Range, RangeKind, RangeState, ReverificationState
+from storage.tables import Job, JobState, Range, RangeKind, RangeState, Reverification, ReverificationState
 
 log = logging.getLogger(__name__)
 
 STRIKES_TO_CRASH = 2
 
 
-def give_back(bank: Bank, lease: Lease, culprit: int | None) -> bool:
-    """Return a range, blaming the seed `culprit` if the child was on one. True if that is now crashed."""
+def give_back(bank: Bank, lease: Lease, culprit: int | None, raised: bool = False) -> bool:
+    """Return a range, blaming `culprit` if the child was on a seed or a puzzle. True if it is given up.
+
+    An error that was `raised` with no culprit is the range's own, and would come again for ever.
+    """
     with bank.writing() as session:
+        owner = _lock_owner(session, lease)
         row = held_range(session, lease)
-        if row is None:
+        if row is None or owner is None:
             return False
-        if culprit is not None and (row.first == row.last or row.kind == RangeKind.AUDIT):
-            row.strikes += 1
-            if row.strikes >= STRIKES_TO_CRASH:
-                log.error("%s has failed twice by itself, and counts as crashed.", _in_words(row, culprit))
-                _give_up(session, row)
-                return True
-        elif culprit is not None:
+        alone = row.first == row.last or row.kind == RangeKind.AUDIT
+        row.strikes += raised if culprit is None else alone
+        if row.strikes >= STRIKES_TO_CRASH:
+            log.error("%s has failed twice by itself, and is given up.", _in_words(row, culprit))
+            session.flush()
+            _give_up(session, row, owner, is_one_item=culprit is not None and alone)
+            return True
+        log.warning("%s did not finish, and is sent again.", _in_words(row, culprit))
+        if culprit is not None and not alone:
             for first, last in ((row.first, culprit - 1), (culprit + 1, row.last)):
                 if first <= last:
                     session.add(Range(kind=row.kind, owner=row.owner, first=first, last=last))
-            row.first = row.last = culprit
-        log.warning("%s did not finish, and is sent again.", _in_words(row, culprit))
+            row.first, row.last, row.strikes = culprit, culprit, 0
         row.sqlmodel_update(TAKEN_BACK)
         return False
 
 
-def _give_up(session: Session, row: Range) -> None:
-    match row.kind:
-        case RangeKind.GENERATE:
-            row.state, row.lease = RangeState.STAGED, None
-            row.staged = Staged([({CRASHED: 1}, None)]).packed()
-        case RangeKind.AUDIT:
-            conclude_audit(session, row, digest=CRASHED)
-        case RangeKind.CHECK:
-            conclude_crashed_check(session, row)
-        case RangeKind.SETTLE:
-            reason = "Its last step twice killed, hung or failed a process. See the workers' logs."
-            end_reverification(
-                session, lock_reverification(session, row.owner), ReverificationState.FAILED, reason
-            )
+def _lock_owner(session: Session, lease: Lease) -> Job | Reverification | None:
+    """The game before the range, which is the order of every transaction that locks both."""
+    found = session.exec(select(Range.kind, Range.owner).where(Range.id == lease.range_id)).first()
+    if found is None:
+        return None
+    kind, owner = found
+    return lock_reverification(session, owner) if kind in KINDS else lock_job(session, owner)
+
+
+def _give_up(session: Session, row: Range, owner: Job | Reverification, is_one_item: bool) -> None:
+    reason = "One of its steps failed twice. See the workers' logs."
+    if row.kind == RangeKind.AUDIT:
+        conclude_audit(session, row, digest=CRASHED)
+    elif row.kind == RangeKind.GENERATE and is_one_item:
+        row.state, row.lease = RangeState.STAGED, None
+        row.staged = Staged([({CRASHED: 1}, None)]).packed()
+    elif row.kind == RangeKind.CHECK and is_one_item:
+        conclude_crashed_check(session, row)
+    elif isinstance(owner, Job):
+        stop_job(session, owner, Ending(JobState.FAILED, reason))
+    else:
+        end_reverification(session, owner, ReverificationState.FAILED, reason)
 
 
 def _in_words(row: Range, culprit: int | None) -> str:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, func, insert, or_, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, or_, update
 from sqlmodel import Session, col, select
 
 from storage import done_seeds
@@ -25,10 +25,15 @@ _UNFINISHED = or_(
     col(Job.state).in_(ACTIVE), col(Job.id).in_(select(Range.owner).where(Range.kind == RangeKind.AUDIT))
 )
 _UNDER_WAY = col(Reverification.state).in_(UNDER_WAY)
-WANTED_PROOFS = or_(
-    col(Proof.signature).in_(select(Job.signature).where(_UNFINISHED)),
-    col(Proof.signature).in_(select(Reverification.fingerprint).where(_UNDER_WAY)),
-)
+
+
+def proofs_for(jobs: ColumnElement[bool]) -> ColumnElement[bool]:
+    """The proofs that these jobs, and the re-verifications under way, depend on."""
+    return or_(
+        col(Proof.signature).in_(select(Job.signature).where(jobs)),
+        col(Proof.signature).in_(select(Reverification.fingerprint).where(_UNDER_WAY)),
+    )
+
 
 _PRESENT = Now() < col(WorkerRow.deadline)
 _OVERDUE = Now() > col(Range.deadline)
@@ -47,7 +52,7 @@ _TAKE_BACK_LOST = taking_back(
 _WORKERS = select(WorkerRow).where(_PRESENT, TAKES_WORK).order_by(col(WorkerRow.name))
 _JOBS = select(Job, Tally.live).join(Tally, OF_ITS_RECIPE).where(_UNFINISHED).order_by(col(Job.id))
 _REVERIFICATIONS = select(Reverification).where(_UNDER_WAY).order_by(col(Reverification.id))
-_PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(WANTED_PROOFS)
+_PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(proofs_for(_UNFINISHED))
 _PIECES = (
     _ranges.select()
     .with_only_columns(*_ranges.c["kind", "owner", "first", "last", "id", "state", "worker", "author"])

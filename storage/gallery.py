@@ -8,7 +8,7 @@ from sqlalchemy import Select, select, tuple_
 
 from puzzlefarm.records import Record
 from storage.bank import Bank
-from storage.puzzles import RECORD_COLUMNS, Damaged, puzzles, record_of
+from storage.puzzles import RECORD_COLUMNS, Damaged, columns_named, puzzles, record_of
 from storage.tables import PuzzleState, Tally
 
 PAGE_SIZE = 12
@@ -60,7 +60,7 @@ def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> 
             key=lambda place: place.number if selection.order == "newest" else place, reverse=descending
         )
         shown = places[:PAGE_SIZE][:: -1 if selection.backwards else 1]
-        query = select(*puzzles.c[("number", *RECORD_COLUMNS)]).where(
+        query = select(*columns_named(["number", *RECORD_COLUMNS])).where(
             puzzles.c.number.in_([one.number for one in shown])
         )
         rows = {row.number: row for row in connection.execute(query)}

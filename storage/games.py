@@ -4,9 +4,9 @@ from sqlmodel import Session
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
-from puzzlefarm.models import Model
+from puzzlefarm.models import Json, Model, parse
 from puzzlefarm.recipes import spell
-from puzzlefarm.settings import FILE_NAME, Settings, parse_rules
+from puzzlefarm.settings import FILE_NAME, Settings
 from storage.bank import Bank
 from storage.bulk import insert_unless_there
 from storage.tables import GameRow
@@ -19,11 +19,21 @@ def lock_game(session: Session, name: str) -> GameRow:
     return session.get_one(GameRow, name, with_for_update=ROW_LOCK, populate_existing=True)
 
 
-def rules_of(game: AnyGame, row: GameRow) -> Model:
+def stored_rules(game: AnyGame, row: GameRow) -> Json:
     """A setting that this release of the game does not have is passed over."""
-    return parse_rules(
-        game, {key: row.rules[key] for key in row.rules if key in game.about.rules.model_fields}
-    )
+    return {key: value for key, value in row.rules.items() if key in game.about.rules.model_fields}
+
+
+def rules_of(game: AnyGame, row: GameRow) -> Model:
+    try:
+        rules: Model = parse(
+            game.about.rules,
+            stored_rules(game, row),
+            f"The bank's rules for {row.name} do not suit this release",
+        )
+    except BadInput as error:
+        raise BadInput(f"{error} Set it in {FILE_NAME}, and run `puzzlefarm reverify {row.name}`.") from None
+    return rules
 
 
 def rules_in_bank(bank: Bank, game: AnyGame) -> Model | None:

@@ -1,8 +1,11 @@
 """A job's life: submitted, started, paused and ended. Each change holds its game's lock."""
 
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlmodel import Session, select
+from sqlalchemy import update
+from sqlmodel import Session, col, select
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import AnswerIsNo, BadInput
@@ -16,11 +19,16 @@ from storage.clock import now
 from storage.done_seeds import undone
 from storage.games import enrol_game, lock_game
 from storage.progress import Ending, Progress
+from storage.puzzles import UNCHECKED, puzzles
 from storage.ranges import clear_ranges, drop_ranges, has_lease, ranges_of
-from storage.tables import Job, JobState
+from storage.recounting import recount
+from storage.tables import GameRow, Job, JobState
 from storage.tallies import tally_of
 
+log = logging.getLogger(__name__)
+
 ACTIVE = (JobState.QUEUED, JobState.RUNNING)
+UNENDED = (*ACTIVE, JobState.PAUSED)
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,11 @@ class Quota:
 def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings) -> int:
     """Queue a job, or continue the one that the same command made before."""
     with bank.writing() as session:
-        enrol_game(session, maker.game, maker.rules)
+        if define_recipe(session, enrol_game(session, maker.game, maker.rules), maker.definition):
+            log.warning(
+                "The recipe %s has changed. Run `puzzlefarm reverify` to check its banked puzzles.",
+                maker.definition.name,
+            )
         signature = sample.signature
         job = _earlier_job(session, maker, signature, quota) or _new_job(session, maker, signature, quota)
         job.max_seeds, job.max_cpu = quota.max_seeds, quota.max_cpu
@@ -47,12 +59,31 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
         job.seed_seconds = job.seed_seconds or sample.seed_seconds
         if quota.priority is not None:
             job.priority = quota.priority
-        tally_of(session, job.game, job.recipe).definition = maker.definition.to_dict()
+        job.crash_streak = 0
         session.flush()
         if job.state != JobState.RUNNING:
             job.state, job.reason, job.active_at = JobState.QUEUED, None, now(session)
         end_if_over(session, job)
         return job.id
+
+
+def define_recipe(session: Session, game: GameRow, definition: Definition) -> bool:
+    """Tell the bank what a name now means. True if it meant something else: its puzzles are then due."""
+    tally = tally_of(session, game.name, definition.name)
+    old, tally.definition = tally.definition, definition.to_dict()
+    if not old or old == tally.definition:
+        return False
+    for job in unended_jobs(session, game.name):
+        if job.recipe == definition.name:
+            stop_job(session, job, Ending(JobState.CANCELLED, "Its recipe was defined anew."))
+    its_puzzles = update(puzzles).where(puzzles.c.game == game.name, puzzles.c.recipe == definition.name)
+    session.connection().execute(its_puzzles.values(fingerprint=UNCHECKED))
+    recount(session, game)
+    return True
+
+
+def unended_jobs(session: Session, game: str) -> Sequence[Job]:
+    return session.exec(select(Job).where(Job.game == game, col(Job.state).in_(UNENDED))).all()
 
 
 def _earlier_job(session: Session, maker: Maker, signature: str, quota: Quota) -> Job | None:
@@ -110,13 +141,14 @@ def lock_job(session: Session, job_id: int) -> Job:
 
 
 def start_job(session: Session, job_id: int, patience: float) -> bool:
-    """Give a queued job its recipe's turn. One that nobody has served for `patience` seconds loses it."""
+    """Give a queued job its recipe's turn. Its holder loses it if outranked, or unserved for `patience` s."""
     job, time = lock_job(session, job_id), now(session)
     running = select(Job).where(Job.game == job.game, Job.recipe == job.recipe, Job.state == JobState.RUNNING)
     holders = session.exec(running).all()
     if job.state != JobState.QUEUED:
         return False
-    if any(time - holder.active_at < patience or has_lease(session, holder.id) for holder in holders):
+    rivals = (holder for holder in holders if holder.priority >= job.priority)
+    if any(time - holder.active_at < patience or has_lease(session, holder.id) for holder in rivals):
         return False
     for holder in holders:
         stop_job(session, holder, Ending(JobState.QUEUED))
@@ -140,7 +172,7 @@ def steer_job(bank: Bank, job_id: int, state: JobState) -> None:
         job = lock_job(session, job_id)
         if job.state == state or (state == JobState.QUEUED and job.state in ACTIVE):
             return
-        if job.state not in (*ACTIVE, JobState.PAUSED):
+        if job.state not in UNENDED:
             raise AnswerIsNo(f"Job {job.id} is {job.state} already. Submit it again to go on with it.")
         stop_job(session, job, Ending(state))
 

@@ -30,6 +30,7 @@ class Progress:
         self._made = outcomes.made(job.outcomes)
         self._gains = deque(job.last_gains, maxlen=job.dry_floor)
         self._crashed_seeds = list(job.crashed_seeds)
+        self._crash_streak = job.crash_streak
         self._count, self._seeds_due = job.count, job.seeds_due
         self._max_seeds, self._max_cpu = job.max_seeds, job.max_cpu
         self._dry_window, self._dry_floor, self._barren_tries = (
@@ -53,17 +54,15 @@ class Progress:
                 self._gains.append(self.seeds)
         elif outcomes.CRASHED in rejections:
             self._crashed_seeds = [*self._crashed_seeds, seed][-MOST_CRASHES:]
+        self._crash_streak = self._crash_streak + 1 if outcomes.CRASHED in rejections else 0
         self._tries += tries
         return tries
 
     def ending(self) -> Ending | None:
         if self._count is not None and self.live >= self._count:
             return Ending(JobState.DONE)
-        crashes = self.outcomes.get(outcomes.CRASHED, 0)
-        if crashes >= MOST_CRASHES and 2 * crashes > self.seeds:
-            return Ending(
-                JobState.FAILED, f"{crashes} of its {self.seeds} seeds crashed. See the workers' logs."
-            )
+        if self._crash_streak >= MOST_CRASHES:
+            return Ending(JobState.FAILED, f"{MOST_CRASHES} seeds in a row crashed. See the workers' logs.")
         if not self._made and self._tries >= self._barren_tries:
             return self._exhausted(f"Nothing was made in {self._tries:,} tries", "Loosen the recipe.")
         if self.seeds >= self._seeds_due:
@@ -97,3 +96,4 @@ class Progress:
     def save(self, job: Job) -> None:
         job.seeds, job.cpu_seconds, job.outcomes = self.seeds, self.cpu_seconds, dict(self.outcomes)
         job.last_gains, job.crashed_seeds = list(self._gains), self._crashed_seeds
+        job.crash_streak = self._crash_streak

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from pydantic_core import from_json
-from sqlalchemy import ColumnElement, Select, literal_column, select
+from sqlalchemy import ColumnElement, Select, case, func, literal_column, select
 from sqlmodel import Session, col
 
 from puzzlefarm.admission import Candidate
@@ -24,6 +24,12 @@ puzzles = Row.metadata.tables[str(Puzzle.__tablename__)]
 
 # Written out, since only then does the database see that its index of live rows applies.
 IS_LIVE = col(Puzzle.state) == literal_column(f"'{PuzzleState.LIVE}'")
+
+UNCHECKED = ""
+"""The fingerprint of a puzzle that is due for a check whatever the rules are."""
+
+# The state decides whether a puzzle is live, even in a row that was edited by hand.
+_PROBLEMS = case((IS_LIVE, None), else_=func.coalesce(puzzles.c.problems, "unknown")).label("problems")
 
 RECORD_COLUMNS = (
     "id",
@@ -69,6 +75,11 @@ def live_duplicate_keys(session: Session, keys: Sequence[str]) -> set[str]:
     return set(session.connection().exec_driver_sql(query, (values,)).scalars()) if keys else set()
 
 
+def columns_named(columns: Sequence[str | ColumnElement[Any]]) -> list[ColumnElement[Any]]:
+    by_name = {**puzzles.c, "problems": _PROBLEMS}
+    return [by_name[column] if isinstance(column, str) else column for column in columns]
+
+
 def page_of(
     session: Session,
     columns: Sequence[str | ColumnElement[Any]],
@@ -76,7 +87,7 @@ def page_of(
     *conditions: ColumnElement[bool],
 ) -> Sequence[Any]:
     """The next rows in order of admission, each with its `number` and `columns`."""
-    chosen = [puzzles.c[column] if isinstance(column, str) else column for column in ("number", *columns)]
+    chosen = columns_named(["number", *columns])
     query = (
         select(*chosen).where(puzzles.c.number > after, *conditions).order_by(puzzles.c.number).limit(PAGE)
     )
@@ -117,7 +128,7 @@ def record_of(row: Any) -> Record:
     puzzle, solution, grade = lenient_json(row.puzzle), lenient_json(row.solution), lenient_json(row.grade)
     extras = lenient_json(row.extras) if row.extras else {}
     if row.problems is not None:
-        extras["quarantine"] = {"problems": row.problems.split(","), **lenient_json(row.evidence)}
+        extras["quarantine"] = {"problems": row.problems.split(","), **lenient_json(row.evidence or "{}")}
     elif DAMAGED in puzzle or DAMAGED in solution or DAMAGED in grade or DAMAGED in extras:
         raise Damaged(f"The banked puzzle {row.id} is damaged. Run `puzzlefarm reverify --all`.")
     return Record(row.id, row.game, row.recipe, row.seed, row.share, puzzle, solution, grade, extras)
@@ -143,12 +154,12 @@ def banked_records(
 
 
 def banked_record(bank: Bank, id_: str) -> Record | None:
-    query = select(*puzzles.c[RECORD_COLUMNS]).where(puzzles.c.id == id_)
+    query = select(*columns_named(RECORD_COLUMNS)).where(puzzles.c.id == id_)
     return _first_record(bank, query.order_by(IS_LIVE.desc()))
 
 
 def newest_record(bank: Bank, game: str, recipe: str) -> Record | None:
-    query = select(*puzzles.c[RECORD_COLUMNS]).where(
+    query = select(*columns_named(RECORD_COLUMNS)).where(
         puzzles.c.game == game, puzzles.c.recipe == recipe, IS_LIVE
     )
     return _first_record(bank, query.order_by(puzzles.c.number.desc()))

@@ -116,6 +116,11 @@ def held_range(session: Session, lease: Lease) -> Range | None:
     return session.exec(select(Range).where(_held(lease)).with_for_update()).first()
 
 
+def has_strike(bank: Bank, lease: Lease) -> bool:
+    with bank.reading() as session:
+        return bool(session.exec(select(Range.strikes).where(_held(lease))).first())
+
+
 def _unlocked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     """A locked row is being handed in, perhaps by a frozen worker, and nobody should wait for that."""
     return col(Range.id).in_(select(Range.id).where(*conditions).with_for_update(skip_locked=True))

@@ -7,7 +7,7 @@ from sqlmodel import Session, col
 
 from puzzlefarm.models import Json
 from puzzlefarm.outcomes import CRASHED
-from puzzlefarm.rechecking import BROKEN, REGRADED, RESTORED, Recheck, Stored, unchanged
+from puzzlefarm.rechecking import BROKEN, REGRADED, RESTORED, WRONG_SEED, Recheck, Stored, unchanged
 from storage.bank import Bank
 from storage.bulk import insert_rows
 from storage.clock import in_iso
@@ -103,6 +103,13 @@ def count_results(session: Session, reverification: int) -> dict[str, int]:
     counts = select(*(func.count().filter(kind) for kind in kinds.values()))
     row = session.connection().execute(counts.where(rechecks.c.reverification == reverification)).one()
     return dict(zip(kinds, row, strict=True))
+
+
+def count_unsound(session: Session, reverification: int) -> int:
+    """The live puzzles that it would quarantine, but for a bad machine's, which no deploy explains."""
+    found = rechecks.c.reverification == reverification, rechecks.c.problems != WRONG_SEED
+    query = select(func.count()).where(*found, rechecks.c.old_problems.is_(None))
+    return session.connection().execute(query).scalar_one()
 
 
 IS_NEWS = rechecks.c.result.in_([REGRADED, RESTORED]) | rechecks.c.problems.is_distinct_from(

@@ -10,10 +10,9 @@ from puzzlefarm.figures import roughly
 from puzzlefarm.forecasts import Forecast
 from puzzlefarm.models import Json
 from storage.bank import Bank
+from storage.jobs import UNENDED
 from storage.tables import Job, JobState, Tally
 from storage.tallies import forecast_of
-
-UNENDED = (JobState.QUEUED, JobState.RUNNING, JobState.PAUSED)
 
 
 @dataclass(frozen=True)

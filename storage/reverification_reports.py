@@ -14,7 +14,7 @@ from storage.bank import Bank
 from storage.clock import in_iso
 from storage.games import rules_of
 from storage.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
-from storage.reverifications import UNDER_WAY
+from storage.reverifications import IS_HELD_SUSPICION, UNDER_WAY
 from storage.tables import GameRow, Reverification, ReverificationState
 
 
@@ -82,10 +82,12 @@ def totals_of(reports: Sequence[ReverificationReport]) -> dict[str, int]:
 
 
 def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
-    """Those under way, and the last that ended for each game's whole bank."""
+    """Those under way or held for a blocked worker, and the last that ended for each game's whole bank."""
     under_way = col(Reverification.state).in_(UNDER_WAY)
     last_ended = select(func.max(Reverification.id)).where(~under_way, col(Reverification.suspect).is_(None))
-    wanted = or_(under_way, col(Reverification.id).in_(last_ended.group_by(Reverification.game)))
+    wanted = or_(
+        under_way, IS_HELD_SUSPICION, col(Reverification.id).in_(last_ended.group_by(Reverification.game))
+    )
     with bank.reading() as session:
         return session.exec(select(Reverification).where(wanted).order_by(col(Reverification.id))).all()
 

@@ -1,11 +1,13 @@
 """A re-verification's life: asked for, pinned to a rules fingerprint, started and ended."""
 
+import logging
 from collections.abc import Sequence
 from datetime import date
 
 from sqlalchemy import ColumnElement, and_, func
 from sqlmodel import Session, col, select
 
+from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Model
@@ -14,13 +16,12 @@ from puzzlefarm.settings import Settings, parse_rules
 from storage.bank import Bank
 from storage.bulk import insert_unless_there
 from storage.clock import now
-from storage.games import lock_game, rules_of
-from storage.jobs import ACTIVE, stop_job
+from storage.games import lock_game, rules_of, stored_rules
+from storage.jobs import define_recipe, stop_job, unended_jobs
 from storage.progress import Ending
 from storage.ranges import drop_ranges
 from storage.tables import (
     GameRow,
-    Job,
     JobState,
     Night,
     Puzzle,
@@ -31,7 +32,12 @@ from storage.tables import (
     Tally,
 )
 
+log = logging.getLogger(__name__)
+
 UNDER_WAY = (ReverificationState.QUEUED, ReverificationState.RUNNING)
+IS_HELD_SUSPICION = and_(
+    col(Reverification.state) == ReverificationState.HELD, col(Reverification.suspect).is_not(None)
+)
 KINDS = (RangeKind.CHECK, RangeKind.SETTLE)
 
 
@@ -47,7 +53,7 @@ def due_puzzles(reverification: Reverification) -> ColumnElement[bool]:
 
 def wanted_rules(game: AnyGame, row: GameRow, settings: Settings) -> Model:
     """The bank's rule settings, with those that the file sets."""
-    return parse_rules(game, rules_of(game, row).to_dict() | settings.rules.get(row.name, {}))
+    return parse_rules(game, stored_rules(game, row) | settings.rules.get(row.name, {}))
 
 
 def held_definitions(session: Session, game: str) -> dict[str, Definition]:
@@ -68,21 +74,24 @@ def request_reverification(bank: Bank, game: AnyGame, settings: Settings, everyt
     """For an operator. It gives the bank the file's rule settings and recipes, and is never held back."""
     with bank.writing() as session:
         row = lock_game(session, game.about.name)
-        rules = wanted_rules(game, row, settings)
-        if rules != rules_of(game, row):
-            row.epoch += 1
-        row.rules = rules.to_dict()
-        unended = select(Job).where(Job.game == row.name, col(Job.state).in_([*ACTIVE, JobState.PAUSED]))
-        for job in session.exec(unended).all():
-            if any(row.rules.get(key) != value for key, value in job.rules.items()):
+        rules = wanted_rules(game, row, settings).to_dict()
+        if rules != row.rules:
+            row.rules, row.epoch = rules, row.epoch + 1
+        for job in unended_jobs(session, row.name):
+            if any(rules.get(key) != value for key, value in job.rules.items()):
                 stop_job(
                     session, job, Ending(JobState.CANCELLED, "The rule settings changed. Submit it again.")
                 )
         redefined = redefined_recipes(session, game, settings)
-        for name, definition in redefined.items():
-            session.get_one(Tally, (row.name, name)).definition = definition.to_dict()
+        for definition in redefined.values():
+            define_recipe(session, row, definition)
+        for held in session.exec(
+            select(Reverification).where(Reverification.game == row.name, IS_HELD_SUSPICION)
+        ).all():
+            _start_again(session, held, "An operator has let it go ahead.")
         reverification = _request(session, game, row, everything or bool(redefined), afresh=bool(redefined))
-        reverification.hold_back_share = None
+        for one in _under_way(session, row.name):
+            one.hold_back_share = None
         return reverification.id
 
 
@@ -98,11 +107,12 @@ def _request(
     fingerprint = rules_fingerprint(game, rules_of(game, row))
     if game.source_hash not in row.sources:
         row.sources = [*row.sources, game.source_hash]
+    _pin_suspicions(session, row.name, fingerprint, hold_back_share)
     same = None
     for other in _under_way(session, row.name):
         if other.suspect is not None:
-            _pin(session, other, fingerprint)
-        elif afresh or other.fingerprint != fingerprint:
+            continue
+        if afresh or other.fingerprint != fingerprint:
             end_reverification(session, other, ReverificationState.CANCELLED, "A newer one overtook it.")
         elif other.everything or not everything:
             same = other
@@ -135,21 +145,18 @@ def suspect_worker(session: Session, game: str, worker: str) -> None:
         session.add(Reverification(game=game, suspect=worker, created_at=now(session)))
 
 
-def _pin(session: Session, suspicion: Reverification, fingerprint: str) -> None:
-    if suspicion.fingerprint is None:
-        suspicion.fingerprint = fingerprint
-    elif suspicion.fingerprint != fingerprint:
-        end_reverification(
-            session, suspicion, ReverificationState.CANCELLED, "It starts again with newer rules."
-        )
-        session.add(
-            Reverification(
-                game=suspicion.game,
-                suspect=suspicion.suspect,
-                fingerprint=fingerprint,
-                created_at=now(session),
-            )
-        )
+def _start_again(session: Session, suspicion: Reverification, reason: str) -> None:
+    end_reverification(session, suspicion, ReverificationState.CANCELLED, reason)
+    suspect_worker(session, suspicion.game, str(suspicion.suspect))
+
+
+def _pin_suspicions(session: Session, game: str, fingerprint: str, hold_back_share: float | None) -> None:
+    for other in _under_way(session, game):
+        if other.suspect is not None and other.fingerprint not in (None, fingerprint):
+            _start_again(session, other, "It starts again with newer rules.")
+    for other in _under_way(session, game):
+        if other.fingerprint is None:
+            other.fingerprint, other.hold_back_share = fingerprint, hold_back_share
 
 
 def request_unattended(
@@ -162,27 +169,33 @@ def request_unattended(
     installed = {game.about.name: game for game in games}
     with bank.writing() as session:
         is_night = night is not None and insert_unless_there(session, Night(date=night.isoformat()))
-        unpinned = session.exec(
-            select(Reverification.game).where(col(Reverification.fingerprint).is_(None))
-        ).all()
+        queued = select(Reverification.game).where(Reverification.state == ReverificationState.QUEUED)
+        unpinned = session.exec(queued.where(col(Reverification.fingerprint).is_(None))).all()
         asked = []
         for name, sources in session.exec(select(GameRow.name, GameRow.sources).order_by(GameRow.name)).all():
             game = installed.get(name)
             if game is None or not (is_night or name in unpinned or game.source_hash not in sources):
                 continue
-            row = lock_game(session, name)
-            if is_night or game.source_hash not in row.sources:
-                _request(
-                    session,
-                    game,
-                    row,
-                    is_night and settings.reverify_all,
-                    hold_back_share=settings.hold_back_share,
-                )
-                asked.append(name)
-            for other in _under_way(session, name):
-                other.fingerprint = other.fingerprint or rules_fingerprint(game, rules_of(game, row))
+            row, share = lock_game(session, name), settings.hold_back_share
+            try:
+                _pin_suspicions(session, name, rules_fingerprint(game, rules_of(game, row)), share)
+                if is_night or game.source_hash not in row.sources:
+                    _request(session, game, row, is_night and settings.reverify_all, hold_back_share=share)
+                    asked.append(name)
+            except BadInput as error:
+                _refuse(session, game, row, str(error))
         return asked
+
+
+def _refuse(session: Session, game: AnyGame, row: GameRow, reason: str) -> None:
+    """Record one that could not even start, so that it shows, and so that other games go on."""
+    log.error("%s", reason)
+    row.sources = list(dict.fromkeys([*row.sources, game.source_hash]))
+    failed = Reverification(game=row.name, created_at=now(session))
+    session.add(failed)
+    for one in (one for one in _under_way(session, row.name) if one.fingerprint is None):
+        state = ReverificationState.FAILED if one.suspect is None else ReverificationState.HELD
+        end_reverification(session, one, state, reason)
 
 
 def start_reverification(session: Session, reverification_id: int) -> bool:

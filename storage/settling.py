@@ -4,44 +4,42 @@ Each step is a run of short transactions under the range's lease, and can be don
 """
 
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlmodel import Session, col
 
-from puzzlefarm import outcomes
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm.rechecking import BROKEN, OK, REGRADED, RESTORED, Recheck
-from puzzlefarm.records import json_text
+from storage.applying import Applier
 from storage.bank import Bank
 from storage.clock import Now, now
 from storage.live_set import LiveSet
-from storage.puzzles import PAGE, lenient_json, live_duplicate_keys, puzzles
+from storage.puzzles import PAGE, puzzles
 from storage.ranges import Lease, held_range
 from storage.rechecks import (
     IS_NEWS,
-    NEWLY_BROKEN,
     count_results,
+    count_unsound,
     page_of_rechecks,
     rechecks,
     rechecks_of,
     replace_rechecks,
 )
+from storage.recounting import recount
 from storage.reverification_reports import results_of
 from storage.reverifications import due_puzzles, end_reverification, lock_reverification
-from storage.sifting import LIGHT_COLUMNS, Sifter, too_alike
-from storage.tables import GameRow, PuzzleState, Reverification, ReverificationState, Tally
-from storage.tallies import count_scores, tally_of
+from storage.sifting import LIGHT_COLUMNS, Sifter
+from storage.tables import GameRow, Reverification, ReverificationState, Tally
 
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_KEEP_REPORTS = 7 * 86_400
 _STAMPS_A_TRANSACTION = 5 * PAGE
-_UPDATE = update(puzzles).where(puzzles.c.number == bindparam("which"))
 
 
 class Overtaken(Exception):
@@ -65,10 +63,12 @@ class Settler:
     def settle(self, warnings: list[str]) -> None:
         if not self._reverification.is_sifted and not self._sift_and_decide(warnings):
             return
-        self._apply(rechecks.c.result == BROKEN, self._quarantine)
-        self._apply(rechecks.c.result.in_([OK, REGRADED]), self._amend)
-        self._restore()
-        self._stamp()
+        applier = Applier(self._reverification)
+        self._apply(rechecks.c.result == BROKEN, applier.quarantine)
+        self._apply(rechecks.c.result.in_([OK, REGRADED]), applier.amend)
+        self._restore(applier)
+        if self._reverification.suspect is None:
+            self._stamp()
         self._finish()
 
     def _fence(self, session: Session) -> Reverification:
@@ -91,10 +91,8 @@ class Settler:
             reverification.is_sifted, reverification.warnings = True, warnings
             reverification.results = count_results(session, reverification.id)
             total = select(func.sum(Tally.live)).where(col(Tally.game) == reverification.game)
-            live, broken = (
-                int(session.connection().execute(total).scalar() or 0),
-                reverification.results[NEWLY_BROKEN],
-            )
+            live = int(session.connection().execute(total).scalar() or 0)
+            broken = count_unsound(session, reverification.id)
             if reverification.hold_back_share is None or broken <= reverification.hold_back_share * live:
                 return True
             reason = (
@@ -145,78 +143,17 @@ class Settler:
         session.connection().execute(update(rechecks).where(*these).values(applied_at=Now()))
         return page[-1].number
 
-    def _quarantine(self, session: Session, page: list[Recheck]) -> None:
-        self._update(
-            session,
-            page,
-            lambda one: {
-                "state": PuzzleState.QUARANTINED.value,
-                "problems": one.problems,
-                "evidence": json_text(
-                    {"message": one.message, "rival": one.rival and lenient_json(one.rival)}
-                ),
-            },
-        )
-        self._move(session, [one for one in page if one.is_newly_broken], live=-1)
-
-    def _amend(self, session: Session, page: list[Recheck]) -> None:
-        """Give live puzzles today's grade and keys."""
-        numbers = select(puzzles.c.number, puzzles.c.duplicate_key, puzzles.c.traits)
-        stored = session.connection().execute(
-            numbers.where(puzzles.c.number.in_([one.number for one in page]))
-        )
-        old = {number: (key, traits) for number, key, traits in stored}
-        # A puzzle with such a key may have been admitted since the sifting.
-        new_keys = [str(one.duplicate_key) for one in page if one.duplicate_key != old[one.number][0]]
-        taken = live_duplicate_keys(session, new_keys)
-        clashing = {
-            one.number
-            for one in page
-            if one.duplicate_key in taken and one.duplicate_key != old[one.number][0]
-        }
-        self._refuse(session, [too_alike(one, outcomes.DUPLICATE) for one in page if one.number in clashing])
-        self._update(session, [one for one in page if one.number not in clashing], _as_live)
-        if any((one.duplicate_key, one.traits) != old[one.number] for one in page):
-            session.get_one(GameRow, self._game.about.name).epoch += 1
-
-    def _restore(self) -> None:
-        """A restored puzzle is admitted again, so it is compared with all that is live at that moment."""
-        live_set, after, kind = LiveSet(self._bank, self._game, self._tick), 0, rechecks.c.result == RESTORED
+    def _restore(self, applier: Applier) -> None:
+        live_set, after = LiveSet(self._bank, self._game, self._tick), 0
         while True:
             with self._bank.reading() as session:
-                page = self._unapplied(session, after, kind)
+                page = self._unapplied(session, after, rechecks.c.result == RESTORED)
             if not page:
                 return
             with live_set.intake() as intake:
                 self._fence(intake.session)
-                intake.expect([str(one.duplicate_key) for one in page])
-                judged = [(one, intake.judge(str(one.duplicate_key), one.traits)) for one in page]
-                back = [one for one, outcome in judged if outcome == outcomes.ACCEPTED]
-                self._refuse(
-                    intake.session, [too_alike(*pair) for pair in judged if pair[1] != outcomes.ACCEPTED]
-                )
-                self._update(intake.session, back, _as_live)
-                self._move(intake.session, back, live=+1)
+                applier.restore(intake, page)
                 after = self._mark_applied(intake.session, page)
-
-    def _refuse(self, session: Session, refused: list[Recheck]) -> None:
-        replace_rechecks(session, self._reverification.id, refused)
-        self._quarantine(session, refused)
-
-    def _update(
-        self, session: Session, page: list[Recheck], values_of: Callable[[Recheck], dict[str, Any]]
-    ) -> None:
-        fingerprint = self._reverification.fingerprint
-        if rows := [{"which": one.number, "fingerprint": fingerprint, **values_of(one)} for one in page]:
-            session.connection().execute(_UPDATE, rows)
-
-    def _move(self, session: Session, moved: list[Recheck], live: int) -> None:
-        for recipe, count in Counter(one.recipe for one in moved).items():
-            tally = tally_of(session, self._game.about.name, recipe)
-            tally.live += live * count
-            tally.quarantined -= live * count
-        if moved:
-            session.get_one(GameRow, self._game.about.name).epoch += 1
 
     def _stamp(self) -> None:
         """Last of all, so that whatever cuts the rest short leaves the puzzles due."""
@@ -237,7 +174,7 @@ class Settler:
             reverification.results = count_results(session, reverification.id)
             game.results = dict(Counter(game.results) + Counter(results_of(reverification)))
             if reverification.checked:
-                _recount(session, game)
+                recount(session, game)
             if reverification.suspect is None:
                 game.reverified_at = now(session)
             end_reverification(session, reverification, ReverificationState.DONE)
@@ -246,24 +183,3 @@ class Settler:
             )
             no_history = rechecks.c.applied_at.is_(None) | ~IS_NEWS
             connection.execute(delete(rechecks).where(rechecks.c.reverification.in_(old), no_history))
-
-
-def _recount(session: Session, game: GameRow) -> None:
-    """The tallies that a re-verification changes in too many ways to follow."""
-    columns = puzzles.c["recipe", "state", "score", "fingerprint"]
-    groups = session.connection().execute(
-        select(*columns, func.count().label("size")).where(puzzles.c.game == game.name).group_by(*columns)
-    )
-    fingerprints: Counter[str] = Counter()
-    scores: dict[str, list[tuple[float, int]]] = defaultdict(list)
-    for group in groups:
-        fingerprints[group.fingerprint] += group.size
-        scores[group.recipe] += [(group.score, group.size)] * (group.state == PuzzleState.LIVE)
-    game.checked_under = dict(fingerprints)
-    for recipe, counts in scores.items():
-        tally_of(session, game.name, recipe).scores = count_scores({}, counts)
-
-
-def _as_live(one: Recheck) -> dict[str, Any]:
-    values = {name: getattr(one, name) for name in ("grade", "score", "duplicate_key", "traits")}
-    return values | {"state": PuzzleState.LIVE.value, "problems": None, "evidence": None}

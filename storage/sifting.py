@@ -11,7 +11,7 @@ from puzzlefarm.models import Model
 from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm.rechecking import BROKEN, Recheck, unchanged
 from storage.bank import Bank
-from storage.puzzles import IS_LIVE, pages_of, puzzles
+from storage.puzzles import IS_LIVE, columns_named, pages_of, puzzles
 from storage.reverifications import due_puzzles
 from storage.tables import Reverification
 
@@ -55,7 +55,7 @@ class Sifter:
         # Nothing has vouched for the traits of these under today's code.
         stale = ~is_due & (puzzles.c.fingerprint != self._reverification.fingerprint)
         texts = (case((stale, puzzles.c[name])).label(f"stale_{name}") for name in ("puzzle", "solution"))
-        return [*puzzles.c[tuple(names)], is_due.label("is_due"), *texts]
+        return [*columns_named(names), is_due.label("is_due"), *texts]
 
     def _sift_page(self, page: Sequence[Any], found: dict[int, Recheck]) -> Sifted:
         amended, due, undue = [], 0, 0

@@ -155,6 +155,7 @@ class Job(Row, table=True):
     last_gains: list[int] = _column(JSON, list)
     """What `seeds` was at each of the last `dry_floor` accepted puzzles."""
     crashed_seeds: list[int] = _column(JSON, list)
+    crash_streak: int = _column(BigInteger, 0)
 
     seed_seconds: float = _column(Double, 0.0)
     """The recent CPU time of a seed, by which ranges are sized."""
@@ -196,7 +197,7 @@ class Range(Row, table=True):
     """New with every claim. Whoever holds an older one can change nothing."""
     deadline: float = _column(Double, 0.0)
     strikes: int = _column(BigInteger, 0)
-    """How often this one seed has killed or hung a child."""
+    """How often it has failed in a way that splitting it cannot narrow down."""
     staged: bytes | None = _column(LargeBinary, None)
     author: str | None = _column(Text, None)
     """For an audit, the worker that made these seeds first. `expected` is a hash of what it made."""
@@ -213,8 +214,9 @@ class Puzzle(Row, table=True):
             sqlite_where=text("state = 'live'"),
             postgresql_where=text("state = 'live'"),
         ),
-        Index("ix_puzzles_by_age", "game", "recipe", "state", "number"),
-        Index("ix_puzzles_by_score", "game", "recipe", "state", "score", "number"),
+        # Recipe first, or else SQLite pages through a whole game by one of these, sorting it for each page.
+        Index("ix_puzzles_by_age", "recipe", "game", "state", "number"),
+        Index("ix_puzzles_by_score", "recipe", "game", "state", "score", "number"),
         _NEVER_REUSE_IDS,
     )
 

@@ -9,8 +9,9 @@ from sqlmodel import col, select
 from puzzlefarm.models import Json
 from storage.bank import Bank
 from storage.clock import in_iso, now
-from storage.floor import WANTED_PROOFS
-from storage.tables import Order, Proof, WorkerRow
+from storage.floor import proofs_for
+from storage.jobs import ACTIVE
+from storage.tables import Job, Order, Proof, WorkerRow
 
 
 class WorkerState(StrEnum):
@@ -71,7 +72,9 @@ class WorkerReport:
 def read_workers(bank: Bank) -> list[WorkerReport]:
     with bank.reading() as session:
         rows, time = session.exec(select(WorkerRow).order_by(col(WorkerRow.name))).all(), now(session)
-        failed = session.exec(select(Proof).where(WANTED_PROOFS, ~col(Proof.matches))).all()
+        failed = session.exec(
+            select(Proof).where(proofs_for(col(Job.state).in_(ACTIVE)), ~col(Proof.matches))
+        ).all()
     return [
         WorkerReport(row, time, {one.signature: one.cause or "" for one in failed if one.worker == row.name})
         for row in rows

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from tests.servers import free_port, wait_until
+
 ROOT = Path(__file__).parent.parent
 PLUGINS = ROOT / "tests/plugins"
 COMMAND = Path(sys.executable).with_name("puzzlefarm")
@@ -80,20 +82,27 @@ def is_running(process):
 
 
 class Shell:
-    def __init__(self, folder, **variables):
+    def __init__(self, folder, command=COMMAND, **variables):
         folder.mkdir(exist_ok=True)
-        self.folder = folder
+        self.folder, self.command = folder, command
         self.env = {**os.environ, "PYTHONPATH": str(PLUGINS), **variables}
         self.started = []
 
     def start(self, line, *more, prefix=(), **variables):
         """`line` is split at spaces, and `more` are further arguments as they are."""
-        arguments = [*prefix, COMMAND, *line.split(), *map(str, more)]
+        arguments = [*prefix, self.command, *line.split(), *map(str, more)]
         self.started.append(Started(arguments, self.folder, self.env | variables, len(self.started)))
         return self.started[-1]
 
     def run(self, line, *more, status=0, **variables):
         return self.start(line, *more, **variables).finish(status)
+
+    def monitor(self, db):
+        """The port of a monitor that answers."""
+        port = free_port()
+        self.start("monitor --port", port, "--db", db)
+        wait_until(lambda: fetch(port, "/healthz")[0] == 200)
+        return port
 
     def __enter__(self):
         return self

@@ -1,8 +1,9 @@
 """The Celery app for a broker's URL, and the sending of messages, which hold ids and never work."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from celery import Celery
 from kombu import Exchange, Producer, Queue
@@ -16,6 +17,7 @@ PROVE = "puzzlefarm.prove"
 PROVE_RULES = "puzzlefarm.prove_rules"
 ADMIT = "puzzlefarm.admit"
 
+_TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs")
 _SOCKET_SECONDS = 5
 _IDLE_QUEUE_SECONDS = 3600
 
@@ -72,32 +74,35 @@ def make_app(url: str) -> Celery:
     else:
         app.conf.update(broker_transport_options=dict(_REDIS_OPTIONS))
         # Left to itself, Celery would accept any certificate.
-        if _scheme_of(url) == "rediss" and "ssl_cert_reqs" not in url:
+        if _parts_of(url).scheme == "rediss" and "ssl_cert_reqs" not in url:
             url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"
     # These outrank `broker_url`, which a CELERY_BROKER_URL meant for another program would override.
     app.conf.update(broker_read_url=url, broker_write_url=url)
     return app
 
 
-def _scheme_of(url: str) -> str:
+def _parts_of(url: str) -> SplitResult:
     # The text is never quoted: in a malformed URL there is no telling which part is the password.
     try:
         parts = urlsplit(url)
-        if parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0:
-            int(parts.path.strip("/") or 0)
-            return parts.scheme
+        int(parts.path.strip("/") or 0)
+        is_plain = not re.search(r"[\s;#]", url) and (parts.username is None or parts.password is not None)
+        if parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0 and is_plain:
+            allowed = _TLS_OPTIONS if parts.scheme == "rediss" else ()
+            if all(key in allowed for key, _ in parse_qsl(parts.query, keep_blank_values=True)):
+                return parts
     except ValueError:
         pass
     raise BadInput(
-        "The broker's URL cannot be read. Write redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS, "
-        "with any @, / or # in the password percent-encoded."
+        "The broker's URL cannot be read. Write redis://:PASSWORD@HOST:PORT/0, or rediss:// with only ssl_ "
+        "options, and percent-encode any spaces and punctuation in the password."
     )
 
 
 class Sender:
     def __init__(self, url: str) -> None:
-        self.name = without_passwords(url)
         self._app = make_app(url)
+        self.name = without_passwords(url)
         self._connection = self._app.connection_for_write()
 
     def check(self) -> None:

@@ -16,7 +16,7 @@ from puzzlefarm.rechecking import Rechecker
 from puzzlefarm.recipes import Definition
 from puzzlefarm.signatures import compile_game
 from storage.games import rules_in_bank
-from storage.ranges import Lease
+from storage.ranges import Lease, has_strike
 from storage.rechecks import hand_in_checks, stored_puzzles
 from storage.reverifications import read_definitions, read_reverification
 from storage.roster import record_proof
@@ -76,7 +76,7 @@ class Checking:
             return cause_of(error)
         if game not in self._compiled:
             # A generator that fails must not keep stored puzzles from being checked.
-            with suppress(Exception):
+            with suppress(Exception), self._bench.slot.proving(str(row.fingerprint)):
                 compile_game(game)
             self._compiled.add(game)
             gc.freeze()
@@ -101,12 +101,12 @@ class Checking:
         # Read again under the lease, as an earlier holder may have come further.
         row, slot = read_reverification(self._bank, reverification_id), self._bench.slot
         slot.doing.seed = span[0]
-        sampled = row.checked and not row.is_sifted and row.suspect is None
-        warnings = (
-            seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, slot.tick)
-            if sampled
-            else []
-        )
+        if not row.checked or row.is_sifted or row.suspect is not None:
+            warnings = []
+        elif has_strike(self._bank, lease):
+            warnings = [f"No seeds of {row.game} were sampled, since that may be what ended a process."]
+        else:
+            warnings = seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, slot.tick)
         with suppress(Overtaken):
             Settler(self._bank, terms.game, terms.rules, row, lease, slot.tick).settle(warnings)
         return lambda: True

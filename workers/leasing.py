@@ -28,7 +28,7 @@ class Bench:
         self.settings = settings
         self.worker = worker
         self.slot = slot
-        self.prover = Prover(bank)
+        self.prover = Prover(bank, slot.proving)
 
     def time_to_stop(self) -> float:
         """A range that was cut too large is handed in as far as it got, so that others can take the rest."""
@@ -44,13 +44,13 @@ class Bench:
         with self.slot.holding(lease) as doing:
             try:
                 hand_in = work(lease, span)
+                doing.seed = NO_SEED
+                return self._persistently(hand_in)
             except Unreachable:
                 raise
             except Exception:
                 log.exception("Range %d raised an error.", range_id)
-                return give_back(self.bank, lease, doing.culprit)
-            doing.seed = NO_SEED
-            return self._persistently(hand_in)
+                return give_back(self.bank, lease, doing.culprit, raised=True)
 
     def _persistently(self, hand_in: HandIn) -> object:
         """Ride out a short loss of the database, sooner than do a range again."""

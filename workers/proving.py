@@ -2,6 +2,8 @@
 
 import gc
 import logging
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from puzzlefarm.errors import PuzzlefarmError
@@ -25,7 +27,11 @@ class Proved:
 class Prover:
     """Tries each job once. That compiles its game too."""
 
-    def __init__(self, bank: Bank) -> None:
+    def __init__(
+        self, bank: Bank, noting: Callable[[str], AbstractContextManager[object]] = nullcontext
+    ) -> None:
+        """`noting` surrounds each try with its signature, in case the process does not survive it."""
+        self._noting = noting
         self._bank = bank
         self._proved: dict[int, Proved] = {}
 
@@ -40,7 +46,8 @@ class Prover:
                 return None
             try:
                 maker = pinned_maker(job)
-                same = take_sample(maker).signature == job.signature
+                with self._noting(job.signature):
+                    same = take_sample(maker).signature == job.signature
                 cause = None if same else "Its code makes other puzzles from the same seeds."
             except Exception as error:
                 cause = cause_of(error)

@@ -46,6 +46,8 @@ class Slot(ctypes.Structure):
         ("tries", ctypes.c_int64),
         ("doing", Doing),
         ("died_doing", Doing),
+        ("signature", ctypes.c_char * 64),
+        ("died_proving", ctypes.c_char * 64),
         ("disk_fault", ctypes.c_char * 1000),
     )
     pid: int
@@ -58,12 +60,17 @@ class Slot(ctypes.Structure):
     doing: Doing
     died_doing: Doing
     """What the child before this one left undone, until the main process has dealt with it."""
+    signature: bytes
+    """The one that it is trying to reproduce."""
+    died_proving: bytes
     disk_fault: bytes
 
     def move_in(self) -> None:
         if self.doing.range_id:
             self.died_doing = self.doing
-        self.doing = Doing(0, 0, NO_SEED)
+        if self.signature:
+            self.died_proving = self.signature
+        self.doing, self.signature = Doing(0, 0, NO_SEED), b""
         self.busy, self.pid = False, os.getpid()
 
     @contextmanager
@@ -78,6 +85,14 @@ class Slot(ctypes.Structure):
     def tick(self) -> None:
         """Show that long work goes on."""
         self.ticks += 1
+
+    @contextmanager
+    def proving(self, signature: str) -> Iterator[None]:
+        self.signature = signature.encode()
+        try:
+            yield
+        finally:
+            self.signature = b""
 
     def may_claim(self) -> bool:
         # Said before it is asked, so that the main process cannot leave in between.

@@ -31,6 +31,7 @@ class Watch:
         self._seen: list[object] = [None] * len(slots)
         self._still_for = [0.0] * len(slots)
         self._round_at = self._beat_at = time.monotonic()
+        self._deadly: set[str] = set()
         self._tries = 0
         self._speed = 0.0
 
@@ -42,6 +43,7 @@ class Watch:
             self._end_if_hung(place, slot, elapsed)
         for slot in self._slots:
             self._give_back_from_dead(slot)
+            self._note_death_in_proving(slot)
         if now - self._beat_at >= self._settings.lease_seconds / 8:
             self._beat(now)
 
@@ -66,6 +68,15 @@ class Watch:
         give_back(self._bank, lease, seed)
         if slot.died_doing.lease == lease:
             slot.died_doing = Doing()
+
+    def _note_death_in_proving(self, slot: Slot) -> None:
+        if signature := slot.died_proving.decode():
+            if signature in self._deadly:
+                cause = "Its first seeds twice killed or hung a process."
+                log.error("This worker cannot serve some work. %s", cause)
+                roster.record_proof(self._bank, self._worker.name, signature, cause)
+            self._deadly.add(signature)
+            slot.died_proving = b""
 
     def _beat(self, now: float) -> None:
         tries = sum(slot.tries for slot in self._slots)

@@ -1,7 +1,6 @@
-"""The README's job, from a copy that is installed outside the checkout. It needs the package index."""
+"""Copies that are installed outside the checkout. These tests need the package index."""
 
-import json
-import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,7 +8,7 @@ import sys
 import pytest
 
 from tests.servers import program
-from tests.shell import ROOT
+from tests.shell import ROOT, Shell, fetch
 
 
 def call(*arguments, **options):
@@ -18,24 +17,63 @@ def call(*arguments, **options):
     return done.stdout
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_the_readmes_job(tmp_path, source):
-    uv, git = shutil.which("uv", path=ROOT / ".tools/bin") or program("uv"), program("git")
-    if source == "wheel":
-        call(uv, "build", "--wheel", "--out-dir", tmp_path, ROOT)
-        (requirement,) = tmp_path.glob("*.whl")
-    elif (ROOT / ".git").exists():
-        call(git, "clone", ROOT, tmp_path / "clone")
-        requirement = f"puzzlefarm @ git+file://{tmp_path}/clone"
-    else:
-        pytest.skip("this is not a git checkout")
-    (tmp_path / "locked.txt").write_text(
-        call(uv, "export", "--frozen", "--no-hashes", "--no-emit-project", cwd=ROOT)
-    )
-    call(uv, "venv", "--python", sys.executable, "venv", cwd=tmp_path)
-    call(uv, "pip", "install", "--python", "venv", "--constraint", "locked.txt", requirement, cwd=tmp_path)
+def uv():
+    return shutil.which("uv", path=ROOT / ".tools/bin") or program("uv")
 
-    job = [tmp_path / "venv/bin/puzzlefarm", "run", "seiche", "six-fish", "--count", "1000", "--json"]
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    report = json.loads(call(*job, cwd=tmp_path, env=env | {"PUZZLEFARM_CACHE": str(tmp_path / "cache")}))
-    assert (report["state"], report["outcomes"]["accepted"]) == ("done", 1000)
+
+def install(folder, *requirements):
+    """Into a new environment. Gives a shell that runs its command, and sees nothing of the checkout."""
+    (folder / "locked.txt").write_text(
+        call(uv(), "export", "--frozen", "--no-hashes", "--no-emit-project", cwd=ROOT)
+    )
+    call(uv(), "venv", "--python", sys.executable, "venv", cwd=folder)
+    call(uv(), "pip", "install", "--python", "venv", "--constraint", "locked.txt", *requirements, cwd=folder)
+    variables = {"PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": "", "PUZZLEFARM_CACHE": str(folder / "cache")}
+    return Shell(folder, command=folder / "venv/bin/puzzlefarm", **variables)
+
+
+def assert_runs_the_readmes_job(shell):
+    result = shell.run("run seiche six-fish --count 1000 --json")
+    assert (result.json()["state"], result.json()["outcomes"]["accepted"]) == ("done", 1000)
+    assert re.findall(r"Compiling (\w+)", result.err) == ["seiche"]
+
+
+def test_a_copy_from_a_git_url_runs_the_readmes_job(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    call(program("git"), "clone", ROOT, tmp_path / "clone")
+    with install(tmp_path, f"puzzlefarm @ git+file://{tmp_path}/clone") as shell:
+        assert_runs_the_readmes_job(shell)
+
+
+@pytest.fixture(scope="module")
+def from_wheels(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheels")
+    for project in (ROOT, ROOT / "examples/kakurasu"):
+        call(uv(), "build", "--wheel", "--out-dir", folder, project)
+    with install(folder, *folder.glob("*.whl")) as shell:
+        yield shell
+
+
+def test_a_copy_from_a_wheel_runs_the_readmes_job(from_wheels):
+    assert_runs_the_readmes_job(from_wheels)
+
+
+def test_the_example_game_gets_the_whole_farm_by_being_installed_beside_it(from_wheels):
+    shell, db = from_wheels, ("--db", "sqlite:///example.db")
+    assert shell.run("conform kakurasu --json").json()["ok"]
+    report = shell.run("run kakurasu easy --count 1500 --json", *db).json()
+    banked = shell.run("export", *db).lines()
+    sums = [(tuple(one["puzzle"]["rows"]), tuple(one["puzzle"]["columns"])) for one in banked]
+    assert report["outcomes"]["duplicate"] > 0
+    assert len({frozenset(pair) for pair in sums}) == 1500
+
+    (shell.folder / "puzzlefarm.toml").write_text("[rules.kakurasu]\nmin_sum = 2")
+    broken = shell.run("reverify --json", *db, status=1).json()["broken"]
+    assert broken == sum(1 in rows + columns for rows, columns in sums) > 0
+
+    port = shell.monitor(db[1])
+    page = fetch(port, "/")[1]
+    assert shell.run("export", *db).lines()[-1]["share"] in page
+    assert page.count("<circle cx=") >= 12 * 8
+    assert fetch(port, "/static/page.css")[0] == 200

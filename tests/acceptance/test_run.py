@@ -110,12 +110,13 @@ def test_a_bad_seed_is_crashed_and_the_rest_of_its_range_is_banked(shell, fault)
     assert [record["seed"] for record in shell.run("export").lines()] == [*range(17), *range(18, 40)]
 
 
-def test_a_job_whose_seeds_all_crash_fails(shell):
+def test_a_job_whose_seeds_all_crash_fails_and_goes_on_once_the_game_is_mended(shell):
     result = shell.run(
         "run sums plenty --count 99 --json", status=1, SUMS_FAULTS=faults("plenty", **{"raise": range(99)})
     )
     assert (result.json()["state"], result.json()["seeds"]) == ("failed", 20)
     assert "ArithmeticError: a fault in the game" in result.err
+    assert shell.run("run sums plenty --count 99 --json").json()["live"] == 99
 
 
 def test_a_puzzle_that_fails_its_own_check_is_never_banked(shell):

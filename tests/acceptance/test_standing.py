@@ -106,6 +106,14 @@ def test_in_a_rolling_upgrade_a_worker_that_differs_makes_nothing(standing, shel
     assert shell.run("export").out == shell.run("generate sums plenty --seeds 0:500").out
 
 
+def test_a_worker_whose_children_die_of_the_signature_is_mismatched(standing):
+    standing.scheduler()
+    standing.worker("a", SUMS_FAULTS='{"all": "crash"}')
+    job = standing.submit("sums plenty --count 5")
+    standing.wait_for_workers(a="mismatched")
+    assert "twice killed or hung a process" in standing.report(job)["reason"]
+
+
 def test_a_bad_machine_is_found_by_an_audit_and_blocking_it_checks_all_that_it_made(standing, shell):
     port = free_port()
     shell.env |= {"PUZZLEFARM_AUDIT_SHARE": "1", "PUZZLEFARM_RANGE_SEEDS": "20"}

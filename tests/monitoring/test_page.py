@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from storage.schema import open_bank
 from tests.browser import chromium
 from tests.by_hand import HandFarm
-from tests.servers import PASSWORD, PostgreSQL, free_port, wait_until
+from tests.servers import PASSWORD, PostgreSQL
 from tests.shell import Shell, fetch
 
 HOSTILE = '<img src=x onerror="alert(1)">&amp;'
@@ -37,13 +37,6 @@ def page(browser):
     assert seen == []
 
 
-def monitor(shell, db):
-    port = free_port()
-    shell.start("monitor --port", port, "--db", db)
-    wait_until(lambda: fetch(port, "/healthz")[0] == 200)
-    return port
-
-
 @pytest.fixture(scope="module")
 def busy(tmp_path_factory):
     """The address of a monitor, and its farm, which has a little of everything."""
@@ -60,7 +53,7 @@ def busy(tmp_path_factory):
         farm.submit("seiche", "six-fish", count=10**6)
         farm.start()
         farm.deliver_all()
-        yield f"http://127.0.0.1:{monitor(shell, 'sqlite:///puzzlefarm.db')}/", farm
+        yield f"http://127.0.0.1:{shell.monitor('sqlite:///puzzlefarm.db')}/", farm
 
 
 def shown_ids(page):
@@ -135,7 +128,7 @@ def test_it_fits_a_phone_and_follows_light_and_dark(page, busy):
 
 
 def test_an_empty_bank_says_what_to_do_and_the_page_fills_by_itself(page, shell, farm, db):
-    page.goto(f"http://127.0.0.1:{monitor(shell, db)}/")
+    page.goto(f"http://127.0.0.1:{shell.monitor(db)}/")
     expect(page.locator("#summary")).to_contain_text("puzzlefarm run")
     farm.run(count=5)
     expect(page.locator("#live-puzzles")).to_have_text("5")
@@ -147,7 +140,7 @@ def test_with_the_database_down_nothing_reports_zeros_and_all_recovers(page, she
     with PostgreSQL() as server:
         db = server.new_database()
         shell.run("run sums plenty --count 7 --db", db)
-        port = monitor(shell, db)
+        port = shell.monitor(db)
         page.goto(f"http://127.0.0.1:{port}/")
         assert PASSWORD not in page.content()
         server.stop()

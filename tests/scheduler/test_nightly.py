@@ -6,6 +6,8 @@ import pytest
 from monitoring.metrics import exposition
 from puzzlefarm import BadInput, Settings, load_settings
 from scheduler.nightly import Nightly, latest_night
+from storage.orders import block_worker
+from storage.status import read_status
 from tests.monitoring.scrapes import Scrape
 
 BERLIN = Settings(reverify_at="02:30", time_zone="Europe/Berlin")
@@ -93,3 +95,25 @@ def test_the_night_never_changes_the_banks_rules(farm):
 def test_a_bad_time_or_zone_is_named(option, cause):
     with pytest.raises(BadInput, match=cause):
         load_settings(**option)
+
+
+def test_the_check_after_a_block_is_held_back_too_until_an_operator_lets_it_go(farm):
+    farm.run(count=50)
+    farm.sql("""UPDATE puzzles SET solution = '{"total": -1}'""")
+    farm.add_worker("second")
+    block_worker(farm.bank, "first")
+    look(farm, "2027-01-10 12:00")
+    assert (len(farm.export()), Scrape(exposition(farm.bank).decode()).value("reverify_held_back")) == (50, 1)
+    farm.reverify()
+    assert (len(farm.export()), Scrape(exposition(farm.bank).decode()).value("reverify_held_back")) == (0, 0)
+
+
+def test_stored_rules_that_a_release_refuses_stop_only_their_game_until_reverify_sets_others(farm):
+    farm.run("seiche", "six-fish", count=5)
+    farm.run(count=5)
+    farm.sql("""UPDATE games SET rules = '{"max_rings": 500, "gone": 1}' WHERE name = 'seiche'""")
+    look(farm, "2027-01-10 12:00")
+    seiche, sums = read_status(farm.bank).reverifications
+    assert (seiche.row.state, sums.row.state) == ("failed", "done")
+    assert "The bank's rules for seiche" in seiche.reason
+    assert farm.reverify("seiche", max_rings=9)["ok"] == 5

@@ -84,3 +84,15 @@ def test_a_worker_that_gets_no_messages_is_passed_over(farm):
         assert "deaf" not in {row.worker for row in farm.ranges()}
         farm.mail = [message for message in farm.mail if message.queue != deaf.queue]
         farm.deliver_all()
+
+
+def test_a_job_of_higher_priority_takes_the_turn_from_one_of_its_own_recipe(farm):
+    farm.add_worker("first")
+    endless = farm.submit(seeds=range(1000, 10**12))
+    farm.start()
+    farm.step()
+    assert farm.finish(farm.submit(seeds=range(30), priority=1))["seeds"] == 30
+    seeds = farm.report(endless).job.seeds
+    for _ in range(3):
+        farm.step()
+    assert farm.report(endless).job.seeds > seeds

@@ -3,6 +3,7 @@ import random
 from puzzlefarm import Settings
 from storage.audits import open_disagreements
 from storage.tallies import read_totals
+from storage.worker_reports import read_workers
 from tests.by_hand import HandFarm
 
 
@@ -36,3 +37,11 @@ def test_audits_that_nobody_can_do_are_bounded(bank):
     farm.run(seeds=range(150))
     farm.step()
     assert len(audits(farm)) == 100
+
+
+def test_audits_of_a_job_that_has_ended_make_no_worker_mismatched(bank):
+    farm = HandFarm(bank, audit_share=1)
+    farm.run(count=20)
+    farm.sql("UPDATE proofs SET matches = false")
+    assert audits(farm)
+    assert [worker.state for worker in read_workers(bank)] == ["working"]

@@ -11,6 +11,7 @@ from puzzlefarm.makers import maker_for
 from storage import settling
 from storage.orders import block_worker
 from storage.rechecks import history_of
+from storage.schema import open_bank
 from tests.by_hand import HandFarm, summary_of
 from tests.monitoring.scrapes import Scrape
 from workers.dry_runs import dry_run
@@ -228,3 +229,70 @@ def test_metrics_show_what_awaits_a_check_and_what_came_of_it(farm):
     results = {result: report[result] for result in ("ok", "regraded", "broken", "restored")}
     assert scrape().by("result", "reverify_results_total") == results
     assert scrape().by("state", "puzzles") == {"live": report["ok"], "quarantined": report["broken"]}
+
+
+def test_checking_a_blocked_workers_puzzles_does_not_vouch_for_them_under_new_rules(farm):
+    farm.run("seiche", "six-fish", count=200)
+    expected = rehearsed(farm, "seiche", alike_share=0.3)
+    farm.add_worker("second")
+    block_worker(farm.bank, "first")
+    assert farm.reverify("seiche", alike_share=0.3)["broken"] == expected["broken"] > 0
+
+
+def test_a_recipe_that_a_new_job_redefines_has_its_puzzles_checked(bank):
+    farm = HandFarm(bank, recipes={"sums": {"own": {"top": 1000}}})
+    farm.run(recipe="own", count=20)
+    older = farm.submit(recipe="own", count=10**6)
+    farm.settings = Settings(recipes={"sums": {"own": {"top": 10}}})
+    farm.run(recipe="own", count=20)
+    assert farm.report(older).job.state == "cancelled"
+    assert set(farm.reverify()["affected"].values()) == {("broken", "off-recipe")}
+    assert farm.run(recipe="own", count=20)["outcomes"]["accepted"] == 20
+
+
+def test_hand_edits_to_a_rows_state_and_origin_are_caught_and_the_tallies_mended(farm):
+    farm.run(count=10)
+    banked = ids(farm.export())
+    edits = [
+        "state = 'quarantined'",
+        "state = 'Live'",
+        "problems = 'x'",
+        "seed = 99",
+        "recipe = 'few'",
+        "share = 'x'",
+    ]
+    for number, edit in enumerate(edits, 1):
+        farm.sql(f"UPDATE puzzles SET {edit} WHERE number = {number}")
+    farm.sql("DELETE FROM puzzles WHERE number = 10")
+    affected = reverified_as_rehearsed(farm, everything=True)["affected"]
+    assert affected == dict.fromkeys(banked[:2], ("restored", None)) | dict.fromkeys(
+        banked[3:6], ("broken", "wrong-share")
+    )
+    assert ids(farm.export()) == banked[:3] + banked[6:9]
+    assert farm.sql("SELECT recipe, live, quarantined FROM tallies ORDER BY recipe") == [
+        ("few", 0, 1),
+        ("plenty", 6, 2),
+    ]
+
+
+def test_text_that_is_not_utf_8_is_one_broken_puzzle(tmp_path):
+    with open_bank(tmp_path / "bank.db", create=True) as bank:
+        farm = HandFarm(bank)
+        farm.run(count=10)
+        farm.sql("UPDATE puzzles SET puzzle = CAST(x'7bff7d' AS TEXT) WHERE number = 5")
+        assert list(farm.reverify(everything=True)["affected"].values()) == [("broken", "unreadable")]
+
+
+def test_a_step_that_raises_with_no_puzzle_to_blame_fails_the_run_and_does_not_loop(farm, monkeypatch):
+    farm.run(count=10)
+    monkeypatch.setattr("workers.checking.stored_puzzles", lambda *_: 1 / 0)
+    assert farm.reverify(everything=True)["state"] == "failed"
+    assert len(farm.export()) == 10
+
+
+def test_a_sample_of_seeds_that_fails_does_not_stop_the_quarantine(farm, monkeypatch):
+    farm.run(count=30)
+    monkeypatch.setattr("workers.checking.seed_warnings", lambda *_: 1 / 0)
+    report = farm.reverify(max_total=1_500_000)
+    assert (report["state"], report["broken"]) == ("done", len(farm.export(state="quarantined")))
+    assert "No seeds of sums were sampled" in report["warnings"][0]

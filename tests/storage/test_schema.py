@@ -4,12 +4,15 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import text
+from sqlalchemy import event, text
 
 from puzzlefarm.errors import BadInput, Unreachable
 from storage.bank import Bank, NoBank
+from storage.gallery import Place, Selection, gallery_page
 from storage.schema import REVISIONS, alembic_config, open_bank, revision_of
 from storage.tables import Row
+from storage.tallies import read_totals
+from tests.by_hand import HandFarm
 from tests.servers import free_port
 
 
@@ -65,3 +68,28 @@ def test_a_server_that_is_down_is_named_without_its_password(url):
     with pytest.raises((Unreachable, BadInput)) as caught:
         open_bank(url.format(free_port()))
     assert "hunter2" not in str(caught.value)
+
+
+def test_sqlite_reads_every_page_of_puzzles_in_an_indexs_order(tmp_path):
+    """A page that has to be sorted costs as much as the whole bank."""
+    pages = {}
+    with open_bank(tmp_path / "bank.db", create=True) as bank:
+
+        @event.listens_for(bank.engine, "before_cursor_execute")
+        def explain(connection, cursor, statement, values, *_):
+            if (
+                statement.startswith("SELECT")
+                and "ORDER BY puzzles." in statement
+                and "puzzles.id =" not in statement
+            ):
+                pages[statement] = str(cursor.execute(f"EXPLAIN QUERY PLAN {statement}", values).fetchall())
+
+        farm = HandFarm(bank)
+        farm.run("seiche", "four-fish", count=30)
+        farm.reverify("seiche", max_rings=7)
+        for filters in ({}, {"game": "seiche"}, {"game": "seiche", "recipe": "four-fish"}):
+            farm.export(**filters)
+        for selection in (Selection(), Selection(order="hardest", min_score=1, beyond=Place(50, 9))):
+            gallery_page(bank, read_totals(bank).tallies, selection)
+    assert len(pages) >= 10
+    assert {statement: plan for statement, plan in pages.items() if "TEMP B-TREE" in plan} == {}

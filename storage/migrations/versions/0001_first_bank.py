@@ -64,8 +64,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_puzzles_by_age", "puzzles", ["game", "recipe", "state", "number"])
-    op.create_index("ix_puzzles_by_score", "puzzles", ["game", "recipe", "state", "score", "number"])
+    op.create_index("ix_puzzles_by_age", "puzzles", ["recipe", "game", "state", "number"])
+    op.create_index("ix_puzzles_by_score", "puzzles", ["recipe", "game", "state", "score", "number"])
     op.create_index("ix_puzzles_id", "puzzles", ["id"])
     op.create_index(
         "ux_puzzles_live_duplicate_key",
@@ -162,6 +162,7 @@ def upgrade() -> None:
         sa.Column("cpu_seconds", sa.Double(), nullable=False),
         sa.Column("last_gains", sa.JSON(), nullable=False),
         sa.Column("crashed_seeds", sa.JSON(), nullable=False),
+        sa.Column("crash_streak", sa.BigInteger(), nullable=False),
         sa.Column("seed_seconds", sa.Double(), nullable=False),
         sa.Column("gain", sa.Double(), nullable=False),
         sa.Column("recent_seeds", sa.Double(), nullable=False),

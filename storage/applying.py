@@ -1,0 +1,91 @@
+"""Makes a page of banked puzzles what their rechecks say: quarantined, amended or restored."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from sqlalchemy import bindparam, case, select, update
+from sqlmodel import Session
+
+from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
+from puzzlefarm.rechecking import Recheck
+from puzzlefarm.records import json_text
+from storage.live_set import Intake
+from storage.puzzles import UNCHECKED, lenient_json, live_duplicate_keys, puzzles
+from storage.rechecks import replace_rechecks
+from storage.sifting import too_alike
+from storage.tables import GameRow, PuzzleState, Reverification
+from storage.tallies import tally_of
+
+
+class Applier:
+    """Its caller holds the game's lock."""
+
+    def __init__(self, reverification: Reverification) -> None:
+        self._id, self._game = reverification.id, reverification.game
+        stamp: Any = reverification.fingerprint
+        if reverification.suspect is not None:
+            # It does not judge likeness, so it cannot vouch for a puzzle under a new fingerprint.
+            stamp = case((puzzles.c.fingerprint == stamp, stamp), else_=UNCHECKED)
+        self._statement = (
+            update(puzzles).where(puzzles.c.number == bindparam("which")).values(fingerprint=stamp)
+        )
+
+    def quarantine(self, session: Session, page: list[Recheck]) -> None:
+        self._update(session, page, _as_quarantined)
+        self._move(session, [one for one in page if one.is_newly_broken], live=-1)
+
+    def amend(self, session: Session, page: list[Recheck]) -> None:
+        """Give live puzzles today's grade and keys."""
+        query = select(*puzzles.c["number", "duplicate_key", "traits"])
+        rows = session.connection().execute(query.where(puzzles.c.number.in_([one.number for one in page])))
+        old = {number: (key, traits) for number, key, traits in rows}
+        rekeyed = [one for one in page if one.duplicate_key != old[one.number][0]]
+        # A puzzle with such a key may have been admitted since the sifting.
+        taken = live_duplicate_keys(session, [str(one.duplicate_key) for one in rekeyed])
+        clashing = {one for one in rekeyed if one.duplicate_key in taken}
+        self._refuse(session, [too_alike(one, DUPLICATE) for one in clashing])
+        self._update(session, [one for one in page if one not in clashing], _as_live)
+        if any((one.duplicate_key, one.traits) != old[one.number] for one in page):
+            session.get_one(GameRow, self._game).epoch += 1
+
+    def restore(self, intake: Intake, page: list[Recheck]) -> None:
+        """A restored puzzle is admitted again, so it is compared with all that is live at that moment."""
+        intake.expect([str(one.duplicate_key) for one in page])
+        judged = [(one, intake.judge(str(one.duplicate_key), one.traits)) for one in page]
+        back = [one for one, outcome in judged if outcome == ACCEPTED]
+        self._refuse(
+            intake.session, [too_alike(one, outcome) for one, outcome in judged if outcome != ACCEPTED]
+        )
+        self._update(intake.session, back, _as_live)
+        self._move(intake.session, back, live=+1)
+
+    def _refuse(self, session: Session, refused: list[Recheck]) -> None:
+        replace_rechecks(session, self._id, refused)
+        self.quarantine(session, refused)
+
+    def _update(
+        self, session: Session, page: list[Recheck], values_of: Callable[[Recheck], dict[str, Any]]
+    ) -> None:
+        if page:
+            session.connection().execute(
+                self._statement, [{"which": one.number, **values_of(one)} for one in page]
+            )
+
+    def _move(self, session: Session, moved: list[Recheck], live: int) -> None:
+        for recipe, count in Counter(one.recipe for one in moved).items():
+            tally = tally_of(session, self._game, recipe)
+            tally.live += live * count
+            tally.quarantined -= live * count
+        if moved:
+            session.get_one(GameRow, self._game).epoch += 1
+
+
+def _as_quarantined(one: Recheck) -> dict[str, Any]:
+    evidence = {"message": one.message, "rival": one.rival and lenient_json(one.rival)}
+    return {"state": PuzzleState.QUARANTINED.value, "problems": one.problems, "evidence": json_text(evidence)}
+
+
+def _as_live(one: Recheck) -> dict[str, Any]:
+    values = {name: getattr(one, name) for name in ("grade", "score", "duplicate_key", "traits")}
+    return values | {"state": PuzzleState.LIVE.value, "problems": None, "evidence": None}

@@ -1,0 +1,34 @@
+"""Counts a game's puzzles afresh, after changes that its tallies cannot follow one by one."""
+
+from collections import Counter
+
+from sqlalchemy import func
+from sqlmodel import Session, select
+
+from storage.puzzles import IS_LIVE, puzzles
+from storage.tables import GameRow, Tally
+from storage.tallies import count_scores, tally_of
+
+
+def recount(session: Session, game: GameRow) -> None:
+    """The game's lock must be held."""
+    for tally in session.exec(select(Tally).where(Tally.game == game.name)).all():
+        tally.live, tally.quarantined, tally.scores = 0, 0, {}
+    columns = puzzles.c["recipe", "state", "score", "fingerprint"]
+    groups = puzzles.select().with_only_columns(
+        *columns, IS_LIVE.label("is_live"), func.count().label("size")
+    )
+    fingerprints: Counter[str] = Counter()
+    scores: dict[str, list[tuple[float, int]]] = {}
+    for group in (
+        session.connection().execute(groups.where(puzzles.c.game == game.name).group_by(*columns)).all()
+    ):
+        fingerprints[group.fingerprint] += group.size
+        if group.is_live:
+            scores.setdefault(group.recipe, []).append((group.score, group.size))
+        else:
+            tally_of(session, game.name, group.recipe).quarantined += group.size
+    game.checked_under = dict(fingerprints)
+    for recipe, counts in scores.items():
+        tally = tally_of(session, game.name, recipe)
+        tally.live, tally.scores = sum(size for _, size in counts), count_scores({}, counts)

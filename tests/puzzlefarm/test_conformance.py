@@ -1,0 +1,78 @@
+import shutil
+
+import pytest
+
+from tests.golden.test_golden import GAMES
+from tests.shell import PLUGINS
+
+
+@pytest.mark.parametrize("game", [*GAMES, "sums"])
+def test_every_built_in_game_conforms(shell, game):
+    if game == "sums":
+        shell.env["PYTHONPATH"] = str(sums_with(shell, "", ""))
+    report = shell.run("conform --json", game).json()
+    assert (report["ok"], len(report["tests"])) == (True, 7)
+
+
+def sums_with(shell, old, new):
+    """A copy of the test game with one edit, and only a recipe that makes puzzles."""
+    copy = shutil.copytree(PLUGINS, shell.folder / "plugins")
+    (copy / "sums/recipes.toml").write_text("[plenty]\ntop = 1000")
+    source = copy / "sums/__init__.py"
+    assert old in source.read_text()
+    source.write_text(source.read_text().replace(old, new, 1))
+    return copy
+
+
+LOOKALIKES = """    def lookalikes(self):
+        return self
+
+    def traits(self, puzzle, solution):
+        return solution.total.to_bytes(8)
+
+    def keys(self, traits, rules):
+        return [int.from_bytes(traits)]
+
+    def any_alike(self, traits, others, rules):
+        return True
+
+    def twins("""
+FIRST_TERM_AS_KEY = (
+    "    def duplicate_key(self, puzzle, solution):\n        return b'%d' % puzzle.terms[0]\n\n    def twins("
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "failing"),
+    [
+        ("stream.for_try(number)", "stream.for_try(number + hash('a') % 9999)", {"determinism"}),
+        (
+            "stream.for_try(number)",
+            "stream.for_try(number + vars(self).setdefault('first', stream.key % 9999))",
+            {"determinism"},
+        ),
+        ('(fault == "lie")', "(terms[0] < 300)", {"agreement"}),
+        ('{"odd": number}', '{"duplicate": number}', {"agreement"}),
+        (
+            '{"score": total % rules.score_base}',
+            '{"score": total % rules.score_base, "terms": puzzle.terms}',
+            {"json"},
+        ),
+        ("    def twins(", FIRST_TERM_AS_KEY, {"duplicates"}),
+        (
+            "[puzzle, Puzzle(terms=puzzle.terms[::-1])]",
+            "[Puzzle(terms=(puzzle.terms[0] + 1, 0, 0))]",
+            {"duplicates"},
+        ),
+        ("    def twins(", LOOKALIKES, {"lookalikes"}),
+        ('"blue"', '"mauve"', {"drawings-and-hints"}),
+    ],
+    ids=["hash", "state", "wrong", "outcome", "tuple", "key", "twins", "index", "tone"],
+)
+def test_each_broken_promise_fails_its_own_test(shell, old, new, failing):
+    report = shell.run("conform sums --json", status=1, PYTHONPATH=str(sums_with(shell, old, new))).json()
+    assert {test["name"] for test in report["tests"] if not test["ok"]} == failing
+
+
+def test_a_recipe_that_makes_nothing_is_named(shell):
+    assert "hopeless made no sound puzzle" in shell.run("conform sums", status=1).out
