@@ -10,7 +10,7 @@ from cli.logs import log
 from puzzlefarm.figures import duration
 from storage.reports import Report
 from storage.reverification_reports import ReverificationReport
-from storage.tables import JobState
+from storage.tables import JobState, ReverificationState
 
 _LINE_SECONDS = 5
 
@@ -57,7 +57,8 @@ def reverification_display(log_format: str) -> Iterator[Callable[[Sequence[Rever
         due = sum(report.row.due for report in reports)
         checked = min(due, sum(report.row.checked for report in reports))
         hold_ups = [report.held_up for report in reports if report.held_up]
-        words = " · ".join([f"{checked:,}/{due:,} puzzles checked", *hold_ups[:1]])
+        queued = all(report.row.state == ReverificationState.QUEUED for report in reports)
+        words = " · ".join(["queued" if queued else f"{checked:,}/{due:,} puzzles checked", *hold_ups[:1]])
         return _Step(checked, due, words, all(report.row.ended_at for report in reports))
 
     with _display(log_format) as show:

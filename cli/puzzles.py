@@ -234,7 +234,7 @@ def compile_(
 
     settings_from()
     for one in working_games() if game is None else [load_game(game)]:
-        compile_game(one)
+        compile_game(one, with_hints=True)
         log.info("%s is ready in %s.", one.about.name, cache_root())
 
 

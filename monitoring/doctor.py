@@ -12,7 +12,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.settings import IN_MEMORY_BROKER, Settings
 from puzzlefarm.signatures import is_compiled
 from storage.bank import Bank
-from storage.games import rules_in_force
+from storage.games import rule_conflicts
 from storage.schema import REVISIONS, open_bank, revision_of, schema_differences
 from storage.status import Status, read_status
 from storage.worker_reports import WorkerState
@@ -79,13 +79,7 @@ def _bank(settings: Settings) -> Iterator[Diagnosis]:
             return
         yield Diagnosis("schema", f"Format {revision}, which is this release's.")
         yield from _farm(read_status(bank), standing=settings.broker != IN_MEMORY_BROKER)
-        for name in settings.rules:
-            try:
-                rules_in_force(bank, load_game(name), settings)
-            except BrokenGame:
-                continue
-            except PuzzlefarmError as error:
-                yield _fault("games", error)
+        yield from (_fault("games", conflict) for conflict in rule_conflicts(bank, settings))
 
 
 def _farm(status: Status, standing: bool) -> Iterator[Diagnosis]:

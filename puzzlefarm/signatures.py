@@ -47,12 +47,12 @@ def take_sample(maker: Maker) -> Sample:
     return Sample(signature, mean(seconds[1:] or seconds))
 
 
-def compile_game(game: AnyGame) -> None:
-    """Run each built-in recipe and a hint, which between them reach every kernel."""
+def compile_game(game: AnyGame, with_hints: bool = False) -> None:
+    """Run each built-in recipe. With a hint too, that reaches every kernel."""
     for recipe in built_in_recipes(game):
         maker = maker_for(game.about.name, recipe)
         take_sample(maker)
-        if sound := maker.harvest(_SEEDS[0]).sound:
+        if with_hints and (sound := maker.harvest(_SEEDS[0]).sound):
             game.hint(sound.puzzle, game.about.position())
 
 

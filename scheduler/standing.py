@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 def run_scheduler(settings: Settings, stop: threading.Event) -> None:
     sender = standing_sender(settings.broker)
-    bank = wait_for_bank(settings.db, stop)
+    bank = wait_for_bank(settings, stop)
     if bank is None:
         return
     with bank:

@@ -24,6 +24,8 @@ _POSTGRESQL_OPTIONS = {
     "keepalives_interval": 2,
     "keepalives_count": 3,
     "tcp_user_timeout": 10_000,
+    # In a database that was created with no encoding, text would otherwise come back as bytes.
+    "client_encoding": "utf8",
     "application_name": "puzzlefarm",
 }
 # A frozen client would otherwise keep its locks.

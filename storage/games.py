@@ -1,7 +1,10 @@
 """A game's row: its lock, and the rule settings that every process takes from the bank."""
 
+from collections.abc import Iterator
+
 from sqlmodel import Session
 
+from puzzlefarm.catalog import BrokenGame, load_game
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, parse
@@ -55,6 +58,17 @@ def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
                 f"were checked with {spell(held_values[key])}. Run `puzzlefarm reverify {name}` to change it."
             )
     return held
+
+
+def rule_conflicts(bank: Bank, settings: Settings) -> Iterator[BadInput]:
+    """Where the file sets other rules than the bank holds."""
+    for name in settings.rules:
+        try:
+            rules_in_force(bank, load_game(name), settings)
+        except BrokenGame:
+            continue
+        except BadInput as conflict:
+            yield conflict
 
 
 def enrol_game(session: Session, game: AnyGame, rules: Model) -> GameRow:

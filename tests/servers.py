@@ -149,10 +149,10 @@ class PostgreSQL(Server):
     def url_of(self, database):
         return f"postgresql://farm:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self, name=None):
+    def new_database(self, name=None, options=""):
         name = name or f"bank_{secrets.token_hex(4)}"
         with psycopg.connect(self.url_of("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url_of(name)
 
     def answers(self):

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from puzzlefarm.errors import Unreachable
+from puzzlefarm.settings import Settings
 from storage.bank import Bank
+from storage.games import rule_conflicts
 from storage.schema import open_bank
 
 log = logging.getLogger(__name__)
@@ -37,10 +39,14 @@ class Outages:
             self._stop.wait(_RETRY_SECONDS)
 
 
-def wait_for_bank(url: str, stop: threading.Event) -> Bank | None:
+def wait_for_bank(settings: Settings, stop: threading.Event) -> Bank | None:
     """Open the bank, creating it if this process is the first. None if told to stop before it is there."""
     outages = Outages(stop)
     while not stop.is_set():
         with outages.ridden_out():
-            return open_bank(url, create=True)
+            bank = open_bank(settings.db, create=True)
+            # Refusing to start would take a farm down over a file that it does not go by.
+            for conflict in rule_conflicts(bank, settings):
+                log.warning("%s Until then the bank's value holds.", conflict)
+            return bank
     return None

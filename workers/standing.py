@@ -18,7 +18,7 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
     if name is not None:
         check_name(name)
     sender = standing_sender(settings.broker)
-    bank = wait_for_bank(settings.db, stop)
+    bank = wait_for_bank(settings, stop)
     row = _join(bank, settings, sender, name, stop) if bank else None
     if bank is None or row is None:
         return

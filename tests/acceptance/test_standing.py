@@ -114,6 +114,16 @@ def test_a_worker_whose_children_die_of_the_signature_is_mismatched(standing):
     assert "twice killed or hung a process" in standing.report(job)["reason"]
 
 
+def test_a_worker_goes_by_the_banks_rules_and_warns_of_a_file_that_sets_others(standing, shell):
+    job = standing.submit("sums plenty --count 50")
+    expected = shell.run("generate sums plenty --seeds 0:50").out
+    (shell.folder / "puzzlefarm.toml").write_text("[rules.sums]\nmax_total = 5")
+    standing.scheduler()
+    worker = standing.worker("a")
+    standing.finish(job)
+    assert (shell.run("export").out, "puzzlefarm reverify" in worker.err) == (expected, True)
+
+
 def test_a_bad_machine_is_found_by_an_audit_and_blocking_it_checks_all_that_it_made(standing, shell):
     port = free_port()
     shell.env |= {"PUZZLEFARM_AUDIT_SHARE": "1", "PUZZLEFARM_RANGE_SEEDS": "20"}

@@ -6,6 +6,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import event, text
 
+from puzzlefarm import generate
 from puzzlefarm.errors import BadInput, Unreachable
 from storage.bank import Bank, NoBank
 from storage.gallery import Place, Selection, gallery_page
@@ -93,3 +94,14 @@ def test_sqlite_reads_every_page_of_puzzles_in_an_indexs_order(tmp_path):
             gallery_page(bank, read_totals(bank).tallies, selection)
     assert len(pages) >= 10
     assert {statement: plan for statement, plan in pages.items() if "TEMP B-TREE" in plan} == {}
+
+
+def test_a_database_that_was_created_with_no_encoding_keeps_any_name(postgresql):
+    with open_bank(
+        postgresql.new_database(options="ENCODING SQL_ASCII TEMPLATE template0"), create=True
+    ) as bank:
+        farm = HandFarm(bank, recipes={"sums": {"größe": {"top": 99, "note": "池"}}})
+        farm.run(recipe="größe", count=3)
+        assert farm.export() == [
+            generate("sums", "größe", seed, settings=farm.settings).to_dict() for seed in range(3)
+        ]
