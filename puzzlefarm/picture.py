@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.walls import Wall
 
 Point = tuple[float, float]
 
@@ -38,6 +39,15 @@ class Disc:
 
 
 @dataclass(frozen=True, slots=True)
+class Tile:
+    """A square token with a short text on it, which is also its glyph."""
+
+    cell: Cell
+    tone: Tone
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Figure:
     """A filled outline in a cell. Its points are measured from that cell's centre."""
 
@@ -56,7 +66,15 @@ class Stroke:
     closed: bool = False
 
 
-Mark = Fill | Disc | Figure | Stroke
+@dataclass(frozen=True, slots=True)
+class Barrier:
+    """A heavy line between two neighbouring cells. As text, a panel with any is spaced out to show them."""
+
+    wall: Wall
+    tone: Tone
+
+
+Mark = Fill | Disc | Tile | Figure | Stroke | Barrier
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +89,12 @@ class Panel:
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """Panels side by side."""
+    """Panels side by side, then any insets, then any notes."""
 
     panels: Sequence[Panel]
     legend: str = ""
     """What the glyphs mean. Only text needs it."""
+    insets: Sequence[Panel] = ()
+    """A row of panels at half size, with no frames."""
+    notes: Sequence[str] = ()
+    """Lines of text, in every format."""

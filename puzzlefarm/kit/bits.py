@@ -49,7 +49,7 @@ register_model(_BitsType)(lambda manager, kind: models.PrimitiveModel(manager, k
 register_model(_MembersType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WIDE.as_pointer()))
 
 
-def _instruction(
+def instruction(
     signature: Any, emit: Callable[..., Any]
 ) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
     """In kernels, the decorated function is what `emit` builds. Its body says the same in Python."""
@@ -83,34 +83,34 @@ def _joined(builder: Any, low: Any, high: Any) -> Any:
     return builder.or_(builder.zext(low, _WIDE), builder.shl(builder.zext(high, _WIDE), _WIDE(64)))
 
 
-_instruction(_BITS(_BITS, _BITS), ir.IRBuilder.and_)(operator.and_)
-_instruction(_BITS(_BITS, _BITS), ir.IRBuilder.and_)(operator.iand)
-_instruction(_BITS(_BITS, _BITS), ir.IRBuilder.or_)(operator.or_)
-_instruction(_BITS(_BITS, _BITS), ir.IRBuilder.or_)(operator.ior)
-_instruction(_BITS(_BITS, _BITS), ir.IRBuilder.xor)(operator.xor)
-_instruction(_BITS(_BITS, _BITS), ir.IRBuilder.xor)(operator.ixor)
-_instruction(_BITS(_BITS), ir.IRBuilder.not_)(operator.invert)
-_instruction(types.boolean(_BITS, _BITS), lambda builder, *pair: builder.icmp_unsigned("==", *pair))(
+instruction(_BITS(_BITS, _BITS), ir.IRBuilder.and_)(operator.and_)
+instruction(_BITS(_BITS, _BITS), ir.IRBuilder.and_)(operator.iand)
+instruction(_BITS(_BITS, _BITS), ir.IRBuilder.or_)(operator.or_)
+instruction(_BITS(_BITS, _BITS), ir.IRBuilder.or_)(operator.ior)
+instruction(_BITS(_BITS, _BITS), ir.IRBuilder.xor)(operator.xor)
+instruction(_BITS(_BITS, _BITS), ir.IRBuilder.xor)(operator.ixor)
+instruction(_BITS(_BITS), ir.IRBuilder.not_)(operator.invert)
+instruction(types.boolean(_BITS, _BITS), lambda builder, *pair: builder.icmp_unsigned("==", *pair))(
     operator.eq
 )
-_instruction(types.boolean(_BITS, _BITS), lambda builder, *pair: builder.icmp_unsigned("!=", *pair))(
+instruction(types.boolean(_BITS, _BITS), lambda builder, *pair: builder.icmp_unsigned("!=", *pair))(
     operator.ne
 )
-_instruction(types.boolean(_BITS), lambda builder, bits: builder.not_(_is_some(builder, bits)))(operator.not_)
-_instruction(types.boolean(_BITS), _is_some)(bool)
+instruction(types.boolean(_BITS), lambda builder, bits: builder.not_(_is_some(builder, bits)))(operator.not_)
+instruction(types.boolean(_BITS), _is_some)(bool)
 
 
-@_instruction(_BITS(), lambda builder: _WIDE(0))
+@instruction(_BITS(), lambda builder: _WIDE(0))
 def nothing() -> Bits:
     return 0
 
 
-@_instruction(_BITS(types.int64), _only)
+@instruction(_BITS(types.int64), _only)
 def only(member: int) -> Bits:
     return 1 << member
 
 
-@_instruction(_BITS(types.uint64, types.uint64), _joined)
+@instruction(_BITS(types.uint64, types.uint64), _joined)
 def from_words(low: int, high: int) -> Bits:
     return int(low) | int(high) << 64
 
@@ -121,29 +121,29 @@ def bits_at(words: Words, index: int) -> Bits:
     return from_words(words[row, 0], words[row, 1])
 
 
-@_instruction(types.int64(_BITS), lambda builder, bits: builder.trunc(builder.ctpop(bits), _WORD))
+@instruction(types.int64(_BITS), lambda builder, bits: builder.trunc(builder.ctpop(bits), _WORD))
 def size(bits: Bits) -> int:
     return bits.bit_count()
 
 
-@_instruction(types.int64(_BITS), _lowest)
+@instruction(types.int64(_BITS), _lowest)
 def lowest(bits: Bits) -> int:
     """The least member, or `CAPACITY` if there is none."""
     return (bits & -bits).bit_length() - 1 if bits else CAPACITY
 
 
-@_instruction(_BITS(_BITS), _less_lowest)
+@instruction(_BITS(_BITS), _less_lowest)
 def less_lowest(bits: Bits) -> Bits:
     return bits & (bits - 1)
 
 
-@_instruction(types.boolean(_BITS), lambda builder, bits: _is_some(builder, _less_lowest(builder, bits)))
+@instruction(types.boolean(_BITS), lambda builder, bits: _is_some(builder, _less_lowest(builder, bits)))
 def several(bits: Bits) -> bool:
     """Whether there are two members or more."""
     return bits.bit_count() > 1
 
 
-@_instruction(_MEMBERS(_BITS), cgutils.alloca_once_value)
+@instruction(_MEMBERS(_BITS), cgutils.alloca_once_value)
 def members(bits: Bits) -> Iterator[int]:
     """From the least to the greatest."""
     while bits:

@@ -12,3 +12,9 @@ def all_cells(height: int, width: int) -> list[Cell]:
 def steps_between(a: Cell, b: Cell) -> int:
     """The distance along rows and columns."""
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+def beside(cell: Cell) -> tuple[Cell, ...]:
+    """The four cells that share an edge with it, on the board or not."""
+    row, column = cell
+    return (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)

@@ -1,4 +1,4 @@
-"""The motions that map a rectangle onto itself."""
+"""The motions that map a rectangle or a square onto itself."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,18 +9,23 @@ from puzzlefarm.kit.cells import Cell
 class Motion(NamedTuple):
     flips_rows: bool
     flips_columns: bool
+    transposes: bool = False
+    """After the flips, rows become columns."""
 
     def of_cell(self, cell: Cell, height: int, width: int) -> Cell:
         row, column = cell
-        return (
-            height - 1 - row if self.flips_rows else row,
-            width - 1 - column if self.flips_columns else column,
-        )
+        row = height - 1 - row if self.flips_rows else row
+        column = width - 1 - column if self.flips_columns else column
+        return (column, row) if self.transposes else (row, column)
 
     def of_rows(self, rows: Sequence[str]) -> tuple[str, ...]:
         ordered = reversed(rows) if self.flips_rows else rows
-        return tuple(row[::-1] if self.flips_columns else row for row in ordered)
+        flipped = tuple(row[::-1] if self.flips_columns else row for row in ordered)
+        return tuple(map("".join, zip(*flipped, strict=True))) if self.transposes else flipped
 
 
 RECTANGLE_MOTIONS = (Motion(False, False), Motion(False, True), Motion(True, False), Motion(True, True))
 """None, the left-right mirror, the top-bottom mirror and the half turn."""
+
+SQUARE_MOTIONS = (*RECTANGLE_MOTIONS, *(motion._replace(transposes=True) for motion in RECTANGLE_MOTIONS))
+"""Those four, then the two diagonal mirrors and the two quarter turns."""
