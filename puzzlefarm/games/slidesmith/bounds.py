@@ -1,0 +1,65 @@
+"""A recipe's bounds: those that nothing can meet, and whether a run keeps to them."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from puzzlefarm.games.slidesmith.model import CELLS, SIDE, Recipe, Run, tiles_in
+from puzzlefarm.kit.cells import beside
+from puzzlefarm.kit.walls import Wall, ends_of
+
+_INNER_CORNERS = (SIDE - 1) ** 2
+_ENDS: dict[Wall, int] = {
+    (cell, other): sum(1 << row * (SIDE + 1) + column for row, column in ends_of((cell, other)))
+    for cell, other in product(CELLS, CELLS)
+    if other in beside(cell)
+}
+
+
+def impossible(recipe: Recipe) -> str | None:
+    for number, (least, most) in enumerate(zip(recipe.min_costs, recipe.max_costs, strict=True), 1):
+        if least > most:
+            return f"in round {number}, min_costs has {least} and max_costs only {most}"
+    for name in ("par", "bars", "bar_length"):
+        least, most = getattr(recipe, f"min_{name}"), getattr(recipe, f"max_{name}")
+        if least > most:
+            return f"min_{name} is {least}, and max_{name} only {most}"
+    least, most = sum(recipe.min_costs), sum(recipe.max_costs)
+    if recipe.min_par > most or recipe.max_par < least:
+        return f"the costs add up to a par from {least} to {most}, which min_par and max_par rule out"
+    if recipe.fair and not recipe.min_bars:
+        return "a run needs a bar that touches the rim, so min_bars is at least 1"
+    # Bars share no grid point, and each has at most one on the rim.
+    if recipe.min_bars * recipe.min_bar_length > _INNER_CORNERS:
+        return f"the board has room for {_INNER_CORNERS} walls, not {recipe.min_bars * recipe.min_bar_length}"
+    return None
+
+
+def off_recipe(recipe: Recipe, run: Run, costs: Sequence[int]) -> str | None:
+    if (tiles := tuple(map(tiles_in, run.patterns))) != recipe.tiles:
+        return f"its patterns have {list(tiles)} tiles"
+    for least, cost, most in zip(recipe.min_costs, costs, recipe.max_costs, strict=True):
+        if not least <= cost <= most:
+            return f"its rounds cost {list(costs)}"
+    if not recipe.min_par <= run.par <= recipe.max_par:
+        return f"its par is {run.par}"
+    lengths = _bar_lengths(run.walls)
+    if not recipe.min_bars <= len(lengths) <= recipe.max_bars:
+        return f"it has {len(lengths)} bars"
+    if lengths and (min(lengths) < recipe.min_bar_length or max(lengths) > recipe.max_bar_length):
+        return f"its bars have {lengths} walls"
+    return None
+
+
+def _bar_lengths(walls: Sequence[Wall]) -> list[int]:
+    """A legal bar is a path, so it has one wall fewer than grid points."""
+    bars: list[int] = []
+    for wall in walls:
+        joined = ends = _ENDS[wall]
+        apart = []
+        for bar in bars:
+            if bar & ends:
+                joined |= bar
+            else:
+                apart.append(bar)
+        bars = [*apart, joined]
+    return [bar.bit_count() - 1 for bar in bars]

@@ -1,0 +1,59 @@
+"""Runs that are one run, moved or with its colours renamed."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from operator import itemgetter
+
+from puzzlefarm.games.slidesmith.grids import WALLS, rows_of, wall_bits, walls_of
+from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, COLOURS, KEPT_PATTERNS, SIDE, Rows, Run
+from puzzlefarm.kit.motions import SQUARE_MOTIONS, Motion
+from puzzlefarm.kit.walls import Wall
+
+
+class _Mover:
+    """One motion, worked out for every cell and wall."""
+
+    def __init__(self, motion: Motion) -> None:
+        self.motion = motion
+        moved = {cell: motion.of_cell(cell, SIDE, SIDE) for cell in CELLS}
+        self.landings = [CELLS.index(moved[cell]) for cell in CELLS]
+        self._read = itemgetter(*map(self.landings.index, range(AREA)))
+        self._wall_bits: dict[Wall, int] = {
+            (a, b): wall_bits([(min(moved[a], moved[b]), max(moved[a], moved[b]))])
+            for a, b in WALLS
+            if b in moved
+        }
+
+    def moved(self, run: Run) -> tuple[str, int, str]:
+        """The board, walls and patterns. Colours are named in the order that the moved board shows them."""
+        board = "".join(self._read("".join(run.board)))
+        names = str.maketrans("".join(sorted(COLOURS, key=board.index)), COLOURS)
+        patterns = " ".join([_moved_pattern(self.motion, pattern) for pattern in run.patterns])
+        walls = sum(map(self._wall_bits.__getitem__, run.walls))
+        return board.translate(names), walls, patterns.translate(names)
+
+
+@lru_cache(maxsize=KEPT_PATTERNS)
+def _moved_pattern(motion: Motion, pattern: Rows) -> str:
+    return "/".join(motion.of_rows(pattern))
+
+
+_MOVERS = [_Mover(motion) for motion in SQUARE_MOTIONS]
+_GAP_FIRST = [
+    [mover for mover in _MOVERS if mover.landings[gap] == min(other.landings[gap] for other in _MOVERS)]
+    for gap in range(AREA)
+]
+"""For each place of the gap, the motions that bring it earliest. Seldom more than two do."""
+
+
+def twins(run: Run) -> Iterator[Run]:
+    for mover in _MOVERS:
+        board, walls, patterns = mover.moved(run)
+        rows = tuple(tuple(pattern.split("/")) for pattern in patterns.split())
+        yield Run(board=rows_of(board), walls=walls_of(walls), patterns=rows, par=run.par)
+
+
+def duplicate_key(run: Run) -> bytes:
+    movers = _GAP_FIRST["".join(run.board).index(BLANK)]
+    board, walls, patterns = min([mover.moved(run) for mover in movers])
+    return f"{board} {walls:x} {patterns}".encode()

@@ -1,0 +1,65 @@
+"""Boards and patterns as grids: 25 letters in reading order, with a pattern in the top left corner."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from operator import itemgetter
+
+from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, COLOURS, KEPT_PATTERNS, SIDE, Rows
+from puzzlefarm.kit.walls import Wall
+
+_AS_SHAPE = str.maketrans(COLOURS, "#" * len(COLOURS))
+_Reader = Callable[[str], object]
+
+WALLS: tuple[Wall, ...] = tuple(
+    (cell, other)
+    for down, right in ((0, 1), (1, 0))
+    for cell in CELLS
+    for other in [(cell[0] + down, cell[1] + right)]
+)
+"""By their bits in `wall_bits`: the east side of each cell, then the south side. Some are the rim."""
+_WALL_BIT = {wall: 1 << bit for bit, wall in enumerate(WALLS)}
+
+
+def wall_bits(walls: Iterable[Wall]) -> int:
+    return sum(map(_WALL_BIT.__getitem__, walls))
+
+
+def walls_of(bits: int) -> tuple[Wall, ...]:
+    walls = []
+    while bits:
+        bit = bits.bit_length() - 1
+        walls.append(WALLS[bit])
+        bits ^= 1 << bit
+    return tuple(walls)
+
+
+rows_of: Callable[[str], Rows] = itemgetter(*(slice(start, start + SIDE) for start in range(0, AREA, SIDE)))
+
+
+@lru_cache(maxsize=KEPT_PATTERNS)
+def grid_of(pattern: Rows) -> str:
+    return "".join([row.ljust(SIDE, BLANK) for row in pattern]).ljust(AREA, BLANK)
+
+
+def shows(board: str, pattern: Rows) -> bool:
+    """Whether the pattern matches anywhere on the board."""
+    letters, readers = _sought(pattern)
+    return letters in [read(board) for read in readers]
+
+
+@lru_cache(maxsize=KEPT_PATTERNS)
+def _sought(pattern: Rows) -> tuple[object, list[_Reader]]:
+    grid = grid_of(pattern)
+    readers = _readers(grid.translate(_AS_SHAPE), len(pattern), len(pattern[0]))
+    return readers[0](grid), readers
+
+
+@lru_cache(maxsize=1024)
+def _readers(shape: str, height: int, width: int) -> list[_Reader]:
+    """For each way to lay the shape on the board, what reads the letters under it."""
+    places = [place for place, letter in enumerate(shape) if letter != BLANK]
+    return [
+        itemgetter(*(place + row * SIDE + column for place in places))
+        for row in range(SIDE - height + 1)
+        for column in range(SIDE - width + 1)
+    ]

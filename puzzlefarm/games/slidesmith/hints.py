@@ -1,0 +1,58 @@
+"""Hints and marks. Both are judged from the player's own board, which need not be on any frontier."""
+
+from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.game import Hint
+from puzzlefarm.games.slidesmith.boards import Letters, as_letters, read_grid, read_pattern
+from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
+from puzzlefarm.games.slidesmith.limits import DEEPEST, PLAY_STEPS
+from puzzlefarm.games.slidesmith.model import CELLS, Position, Run
+from puzzlefarm.games.slidesmith.replay import Played, replay
+from puzzlefarm.games.slidesmith.search import begin, cost_from, new_search
+from puzzlefarm.games.slidesmith.walls import fill_reach, from_bits, new_reach
+from puzzlefarm.kit.budget import budget_of
+from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.models import Json
+
+
+def hint(run: Run, position: Position) -> Hint:
+    *_, last = replay(run, position.taps)
+    if last.finished:
+        return Hint("solved", "All five patterns are made.")
+    cost, tap = _shortest(run, last.number, last.after)
+    if cost is None:
+        raise AnswerIsNo(f"No finish of round {last.number} was found from this board within the step limit.")
+    cell, moves = CELLS[tap], "1 move" if cost == 1 else f"{cost} moves"
+    text = f"Tap the tile at {list(cell)}. Pattern {last.number} is {moves} away."
+    return Hint("shortest-finish", text, [cell], {"round": last.number, "fewest": cost})
+
+
+def marks(run: Run, position: Position) -> list[Json]:
+    rounds = list(replay(run, position.taps))[: len(position.taps)]
+    return [_mark(run, played) for played in rounds if played.moves or played.finished]
+
+
+def _mark(run: Run, played: Played) -> Json:
+    fewest, _ = _shortest(run, played.number, played.before)
+    return {
+        "round": played.number,
+        "moves": played.moves,
+        "fewest": fewest,
+        "finished": played.finished,
+        "green": played.finished and played.moves == fewest,
+    }
+
+
+def _shortest(run: Run, number: int, board: str) -> tuple[int | None, int]:
+    cost, tap = _first_finish(as_letters(board + grid_of(run.patterns[number - 1])), wall_bits(run.walls))
+    return (cost if cost <= DEEPEST else None), tap
+
+
+@entry_kernel
+def _first_finish(letters: Letters, bits: int) -> tuple[int, int]:
+    """The cost, and the place of a tap that starts a shortest finish."""
+    reach, search = new_reach(), new_search(budget_of(PLAY_STEPS))
+    fill_reach(reach, from_bits(bits))
+    begin(search, read_grid(letters, 0))
+    search.gaps[1] = 0
+    cost = cost_from(search, 0, read_pattern(letters, 1), reach, DEEPEST)
+    return cost, search.gaps[1]

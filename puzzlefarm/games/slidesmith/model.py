@@ -1,0 +1,132 @@
+"""Slidesmith's data: a run, its solution, a player's position and a recipe."""
+
+from functools import lru_cache
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from puzzlefarm.kit.cells import Cell, all_cells, beside
+from puzzlefarm.kit.connectivity import pieces
+from puzzlefarm.kit.walls import Wall, walls_in_order
+from puzzlefarm.models import Model
+
+SIDE, ROUNDS = 5, 5
+AREA = SIDE * SIDE
+CELLS = all_cells(SIDE, SIDE)
+"""A cell's place is its index here."""
+COLOURS, TILES_A_COLOUR = "ABCDEF", 4
+BLANK = "."
+"""The gap in a board, and no cell in a pattern."""
+MOST_WALLS = 2 * SIDE * (SIDE - 1)
+MOST_TAPS = 10_000
+KEPT_PATTERNS = 1 << 15
+"""A cache of this size has room for every pattern of three or four tiles."""
+
+Rows = tuple[str, ...]
+
+_FULL_SET = sorted(BLANK + COLOURS * TILES_A_COLOUR)
+_AS_SHAPE = str.maketrans(COLOURS, "#" * len(COLOURS))
+
+
+def _refuse_strange_letters(text: str, blank: str) -> None:
+    if strange := text.strip(COLOURS + BLANK):
+        raise ValueError(f"a cell is a colour from A to F or {BLANK!r} ({blank}), not {strange[0]!r}")
+
+
+def _whole_board(rows: Rows) -> Rows:
+    if len(rows) != SIDE or set(map(len, rows)) != {SIDE}:
+        raise ValueError(f"a board has {SIDE} rows of {SIDE} cells")
+    text = "".join(rows)
+    if sorted(text) != _FULL_SET:
+        _refuse_strange_letters(text, "the gap")
+        counts = ", ".join(f"{text.count(letter)} of {letter!r}" for letter in BLANK + COLOURS)
+        raise ValueError(f"a board has one gap and {TILES_A_COLOUR} tiles of each colour, not {counts}")
+    return rows
+
+
+@lru_cache(maxsize=KEPT_PATTERNS)
+def trimmed_pattern(rows: Rows) -> Rows:
+    """Without blank rows or columns round it, so that one pattern has one spelling."""
+    widths = set(map(len, rows))
+    if len(widths) > 1:
+        raise ValueError("a pattern's rows must be equally long")
+    if len(rows) > SIDE or max(widths, default=0) > SIDE:
+        raise ValueError(f"a pattern has at most {SIDE} rows and columns")
+    _refuse_strange_letters("".join(rows), "no cell")
+    down, across = _extent(tuple([row.translate(_AS_SHAPE) for row in rows]))
+    return tuple([row[across] for row in rows[down]])
+
+
+@lru_cache(maxsize=1024)
+def _extent(shape: Rows) -> tuple[slice, slice]:
+    cells = [(row, column) for row, line in enumerate(shape) for column, c in enumerate(line) if c != BLANK]
+    if not cells:
+        raise ValueError("a pattern needs at least one coloured cell")
+    if len(pieces(cells, beside)) > 1:
+        raise ValueError("a pattern's cells must be joined edge to edge")
+    rows, columns = zip(*cells, strict=True)
+    return slice(min(rows), max(rows) + 1), slice(min(columns), max(columns) + 1)
+
+
+def _five_patterns(patterns: tuple[Rows, ...]) -> tuple[Rows, ...]:
+    if len(patterns) != ROUNDS:
+        raise ValueError(f"a run has {ROUNDS} patterns, not {len(patterns)}")
+    return patterns
+
+
+def _in_order(walls: tuple[Wall, ...]) -> tuple[Wall, ...]:
+    return walls_in_order(walls, SIDE, SIDE)
+
+
+def tiles_in(pattern: Rows) -> int:
+    return len("".join(pattern).replace(BLANK, ""))
+
+
+Taps = Annotated[
+    tuple[Annotated[tuple[Cell, ...], Field(max_length=MOST_TAPS)], ...], Field(max_length=ROUNDS)
+]
+"""The cells tapped, in one list for each round."""
+
+
+class Run(Model):
+    board: Annotated[Rows, AfterValidator(_whole_board)]
+    walls: Annotated[tuple[Wall, ...], Field(max_length=MOST_WALLS), AfterValidator(_in_order)]
+    patterns: Annotated[
+        tuple[Annotated[Rows, AfterValidator(trimmed_pattern)], ...], AfterValidator(_five_patterns)
+    ]
+    par: Annotated[int, Field(ge=0, le=MOST_TAPS)]
+
+
+class Solution(Model):
+    taps: Taps
+
+
+class Position(Model):
+    taps: Taps = ()
+
+
+class Rules(Model):
+    """Slidesmith has no rule settings."""
+
+
+_EACH_ROUND = Field(min_length=ROUNDS, max_length=ROUNDS)
+Sizes = Annotated[tuple[Annotated[int, Field(ge=2, le=9)], ...], _EACH_ROUND]
+Costs = Annotated[tuple[Annotated[int, Field(ge=1, le=8)], ...], _EACH_ROUND]
+Par = Annotated[int, Field(ge=0, le=MOST_TAPS)]
+Bars = Annotated[int, Field(ge=0, le=MOST_WALLS)]
+BarLength = Annotated[int, Field(ge=1, le=MOST_WALLS)]
+
+
+class Recipe(Model):
+    tiles: Sizes = (3, 3, 3, 3, 3)
+    min_costs: Costs = (1, 1, 1, 1, 2)
+    max_costs: Costs = (1, 2, 2, 2, 2)
+    min_par: Par = 0
+    max_par: Par = MOST_TAPS
+    min_bars: Bars = 1
+    max_bars: Bars = 2
+    min_bar_length: BarLength = 1
+    max_bar_length: BarLength = 2
+    fair: bool = True
+    """Without it, par follows the luckiest finishes. Only for experiments: `check` still asks for it."""
+    max_tries: Annotated[int, Field(ge=1, le=1_000_000)] = 10_000

@@ -1,0 +1,75 @@
+"""Someone's taps, played on a run. It uses no kernel, so it also checks the solutions that they find."""
+
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.games.slidesmith.grids import shows, wall_bits
+from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, SIDE, Run, Taps
+from puzzlefarm.kit.cells import Cell
+
+
+class Played(NamedTuple):
+    """One round as far as it has been played."""
+
+    number: int
+    before: str
+    after: str
+    moves: int
+    finished: bool
+
+
+def _slide(gap: int, tap: int) -> tuple[int, Callable[[str], Sequence[str]]]:
+    """The walls that would stop a tap, and what reads the board as the tap leaves it."""
+    step = 1 if gap // SIDE == tap // SIDE else SIDE
+    line = range(gap, tap, step if tap > gap else -step)
+    sources = list(range(AREA))
+    for place in line:
+        sources[place] = place + line.step
+    sources[tap] = gap
+    crossed = ((CELLS[place], CELLS[place + step]) for place in range(min(gap, tap), max(gap, tap), step))
+    return wall_bits(crossed), itemgetter(*sources)
+
+
+_SLIDES = [
+    {
+        cell: _slide(gap, tap)
+        for tap, cell in enumerate(CELLS)
+        if (cell[0] == gap // SIDE) != (cell[1] == gap % SIDE)
+    }
+    for gap in range(AREA)
+]
+
+
+def replay(run: Run, taps: Taps) -> Iterator[Played]:
+    """The rounds up to the first that is unfinished. Raises `BadInput` where the taps break the rules."""
+    board, walls = "".join(run.board), wall_bits(run.walls)
+    for number, pattern in enumerate(run.patterns, 1):
+        cells = taps[number - 1] if number <= len(taps) else ()
+        before, board = board, _after(board, walls, cells, number)
+        finished = shows(board, pattern)
+        if not finished and any(taps[number:]):
+            raise BadInput(f"Round {number} is not finished: its taps do not make its pattern.")
+        yield Played(number, before, board, len(cells), finished)
+        if not finished:
+            return
+
+
+def _after(board: str, walls: int, cells: Sequence[Cell], number: int) -> str:
+    for count, cell in enumerate(cells, 1):
+        gap = board.index(BLANK)
+        slide = _SLIDES[gap].get(cell)
+        if slide is None or slide[0] & walls:
+            cause = _why_not(cell, CELLS[gap], in_line=slide is not None)
+            raise BadInput(f"Round {number}, tap {count}: {quoted(list(cell))} {cause}.")
+        board = "".join(slide[1](board))
+    return board
+
+
+def _why_not(cell: Cell, gap: Cell, in_line: bool) -> str:
+    if in_line:
+        return f"has a wall between it and the gap at {list(gap)}"
+    if cell == gap:
+        return "is the gap"
+    return f"is not in the row or column of the gap at {list(gap)}" if cell in CELLS else "is off the board"
