@@ -5,6 +5,7 @@ A command imports what it needs when it runs, so that help and light commands st
 
 import os
 import sys
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import wraps
@@ -85,7 +86,13 @@ def exit_status_of(arguments: Sequence[str]) -> int:
             return _fail(f"{error.format_message()}\nSee `{path} --help`.", _BAD_USAGE)
         if isinstance(error, OSError):
             return _fail(f"{error.strerror}{f': {error.filename}' if error.filename else ''}.", _BAD_USAGE)
-        raise
+        if not isinstance(error, Exception) or os.environ.get("PUZZLEFARM_TRACEBACK"):
+            raise
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{error!r} in {place.name}, at {place.filename}:{place.lineno}"
+        return _fail(
+            f"{cause}.\nThis is a fault in that code. PUZZLEFARM_TRACEBACK=1 shows more.", _BAD_USAGE
+        )
 
 
 def _fail(message: str, status: int) -> int:

@@ -13,7 +13,7 @@ from puzzlefarm.settings import IN_MEMORY_BROKER, Settings
 from puzzlefarm.signatures import is_compiled
 from storage.bank import Bank
 from storage.games import rule_conflicts
-from storage.schema import REVISIONS, open_bank, revision_of, schema_differences
+from storage.schema import REVISIONS, check_pages, open_bank, revision_of, schema_differences
 from storage.status import Status, read_status
 from storage.worker_reports import WorkerState
 from workers.broker import Sender
@@ -71,6 +71,7 @@ def _bank(settings: Settings) -> Iterator[Diagnosis]:
         yield _fault("schema", f"The bank has the older format {revision}. `puzzlefarm status` migrates it.")
         return
     with open_bank(settings.db) as bank:
+        check_pages(bank)
         if differences := schema_differences(bank):
             yield _fault(
                 "schema",

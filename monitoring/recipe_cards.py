@@ -73,7 +73,7 @@ class RecipeCard:
             return "Too few have been made for a forecast."
         holds, new = forecast.holds(self.dry_share), f"{percent(forecast.share)} of those made now are new"
         if holds == inf:
-            return f"{new}, with no sign of running dry."
+            return f"{new}, with no sign of running dry." if forecast.scale == inf else f"{new}."
         if holds < _NEXT_TO_NONE:
             return f"{new}. It has {'all but ' if holds else ''}run dry."
         # Half of what is left, since the last few cost without bound.

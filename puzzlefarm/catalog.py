@@ -79,6 +79,8 @@ def built_in_recipes(game: AnyGame) -> dict[str, Json]:
     def values_of(name: str, depth: int) -> Json:
         if name not in tables or depth > len(tables):
             raise BrokenGame(f"In {path}, a recipe extends {name!r}, which is missing or extends itself.")
+        if not isinstance(tables[name], dict) or not isinstance(tables[name].get("extends", ""), str):
+            raise BrokenGame(f"In the recipes of {game.about.name!r}, {name!r} is not a table of a recipe.")
         values = dict(tables[name])
         parent = values.pop("extends", None)
         return values if parent is None else values_of(parent, depth + 1) | values

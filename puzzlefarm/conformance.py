@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
-from math import isfinite
 from xml.etree import ElementTree
 
 from puzzlefarm import outcomes
@@ -91,16 +90,14 @@ def _make_batches(game: AnyGame, seeds: int, batches: list[_Batch]) -> Iterator[
 def _generator_and_check_agree(batch: _Batch) -> Iterator[str]:
     for seed, harvest in enumerate(batch.harvests):
         if outcomes.FAILED_CHECK in harvest.rejections:
-            yield f"the puzzle of seed {seed} fails the game's own check, or its recipe."
+            yield f"the puzzle of seed {seed} fails the game's own check or its recipe, or has no score."
         if not harvest.sound and not harvest.rejections:
             yield f"seed {seed} made no try."
         for name in harvest.rejections:
             if name in (*outcomes.SOUND, outcomes.CRASHED) or not re.fullmatch(r"[a-z0-9-]+", name):
                 yield f"{name!r} cannot name a rejection. Use words of its own, in lower case with hyphens."
     for sound in batch.sound:
-        record, score = sound.record, sound.record.grade.get("score")
-        if not isinstance(score, int | float) or not isfinite(score):
-            yield f"the grade of seed {record.seed} has no numeric score."
+        record = sound.record
         unaided = batch.game.check(sound.puzzle, batch.maker.rules, None, 2)
         if unaided.problems or unaided.solution is None or unaided.grade != record.grade:
             yield f"without its solution, the puzzle of seed {record.seed} gets another verdict or grade."

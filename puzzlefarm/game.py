@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
@@ -66,6 +67,16 @@ class Finding(Generic[SolutionT]):
     """A second solution, as evidence."""
     message: str | None = None
     """The problems in words, with what is at fault."""
+
+    @property
+    def omission(self) -> str | None:
+        """What a finding with no problems lacks, if the game has left something out."""
+        if self.problems:
+            return None
+        score = (self.grade or {}).get("score")
+        if not isinstance(score, int | float) or not isfinite(score):
+            return "its grade has no finite numeric score"
+        return "it has no solution" if self.solution is None else None
 
 
 @dataclass(frozen=True, slots=True)

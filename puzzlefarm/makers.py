@@ -56,7 +56,11 @@ class Maker:
         if made.puzzle is None:
             return Harvest(rejections, None)
         finding = game.check(made.puzzle, self.rules, made.solution, 2)
-        fault = ", ".join(finding.problems) or game.off_recipe(self.recipe, made.puzzle, finding)
+        fault = (
+            ", ".join(finding.problems)
+            or finding.omission
+            or game.off_recipe(self.recipe, made.puzzle, finding)
+        )
         if fault or finding.grade is None or finding.solution is None:
             log.error("Seed %d of %s %s failed its own check: %s.", seed, game.about.name, name, fault)
             return Harvest(rejections | {outcomes.FAILED_CHECK: 1}, None)

@@ -14,7 +14,7 @@ from puzzlefarm.models import Model, ModelT, explain
 from puzzlefarm.recipes import IMPORTED, Definition
 from puzzlefarm.records import grade_in_words, json_text, puzzle_id
 from puzzlefarm.shares import parse_share, share_stem
-from puzzlefarm.verdicts import UNREADABLE
+from puzzlefarm.verdicts import CHECK_ERROR, UNREADABLE, guarded_check
 
 OK, REGRADED, BROKEN, RESTORED = RESULTS = ("ok", "regraded", "broken", "restored")
 
@@ -22,7 +22,6 @@ OFF_RECIPE = "off-recipe"
 WRONG_ID = "wrong-id"
 WRONG_SHARE = "wrong-share"
 WRONG_SEED = "wrong-seed"
-CHECK_ERROR = "check-error"
 
 
 class Stored(Protocol):
@@ -113,8 +112,7 @@ class Rechecker:
         except Unreachable:
             raise
         except Exception as error:
-            # One puzzle that the game cannot cope with must not stop the rest.
-            return unchanged(stored).broken_by(CHECK_ERROR, f"The game's check raised {error!r}.")
+            return unchanged(stored).broken_by(CHECK_ERROR, f"The game raised {error!r}.")
         same_grade = score == stored.score and (
             grade == stored.grade or _loaded(stored.grade) == finding.grade
         )
@@ -132,7 +130,7 @@ class Rechecker:
         solution = _read(game.about.solution, stored.solution, "solution")
         if stored.extras and not isinstance(_loaded(stored.extras), dict):
             raise _Broken(UNREADABLE, "The record's further keys are not a JSON object.")
-        finding = game.check(puzzle, self._rules, solution, 2)
+        finding = guarded_check(game, puzzle, self._rules, solution)
         if finding.problems:
             raise _Broken(",".join(finding.problems), finding.message, finding.rival)
         if puzzle_id(game.about.name, puzzle.to_dict()) != stored.id:

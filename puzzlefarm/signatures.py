@@ -16,6 +16,7 @@ from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.game import AnyGame
 from puzzlefarm.kit.cache import cache_folder
 from puzzlefarm.makers import Harvest, Maker, maker_for
+from puzzlefarm.outcomes import CRASHED
 
 # Far from the seeds of any count, code or date, so that a seed which crashes cannot stop a whole job.
 _SEEDS = range(1 << 62, (1 << 62) + 12)
@@ -36,7 +37,7 @@ def take_sample(maker: Maker) -> Sample:
     with _one_compiler(maker):
         for seed in _SEEDS:
             start = time.process_time()
-            harvests.append(maker.harvest(seed))
+            harvests.append(_harvest_or_crash(maker, seed))
             seconds.append(time.process_time() - start)
             if sum(sum(harvest.rejections.values()) for harvest in harvests) >= _ENOUGH_TRIES:
                 break
@@ -45,6 +46,14 @@ def take_sample(maker: Maker) -> Sample:
     signature = _digest([maker.game.about.name, asdict(maker.definition), digest_of(harvests)])
     # The first seed pays for loading the kernels.
     return Sample(signature, mean(seconds[1:] or seconds))
+
+
+def _harvest_or_crash(maker: Maker, seed: int) -> Harvest:
+    """A game that raises an error on some seeds can still be run, and those are then counted as crashed."""
+    try:
+        return maker.harvest(seed)
+    except Exception:
+        return Harvest({CRASHED: 1}, None)
 
 
 def compile_game(game: AnyGame, with_hints: bool = False) -> None:

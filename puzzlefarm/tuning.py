@@ -113,8 +113,12 @@ def tune(variants: Sequence[Variant], tries: int, workers: int | None = None) ->
     )
     try:
         for place, variant in enumerate(variants):
-            while variant.tries < tries:
+            while (before := variant.tries) < tries:
                 _run_more_seeds(pool, cores, place, variant, tries)
+                if variant.tries == before:
+                    raise AnswerIsNo(
+                        "The game's seeds make no tries. `puzzlefarm conform` says what it must do."
+                    )
             yield variant
     except BrokenProcessPool:
         raise AnswerIsNo("A seed killed its process. `puzzlefarm run` would name it.") from None

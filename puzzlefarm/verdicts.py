@@ -11,6 +11,7 @@ from puzzlefarm.reading import Entry
 from puzzlefarm.records import grade_in_words
 
 UNREADABLE = "unreadable"
+CHECK_ERROR = "check-error"
 WRONG_GRADE = "wrong-grade"
 MOST_SOLUTIONS = 100_000
 
@@ -105,7 +106,7 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
         named = entry.value.get("game") if isinstance(entry.value, Mapping) else None
         game = named if isinstance(named, str) and named.isidentifier() else default_game
         return Judged(Verdict(entry.line, game, None, [UNREADABLE], None, str(error)))
-    finding = claim.game.check(claim.puzzle, rules_of(claim.game), claim.solution, max_solutions)
+    finding = guarded_check(claim.game, claim.puzzle, rules_of(claim.game), claim.solution, max_solutions)
     problems, messages = list(finding.problems), [finding.message]
     if mismatch := _grade_mismatch(claim.grade, finding.grade or {}):
         problems.append(WRONG_GRADE)
@@ -115,6 +116,19 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
         entry.line, claim.game.about.name, finding.solutions, problems, finding.grade, message, marks
     )
     return Judged(verdict, claim, finding)
+
+
+def guarded_check(
+    game: AnyGame, puzzle: Model, rules: Model, claimed: Model | None, max_solutions: int = 2
+) -> Finding[Model]:
+    """One puzzle that the game cannot cope with must not stop the rest."""
+    try:
+        finding: Finding[Model] = game.check(puzzle, rules, claimed, max_solutions)
+    except Exception as error:
+        return Finding([CHECK_ERROR], message=f"The game's check raised {error!r}.")
+    if finding.omission:
+        return Finding([CHECK_ERROR], message=f"The game's check passed it, but {finding.omission}.")
+    return finding
 
 
 def _grade_mismatch(claimed: Json, found: Json) -> str | None:

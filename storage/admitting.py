@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, select
 from sqlmodel import Session, col
 
 from puzzlefarm.admission import Candidate
-from puzzlefarm.outcomes import ACCEPTED
+from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
 from storage.bank import Bank
 from storage.clock import now
 from storage.done_seeds import mark_done
@@ -104,8 +104,10 @@ class _Batch:
             seed += 1
             outcome = intake.admit(candidate, origin) if candidate else None
             tries = progress.count(seed, rejections, outcome, cpu_seconds)
+            if candidate and outcome == DUPLICATE and intake.is_replay(candidate):
+                progress.note_replay()
             self._recent.count(tries, outcome is not None, outcome == ACCEPTED)
-            if outcome:
+            if outcome == ACCEPTED or (outcome and not progress.is_replaying):
                 self._curve.count(outcome == ACCEPTED)
             if ending := progress.ending():
                 self.ending = ending

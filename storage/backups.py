@@ -10,7 +10,7 @@ from sqlmodel import Session
 from puzzlefarm.errors import BadInput
 from storage.bank import Bank, NoBank
 from storage.bulk import insert_rows
-from storage.schema import open_bank
+from storage.schema import check_pages, open_bank
 from storage.tables import Row
 
 _PAGE = 5000
@@ -49,8 +49,12 @@ def restore(file: Path, url: str) -> tuple[str, Counts]:
     """Fill an empty database from a backup or any SQLite bank, all or nothing. Returns its name too."""
     try:
         backup = open_bank(file)
-    except NoBank:
-        raise BadInput(f"{file} is missing or empty. Name a file that `puzzlefarm backup` wrote.") from None
+        check_pages(backup)
+    except BadInput as error:
+        cause = f"{file} is missing or empty" if isinstance(error, NoBank) else str(error).partition(". ")[0]
+        raise BadInput(
+            f"{cause}. Name a whole file that `puzzlefarm backup` wrote, in this release or an older one."
+        ) from None
     with backup, open_bank(url, create=True) as bank:
         return bank.name, _copy(backup, bank)
 

@@ -97,10 +97,17 @@ class Intake:
         self._game = game
         self._live_set = live_set
         self._duplicate_keys: set[str] = set()
+        self._origins: dict[str, tuple[str, int | None]] = {}
 
     def expect(self, duplicate_keys: Sequence[str]) -> None:
         """Look up in one query which of them the bank holds. It must come before their puzzles do."""
-        self._duplicate_keys |= live_duplicate_keys(self.session, duplicate_keys)
+        held = live_duplicate_keys(self.session, duplicate_keys)
+        self._duplicate_keys.update(held)
+        self._origins |= held
+
+    def is_replay(self, candidate: Candidate) -> bool:
+        """Whether this very seed banked it before: under another signature, or by way of an import."""
+        return self._origins.get(candidate.duplicate_key) == (candidate.recipe, candidate.seed)
 
     def judge(self, duplicate_key: str, traits: str | None) -> str:
         """A puzzle's outcome. The caller must make an accepted one live."""

@@ -11,6 +11,7 @@ from puzzlefarm import outcomes
 from storage.tables import Job, JobState
 
 MOST_CRASHES = 20
+_REPLAY_REACH = 200
 
 
 class Ending(NamedTuple):
@@ -30,6 +31,7 @@ class Progress:
         self._made = outcomes.made(job.outcomes)
         self._gains = deque(job.last_gains, maxlen=job.dry_floor)
         self._crashed_seeds = list(job.crashed_seeds)
+        self._replayed_at = job.replayed_at
         self._crash_streak = job.crash_streak
         self._count, self._seeds_due = job.count, job.seeds_due
         self._max_seeds, self._max_cpu = job.max_seeds, job.max_cpu
@@ -58,6 +60,16 @@ class Progress:
         self._tries += tries
         return tries
 
+    def note_replay(self) -> None:
+        """The last seed made a puzzle that it had banked before. That is no sign of running dry."""
+        self._gains.append(self.seeds)
+        self._replayed_at = self.seeds
+
+    @property
+    def is_replaying(self) -> bool:
+        """The seeds between replays were turned away before, and say nothing of what is left."""
+        return self._replayed_at is not None and self.seeds - self._replayed_at < _REPLAY_REACH
+
     def ending(self) -> Ending | None:
         if self._count is not None and self.live >= self._count:
             return Ending(JobState.DONE)
@@ -85,7 +97,7 @@ class Progress:
             return False
         if len(self._gains) < self._dry_floor:
             # Or else the floor was raised since, and too few gains were kept to tell.
-            return self.outcomes.get(outcomes.ACCEPTED, 0) < self._dry_floor
+            return self.outcomes.get(outcomes.ACCEPTED, 0) <= len(self._gains)
         return self._gains[0] <= self.seeds - self._dry_window
 
     def _exhausted(self, cause: str, remedy: str) -> Ending:
@@ -96,4 +108,4 @@ class Progress:
     def save(self, job: Job) -> None:
         job.seeds, job.cpu_seconds, job.outcomes = self.seeds, self.cpu_seconds, dict(self.outcomes)
         job.last_gains, job.crashed_seeds = list(self._gains), self._crashed_seeds
-        job.crash_streak = self._crash_streak
+        job.crash_streak, job.replayed_at = self._crash_streak, self._replayed_at

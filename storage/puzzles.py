@@ -64,15 +64,16 @@ def insert_puzzles(session: Session, game: str, admitted: Iterable[tuple[Candida
     )
 
 
-def live_duplicate_keys(session: Session, keys: Sequence[str]) -> set[str]:
-    """Those of `keys` that a live puzzle has."""
+def live_duplicate_keys(session: Session, keys: Sequence[str]) -> dict[str, tuple[str, int | None]]:
+    """Those of `keys` that a live puzzle has, each with that puzzle's recipe and seed."""
     if session.get_bind().dialect.name == "sqlite":
         among = "IN (SELECT value FROM json_each(?))"
         values: Any = '["' + '","'.join(keys) + '"]'
     else:
         among, values = "= ANY(%s::text[])", "{" + ",".join(keys) + "}"
-    query = f"SELECT duplicate_key FROM puzzles WHERE state = 'live' AND duplicate_key {among}"
-    return set(session.connection().exec_driver_sql(query, (values,)).scalars()) if keys else set()
+    query = f"SELECT duplicate_key, recipe, seed FROM puzzles WHERE state = 'live' AND duplicate_key {among}"
+    rows = session.connection().exec_driver_sql(query, (values,)).all() if keys else ()
+    return {key: (recipe, seed) for key, recipe, seed in rows}
 
 
 def columns_named(columns: Sequence[str | ColumnElement[Any]]) -> list[ColumnElement[Any]]:

@@ -78,6 +78,15 @@ def schema_differences(bank: Bank) -> list[str]:
     ]
 
 
+def check_pages(bank: Bank) -> None:
+    """Raise if an SQLite file is damaged. It reads the whole file."""
+    if bank.file:
+        with bank.reading() as session:
+            found = session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar()
+        if found != "ok":
+            raise BadInput(f"{bank.name} is damaged. Restore it from a backup.")
+
+
 def alembic_config(connection: Connection) -> "Config":
     from alembic.config import Config
 

@@ -116,7 +116,7 @@ class Tally(Row, table=True):
     recent: list[list[int]] = _column(JSON, list)
     """[tries, made, accepted] of the last full window of tries, and of the one that is filling."""
     curve: list[list[int]] = _column(JSON, list)
-    """[made, accepted] each time that the number made has grown by a tenth."""
+    """[made, accepted] each time that the number made has grown by a tenth, and as they are now."""
     timeline: list[list[float]] = _column(JSON, list)
     """[time, tries, made] as running totals, sparser the older they are."""
     scores: dict[str, int] = _column(JSON, dict)
@@ -153,7 +153,9 @@ class Job(Row, table=True):
     outcomes: dict[str, int] = _column(JSON, dict)
     cpu_seconds: float = _column(Double, 0.0)
     last_gains: list[int] = _column(JSON, list)
-    """What `seeds` was at each of the last `dry_floor` accepted puzzles."""
+    """What `seeds` was at each of the last `dry_floor` accepted or replayed puzzles."""
+    replayed_at: int | None = _column(BigInteger, None)
+    """What `seeds` was when a seed last made again the puzzle that it had banked."""
     crashed_seeds: list[int] = _column(JSON, list)
     crash_streak: int = _column(BigInteger, 0)
 

@@ -52,19 +52,22 @@ class CurveKeeper:
     """Notes how many were banked at set numbers made, so that the curve is the same on any farm."""
 
     def __init__(self, tally: Tally) -> None:
-        self.points = list(tally.curve)
-        self._made, self._accepted = curve_of(tally)[-1]
+        *self._milestones, (self._made, self._accepted) = tally.curve or [[0, 0]]
 
     def count(self, accepted: bool) -> None:
+        last = self._milestones[-1][0] if self._milestones else 0
+        if self._made >= last + max(10, last // 10):
+            self._milestones.append([self._made, self._accepted])
         self._made += 1
         self._accepted += accepted
-        last = self.points[-1][0] if self.points else 0
-        if self._made >= last + max(10, last // 10):
-            self.points.append([self._made, self._accepted])
+
+    @property
+    def points(self) -> list[list[int]]:
+        return [*self._milestones, [self._made, self._accepted]]
 
 
 def curve_of(tally: Tally) -> Curve:
-    return [[0, 0], *tally.curve, [outcomes.made(tally.outcomes), tally.outcomes.get(outcomes.ACCEPTED, 0)]]
+    return [[0, 0], *tally.curve]
 
 
 def forecast_of(tally: Tally) -> Forecast | None:

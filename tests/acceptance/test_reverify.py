@@ -7,26 +7,15 @@ import pytest
 
 from storage.schema import open_bank
 from tests.by_hand import HandFarm
+from tests.edits import edit, edited_sums
 from tests.servers import wait_until
-from tests.shell import PLUGINS, ROOT
+from tests.shell import ROOT
 from tests.standing import StandingFarm
 
 
 def set_rules(shell, game, **rules):
     lines = [f"[rules.{game}]", *(f"{key} = {value}" for key, value in rules.items())]
     (shell.folder / "puzzlefarm.toml").write_text("\n".join(lines))
-
-
-def edit(file, old, new):
-    assert old in file.read_text()
-    file.write_text(file.read_text().replace(old, new))
-
-
-def edited_sums(shell, old, new):
-    """The variables under which a process runs a copy of the test game with one edit."""
-    copy = shutil.copytree(PLUGINS, shell.folder / "edited")
-    edit(copy / "sums/__init__.py", old, new)
-    return {"PYTHONPATH": str(copy)}
 
 
 def test_a_rule_change_is_rehearsed_applied_and_undone(shell, db):

@@ -161,3 +161,11 @@ def test_a_damaged_backup_restores_nothing(farm, run, new_db, tmp_path):
     for name in ("cut.bank", "holed.bank", "text.bank", "missing.bank"):
         assert name in run("restore", name, "--db", target, status=2).err
     assert run("restore whole.bank --json --db", target).json()["rows"]["puzzles"] == 500
+
+
+def test_doctor_notices_a_damaged_sqlite_file(cli, tmp_path):
+    with open_bank(tmp_path / "puzzlefarm.db", create=True) as bank:
+        HandFarm(bank).run(count=500)
+    whole = (tmp_path / "puzzlefarm.db").read_bytes()
+    (tmp_path / "puzzlefarm.db").write_bytes(whole[:-60_000] + bytes(60_000))
+    assert "is damaged" in cli("doctor", status=1).out

@@ -1,27 +1,24 @@
-import shutil
+from pathlib import Path
 
 import pytest
 
+from tests.edits import edited_sums
 from tests.golden.test_golden import GAMES
-from tests.shell import PLUGINS
 
 
 @pytest.mark.parametrize("game", [*GAMES, "sums"])
 def test_every_built_in_game_conforms(shell, game):
     if game == "sums":
-        shell.env["PYTHONPATH"] = str(sums_with(shell, "", ""))
+        shell.env["PYTHONPATH"] = sums_with(shell, "", "")
     report = shell.run("conform --json", game).json()
     assert (report["ok"], len(report["tests"])) == (True, 7)
 
 
 def sums_with(shell, old, new):
     """A copy of the test game with one edit, and only a recipe that makes puzzles."""
-    copy = shutil.copytree(PLUGINS, shell.folder / "plugins")
-    (copy / "sums/recipes.toml").write_text("[plenty]\ntop = 1000")
-    source = copy / "sums/__init__.py"
-    assert old in source.read_text()
-    source.write_text(source.read_text().replace(old, new, 1))
-    return copy
+    variables = edited_sums(shell, old, new)
+    Path(variables["PYTHONPATH"], "sums/recipes.toml").write_text("[plenty]\ntop = 1000")
+    return variables["PYTHONPATH"]
 
 
 LOOKALIKES = """    def lookalikes(self):
@@ -70,7 +67,7 @@ FIRST_TERM_AS_KEY = (
     ids=["hash", "state", "wrong", "outcome", "tuple", "key", "twins", "index", "tone"],
 )
 def test_each_broken_promise_fails_its_own_test(shell, old, new, failing):
-    report = shell.run("conform sums --json", status=1, PYTHONPATH=str(sums_with(shell, old, new))).json()
+    report = shell.run("conform sums --json", status=1, PYTHONPATH=sums_with(shell, old, new)).json()
     assert {test["name"] for test in report["tests"] if not test["ok"]} == failing
 
 

@@ -1,4 +1,5 @@
 from puzzlefarm.makers import maker_for
+from storage.tallies import forecast_of, read_totals
 from tests.by_hand import HandFarm
 
 
@@ -38,3 +39,12 @@ def test_a_budget_of_cpu_ends_a_job(farm):
     assert report["state"] == "exhausted"
     assert report["cpu_seconds"] >= 0.005
     assert "--max-cpu" in report["reason"]
+
+
+def test_seeds_that_make_again_what_they_banked_before_are_no_sign_of_running_dry(bank):
+    farm = HandFarm(bank, dry_window=100, dry_floor=3, range_seeds=100)
+    farm.run(count=600)
+    farm.reverify(score_base=7)
+    report = farm.run(count=650)
+    assert (report["state"], report["seeds"], report["outcomes"]["duplicate"]) == ("done", 650, 600)
+    assert forecast_of(read_totals(bank).tallies[0]).share == 1

@@ -161,6 +161,7 @@ def upgrade() -> None:
         sa.Column("outcomes", sa.JSON(), nullable=False),
         sa.Column("cpu_seconds", sa.Double(), nullable=False),
         sa.Column("last_gains", sa.JSON(), nullable=False),
+        sa.Column("replayed_at", sa.BigInteger(), nullable=True),
         sa.Column("crashed_seeds", sa.JSON(), nullable=False),
         sa.Column("crash_streak", sa.BigInteger(), nullable=False),
         sa.Column("seed_seconds", sa.Double(), nullable=False),
