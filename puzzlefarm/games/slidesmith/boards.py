@@ -132,7 +132,7 @@ def read_pattern(letters: Letters, index: int) -> Pattern:
 
 
 @kernel
-def _coloured_like(board: Board, tiles: Board, place: int) -> Mask:
+def coloured_like(board: Board, tiles: Board, place: int) -> Mask:
     ones, twos, fours = -(tiles.ones >> place & 1), -(tiles.twos >> place & 1), -(tiles.fours >> place & 1)
     return EVERY_CELL & ~((board.ones ^ ones) | (board.twos ^ twos) | (board.fours ^ fours))
 
@@ -142,7 +142,7 @@ def matches(board: Board, pattern: Pattern) -> bool:
     corners, cells = pattern.corners, filled(pattern.tiles)
     while cells:
         place = first_of(cells)
-        corners &= _coloured_like(board, pattern.tiles, place) >> place
+        corners &= coloured_like(board, pattern.tiles, place) >> place
         cells = less_first(cells)
     return corners != 0
 
@@ -153,7 +153,7 @@ def nearly_matches(board: Board, pattern: Pattern, loose: Mask, steps: int) -> b
     corners, cells = pattern.corners, filled(pattern.tiles)
     while cells:
         place = first_of(cells)
-        within_reach = _coloured_like(board, pattern.tiles, place)
+        within_reach = coloured_like(board, pattern.tiles, place)
         for _ in range(steps):
             within_reach |= around(within_reach & loose)
         corners &= within_reach >> place

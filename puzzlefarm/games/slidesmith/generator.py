@@ -54,7 +54,7 @@ from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.masks import any_of
 from puzzlefarm.kit.stream import Stream
 
-_CANDIDATES = 200
+_CANDIDATES = 100
 """Patterns to try for one round before the board is given up."""
 _STEPS_A_CANDIDATE, _STEPS_A_BAR = 20, 10 * BAR_ATTEMPTS
 _GRID_STARTS = range(0, (1 + ROUNDS) * AREA, AREA)
@@ -195,16 +195,19 @@ def _find_pattern(search: Search, course: _Course, round_: int, tiles: int, cost
 
 @kernel
 def _candidate(board: Board, course: _Course, tiles: int, cost: int) -> Pattern:
-    """Tap at random, and grow a shape from a tile that the last tap moved. It costs `cost` at most."""
-    gap, moved = gap_of(board), 0
+    """Tap at random, and grow a shape from the last tile tapped. It costs `cost` at most.
+
+    A shorter last tap would leave that tile behind, so such a pattern has few finishes to keep fair.
+    """
+    gap, tapped = gap_of(board), 0
     taps = course.walled[gap] ^ 1 << gap
     for _ in range(cost):
         if not taps:
             break
         tap = any_of(course.draws, taps)
-        board, moved = slide(board, gap, tap), line_between(gap, tap) ^ 1 << tap
+        board, tapped = slide(board, gap, tap), line_between(gap, tap) & around(1 << tap)
         gap, taps = tap, course.walled[tap] & ~course.walled[gap]
-    shape = 1 << any_of(course.draws, moved)
+    shape = tapped
     for _ in range(tiles - 1):
         shape |= 1 << any_of(course.draws, around(shape) & filled(board) & ~shape)
     return cut_out(board, shape)

@@ -4,10 +4,11 @@ from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import Hint
 from puzzlefarm.games.slidesmith.boards import Letters, as_letters, read_grid, read_pattern
 from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
-from puzzlefarm.games.slidesmith.limits import DEEPEST, PLAY_STEPS
-from puzzlefarm.games.slidesmith.model import CELLS, Position, Run
+from puzzlefarm.games.slidesmith.limits import CHECK_STEPS, DEEPEST, NEAR_STEPS
+from puzzlefarm.games.slidesmith.model import CELLS, Position, Run, tiles_in
 from puzzlefarm.games.slidesmith.replay import Played, replay
 from puzzlefarm.games.slidesmith.search import begin, cost_from, new_search
+from puzzlefarm.games.slidesmith.tracking import MOST_TRACKED, far_finish
 from puzzlefarm.games.slidesmith.walls import fill_reach, from_bits, new_reach
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.kernels import entry_kernel
@@ -20,7 +21,7 @@ def hint(run: Run, position: Position) -> Hint:
         return Hint("solved", "All five patterns are made.")
     cost, tap = _shortest(run, last.number, last.after)
     if cost is None:
-        raise AnswerIsNo(f"No finish of round {last.number} was found from this board within the step limit.")
+        raise AnswerIsNo(f"No finish of round {last.number} was found from this board.")
     cell, moves = CELLS[tap], "1 move" if cost == 1 else f"{cost} moves"
     text = f"Tap the tile at {list(cell)}. Pattern {last.number} is {moves} away."
     return Hint("shortest-finish", text, [cell], {"round": last.number, "fewest": cost})
@@ -43,16 +44,21 @@ def _mark(run: Run, played: Played) -> Json:
 
 
 def _shortest(run: Run, number: int, board: str) -> tuple[int | None, int]:
-    cost, tap = _first_finish(as_letters(board + grid_of(run.patterns[number - 1])), wall_bits(run.walls))
-    return (cost if cost <= DEEPEST else None), tap
+    """The cost if a finish was found, and the place of a tap that starts it."""
+    pattern = run.patterns[number - 1]
+    letters, bits = as_letters(board + grid_of(pattern)), wall_bits(run.walls)
+    trackable = tiles_in(pattern) <= MOST_TRACKED
+    cost, tap = _near_finish(letters, bits, NEAR_STEPS if trackable else CHECK_STEPS)
+    if cost < 0 and trackable:
+        cost, tap = far_finish(letters, bits)
+    return (None if cost < 0 else cost), tap
 
 
 @entry_kernel
-def _first_finish(letters: Letters, bits: int) -> tuple[int, int]:
-    """The cost, and the place of a tap that starts a shortest finish."""
-    reach, search = new_reach(), new_search(budget_of(PLAY_STEPS))
+def _near_finish(letters: Letters, bits: int, steps: int) -> tuple[int, int]:
+    reach, search = new_reach(), new_search(budget_of(steps))
     fill_reach(reach, from_bits(bits))
     begin(search, read_grid(letters, 0))
     search.gaps[1] = 0
     cost = cost_from(search, 0, read_pattern(letters, 1), reach, DEEPEST)
-    return cost, search.gaps[1]
+    return (cost if cost <= DEEPEST else -1), search.gaps[1]

@@ -1,4 +1,4 @@
-"""Bounds on the work. A step is one board looked at."""
+"""Bounds on the work. A step is one look at a board for up to four tiles of a pattern."""
 
 DEEPEST = 24
 """The most taps that a search looks ahead."""
@@ -6,8 +6,8 @@ MOST_BOARDS = 4096
 """In all the frontiers of a run together."""
 
 CHECK_STEPS = 20_000_000
-PLAY_STEPS = 60_000_000
-"""For one hint or mark. A player's own board can be much farther from a pattern than any frontier is."""
+NEAR_STEPS = 1_000_000
+"""For a hint or a mark, before it turns to tracking the pattern's tiles."""
 TRY_STEPS = 5_000_000
 """Less than a check has, so that what a try makes can be checked."""
 SEED_STEPS = 60_000_000

@@ -13,6 +13,7 @@ from puzzlefarm.games.slidesmith.boards import (
     EVERY_CELL,
     Board,
     Pattern,
+    filled,
     gap_of,
     matches,
     nearly_matches,
@@ -24,7 +25,7 @@ from puzzlefarm.games.slidesmith.model import CELLS, ROUNDS, Solution
 from puzzlefarm.games.slidesmith.walls import Reach
 from puzzlefarm.kit.budget import Budget, is_spent, spend, steps_left
 from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
-from puzzlefarm.kit.masks import Mask, first_of, less_first
+from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
 
 Places = NDArray[np.uint8]
 """The taps of a whole run, one round after another."""
@@ -115,7 +116,7 @@ def _finishes(search: Search, source: int, pattern: Pattern, reach: Reach, cost:
         return found
     gap = gap_of(board)
     line[0], gaps[0], untried[0] = board, gap, reach[gap] ^ 1 << gap
-    found, depth = False, 0
+    found, depth, steps_a_board = False, 0, (count_of(filled(pattern.tiles)) + 3) // 4
     while depth >= 0 and not is_spent(search.budget):
         if not untried[depth]:
             depth -= 1
@@ -123,17 +124,25 @@ def _finishes(search: Search, source: int, pattern: Pattern, reach: Reach, cost:
         gap, tap = gaps[depth], first_of(untried[depth])
         untried[depth], gaps[depth + 1] = less_first(untried[depth]), tap
         board, turns, left = slide(line[depth], gap, tap), reach[tap] & ~reach[gap], cost - depth - 1
-        spend(search.budget, 1)
+        spend(search.budget, steps_a_board)
         if left == 0:
             if matches(board, pattern):
                 if round_ < 0:
                     return True
                 found = True
                 _keep(search, round_, source, board, cost)
-        elif left > 6 or nearly_matches(board, pattern, turns if left == 1 else EVERY_CELL, (left + 2) // 3):
+        elif _within_reach(board, pattern, turns, left):
             depth += 1
             line[depth], untried[depth] = board, turns
     return found
+
+
+@kernel
+def _within_reach(board: Board, pattern: Pattern, turns: Mask, taps: int) -> bool:
+    """False only if that many taps are too few. The last tap moves no tile outside `turns`."""
+    steps = (taps + 2) // 3
+    # Three steps take some tile of each colour almost anywhere, so the test would seldom pay.
+    return steps > 2 or nearly_matches(board, pattern, turns if taps == 1 else EVERY_CELL, steps)
 
 
 @kernel

@@ -18,7 +18,7 @@ FAULTS = (
 )
 LEGAL, _BRANCH, _DEAD_END, _CLOSED_ROOM, _ONE_DOOR, _OFF_THE_RIM = range(len(FAULTS))
 
-BAR_ATTEMPTS = 24
+BAR_ATTEMPTS = 64
 
 # Bars are drawn through grid points, which have masks of their own with one more row and column.
 _ACROSS = SIDE + 1

@@ -1,0 +1,118 @@
+"""The shortest finish from a board however far it is, for a pattern of up to four tiles.
+
+Behind walls, a player who has strayed can be over twenty taps from a pattern: too many to try every line.
+But only the gap and the tiles that end up in the pattern matter, and they have at most 25⁵ states.
+A breadth-first search starts from every choice of such tiles at once, and meets each state once.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlefarm.games.slidesmith.boards import (
+    Board,
+    Letters,
+    Pattern,
+    coloured_like,
+    filled,
+    gap_of,
+    line_between,
+    read_grid,
+    read_pattern,
+)
+from puzzlefarm.games.slidesmith.model import AREA, SIDE
+from puzzlefarm.games.slidesmith.walls import fill_reach, from_bits, new_reach
+from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.masks import count_of, first_of, less_first
+
+MOST_TRACKED = 4
+
+# A state is a row of places, each in five bits: the gap's, then a tile's for each cell of the pattern.
+_FIELD = 5
+_PLACE = (1 << _FIELD) - 1
+_STATE_BITS = _FIELD * (1 + MOST_TRACKED)
+_STATE = (1 << _STATE_BITS) - 1
+
+Queue = NDArray[np.int32]
+"""States, each with the first tap that led to it in the bits above."""
+
+
+def far_finish(letters: Letters, bits: int) -> tuple[int, int]:
+    """For a board and a pattern that does not match on it: the cost and a first tap, or -1 if none can."""
+    queue = np.empty(AREA ** (1 + MOST_TRACKED), np.int32)
+    return _search(letters, bits, queue, np.zeros(1 << _STATE_BITS - 3, np.uint8))
+
+
+@entry_kernel
+def _search(letters: Letters, bits: int, queue: Queue, seen: NDArray[np.uint8]) -> tuple[int, int]:
+    reach, pattern = new_reach(), read_pattern(letters, 1)
+    fill_reach(reach, from_bits(bits))
+    tiles = count_of(filled(pattern.tiles))
+    start, end, cost = 0, _list_choices(read_grid(letters, 0), pattern, queue), 0
+    for index in range(end):
+        _see(seen, queue[index])
+    while start < end:
+        level, start, cost = range(start, end), end, cost + 1
+        for index in level:
+            state = queue[index] & _STATE
+            taps = reach[state & _PLACE] ^ 1 << (state & _PLACE)
+            while taps:
+                tap, taps = first_of(taps), less_first(taps)
+                after = _after_tap(state, tiles, tap)
+                if _see(seen, after):
+                    opening = tap if cost == 1 else queue[index] >> _STATE_BITS
+                    if _in_shape(after, pattern):
+                        return cost, opening
+                    queue[end] = after | opening << _STATE_BITS
+                    end += 1
+    return -1, 0
+
+
+@kernel
+def _see(seen: NDArray[np.uint8], state: int) -> bool:
+    """Whether this is the first time."""
+    before, bit = seen[state >> 3], 1 << (state & 7)
+    seen[state >> 3] = before | bit
+    return not before & bit
+
+
+@kernel
+def _list_choices(board: Board, pattern: Pattern, queue: Queue) -> int:
+    """Queue each way to pick a tile of the right colour for every cell, and count them.
+
+    A tile picked twice stays in one place, so it never makes the shape.
+    """
+    queue[0], count, shift, cells = gap_of(board), 1, _FIELD, filled(pattern.tiles)
+    while cells:
+        options = coloured_like(board, pattern.tiles, first_of(cells))
+        end = count
+        later = less_first(options)
+        while later:
+            for index in range(count):
+                queue[end + index] = queue[index] | first_of(later) << shift
+            end, later = end + count, less_first(later)
+        for index in range(count):
+            queue[index] |= first_of(options) << shift
+        count, shift, cells = end, shift + _FIELD, less_first(cells)
+    return count
+
+
+@kernel
+def _after_tap(state: int, tiles: int, tap: int) -> int:
+    gap = state & _PLACE
+    line, step = line_between(gap, tap), 1 if abs(tap - gap) < SIDE else SIDE
+    moved = 0
+    for shift in range(_FIELD, _FIELD * (tiles + 1), _FIELD):
+        moved |= (line >> (state >> shift & _PLACE) & 1) << shift
+    return state + tap - gap + moved * (step if tap < gap else -step)
+
+
+@kernel
+def _in_shape(state: int, pattern: Pattern) -> bool:
+    cells = filled(pattern.tiles)
+    corner = (state >> _FIELD & _PLACE) - first_of(cells)
+    while cells:
+        state >>= _FIELD
+        if state & _PLACE != corner + first_of(cells):
+            return False
+        cells = less_first(cells)
+    return corner >= 0 and pattern.corners >> corner & 1 == 1
