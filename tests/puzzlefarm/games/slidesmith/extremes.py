@@ -1,0 +1,31 @@
+"""Work at the edges of what the kernels accept, for a process that checks every index."""
+
+from hashlib import blake2b
+
+from puzzlefarm.games.slidesmith import game
+from tests.puzzlefarm.games.slidesmith.runs import RECIPES, check, made, position, run
+
+WHOLE_BOARD = ["ABCDE", "FABCD", "EFABC", "DEFAB", "CDEF."]
+
+
+def answers():
+    for name in RECIPES:
+        for seed in range(30):
+            yield (one := made(name, seed))
+            yield check(one.puzzle)
+    for seed in range(3):
+        yield made(seed=seed, tiles=[9] * 5, min_costs=[5] * 5, max_costs=[8] * 5, max_par=40, max_tries=2)
+        yield made(seed=seed, max_bars=40, max_bar_length=40, max_tries=50)
+        yield made(seed=seed, fair=False, min_bars=0, max_bars=0)
+    for pattern in (["A"], ["AA", "AA"], ["AAAAA"], WHOLE_BOARD):
+        hostile = run(patterns=[pattern] * 5)
+        yield check(hostile)
+        yield game.marks(hostile, position([[[0, 3]]]))
+
+
+def digest():
+    return blake2b(repr(list(answers())).encode()).hexdigest()
+
+
+if __name__ == "__main__":
+    print(digest())
