@@ -1,7 +1,6 @@
-"""Runs every benchmark of the farm, and prints the tables of docs/performance.md."""
+"""Runs the benchmarks of the farm and of each game, and prints the tables that the docs hold."""
 
-from benchmarks import many_machines, one_machine, reverifying
+from benchmarks import many_machines, one_machine, reverifying, seiche_yields, slidesmith
 
-one_machine.main()
-many_machines.main()
-reverifying.main()
+for benchmark in (one_machine, many_machines, reverifying, seiche_yields, slidesmith):
+    benchmark.main()

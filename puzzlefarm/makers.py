@@ -18,6 +18,8 @@ from puzzlefarm.shares import Share, parse_share, share_stem, share_suffix
 
 log = logging.getLogger(__name__)
 
+_MOST_FAILURES_LOGGED = 10
+
 
 @dataclass(frozen=True, slots=True)
 class Sound:
@@ -41,6 +43,7 @@ class Maker:
         self.game = game
         self.definition = definition
         self.rules = rules
+        self._failures = 0
         self.recipe = definition.values(game)
         if cause := game.impossible(self.recipe, rules):
             raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause.rstrip('.')}.")
@@ -62,7 +65,9 @@ class Maker:
             or game.off_recipe(self.recipe, made.puzzle, finding)
         )
         if fault or finding.grade is None or finding.solution is None:
-            log.error("Seed %d of %s %s failed its own check: %s.", seed, game.about.name, name, fault)
+            self._failures += 1
+            if self._failures <= _MOST_FAILURES_LOGGED:
+                log.error("Seed %d of %s %s failed its own check: %s.", seed, game.about.name, name, fault)
             return Harvest(rejections | {outcomes.FAILED_CHECK: 1}, None)
         puzzle = made.puzzle.to_dict()
         id_ = puzzle_id(game.about.name, puzzle)

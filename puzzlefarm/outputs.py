@@ -37,7 +37,7 @@ def picture_of(record: Record, solved: bool) -> Picture:
     if not rival:
         return first
     second = [replace(panel, caption="another solution") for panel in game.draw(puzzle, solutions[1]).panels]
-    return Picture([*first.panels, *second], first.legend)
+    return replace(first, panels=[*first.panels, *second])
 
 
 def _extra_lines(key: str, value: Any) -> list[str]:

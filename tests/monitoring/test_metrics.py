@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from monitoring.metrics import exposition
+from puzzlefarm import check
 from storage.jobs import steer_job
 from tests.by_hand import HandFarm
 from tests.monitoring.scrapes import Scrape
@@ -75,3 +76,12 @@ def test_jobs_and_the_forecast_are_gauges(bank):
     steer_job(bank, job, "paused")
     scrape = Scrape(exposition(bank).decode())
     assert (scrape.value("quota_out_of_reach"), scrape.matching("job_idle_seconds")) == (0, [])
+
+
+def test_a_second_game_has_rejections_of_its_own_and_never_banks_an_unfair_run(farm):
+    farm.run("slidesmith", "hard", count=40)
+    unfair = farm.run("slidesmith", "easy+fair=false", seeds=range(60))
+    scrape = Scrape(exposition(farm.bank).decode())
+    assert scrape.value("tries_total", game="slidesmith", recipe="hard", outcome="wrong-finish") > 0
+    assert scrape.value("tries_total", outcome="failed-check") == 60 - unfair["live"] > 30
+    assert all(check(record).ok for record in farm.export())
