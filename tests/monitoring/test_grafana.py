@@ -110,14 +110,14 @@ def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_dow
         farm.scheduler()
         farm.worker("ash")
         farm.worker("birch")
-        farm.finish(farm.submit("seiche six-fish --count 2000"))
+        report = farm.finish(farm.submit("seiche six-fish --count 2000"))
         shell.run("reverify --farm --all")
         wait_until(lambda: prometheus.now("puzzlefarm_reverify_last_success_timestamp_seconds > 0"))
         assert prometheus.firing() == set()
 
         # The panel of alerts needs one.
         shell.run("block birch")
-        job = farm.submit("seiche six-fish --seeds 0:100000000")
+        farm.submit("seiche six-fish --seeds 0:100000000")
         with suppress(TimeoutError):
             wait_until(lambda: not panels_without_data(prometheus), seconds=40, pause=0.5)
         assert panels_without_data(prometheus) == []
@@ -129,7 +129,7 @@ def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_dow
 
         headline = PANELS[0]["targets"][0]["expr"]
         ((_, shown),) = prometheus.now(headline)
-        assert shown == pytest.approx(farm.report(job)["yield"], abs=0.02)
+        assert shown == pytest.approx(report["yield"], abs=0.02)
         rules = [rule for group in prometheus.ask("rules")["groups"] for rule in group["rules"]]
         assert {rule["health"] for rule in rules} == {"ok"}
         read = {name for rule in rules for name in re.findall(r"(?<!:)\bpuzzlefarm_\w+", rule["query"])}
