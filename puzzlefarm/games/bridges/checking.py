@@ -1,0 +1,106 @@
+"""The verdict on a puzzle: its least twin is counted, then graded."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from puzzlefarm.game import Finding
+from puzzlefarm.games.bridges import techniques
+from puzzlefarm.games.bridges.charts import SPAN_SLOTS, Chart, Counts, blank_chart, charted, write_codes
+from puzzlefarm.games.bridges.counter import count_solutions
+from puzzlefarm.games.bridges.grids import (
+    PLACES,
+    Codes,
+    Grid,
+    bridges_of,
+    least_twin,
+    packed,
+    solution_of,
+    unpack,
+)
+from puzzlefarm.games.bridges.limits import CHECK_STEPS
+from puzzlefarm.games.bridges.model import Puzzle, Solution, cells_along
+from puzzlefarm.games.bridges.ranges import blank_ranges
+from puzzlefarm.games.bridges.solver import UNSOLVED, Grade, solve
+from puzzlefarm.kit.budget import budget_of, steps_left
+from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.connectivity import pieces
+from puzzlefarm.kit.counts import Count, finding_of
+from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.levels import LEVELS
+
+
+class Judgement(NamedTuple):
+    chart: Chart
+    """Of the least twin."""
+    found: int
+    grade: Grade
+    steps_left: int
+    """Below zero if they ran out."""
+
+
+def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    height, width, squares = packed(puzzle)
+    codes = np.empty(4 * len(squares), np.int64)
+    # It takes two to know that one is alone, and each costs a step.
+    most = min(max(2, max_solutions), CHECK_STEPS)
+    found, first_end, second_end, level, hardest, what_ifs, score, gave_up = _examine(
+        height, width, squares, most, CHECK_STEPS, codes
+    )
+    first = second = grade = None
+    if found:
+        as_claimed = claimed is not None and claimed.bridges == bridges_of(codes[:first_end])
+        first = claimed if as_claimed else solution_of(codes[:first_end])
+    if found > 1:
+        second = solution_of(codes[first_end:second_end])
+    if level != UNSOLVED:
+        grade = {
+            "level": LEVELS[level],
+            "hardest": techniques.NAMES[hardest],
+            "what_ifs": what_ifs,
+            "score": score,
+        }
+    finding = finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: _fits(puzzle, one))
+    return replace(finding, solutions=max_solutions) if found > max_solutions and not gave_up else finding
+
+
+@entry_kernel
+def _examine(
+    height: int, width: int, squares: bytes, most: int, steps: int, codes: Codes
+) -> tuple[int, int, int, int, int, int, int, bool]:
+    """How many solutions, where the first two end in `codes`, the grade, and whether the steps ran out."""
+    grid = Grid(height, width, slots(PLACES, 0))
+    unpack(squares, grid)
+    first, second = slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
+    chart, found, grade, left = judge(blank_chart(), grid, most, steps, first, second)
+    first_end = write_codes(chart, first, codes, 0) if found else 0
+    second_end = write_codes(chart, second, codes, first_end) if found > 1 else 0
+    return found, first_end, second_end, grade.level, grade.hardest, grade.what_ifs, grade.score, left < 0
+
+
+@kernel
+def judge(blank: Chart, grid: Grid, most: int, steps: int, first: Counts, second: Counts) -> Judgement:
+    """Count up to `most` solutions, keep the first two, and grade the grid if there is just one."""
+    chart, ranges, budget = charted(blank, grid, least_twin(grid)), blank_ranges(), budget_of(steps)
+    found = count_solutions(chart, ranges, most, first, second, budget)
+    grade = (
+        solve(chart, ranges, budget) if found == 1 and steps_left(budget) >= 0 else Grade(UNSOLVED, 0, 0, 0)
+    )
+    return Judgement(chart, found, grade, steps_left(budget))
+
+
+def _fits(puzzle: Puzzle, solution: Solution) -> bool:
+    islands = puzzle.islands
+    taken, ends = set(islands), Counter[Cell]()
+    neighbours: dict[Cell, list[Cell]] = {island: [] for island in islands}
+    for a, b, count in solution.bridges:
+        cells = cells_along(a, b) if a in islands and b in islands else []
+        if len(cells) < 2 or not taken.isdisjoint(cells[1:-1]):
+            return False
+        taken.update(cells)
+        ends.update({a: count, b: count})
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    return dict(ends) == islands and len(pieces(islands, neighbours.__getitem__)) == 1

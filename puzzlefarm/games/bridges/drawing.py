@@ -1,0 +1,18 @@
+"""A puzzle as a picture: its islands, over the bridges of a solution."""
+
+from puzzlefarm.games.bridges.model import Puzzle, Solution, cells_along
+from puzzlefarm.kit.cells import all_cells
+from puzzlefarm.picture import Disc, Fill, Mark, Panel, Picture, Track
+
+_BRIDGE_WIDTH = 0.07
+
+
+def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
+    islands = puzzle.islands
+    marks: list[Mark] = [Fill(cell, "paper", "·") for cell in all_cells(puzzle.height, puzzle.width)]
+    for a, b, count in () if solution is None else solution.bridges:
+        if a in islands and b in islands and len(cells := cells_along(a, b)) > 1:
+            marks.append(Track(cells, "ink", _BRIDGE_WIDTH, doubled=count == 2))
+    marks += [Disc(cell, "ink", str(number), hollow=True) for cell, number in islands.items()]
+    legend = "A number is an island, · is water" + ("." if solution is None else ", a line is a bridge.")
+    return Picture([Panel(puzzle.height, puzzle.width, marks)], legend)

@@ -1,0 +1,103 @@
+"""The data of Bridges: a puzzle, its solution, a player's position and a recipe."""
+
+from itertools import pairwise
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.levels import Level
+from puzzlefarm.kit.rows import Rows, check_rows
+from puzzlefarm.models import Model
+
+LONGEST_SIDE = 25
+MOST_ISLANDS = LONGEST_SIDE * LONGEST_SIDE
+MOST_SPANS = 2 * LONGEST_SIDE * (LONGEST_SIDE - 1)
+"""A span is the stretch between two islands that face each other."""
+WATER = "."
+SQUARES = WATER + "12345678"
+
+Bridge = tuple[Cell, Cell, Annotated[int, Field(ge=1, le=2)]]
+"""Two islands, and how many bridges join them."""
+
+_SIDES = range(1, LONGEST_SIDE + 1)
+
+
+def _with_islands(rows: Rows) -> Rows:
+    check_rows(rows, SQUARES, f"an island from 1 to 8 or {WATER!r} (water)", _SIDES)
+    if not "".join(rows).strip(WATER):
+        raise ValueError("a puzzle needs at least one island")
+    return rows
+
+
+def _in_order(bridges: tuple[Bridge, ...]) -> tuple[Bridge, ...]:
+    ordered = sorted((min(a, b), max(a, b), count) for a, b, count in bridges)
+    for one, other in pairwise(ordered):
+        if one[:2] == other[:2]:
+            raise ValueError(f"{list(one[0])} and {list(one[1])} are listed twice; a double bridge has a 2")
+    return tuple(ordered)
+
+
+BridgeList = Annotated[tuple[Bridge, ...], Field(max_length=MOST_SPANS), AfterValidator(_in_order)]
+
+
+class Puzzle(Model):
+    grid: Annotated[Rows, AfterValidator(_with_islands)]
+
+    @property
+    def height(self) -> int:
+        return len(self.grid)
+
+    @property
+    def width(self) -> int:
+        return len(self.grid[0])
+
+    @property
+    def islands(self) -> dict[Cell, int]:
+        """Each island's number, in reading order."""
+        return {
+            (row, column): int(square)
+            for row, squares in enumerate(self.grid)
+            for column, square in enumerate(squares)
+            if square != WATER
+        }
+
+
+class Solution(Model):
+    bridges: BridgeList
+
+
+class Position(Model):
+    bridges: BridgeList = ()
+    """A single bridge may be the first of two."""
+
+
+class Rules(Model):
+    """Bridges has no rule settings."""
+
+
+Side = Annotated[int, Field(ge=3, le=LONGEST_SIDE)]
+Percent = Annotated[int, Field(ge=0, le=100)]
+
+
+class Recipe(Model):
+    height: Side = 7
+    width: Side = 7
+    level: Level = "easy"
+    min_cover: Percent = 18
+    max_cover: Percent = 28
+    """The share of the squares that are islands."""
+    loops: Percent = 50
+    """The chance that a span which the first layout leaves free gets bridges too."""
+    doubles: Percent = 40
+    """The chance that bridges are laid as a pair."""
+    max_edits: Annotated[int, Field(ge=0, le=100_000)] = 200
+    """In one try."""
+    max_tries: Annotated[int, Field(ge=1, le=1_000_000)] = 200
+
+
+def cells_along(a: Cell, b: Cell) -> list[Cell]:
+    """From `a` to the later cell `b`, both included. There are none unless they share a row or a column."""
+    if a[0] != b[0] and a[1] != b[1]:
+        return []
+    return [(row, column) for row in range(a[0], b[0] + 1) for column in range(a[1], b[1] + 1)]
