@@ -1,0 +1,39 @@
+"""What a recipe asks for: whether any grid could meet it, and whether a given one does."""
+
+from puzzlefarm.games.sudoku.grades import TIER_OF, TIERS
+from puzzlefarm.games.sudoku.model import Grid, Recipe
+from puzzlefarm.models import Json
+
+_FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
+"""By side: the known minimum for one solution."""
+_FEWEST_BLANKS_PAST_SINGLES = 4
+"""Where singles are stuck, an empty square shares its row and its column with others, and so do they."""
+
+
+def clue_range(recipe: Recipe) -> tuple[int, int]:
+    """The fewest and most clues that both the recipe and the size of its grid allow."""
+    blanks = 1 if recipe.needs == "singles" else _FEWEST_BLANKS_PAST_SINGLES
+    return max(recipe.min_clues, _FEWEST_CLUES[recipe.size]), min(recipe.max_clues, recipe.size**2 - blanks)
+
+
+def impossible(recipe: Recipe) -> str | None:
+    fewest, most = clue_range(recipe)
+    grid = f"a {recipe.size}×{recipe.size} grid"
+    if recipe.min_clues > recipe.max_clues:
+        return f"min_clues, {recipe.min_clues}, is above max_clues, {recipe.max_clues}"
+    if recipe.max_clues < fewest:
+        return f"max_clues is {recipe.max_clues}, and {grid} with one solution has at least {fewest} clues"
+    if recipe.min_clues > most:
+        return f"min_clues is {recipe.min_clues}, and {grid} that needs {recipe.needs} has at most {most}"
+    return None
+
+
+def off_recipe(recipe: Recipe, puzzle: Grid, grade: Json) -> str | None:
+    side, clues, needs = len(puzzle.grid), grade["clues"], TIERS[TIER_OF[grade["hardest"]]]
+    if side != recipe.size:
+        return f"it is {side}×{side}, not {recipe.size}×{recipe.size}"
+    if needs != recipe.needs:
+        return f"it needs {needs}, not {recipe.needs}"
+    if not recipe.min_clues <= clues <= recipe.max_clues:
+        return f"it has {clues} clues, not {recipe.min_clues} to {recipe.max_clues}"
+    return None

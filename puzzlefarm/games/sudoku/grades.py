@@ -1,0 +1,55 @@
+"""The techniques from simplest to hardest, their tiers, and the grade that follows from a solve."""
+
+from typing import Literal, get_args
+
+from puzzlefarm.kit.levels import LEVELS
+from puzzlefarm.models import Json
+
+TECHNIQUES = (
+    "hidden-single",
+    "naked-single",
+    "locked-candidates",
+    "naked-pair",
+    "hidden-pair",
+    "x-wing",
+    "naked-triple",
+    "swordfish",
+    "hidden-triple",
+    "xy-wing",
+    "xyz-wing",
+    "simple-colouring",
+    "forcing-chain",
+)
+(
+    HIDDEN_SINGLE,
+    NAKED_SINGLE,
+    LOCKED_CANDIDATES,
+    NAKED_PAIR,
+    HIDDEN_PAIR,
+    X_WING,
+    NAKED_TRIPLE,
+    SWORDFISH,
+    HIDDEN_TRIPLE,
+    XY_WING,
+    XYZ_WING,
+    SIMPLE_COLOURING,
+    FORCING_CHAIN,
+) = range(len(TECHNIQUES))
+
+Tier = Literal["singles", "pairs", "patterns", "chains"]
+TIERS: tuple[Tier, ...] = get_args(Tier)
+CEILINGS = (NAKED_SINGLE, HIDDEN_PAIR, SIMPLE_COLOURING, FORCING_CHAIN)
+"""The hardest technique of each tier."""
+TIER_OF = {name: sum(top < rank for top in CEILINGS) for rank, name in enumerate(TECHNIQUES)}
+"""An index into `TIERS`."""
+
+_FEWEST_EASY_CLUES = {4: 8, 6: 17, 9: 0}
+"""By side. With fewer, a grid that needs only singles is `medium`."""
+_A_LEVEL, _A_RANK = 100_000, 10_000
+
+
+def grade_of(side: int, clues: int, hardest: int, chain: int, effort: int) -> Json:
+    name = TECHNIQUES[hardest]
+    level = max(TIER_OF[name], int(clues < _FEWEST_EASY_CLUES[side]))
+    score = _A_LEVEL * level + _A_RANK * (hardest + chain) + min(effort, _A_RANK - 1)
+    return {"level": LEVELS[level], "hardest": name, "score": score, "clues": clues, "chain": chain}

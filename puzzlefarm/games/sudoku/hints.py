@@ -1,0 +1,81 @@
+"""A hint is the next digit to write, with just the eliminations that lead to it."""
+
+from collections.abc import Iterable
+
+from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.game import Hint
+from puzzlefarm.games.sudoku.checking import check
+from puzzlefarm.games.sudoku.grades import HIDDEN_SINGLE, LOCKED_CANDIDATES, NAKED_SINGLE, TECHNIQUES
+from puzzlefarm.games.sudoku.model import Grid, Position
+from puzzlefarm.games.sudoku.sentences import sentence_of, square_name
+from puzzlefarm.games.sudoku.squares import squares_of
+from puzzlefarm.games.sudoku.steps import Candidate, Deduction, Pencil
+from puzzlefarm.kit.counts import solution_for_hints
+from puzzlefarm.models import Json
+
+
+def hint(puzzle: Grid, position: Position) -> Hint:
+    side = len(puzzle.grid)
+    if position.grid and len(position.grid) != side:
+        raise BadInput(f"The position has {len(position.grid)} rows, and the puzzle has {side}.")
+    solution = solution_for_hints(check(puzzle, None, 2), "grid")
+    clues, written, right = (
+        squares_of(rows).tolist() for rows in (puzzle.grid, position.grid or puzzle.grid, solution.grid)
+    )
+    for place, digit in enumerate(written):
+        if digit not in (0, right[place]):
+            text = f"The {digit} at {square_name(side, place)} is wrong. Take it back."
+            return Hint("mistake", text, [divmod(place, side)])
+    squares = [clue or digit for clue, digit in zip(clues, written, strict=True)]
+    if all(squares):
+        return Hint("solved", "Every square has its digit.")
+    return _as_hint(side, _way_to_a_digit(Pencil(side, squares)))
+
+
+def _way_to_a_digit(pencil: Pencil) -> list[Deduction]:
+    """Ends with a single. Eliminations that it does not rest on are left out."""
+    made: list[Deduction] = []
+    while (single := pencil.single()) is None:
+        found = next(filter(None, map(pencil.apply, range(LOCKED_CANDIDATES, len(TECHNIQUES)))), None)
+        if found is None:
+            raise AnswerIsNo("This grid has no hint from here: needs-guessing.")
+        made += found
+    (place, digit), demand = single
+    technique, units = (NAKED_SINGLE, ()) if demand.unit is None else (HIDDEN_SINGLE, (demand.unit,))
+    way = [Deduction(technique, (place,), (digit,), units, frozenset(), demand.ways)]
+    for deduction in reversed(made):
+        if any(deduction.struck & later.rests_on for later in way):
+            way.append(deduction)
+    return way[::-1]
+
+
+def _as_hint(side: int, way: list[Deduction]) -> Hint:
+    hardest, single = max(way, key=lambda step: (step.technique, len(step.chain))), way[-1]
+    told = [single] if hardest is single else [hardest, single]
+    sentences = [sentence_of(side, step) for step in told]
+    if others := len(way) - len(told):
+        sentences.insert(
+            1, f"It takes {others} more elimination step{'s' * (others > 1)}, listed with this hint."
+        )
+    details = {
+        "cell": list(divmod(single.places[0], side)),
+        "digit": single.digits[0],
+        "eliminations": _listed(side, [candidate for step in way for candidate in sorted(step.struck)]),
+        "steps": [_as_json(side, step) for step in way],
+    }
+    cells = [divmod(place, side) for place in hardest.places]
+    return Hint(TECHNIQUES[hardest.technique], " ".join(sentences), cells, details)
+
+
+def _as_json(side: int, step: Deduction) -> Json:
+    return {
+        "rule": TECHNIQUES[step.technique],
+        "text": sentence_of(side, step),
+        "cells": [list(divmod(place, side)) for place in step.places],
+        "digits": list(step.digits),
+        "eliminations": _listed(side, sorted(step.struck)),
+    } | ({"chain": _listed(side, step.chain)} if step.chain else {})
+
+
+def _listed(side: int, candidates: Iterable[Candidate]) -> list[Json]:
+    return [{"cell": list(divmod(place, side)), "digit": digit} for place, digit in candidates]

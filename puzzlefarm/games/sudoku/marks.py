@@ -1,0 +1,128 @@
+"""Pencil marks: for each digit, the set of places where it stands or still may."""
+
+from typing import NamedTuple
+
+from puzzlefarm.games.sudoku.geometry import (
+    BOXES,
+    MOST_PLACES,
+    MOST_SIDE,
+    MOST_UNITS,
+    Places,
+    peers_of,
+    units_of,
+)
+from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing, only
+from puzzlefarm.kit.kernels import Slots, kernel
+from puzzlefarm.kit.masks import Mask
+
+Marks = Slots[Bits]
+"""Indexed by digit, and by `EMPTY` for the squares that have none yet."""
+EMPTY = 0
+MARK_SLOTS = MOST_SIDE + 1
+
+
+class Step(NamedTuple):
+    """The pattern that a technique used. It has no places if the technique found nothing."""
+
+    places: Bits
+    digits: Mask
+    units: Mask
+    """Those in which the digits have nowhere else to go."""
+
+
+def _table(sets_by_side: dict[int, tuple[Places, ...]], stride: int) -> Words:
+    table = [0] * (MOST_SIDE + 1) * stride
+    for side, sets in sets_by_side.items():
+        for index, places in enumerate(sets):
+            table[side * stride + index] = sum(1 << place for place in places)
+    return as_words(table)
+
+
+_UNITS = _table({side: units_of(side) for side in BOXES}, MOST_UNITS)
+_PEERS = _table({side: peers_of(side) for side in BOXES}, MOST_PLACES)
+
+
+@kernel
+def unit_at(side: int, unit: int) -> Bits:
+    return bits_at(_UNITS, side * MOST_UNITS + unit)
+
+
+@kernel
+def peers_at(side: int, place: int) -> Bits:
+    return bits_at(_PEERS, side * MOST_PLACES + place)
+
+
+@kernel
+def seen_by_any(side: int, places: Bits) -> Bits:
+    seen = nothing()
+    for place in members(places):
+        seen |= peers_at(side, place)
+    return seen
+
+
+@kernel
+def seen_by_all(side: int, places: Bits) -> Bits:
+    seen = ~nothing()
+    for place in members(places):
+        seen &= peers_at(side, place)
+    return seen
+
+
+@kernel
+def every_place(side: int) -> Bits:
+    places = nothing()
+    for box in range(side):
+        places |= unit_at(side, box)
+    return places
+
+
+@kernel
+def mark_clues(side: int, marks: Marks, digits: Marks, clues: Bits) -> None:
+    """Start from the `clues`, where `digits` has the places of each digit. They must not clash."""
+    marks[EMPTY] = every_place(side) & ~clues
+    for digit in range(1, side + 1):
+        given = digits[digit] & clues
+        marks[digit] = given | (marks[EMPTY] & ~seen_by_any(side, given))
+
+
+@kernel
+def copy_marks(side: int, marks: Marks, source: Marks) -> None:
+    for index in range(side + 1):
+        marks[index] = source[index]
+
+
+@kernel
+def digits_at(side: int, marks: Marks, place: int) -> Mask:
+    digits = 0
+    for digit in range(1, side + 1):
+        if marks[digit] & only(place):
+            digits |= 1 << digit
+    return digits
+
+
+@kernel
+def with_candidates(side: int, marks: Marks) -> tuple[Bits, Bits, Bits, Bits]:
+    """The empty squares that have no candidate, just one, just two and just three."""
+    one = two = three = four = nothing()
+    for digit in range(1, side + 1):
+        four |= three & marks[digit]
+        three |= two & marks[digit]
+        two |= one & marks[digit]
+        one |= marks[digit]
+    empty = marks[EMPTY]
+    return empty & ~one, empty & one & ~two, two & ~three, three & ~four
+
+
+@kernel
+def write(side: int, marks: Marks, place: int, digit: int) -> None:
+    for index in range(side + 1):
+        marks[index] &= ~only(place)
+    marks[digit] = (marks[digit] & ~peers_at(side, place)) | only(place)
+
+
+@kernel
+def strike(marks: Marks, digit: int, places: Bits) -> bool:
+    """Remove a candidate from these squares, and tell whether any had it."""
+    struck = marks[digit] & marks[EMPTY] & places
+    marks[digit] ^= struck
+    return bool(struck)

@@ -1,0 +1,110 @@
+"""Pairs, triples and fish. In each, a few things have as few options between them, and so use them up."""
+
+from puzzlefarm.games.sudoku.geometry import COLUMN, MOST_PLACES, ROW
+from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, Step, strike, unit_at
+from puzzlefarm.kit.bits import Bits, members, nothing, only, size
+from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
+
+
+@kernel
+def _tight_group(options: Slots[Mask], things: int, count: int) -> tuple[Mask, Mask]:
+    """Two or three things that use up options which some other thing still has, and those options."""
+    firsts = 0
+    for thing in range(things):
+        if 2 <= count_of(options[thing]) <= count:
+            firsts |= 1 << thing
+    while firsts:
+        first, firsts = first_of(firsts), less_first(firsts)
+        seconds = firsts
+        while seconds:
+            second, seconds = first_of(seconds), less_first(seconds)
+            thirds = seconds if count == 3 else 1 << second
+            while thirds:
+                third, thirds = first_of(thirds), less_first(thirds)
+                used = options[first] | options[second] | options[third]
+                if count_of(used) == count:
+                    group = 1 << first | 1 << second | 1 << third
+                    for other in range(things):
+                        if options[other] & used and not group >> other & 1:
+                            return group, used
+    return 0, 0
+
+
+@kernel
+def _picked(places: Bits, ranks: Mask) -> Bits:
+    picked = nothing()
+    for place in members(places):
+        if ranks & 1:
+            picked |= only(place)
+        ranks >>= 1
+    return picked
+
+
+@kernel
+def subset(side: int, marks: Marks, count: int, hidden: bool) -> Step:
+    """In one unit, `count` squares with as many digits between them, or the reverse if `hidden`.
+
+    Naked pair:   12   12   1234  134   ->  12  12  34   34
+    Hidden pair:  123  124  345   345   ->  12  12  345  345
+    """
+    digits_of, options = slots(MOST_PLACES, side), slots(MARK_SLOTS, side)
+    for place in members(marks[EMPTY]):
+        digits_of[place] = 0
+    for digit in range(1, side + 1):
+        for place in members(marks[digit] & marks[EMPTY]):
+            digits_of[place] |= 1 << digit
+    for unit in range(3 * side):
+        empty = unit_at(side, unit) & marks[EMPTY]
+        if size(empty) <= count + 1:
+            continue  # The one square left over would be a single.
+        for thing in range(MARK_SLOTS):
+            options[thing] = 0
+        rank = 0
+        for place in members(empty):
+            if hidden:
+                for digit in range(MARK_SLOTS):
+                    options[digit] |= (digits_of[place] >> digit & 1) << rank
+            else:
+                options[rank] = digits_of[place]
+            rank += 1  # noqa: SIM113 (kernels cannot enumerate members)
+        group, used = _tight_group(options, side + 1, count)
+        if group:
+            places, digits = _picked(empty, used if hidden else group), group if hidden else used
+            for digit in range(1, side + 1):
+                strike(marks, digit, empty & ~places if digits >> digit & 1 else places)
+            return Step(places, digits, 1 << unit)
+    return Step(nothing(), 0, 0)
+
+
+@kernel
+def _lines(side: int, kind: int, numbers: Mask) -> Bits:
+    places = nothing()
+    while numbers:
+        places |= unit_at(side, kind * side + first_of(numbers))
+        numbers = less_first(numbers)
+    return places
+
+
+@kernel
+def fish(side: int, marks: Marks, count: int) -> Step:
+    """In `count` rows a digit is confined to as many columns, or the reverse: an X-Wing or a Swordfish.
+
+    x . . x .    The first and last rows have the digit only at x.
+    * . . * .    They use up both columns, so it goes from each *.
+    x . . x .
+    """
+    crossings = slots(MARK_SLOTS, side)
+    for digit in range(1, side + 1):
+        room = marks[digit] & marks[EMPTY]
+        for kind in range(ROW, COLUMN + 1):
+            for line in range(side):
+                crossings[line] = 0
+                for place in members(room & unit_at(side, kind * side + line)):
+                    crossings[line] |= 1 << (place % side if kind == ROW else place // side)
+            group, used = _tight_group(crossings, side, count)
+            if group:
+                base = _lines(side, kind, group)
+                strike(marks, digit, _lines(side, ROW + COLUMN - kind, used) & ~base)
+                return Step(room & base, 1 << digit, group << kind * side)
+    return Step(nothing(), 0, 0)

@@ -1,0 +1,46 @@
+"""Work at the edges of what the kernels accept, for a process that checks every index."""
+
+from hashlib import blake2b
+from random import Random
+
+from puzzlefarm.errors import AnswerIsNo
+from tests.puzzlefarm.games.sudoku.grids import (
+    BEYOND_CHAINS,
+    RECIPES,
+    THREE_DIGITS_IN_TWO_SQUARES,
+    check,
+    generated,
+    hint,
+    made,
+)
+
+
+def answers():
+    for name in RECIPES:
+        for grid, solution in generated(name, 15):
+            yield check(grid, solution)
+            yield check(solution)
+        yield hint(grid)
+    random = Random(0)
+    for side in 4, 6, 9:
+        for needs in "singles", "pairs", "patterns", "chains":
+            for fewest, most in (0, 81), (side * side - 4, 81), (0, 2 * side):
+                yield made("easy", size=side, needs=needs, min_clues=fewest, max_clues=most, max_tries=5)
+        yield check("." * side**2, most=1000)
+        yield check(str(side) * side**2)
+        for _ in range(50):
+            yield check("".join(random.choices("." * 50 + "123456789"[:side], k=side**2)), most=20)
+    yield check(THREE_DIGITS_IN_TWO_SQUARES)
+    yield check(BEYOND_CHAINS)
+    try:
+        yield hint(BEYOND_CHAINS)
+    except AnswerIsNo as refusal:
+        yield str(refusal)
+
+
+def digest():
+    return blake2b(repr(list(answers())).encode()).hexdigest()
+
+
+if __name__ == "__main__":
+    print(digest())

@@ -1,0 +1,104 @@
+from math import isqrt
+
+import pytest
+
+from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.games.sudoku.grades import TECHNIQUES, TIER_OF
+from puzzlefarm.games.sudoku.sentences import sentence_of
+from puzzlefarm.games.sudoku.steps import Pencil
+from tests.puzzlefarm.games.sudoku import plain
+from tests.puzzlefarm.games.sudoku.grids import BEYOND_CHAINS, RECIPES, check, generated, hint, put
+from tests.puzzlefarm.games.sudoku.test_techniques import POSITIONS
+
+
+def pairs(listed, side):
+    return [(one["cell"][0] * side + one["cell"][1], str(one["digit"])) for one in listed]
+
+
+def is_forced(shape, marks, place, digit):
+    rooms = (plain.homes(marks, unit, digit) for unit in shape.units)
+    return marks[place] == {digit} or {place} in rooms
+
+
+def assert_chain_breaks_the_grid(shape, marks, chain):
+    after = plain.written(shape, marks, *chain[0])
+    for link in chain[1:]:
+        assert is_forced(shape, after, *link)
+        after = plain.written(shape, after, *link)
+    assert not all(after.values()) or any(
+        plain.homes(marks, unit, digit)
+        and not plain.homes(after, unit, digit)
+        and not any((place, digit) in chain for place in unit)
+        for unit in shape.units
+        for digit in shape.digits
+    )
+
+
+def assert_steps_lead_to_the_digit(position, details):
+    """With nothing but the digits on the grid and the steps that the hint lists."""
+    shape, side, marks = plain.shape_of(len(position)), isqrt(len(position)), plain.candidates(position)
+    for step in details["steps"][:-1]:
+        struck = pairs(step["eliminations"], side)
+        if "chain" in step:
+            assert_chain_breaks_the_grid(shape, marks, pairs(step["chain"], side))
+        for place, digit in struck:
+            marks[place].remove(digit)
+    assert is_forced(shape, marks, *pairs([details], side)[0])
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_following_hints_reaches_the_solution_by_the_tier_of_the_grade(name):
+    for grid, solution in generated(name, 2):
+        position, rules = grid, set()
+        for _ in range(grid.count(".")):
+            step = hint(grid, position)
+            assert_steps_lead_to_the_digit(position, step.details)
+            assert step.rule == max((one["rule"] for one in step.details["steps"]), key=TECHNIQUES.index)
+            rules.add(step.rule)
+            position = put(position, *pairs([step.details], isqrt(len(grid)))[0])
+        assert (position, hint(grid, position).rule) == (solution, "solved")
+        assert max(map(TIER_OF.get, rules)) == TIER_OF[check(grid).grade["hardest"]]
+
+
+@pytest.mark.parametrize(("name", "missing", "struck"), POSITIONS[2:], ids=[one[0] for one in POSITIONS[2:]])
+def test_an_elimination_is_told_with_its_squares(name, missing, struck):
+    pencil = Pencil(9, [0] * 81)
+    pencil.candidates -= {(place, int(digit)) for place, digit in missing}
+    [deduction] = pencil.apply(TECHNIQUES.index(name))
+    sentence = sentence_of(9, deduction)
+    for place, _ in struck:
+        assert f"row {place // 9 + 1} column {place % 9 + 1}" in sentence.partition("So rule out")[2]
+
+
+def test_a_single_names_its_unit_and_square():
+    step = hint("1234341221434.21")
+    assert (step.rule, step.cells) == ("hidden-single", [(3, 1)])
+    assert step.text == "In box 3, 3 fits only at row 4 column 2: write it there."
+
+
+def test_a_position_may_leave_out_the_clues():
+    [(grid, solution)] = generated("easy", 1)
+    assert hint(grid, "." * 36) == hint(grid) == hint(grid, grid)
+    written = "".join(digit if clue == "." else "." for clue, digit in zip(grid, solution, strict=True))
+    assert hint(grid, written).rule == "solved"
+
+
+def test_a_wrong_digit_is_a_mistake_even_over_a_clue():
+    [(grid, solution)] = generated("easy", 1)
+    for place in range(36):
+        step = hint(grid, put(grid, place, str(int(solution[place]) % 6 + 1)))
+        assert (step.rule, step.cells) == ("mistake", [divmod(place, 6)])
+
+
+def test_a_position_of_another_size_is_bad_input():
+    with pytest.raises(BadInput, match="4 rows, and the puzzle has 9"):
+        hint(BEYOND_CHAINS, "." * 16)
+
+
+@pytest.mark.parametrize(
+    ("grid", "problem"),
+    [("." * 16, "many-solutions"), ("1" * 16, "no-solution"), (BEYOND_CHAINS, "needs-guessing")],
+)
+def test_there_is_no_hint_without_one_solution_in_reach(grid, problem):
+    with pytest.raises(AnswerIsNo, match=problem):
+        hint(grid)
