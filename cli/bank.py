@@ -74,7 +74,7 @@ def import_(file: File, game: DefaultGame = None, as_json: AsJson = False, db: D
     from storage.schema import open_bank
 
     settings, default_game = settings_from(db=db), game and game_name(game)
-    entries = read_entries(file)
+    entries = read_entries(file, default_game)
     # Opens the file, so that a wrong name leaves no new bank behind.
     first = list(islice(entries, 1))
     with open_bank(settings.db, create=True) as bank:

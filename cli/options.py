@@ -13,7 +13,7 @@ LARGEST = (1 << 63) - 1
 
 Game = Annotated[str, Argument(metavar="GAME", help="A game, as `puzzlefarm games` lists it.")]
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="One of its recipes, or one from puzzlefarm.toml.")]
-File = Annotated[str, Argument(metavar="FILE", help="A file of records, or - for standard input.")]
+File = Annotated[str, Argument(metavar="FILE", help="A file of puzzles, or - for standard input.")]
 
 Db = Annotated[
     str | None,
@@ -30,12 +30,15 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Format = Annotated[
     str | None,
     Option(
-        "--format", metavar="FORM", help="text, svg, jsonl or csv.  [default: text on a terminal, else jsonl]"
+        "--format",
+        metavar="FORM",
+        help="text, svg, jsonl, csv, or a game's own: line, rows, tatham.  "
+        "[default: text on a terminal, else jsonl]",
     ),
 ]
 Solved = Annotated[bool, Option("--solution", help="Draw the solution too.")]
 DefaultGame = Annotated[
-    str | None, Option("--game", metavar="GAME", help="The game of records that name none.")
+    str | None, Option("--game", metavar="GAME", help="The game, where the file leaves doubt.")
 ]
 Seeds = Annotated[str | None, Option(metavar="A:B", help="The seeds from A up to but not including B.")]
 Changes = Annotated[

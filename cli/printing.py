@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from puzzlefarm.errors import BadInput, unknown
+from puzzlefarm.errors import BadInput
 
 if TYPE_CHECKING:
     from puzzlefarm.records import Record
@@ -23,15 +23,12 @@ def print_records(
     records: Iterable["Record"], form: str | None, as_json: bool, solved: bool, single: bool = False
 ) -> None:
     """With `as_json`, an array; or the record itself where the command asked for a `single` one."""
-    from puzzlefarm.outputs import WRITERS, write_json_array
+    from puzzlefarm.outputs import write_json_array, writer_named
 
     if as_json and form:
         raise BadInput("Give --json or --format, not both.")
-    form = (form or ("text" if on_terminal() else "jsonl")).lower()
-    if form not in WRITERS:
-        raise unknown("format", form, WRITERS)
     if not as_json:
-        WRITERS[form](records, sys.stdout, solved)
+        writer_named((form or ("text" if on_terminal() else "jsonl")).lower())(records, sys.stdout, solved)
     elif single:
         for record in records:
             print_json(record.to_dict())

@@ -128,7 +128,7 @@ def check(
     from puzzlefarm.verdicts import UNREADABLE, judge
 
     rules_of, default_game = cache(settings_from().rules_of), game and game_name(game)
-    entries, status = _some_entries(file), 0
+    entries, status = _some_entries(file, default_game), 0
 
     def verdicts() -> Iterator["Verdict"]:
         nonlocal status
@@ -147,7 +147,7 @@ def check(
         raise Exit(status)
 
 
-def hint(file: File, as_json: AsJson = False) -> None:
+def hint(file: File, game: DefaultGame = None, as_json: AsJson = False) -> None:
     """Give the next step for each record in a file.
 
     A record's `position` says how far the player has come.
@@ -156,14 +156,16 @@ def hint(file: File, as_json: AsJson = False) -> None:
     Example:
       puzzlefarm generate seiche three-fish --seed 7 | puzzlefarm hint -
     """
-    from puzzlefarm import api
+    from puzzlefarm.catalog import game_name
     from puzzlefarm.records import json_text
+    from puzzlefarm.verdicts import hint_for
 
     settings_from()
     hints: list[Hint] = []
-    for entry in _some_entries(file):
+    default_game = game and game_name(game)
+    for entry in _some_entries(file, default_game):
         try:
-            step = api.hint(entry.record())
+            step = hint_for(entry, default_game)
         except PuzzlefarmError as error:
             raise type(error)(f"Line {entry.line}: {error}") from None
         if as_json:
@@ -265,13 +267,13 @@ def conform(
         raise Exit(AnswerIsNo.exit_status)
 
 
-def _some_entries(file: str) -> Iterable["Entry"]:
+def _some_entries(file: str, game: str | None) -> Iterable["Entry"]:
     """An empty file must not pass for a file of sound puzzles."""
     from itertools import chain
 
     from puzzlefarm.reading import read_entries
 
-    entries = read_entries(file)
+    entries = read_entries(file, game)
     first = next(entries, None)
     if first is None:
         raise BadInput(f"{'Standard input' if file == '-' else file} holds no records.")

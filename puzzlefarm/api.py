@@ -10,7 +10,7 @@ from puzzlefarm.reading import Entry
 from puzzlefarm.records import Record
 from puzzlefarm.seeds import valid_seed
 from puzzlefarm.settings import Settings
-from puzzlefarm.verdicts import Verdict, judge, read_claim, read_position
+from puzzlefarm.verdicts import Verdict, hint_for, judge
 
 RecordLike = Record | Mapping[str, Any]
 
@@ -29,9 +29,7 @@ def check(record: RecordLike, *, max_solutions: int = 2, settings: Settings | No
 
 def hint(record: RecordLike, position: Mapping[str, Any] | None = None) -> Hint:
     """The next step from `position`, else from the record's own `position`, else from the start."""
-    claim = read_claim(_entry(record))
-    given = claim.source.get("position") if position is None else position
-    return claim.game.hint(claim.puzzle, read_position(claim.game, given))
+    return hint_for(_entry(record), position=position)
 
 
 @lru_cache(maxsize=64)

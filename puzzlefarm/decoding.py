@@ -2,12 +2,27 @@
 
 import codecs
 
+from puzzlefarm.errors import BadInput
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook or a zip archive. Save the sheet as CSV, or unpack it",
+    b"\xd0\xcf\x11\xe0": "a workbook. Save the sheet as CSV",
+    b"\x1f\x8b": "compressed. Unpack it",
+    b"%PDF": "a PDF. Give the puzzles as text",
+    b"{\\rt": "rich text. Save it as plain text",
+}
+
+
+def refuse_binary(start: bytes, name: str) -> None:
+    for mark, cause in _NOT_TEXT.items():
+        if start.startswith(mark):
+            raise BadInput(f"{name} is {cause}.")
 
 
 def encoding_of(start: bytes) -> str:

@@ -7,6 +7,7 @@ from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from puzzlefarm.formats import Format
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.source import source_hash
 from puzzlefarm.kit.stream import Stream
@@ -51,6 +52,8 @@ class Made(Generic[PuzzleT, SolutionT]):
     """The tries that failed, counted by outcome. The try that made the puzzle is not among them."""
     puzzle: PuzzleT | None = None
     solution: SolutionT | None = None
+    off_level: bool = False
+    """No try met the recipe, and this sound puzzle came closest. It is shown, but never banked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +119,8 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """One game. Importing it and drawing its puzzles should not load numba."""
 
     about: About[RecipeT, RulesT, PuzzleT, SolutionT]
+    formats: Sequence[Format] = ()
+    """The forms of text, besides records, in which its puzzles are read and written."""
 
     @property
     def source_hash(self) -> str:

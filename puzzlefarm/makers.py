@@ -36,6 +36,8 @@ class Harvest:
 
     rejections: dict[str, int]
     sound: Sound | None
+    off_level: Record | None = None
+    """The closest puzzle of a seed that missed its level. Its try is among the rejections."""
 
 
 class Maker:
@@ -62,7 +64,7 @@ class Maker:
         fault = (
             ", ".join(finding.problems)
             or finding.omission
-            or game.off_recipe(self.recipe, made.puzzle, finding)
+            or (None if made.off_level else game.off_recipe(self.recipe, made.puzzle, finding))
         )
         if fault or finding.grade is None or finding.solution is None:
             self._failures += 1
@@ -82,10 +84,16 @@ class Maker:
             finding.grade,
             dict(self.extras),
         )
+        if made.off_level:
+            outcomes.add(rejections, {outcomes.OFF_LEVEL: 1})
+            return Harvest(rejections, None, record)
         return Harvest(rejections, Sound(record, made.puzzle, finding.solution))
 
     def record(self, seed: int) -> Record:
         harvest = self.harvest(seed)
+        if harvest.off_level:
+            log.warning("Seed %d missed its level. This is the closest puzzle that it made.", seed)
+            return harvest.off_level
         if harvest.sound is None:
             raise AnswerIsNo(
                 f"Seed {seed} of {quoted(self.definition.name)} made no {self.game.about.noun} in "

@@ -8,6 +8,7 @@ DUPLICATE = "duplicate"
 LOOKALIKE = "lookalike"
 FAILED_CHECK = "failed-check"
 CRASHED = "crashed"
+OFF_LEVEL = "off-level"
 
 SOUND = (ACCEPTED, DUPLICATE, LOOKALIKE)
 """The outcomes of a try that made a sound puzzle."""

@@ -3,11 +3,12 @@
 import csv
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, TextIO
 
-from puzzlefarm.catalog import load_game
-from puzzlefarm.errors import BadInput
+from puzzlefarm.catalog import load_game, working_games
+from puzzlefarm.errors import BadInput, unknown
 from puzzlefarm.models import parse
 from puzzlefarm.picture import Picture
 from puzzlefarm.records import Record, grade_in_words, json_text
@@ -114,3 +115,26 @@ def _as_inert_text(text: str | None) -> str | None:
 
 
 WRITERS: dict[str, Writer] = {"text": write_text, "svg": write_svg, "jsonl": write_jsonl, "csv": write_csv}
+
+
+def writer_named(name: str) -> Writer:
+    """One of `WRITERS`, or a form of some game's own."""
+    if name in WRITERS:
+        return WRITERS[name]
+    own = {form.name: None for game in working_games() for form in game.formats}
+    if name not in own:
+        raise unknown("format", name, [*WRITERS, *own])
+    return partial(_write_own_form, name)
+
+
+def _write_own_form(name: str, records: Iterable[Record], out: TextIO, solved: bool) -> None:
+    if solved:
+        raise BadInput(f"The format {name!r} holds no solution. Leave out --solution, or use jsonl or csv.")
+    for place, record in enumerate(records):
+        forms = {form.name: form for form in load_game(record.game).formats}
+        if name not in forms:
+            choices = ", ".join([*WRITERS, *forms])
+            raise BadInput(
+                f"A {record.game} puzzle cannot be written as {name!r}. Its formats are {choices}."
+            )
+        out.write("\n" * (place > 0 and forms[name].in_rows) + forms[name].write(record.puzzle) + "\n")

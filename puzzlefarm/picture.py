@@ -1,4 +1,4 @@
-"""A drawing that knows no output format. Games build one; `rendering` turns it into text or SVG.
+"""A drawing that knows no output format. Games build one; `rendering` turns it into text, SVG or print.
 
 Marks are painted in order. As text, a cell shows the last glyph that was put on it.
 A point is (row, column) in cells, and a cell's own numbers are its centre.
@@ -6,7 +6,7 @@ A point is (row, column) in cells, and a cell's own numbers are its centre.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.walls import Wall
@@ -14,10 +14,15 @@ from puzzlefarm.kit.walls import Wall
 Point = tuple[float, float]
 
 Hue = Literal["red", "blue", "green", "violet", "orange", "teal", "pink", "brown"]
-Tone = Literal["ink", "grey", "paper", "sand", "sky"] | Hue
+Tint = Literal[
+    "sky", "peach", "mint", "lilac", "lemon", "rose", "aqua", "stone", "lime", "coral", "iris", "moss"
+]
+Tone = Literal["ink", "grey", "paper", "sand"] | Hue | Tint
 
 HUES: tuple[Hue, ...] = ("red", "blue", "green", "violet", "orange", "teal", "pink", "brown")
 """For things that must be told apart. Paper-coloured text is legible on each."""
+TINTS: tuple[Tint, ...] = get_args(Tint)
+"""For backgrounds. Ink is legible on each. They print as white, so they must not carry meaning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +35,24 @@ class Fill:
 
 
 @dataclass(frozen=True, slots=True)
+class Label:
+    """A short text straight on a cell, which is also its glyph."""
+
+    cell: Cell
+    tone: Tone
+    text: str
+    bold: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Disc:
     """A round token with a short text on it, which is also its glyph."""
 
     cell: Cell
     tone: Tone
     text: str
+    hollow: bool = False
+    """A larger ring round paper, with the text in its tone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,14 +84,30 @@ class Stroke:
 
 
 @dataclass(frozen=True, slots=True)
+class Track:
+    """A line from centre to centre of cells, each beside the last. Text draws it with box characters."""
+
+    cells: Sequence[Cell]
+    tone: Tone
+    width: float = 0.1
+    """In cells."""
+    doubled: bool = False
+    """Two lines side by side, for a straight track."""
+    headed: bool = False
+    """It ends in an arrowhead."""
+
+
+@dataclass(frozen=True, slots=True)
 class Barrier:
     """A heavy line between two neighbouring cells. As text, a panel with any is spaced out to show them."""
 
     wall: Wall
     tone: Tone
+    width: float = 0.125
+    """In cells."""
 
 
-Mark = Fill | Disc | Tile | Figure | Stroke | Barrier
+Mark = Fill | Label | Disc | Tile | Figure | Stroke | Track | Barrier
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +118,10 @@ class Panel:
     width: int
     marks: Sequence[Mark]
     caption: str = ""
+    row_labels: Sequence[str] = ()
+    """One for each row, to the right of the frame."""
+    column_labels: Sequence[str] = ()
+    """One for each column, under the frame."""
 
 
 @dataclass(frozen=True, slots=True)

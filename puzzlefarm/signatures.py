@@ -69,7 +69,7 @@ def digest_of(harvests: Iterable[Harvest]) -> str:
     """A hash of all that two machines must agree on."""
     parts: list[object] = []
     for harvest in harvests:
-        record = harvest.sound.record if harvest.sound else None
+        record = harvest.sound.record if harvest.sound else harvest.off_level
         parts += [harvest.rejections, record and [record.puzzle, record.solution, record.grade]]
     return _digest(parts)
 

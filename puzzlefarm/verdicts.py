@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import BadInput, quoted
-from puzzlefarm.game import AnyGame, Finding
+from puzzlefarm.game import AnyGame, Finding, Hint
 from puzzlefarm.models import Json, Model, parse
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import grade_in_words
@@ -93,6 +93,12 @@ def read_position(game: AnyGame, given: object) -> Model:
     if not isinstance(given, Mapping | None):
         raise BadInput("A `position` is an object that holds a part of the solution.")
     return parse(game.about.position, dict(given or {}), "In `position`")
+
+
+def hint_for(entry: Entry, default_game: str | None = None, position: object = None) -> Hint:
+    claim = read_claim(entry, default_game)
+    given = claim.source.get("position") if position is None else position
+    return claim.game.hint(claim.puzzle, read_position(claim.game, given))
 
 
 def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_solutions: int = 2) -> Judged:

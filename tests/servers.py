@@ -27,6 +27,7 @@ def program(name):
         *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
         os.environ["PATH"],
         "/usr/sbin",
+        "/usr/games",
     ]
     found = shutil.which(name, path=os.pathsep.join(map(str, folders)))
     if found is None:

@@ -43,3 +43,17 @@ def any_member(draws: Draws, bits: Bits) -> int:
     for _ in range(below(draws, size(bits))):
         bits = less_lowest(bits)
     return lowest(bits)
+
+
+@kernel
+def between(draws: Draws, least: int, most: int) -> int:
+    """A number from `least` to `most`, both included."""
+    return least + below(draws, most - least + 1)
+
+
+@kernel
+def shuffle(draws: Draws, items: Slots[int], count: int) -> None:
+    """Put the first `count` items in an order of chance."""
+    for last in range(count - 1, 0, -1):
+        other = below(draws, last + 1)
+        items[last], items[other] = items[other], items[last]

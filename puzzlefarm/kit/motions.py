@@ -18,6 +18,10 @@ class Motion(NamedTuple):
         column = width - 1 - column if self.flips_columns else column
         return (column, row) if self.transposes else (row, column)
 
+    @property
+    def inverse(self) -> "Motion":
+        return Motion(self.flips_columns, self.flips_rows, True) if self.transposes else self
+
     def of_rows(self, rows: Sequence[str]) -> tuple[str, ...]:
         ordered = reversed(rows) if self.flips_rows else rows
         flipped = tuple(row[::-1] if self.flips_columns else row for row in ordered)
@@ -29,3 +33,7 @@ RECTANGLE_MOTIONS = (Motion(False, False), Motion(False, True), Motion(True, Fal
 
 SQUARE_MOTIONS = (*RECTANGLE_MOTIONS, *(motion._replace(transposes=True) for motion in RECTANGLE_MOTIONS))
 """Those four, then the two diagonal mirrors and the two quarter turns."""
+
+
+def motions_of(height: int, width: int) -> tuple[Motion, ...]:
+    return SQUARE_MOTIONS if height == width else RECTANGLE_MOTIONS

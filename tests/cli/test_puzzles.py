@@ -105,7 +105,7 @@ def test_check_judges_every_line_and_exits_with_the_worst(cli, pond):
     verdicts = cli("check -", stdin=f"{bad}\nnonsense\n{good}", status=2).lines()
     assert [(verdict["line"], verdict["ok"]) for verdict in verdicts] == [(1, False), (2, False), (3, True)]
     assert verdicts[1]["problems"] == ["unreadable"]
-    assert "line 2" in verdicts[1]["message"]
+    assert "'nonsense' is neither" in verdicts[1]["message"]
 
 
 def test_check_counts_as_many_solutions_as_it_is_told(cli):
@@ -151,7 +151,7 @@ def test_text_shows_the_solution_only_when_asked(cli, pond):
 
 def test_many_puzzles_make_one_svg_document(cli):
     sheet = ElementTree.fromstring(cli("generate seiche six-fish --seeds 0:5 --format svg").out)
-    assert len(sheet.findall(f"{SVG}svg")) == 5
+    assert len(sheet.findall(f".//{SVG}svg")) == 5
 
 
 def test_text_stays_text_in_svg():

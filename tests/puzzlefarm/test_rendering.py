@@ -2,7 +2,7 @@ import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
-from puzzlefarm.picture import Barrier, Panel, Picture, Tile
+from puzzlefarm.picture import Barrier, Disc, Label, Panel, Picture, Tile, Track
 from puzzlefarm.rendering import COLOURS, as_inline_svg, as_svg, as_text
 
 TILES = [Tile((0, 0), "red", "<"), Tile((0, 1), "blue", "10"), Tile((1, 1), "teal", "C")]
@@ -62,3 +62,23 @@ def test_insets_and_notes_make_a_picture_taller_and_no_wider():
     ]
     assert len({width for width, _ in sizes}) == 1
     assert sizes[0][1] + 40 < sizes[1][1] < sizes[2][1]
+
+
+def test_text_joins_the_cells_of_a_track_and_puts_labels_outside_the_frame():
+    arrow = Track([(0, 0), (0, 1), (1, 1), (1, 2)], "red", headed=True)
+    bridge = [Track([(2, 0), (2, 1), (2, 2)], "ink", doubled=True), Disc((2, 0), "ink", "2", hollow=True)]
+    panel = Panel(3, 3, [arrow, *bridge], row_labels="123", column_labels="456")
+    assert as_text(Picture([panel])).splitlines() == [
+        "┌───────┐",
+        "│ ╶─╮   │ 1",
+        "│   ╰─▶ │ 2",
+        "│ 2════ │ 3",
+        "└───────┘",
+        "  4 5 6",
+    ]
+
+
+def test_barriers_that_only_rule_off_boxes_take_no_other_room():
+    digits = [Label((row, column), "ink", str(column)) for row in range(2) for column in range(3)]
+    rule = [Barrier(((row, 1), (row, 2)), "ink") for row in range(2)]
+    assert as_text(Picture([Panel(2, 3, digits + rule)])).splitlines()[1:3] == ["│ 0 1 ┃ 2 │"] * 2

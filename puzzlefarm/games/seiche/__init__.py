@@ -1,19 +1,24 @@
-"""Seiche: find the fish from the rings that they leave on a pond.
+"""Seiche: find the fish from the rings that they leave on a pond."""
 
-Modules that hold kernels are imported where they are used, as numba takes a while to load.
-"""
-
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About, Finding, Game, Hint, Lookalikes, Made
 from puzzlefarm.games.seiche import bounds, drawing
 from puzzlefarm.games.seiche.model import Lesson, Pond, Position, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.tiles import moved_tiles
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
+
+if TYPE_CHECKING:
+    from puzzlefarm.games.seiche import checking, generator, hints, lookalikes
+else:
+    checking, generator, hints, lookalikes = deferred(
+        __name__, "checking", "generator", "hints", "lookalikes"
+    )
 
 _LESSONS: dict[Lesson, str] = {
     "last-fish": "The last fish is on all the rings that still lack one. Look where they cross.",
@@ -40,17 +45,15 @@ class Seiche(Game[Recipe, Rules, Pond, Solution]):
     )
 
     def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Pond, Solution]:
-        return _generator()(recipe, rules, stream)
+        return generator.generate(recipe, rules, stream)
 
     def check(
         self, puzzle: Pond, rules: Rules, claimed: Solution | None, max_solutions: int
     ) -> Finding[Solution]:
-        return _checker()(puzzle, rules, claimed, max_solutions)
+        return checking.check(puzzle, rules, claimed, max_solutions)
 
     def hint(self, puzzle: Pond, position: Position) -> Hint:
-        from puzzlefarm.games.seiche.hints import hint
-
-        return hint(puzzle, position)
+        return hints.hint(puzzle, position)
 
     def draw(self, puzzle: Pond, solution: Solution | None) -> Picture:
         return drawing.draw(puzzle, solution)
@@ -70,7 +73,7 @@ class Seiche(Game[Recipe, Rules, Pond, Solution]):
         return bytes((height, width)) + least.to_bytes(16, "little")
 
     def lookalikes(self) -> Lookalikes[Rules, Pond, Solution]:
-        return _lookalikes()
+        return lookalikes.PondLookalikes()
 
     def impossible(self, recipe: Recipe, rules: Rules) -> str | None:
         return bounds.impossible(recipe, rules)
@@ -80,30 +83,6 @@ class Seiche(Game[Recipe, Rules, Pond, Solution]):
 
     def lesson(self, recipe: Recipe) -> str | None:
         return _LESSONS[recipe.teaches] if recipe.teaches else None
-
-
-# Each of these is needed for every pond, and an import statement takes microseconds.
-
-
-@cache
-def _generator() -> Callable[[Recipe, Rules, Stream], Made[Pond, Solution]]:
-    from puzzlefarm.games.seiche.generator import generate
-
-    return generate
-
-
-@cache
-def _checker() -> Callable[[Pond, Rules, Solution | None, int], Finding[Solution]]:
-    from puzzlefarm.games.seiche.checking import check
-
-    return check
-
-
-@cache
-def _lookalikes() -> Lookalikes[Rules, Pond, Solution]:
-    from puzzlefarm.games.seiche.lookalikes import PondLookalikes
-
-    return PondLookalikes()
 
 
 game = Seiche()

@@ -1,18 +1,21 @@
-"""Slidesmith: slide tiles to make five patterns, one after another, in the fewest moves.
+"""Slidesmith: slide tiles to make five patterns, one after another, in the fewest moves."""
 
-Modules that hold kernels are imported where they are used, as numba takes a while to load.
-"""
-
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.slidesmith import bounds, drawing, duplicates
 from puzzlefarm.games.slidesmith.model import Position, Recipe, Rules, Run, Solution
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json
 from puzzlefarm.picture import Picture
+
+if TYPE_CHECKING:
+    from puzzlefarm.games.slidesmith import checking, generator, hints
+else:
+    checking, generator, hints = deferred(__name__, "checking", "generator", "hints")
 
 
 class Slidesmith(Game[Recipe, Rules, Run, Solution]):
@@ -33,22 +36,18 @@ class Slidesmith(Game[Recipe, Rules, Run, Solution]):
     )
 
     def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Run, Solution]:
-        return _generator()(recipe, stream)
+        return generator.generate(recipe, stream)
 
     def check(
         self, puzzle: Run, rules: Rules, claimed: Solution | None, max_solutions: int
     ) -> Finding[Solution]:
-        return _checker()(puzzle, claimed)
+        return checking.check(puzzle, claimed)
 
     def hint(self, puzzle: Run, position: Position) -> Hint:
-        from puzzlefarm.games.slidesmith.hints import hint
-
-        return hint(puzzle, position)
+        return hints.hint(puzzle, position)
 
     def marks(self, puzzle: Run, position: Position) -> list[Json]:
-        from puzzlefarm.games.slidesmith.hints import marks
-
-        return marks(puzzle, position)
+        return hints.marks(puzzle, position)
 
     def draw(self, puzzle: Run, solution: Solution | None) -> Picture:
         return drawing.draw(puzzle, solution)
@@ -66,23 +65,6 @@ class Slidesmith(Game[Recipe, Rules, Run, Solution]):
         if finding.grade is None:
             return "it is not fair"
         return bounds.off_recipe(recipe, puzzle, finding.grade["costs"])
-
-
-# Each of these is needed for every run, and an import statement takes microseconds.
-
-
-@cache
-def _generator() -> Callable[[Recipe, Stream], Made[Run, Solution]]:
-    from puzzlefarm.games.slidesmith.generator import generate
-
-    return generate
-
-
-@cache
-def _checker() -> Callable[[Run, Solution | None], Finding[Solution]]:
-    from puzzlefarm.games.slidesmith.checking import check
-
-    return check
 
 
 game = Slidesmith()

@@ -1,6 +1,5 @@
 """Runs every entry kernel on ordinary and on extreme input, and prints a digest of all the answers."""
 
-from hashlib import blake2b
 from random import Random
 
 import numpy as np
@@ -41,11 +40,3 @@ def answers():
                 yield lookalikes.keys(traits, rules).tolist()
                 yield lookalikes.any_alike(traits, np.array([list(traits), [255] * 40], np.uint8), rules)
     yield game.check(pond(1, *[(5, 4, 1)] * 60, *[(5, 6, 1)] * 61, water=LARGEST), RULES, None, 2)
-
-
-def digest():
-    return blake2b(repr(list(answers())).encode()).hexdigest()
-
-
-if __name__ == "__main__":
-    print(digest())

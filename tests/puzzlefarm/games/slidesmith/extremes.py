@@ -1,7 +1,5 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
-from hashlib import blake2b
-
 from puzzlefarm.games.slidesmith import game
 from tests.puzzlefarm.games.slidesmith.runs import RECIPES, check, made, position, run
 
@@ -21,11 +19,3 @@ def answers():
         hostile = run(patterns=[pattern] * 5)
         yield check(hostile)
         yield game.marks(hostile, position([[[0, 3]]]))
-
-
-def digest():
-    return blake2b(repr(list(answers())).encode()).hexdigest()
-
-
-if __name__ == "__main__":
-    print(digest())

@@ -1,77 +1,37 @@
-"""Reads files of records: JSON Lines, a JSON array, or objects that are spread over several lines."""
+"""Takes JSON values from a stream, be they JSON Lines, an array, or objects spread over several lines."""
 
-import io
 import json
 import re
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, TextIO
+from collections.abc import Iterator
+from typing import TextIO
 
-from puzzlefarm.decoding import encoding_of
-from puzzlefarm.errors import BadInput
+from puzzlefarm.reading.entries import LONGEST_RECORD, NOT_A_RECORD, TOO_LONG, Entry
 
-LONGEST_RECORD = 1_000_000
-"""In characters. A real record has about a thousand at most."""
-
-_NOT_A_RECORD = "Not a record, which is a JSON object with `game` and `puzzle`."
 _CHUNK = 1 << 14
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")
+_JSON_START = re.compile(r"[ \t\ufeff]*(\{|\[\s*([{\]]|$))")
+_JSON_REMAINS = re.compile(r'[ \t\ufeff]*[{}\[\]"]')
 _DECODER = json.JSONDecoder()
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    line: int
-    """Where the record starts. In an array, its place, so that an array reads as its JSON Lines do."""
-    value: object = None
-    fault: str | None = None
-    """Why nothing could be read here."""
-
-    def record(self) -> Mapping[str, Any]:
-        if self.fault:
-            raise BadInput(self.fault)
-        if not isinstance(self.value, Mapping):
-            raise BadInput(_NOT_A_RECORD)
-        return self.value
+def json_entries(scanner: "Scanner", count: int) -> Iterator[Entry]:
+    """The record or the array of records that is next. `count` entries came before."""
+    if scanner.opens_array():
+        yield from _array_entries(scanner, count)
+    else:
+        yield scanner.entry(scanner.line)
+        # Lines that were copied out of an array keep their commas.
+        scanner.take(",", on_this_line=True)
 
 
-def read_entries(file: str) -> Iterator[Entry]:
-    """The entries of a file, or of standard input for "-", in constant memory."""
-    try:
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
-            buffered = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
-            start = buffered.peek(4)[:4]
-            yield from entries_in(io.TextIOWrapper(buffered, encoding_of(start), errors="replace"))
-    except OSError as error:
-        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
-
-
-def entries_in(source: TextIO) -> Iterator[Entry]:
-    scanner = _Scanner(source)
-    count = 0
-    while scanner.peek():
-        if scanner.opens_array():
-            for entry in _array_entries(scanner, count):
-                count += 1
-                yield entry
-        else:
-            count += 1
-            yield scanner.entry(scanner.line)
-            # Lines that were copied out of an array keep their commas.
-            scanner.take(",", on_this_line=True)
-
-
-def _array_entries(scanner: "_Scanner", count: int) -> Iterator[Entry]:
+def _array_entries(scanner: "Scanner", count: int) -> Iterator[Entry]:
     while not scanner.take("]"):
         count += 1
         if not scanner.peek():
             yield Entry(count, fault="The array never closes: the file may be cut short.")
             return
         entry = scanner.entry(count, in_array=True)
-        if entry.fault and entry.fault != _NOT_A_RECORD:
+        if entry.fault and entry.fault != NOT_A_RECORD:
             # There is no telling where the array goes on, so what follows is read line by line.
             yield Entry(count, fault=f"{entry.fault} The rest of that line was not read.")
             return
@@ -79,7 +39,7 @@ def _array_entries(scanner: "_Scanner", count: int) -> Iterator[Entry]:
         scanner.take(",")
 
 
-class _Scanner:
+class Scanner:
     """JSON values from a text stream. After a fault it goes on at the next line."""
 
     def __init__(self, source: TextIO) -> None:
@@ -87,6 +47,26 @@ class _Scanner:
         self._text = ""
         self._at = 0
         self.line = 1
+
+    def has_more(self) -> bool:
+        return self._at < len(self._text) or self._read(1)
+
+    def at_json(self, after_json: bool) -> bool:
+        """In a file of JSON, what is left of a broken record must not pass for the rows of a grid."""
+        return bool((_JSON_REMAINS if after_json else _JSON_START).match(self._text, self._at))
+
+    def text_line(self) -> str | None:
+        """The rest of this line, or None if it is too long."""
+        while (end := self._text.find("\n", self._at)) < 0:
+            if len(self._text) - self._at > LONGEST_RECORD:
+                self._skip_line()
+                return None
+            if not self._read(1):
+                end = len(self._text)
+                break
+        text = self._text[self._at : end]
+        self._move_to(min(end + 1, len(self._text)))
+        return text
 
     def peek(self) -> str:
         """The next character that is not blank, or nothing at the end."""
@@ -116,16 +96,16 @@ class _Scanner:
                 held = len(self._text) - self._at
                 may_go_on = error.pos >= len(self._text) or self._text.find("\n", error.pos) < 0
                 if may_go_on and held > LONGEST_RECORD:
-                    return self._fault(place, f"Longer than the limit of {LONGEST_RECORD:,} characters.")
+                    return self._fault(place, TOO_LONG)
                 if may_go_on and self._read(min(held, LONGEST_RECORD + 1 - held)):
                     continue
                 return self._fault(place, self._describe(error))
             except (RecursionError, ValueError):
                 return self._fault(place, "The JSON is nested too deeply, or holds a huge number.")
             if not isinstance(value, dict) and not in_array:
-                return self._fault(place, _NOT_A_RECORD)
+                return self._fault(place, NOT_A_RECORD)
             self._move_to(end)
-            return Entry(place, value) if isinstance(value, dict) else Entry(place, fault=_NOT_A_RECORD)
+            return Entry(place, value) if isinstance(value, dict) else Entry(place, fault=NOT_A_RECORD)
 
     def _describe(self, error: json.JSONDecodeError) -> str:
         line = self.line + self._text.count("\n", self._at, error.pos)
@@ -135,12 +115,15 @@ class _Scanner:
         return f"Not valid JSON: {cause[0].lower()}{cause[1:]} on line {line}."
 
     def _fault(self, place: int, fault: str) -> Entry:
+        self._skip_line()
+        return Entry(place, fault=fault)
+
+    def _skip_line(self) -> None:
         while (end := self._text.find("\n", self._at)) < 0:
             self._at = len(self._text)
             if not self._read(1):
-                return Entry(place, fault=fault)
+                return
         self._move_to(end + 1)
-        return Entry(place, fault=fault)
 
     def _past_blanks(self, start: int) -> int:
         blanks = _BLANK.match(self._text, start)

@@ -99,4 +99,4 @@ def test_an_array_that_is_cut_short_says_so(cut):
 
 @given(st.text('[]{}",:1a \n', max_size=40))
 def test_no_text_is_passed_over_in_silence(text):
-    assert entries(text) or not text.strip("[] \n,")
+    assert entries(text) or not text.strip('[] \n,"')

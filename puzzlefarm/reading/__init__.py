@@ -1,0 +1,43 @@
+"""Reads the files that people bring: records as JSON or CSV, and puzzles in their games' forms of text."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TextIO
+
+from puzzlefarm.decoding import encoding_of, refuse_binary
+from puzzlefarm.errors import BadInput
+from puzzlefarm.reading.entries import LONGEST_RECORD, Entry
+from puzzlefarm.reading.json_values import Scanner, json_entries
+from puzzlefarm.reading.recognition import Forms
+from puzzlefarm.reading.text import TextReader
+
+__all__ = ["LONGEST_RECORD", "Entry", "entries_in", "read_entries"]
+
+
+def read_entries(file: str, game: str | None = None) -> Iterator[Entry]:
+    """The entries of a file, or of standard input for "-", in constant memory. `game` settles doubt."""
+    try:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+            buffered = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
+            start = buffered.peek(4)[:4]
+            refuse_binary(start, "Standard input" if file == "-" else file)
+            yield from entries_in(io.TextIOWrapper(buffered, encoding_of(start), errors="replace"), game)
+    except OSError as error:
+        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def entries_in(source: TextIO, game: str | None = None) -> Iterator[Entry]:
+    scanner, text = Scanner(source), TextReader(Forms(game))
+    records = 0
+    while scanner.has_more():
+        if scanner.at_json(after_json=records > 0):
+            yield from text.finish(before_json=True)
+            for entry in json_entries(scanner, records):
+                records += 1
+                yield entry
+        else:
+            yield from text.read(scanner.line, scanner.text_line())
+    yield from text.finish()

@@ -1,0 +1,68 @@
+"""Which game's form a text is in."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from puzzlefarm.catalog import working_games
+from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.formats import Fit, Format
+from puzzlefarm.models import Json
+
+
+class Form(NamedTuple):
+    game: str
+    format: Format
+
+
+class Forms:
+    """The forms of every game, or of the one that the user has named."""
+
+    def __init__(self, game: str | None) -> None:
+        self._game = game
+
+    @cached_property
+    def _all(self) -> list[Form]:
+        """Loaded late, as a file of records needs only its own game."""
+        return [Form(game.about.name, one) for game in working_games() for one in game.formats]
+
+    @cached_property
+    def _allowed(self) -> list[Form]:
+        return [form for form in self._all if self._game in (None, form.game)]
+
+    def best(self, text: str) -> tuple[Fit, list[Form]]:
+        return _best(text, self._allowed)
+
+    def is_of_any_game(self, word: str) -> bool:
+        return any(form.format.fit(word) for form in self._all if not form.format.in_rows)
+
+    def record(self, text: str) -> Json:
+        """Raises `BadInput` rather than guess."""
+        fit, forms = self.best(text)
+        if not forms:
+            raise BadInput(self.why_unknown(text))
+        if len(forms) > 1:
+            either = " or ".join(form.format.noun for form in forms)
+            raise BadInput(f"This could be {either}. Say which with --game.")
+        game, form = forms[0]
+        puzzle = form.read(text)
+        if fit is Fit.FAINT and self._game is None:
+            raise BadInput(f"This hardly looks like {form.noun}. If it is, pass --game {game}.")
+        return {"game": game, "puzzle": puzzle}
+
+    def why_unknown(self, text: str) -> str:
+        fit, others = _best(text, self._all)
+        if fit > Fit.FAINT:
+            return f"This looks like {others[0].format.noun}, but --game says {self._game}."
+        if self._game and "\n" in text:
+            # The one form that it can be in knows best what is wrong.
+            for _, form in self._allowed:
+                if form.in_rows:
+                    form.read(text)
+        first = text.partition("\n")[0]
+        return f"{quoted(first)} is neither a JSON record nor a puzzle in a form that is known."
+
+
+def _best(text: str, forms: list[Form]) -> tuple[Fit, list[Form]]:
+    fits = [(form.format.fit(text), form) for form in forms if form.format.in_rows == ("\n" in text)]
+    best = max((fit for fit, _ in fits), default=Fit.NONE)
+    return best, [form for fit, form in fits if fit and fit == best]

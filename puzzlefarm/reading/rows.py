@@ -1,0 +1,65 @@
+"""One line of a file as a row of a grid."""
+
+import re
+from dataclasses import dataclass
+
+BLANK = "."
+
+_REMARK = re.compile(r"\s(#|//).*")
+_RULE = re.compile(r"(?=.*(-{2}|={2}|[─━═]|-\s*[-+]))[-=+|*.:'\s,;\"─-╿]+")
+_SEPARATORS = re.compile(r"[\s,;|+!\"│┃║]+")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_TITLE_CASE = re.compile(r"[A-Z][a-z]{2,}")
+_FEWEST_FIELDS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    text: str
+    """As it stands in the file."""
+    squares: str
+    gap: int
+    """The blank lines above it."""
+
+    @property
+    def is_empty(self) -> bool:
+        """A spreadsheet's empty row, which may be in a grid or between two."""
+        return not _SEPARATORS.sub("", self.text)
+
+    @property
+    def is_wordy(self) -> bool:
+        letters = sum(map(str.isalpha, self.squares))
+        blanks = sum(map(self.squares.count, "._*"))
+        return bool(_WORD.search(self.squares)) and (2 * letters >= len(self.squares) or blanks < 2)
+
+    @property
+    def is_in_words(self) -> bool:
+        """Whether it reads as language even among rows of letters."""
+        words = _SEPARATORS.split(_REMARK.sub("", self.text).strip())
+        return bool(_TITLE_CASE.match(self.squares)) or len(set(map(len, filter(None, words)))) > 1
+
+
+def is_rule(text: str) -> bool:
+    """Such as the ---+---+--- between a Sudoku's boxes."""
+    return bool(_RULE.fullmatch(text))
+
+
+def squares_of(text: str) -> str:
+    """A character for each square, without what parts them. An empty field is a blank square."""
+    text = _REMARK.sub("", text)
+    for delimiter in "\t,;|":
+        bare = text.strip().strip("|") if delimiter == "|" else text
+        fields = [field.strip().strip('"').strip() for field in bare.split(delimiter)]
+        if len(fields) >= _FEWEST_FIELDS and max(map(len, fields)) <= 1:
+            if _has_only_padding(fields):
+                return "".join(fields)
+            return "".join(field or BLANK for field in fields)
+    return _SEPARATORS.sub("", text)
+
+
+def _has_only_padding(fields: list[str]) -> bool:
+    """A row that spells out its blanks, or has letters, does not also leave fields empty for them."""
+    squares = "".join(fields)
+    padded = "" not in fields[fields.index(squares[0]) :][: len(squares)] if squares else False
+    return padded and any(square in "._*0" or square.isalpha() for square in squares)

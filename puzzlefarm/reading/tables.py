@@ -1,0 +1,133 @@
+"""Lines that each hold a whole puzzle, alone or in a table, perhaps with a solution or a remark."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.models import Json
+from puzzlefarm.reading.recognition import Forms
+from puzzlefarm.reading.rows import BLANK, squares_of
+
+_PUZZLE_COLUMNS = {"puzzle", "puzzles", "quiz", "quizzes", "question", "grid", "game_id", "sudoku", "regions"}
+_SOLUTION_COLUMNS = {"solution", "solutions", "answer", "solved"}
+_JSON_COLUMNS = ("puzzle", "solution", "grade", "position")
+_TEXT_COLUMNS = ("game", "recipe", "share")
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,19}")
+_SCIENTIFIC = re.compile(r"(?<![\w.])\d([.,]\d+)?e\+?([2-9]\d|1[5-9])(?![\w.])", re.IGNORECASE)
+_BETWEEN_WORDS = re.compile(r"[\s,;|/]+")
+_REMARK = re.compile(r"(\s#|\s//|(?<=[\d._*]{30})#).*", re.DOTALL)
+_WRAPPING = "\"'=`“”‘’"
+_LONGEST_ROW = 30
+
+
+@dataclass(frozen=True)
+class Header:
+    delimiter: str
+    names: Sequence[str]
+
+    @classmethod
+    def of(cls, text: str) -> "Header | None":
+        """A row of data may have a word such as "sudoku" too, but it has longer numbers."""
+        for delimiter in "" if re.search(r"\d\d|^[\s\"]*\d", text) else ",;\t|":
+            names = [name.lower().replace(" ", "_") for name in _fields(text, delimiter)]
+            if len(names) > 1 and _PUZZLE_COLUMNS & set(names):
+                return cls(delimiter, names)
+        return None
+
+
+def record_in_line(text: str, header: Header | None, forms: Forms) -> Json | None:
+    """None if the line holds nothing like a whole puzzle. Raises `BadInput` if it holds a damaged one."""
+    if header and len(fields := _fields(text, header.delimiter)) > 1:
+        record = _in_columns(dict(zip(header.names, fields, strict=False)), forms)
+        if record is not None:
+            return record
+    text = _REMARK.sub("", text)
+    _refuse_scientific(text)
+    return _among([word for word in _words(text) if forms.is_of_any_game(word)], forms)
+
+
+def _fields(text: str, delimiter: str) -> list[str]:
+    try:
+        return [
+            field.strip() for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        ]
+    except (csv.Error, StopIteration):
+        return []
+
+
+def _words(text: str) -> Iterator[str]:
+    words = [word for part in _BETWEEN_WORDS.split(text) if (word := part.strip(_WRAPPING))]
+    yield from words
+    # A line may be spaced out by squares or by rows. Other words must stay apart, or a rating would
+    # make up for a square that is missing.
+    if len(words) > 1 and len(set(map(len, words))) == 1 and len(words[0]) < _LONGEST_ROW:
+        yield squares_of(text) if len(words[0]) == 1 else "".join(words)
+
+
+def _refuse_scientific(text: str) -> None:
+    if number := _SCIENTIFIC.search(text):
+        raise BadInput(
+            f"A spreadsheet has turned the grid into the number {number[0]}, and its digits are lost. "
+            f"Take the first copy again, as a text column or with {BLANK!r} for blanks."
+        )
+
+
+def _among(words: Sequence[str], forms: Forms) -> Json | None:
+    if not words:
+        return None
+    solutions = {word: solution for word in words if (solution := _solution(word, forms))}
+    puzzles = [word for word in words if word not in solutions]
+    if not puzzles:
+        return forms.record(words[0])
+    fit = max(forms.best(word)[0] for word in puzzles)
+    record, *others = [forms.record(word) for word in puzzles if forms.best(word)[0] == fit]
+    if any(other != record for other in others):
+        raise BadInput("The line holds several puzzles. Keep one, or give its column the header `puzzle`.")
+    return record | {"solution": next(iter(solutions.values()))} if solutions else record
+
+
+def _solution(text: str, forms: Forms) -> Json | None:
+    return next(filter(None, (form.format.solution(text) for form in forms.best(text)[1])), None)
+
+
+def _in_columns(cells: dict[str, str], forms: Forms) -> Json | None:
+    if cells.get("puzzle", "").startswith("{"):
+        return _exported(cells)
+    solution = next((cell for name, cell in cells.items() if name in _SOLUTION_COLUMNS and cell), "")
+    named = [(name, cell) for name, cell in cells.items() if name in _PUZZLE_COLUMNS]
+    _refuse_scientific(" ".join([solution, *(cell for _, cell in named)]))
+    texts = [text for _, cell in named if (text := _cell_text(cell, forms))]
+    claimed = _cell_text(solution, forms)
+    if not texts:
+        if claimed and named:
+            raise BadInput(f"The column {quoted(named[0][0])} holds no puzzle, but {quoted(named[0][1])}.")
+        return None
+    record = forms.record(texts[0])
+    if claimed and not (solved := _solution(claimed, forms)):
+        raise BadInput(f"The solution's column holds no whole solution, but {quoted(solution)}.")
+    return record | {"solution": solved} if claimed else record
+
+
+def _cell_text(cell: str, forms: Forms) -> str | None:
+    """A cell may hold one word, or the rows of a grid."""
+    rows = [squares_of(row) for row in re.split(r"[\n/]", cell.strip(_WRAPPING))]
+    if len(rows) > 1 and forms.best(grid := "\n".join(filter(None, rows)))[0]:
+        return grid
+    return next(filter(forms.is_of_any_game, _words(cell)), None)
+
+
+def _exported(cells: dict[str, str]) -> Json:
+    """A record as `--format csv` writes it."""
+    record: Json = {key: cells[key].removeprefix("'") for key in _TEXT_COLUMNS if cells.get(key)}
+    if _WHOLE_NUMBER.fullmatch(cells.get("seed", "")):
+        record["seed"] = int(cells["seed"])
+    for key in filter(cells.get, _JSON_COLUMNS):
+        with suppress(ValueError, RecursionError):
+            record[key] = json.loads(cells[key])
+        if key not in record:
+            raise BadInput(f"The column {key!r} does not hold valid JSON.")
+    return record

@@ -1,0 +1,152 @@
+"""Sorts the lines of a file that are not JSON into whole puzzles, rows of grids, titles and comments."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from puzzlefarm.errors import BadInput
+from puzzlefarm.reading.entries import TOO_LONG, Entry
+from puzzlefarm.reading.grids import LOOK_AHEAD, first_grid
+from puzzlefarm.reading.recognition import Forms
+from puzzlefarm.reading.rows import Row, is_rule, squares_of
+from puzzlefarm.reading.tables import Header, record_in_line
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
+_COMMENT = re.compile(r"""\s*"?(#|//|%|;\s*[^\W\d_]{2}[^;]*$|--\s+[^\W\d_])""")
+_MOST_TITLE_LINES = 40
+_MOST_LINES_IN_A_CELL = 40
+
+
+class TextReader:
+    """Words pass for a title only above the first puzzle or beside a grid. Elsewhere they are reported."""
+
+    def __init__(self, forms: Forms) -> None:
+        self._forms = forms
+        self._header: Header | None = None
+        self._rows: list[Row] = []
+        self._undecided: Row | None = None
+        """A line of letters: the next line shows whether it is a title or a row."""
+        self._titles: list[Row] = []
+        self._unclosed: list[tuple[int, str]] = []
+        """The lines of a table's row, while a quoted cell is open."""
+        self._gap = 0
+        self._at_top, self._after_grid = True, False
+
+    def read(self, line: int, text: str | None) -> Iterator[Entry]:
+        if text is None:
+            yield from self._whole(Entry(line, fault=TOO_LONG))
+            return
+        # This also undoes what word processors do: full-width digits, and three dots made one.
+        text = text if text.isascii() else unicodedata.normalize("NFKC", text)
+        text = text.translate(_INVISIBLE)
+        if self._unclosed or (self._header and text.count('"') % 2 and not _COMMENT.match(text)):
+            yield from self._read_in_cell(line, text)
+        else:
+            yield from self._read(line, text)
+
+    def finish(self, before_json: bool = False) -> Iterator[Entry]:
+        yield from self._give_up_on_cell()
+        yield from self._end_rows()
+        yield from self._end_titles(allowed=self._after_grid and not before_json)
+        self._at_top = self._after_grid = False
+
+    def _read_in_cell(self, line: int, text: str) -> Iterator[Entry]:
+        self._unclosed.append((line, text))
+        joined = "\n".join(text for _, text in self._unclosed)
+        if len(self._unclosed) > _MOST_LINES_IN_A_CELL or (len(self._unclosed) > 1 and self._is_whole(text)):
+            yield from self._give_up_on_cell()
+        elif joined.count('"') % 2 == 0:
+            first, self._unclosed = self._unclosed[0][0], []
+            yield from self._read(first, joined)
+
+    def _is_whole(self, text: str) -> bool:
+        """A stray quotation mark must not swallow the puzzles below it."""
+        try:
+            return record_in_line(text, self._header, self._forms) is not None
+        except BadInput:
+            return True
+
+    def _give_up_on_cell(self) -> Iterator[Entry]:
+        lines, self._unclosed = self._unclosed, []
+        for line, text in lines:
+            yield from self._read(line, text)
+
+    def _read(self, line: int, text: str) -> Iterator[Entry]:
+        squares = squares_of(text)
+        if not squares:
+            self._gap += 1
+            return
+        if _COMMENT.match(text) or is_rule(text):
+            return
+        try:
+            record = record_in_line(text, self._header, self._forms)
+        except BadInput as error:
+            yield from self._whole(Entry(line, fault=str(error)))
+        else:
+            if record is not None:
+                yield from self._whole(Entry(line, record))
+            elif header := Header.of(text):
+                yield from self._end_rows()
+                self._header = header
+            else:
+                yield from self._add(Row(line, text, squares, self._gap))
+        self._gap = 0
+
+    def _whole(self, entry: Entry) -> Iterator[Entry]:
+        yield from self._end_rows()
+        yield from self._end_titles(allowed=self._at_top or self._after_grid)
+        self._at_top = self._after_grid = False
+        yield entry
+
+    def _add(self, row: Row) -> Iterator[Entry]:
+        yield from self._decide(row)
+        if row.is_wordy:
+            self._undecided = row
+        else:
+            yield from self._add_row(row)
+
+    def _decide(self, below: Row | None) -> Iterator[Entry]:
+        row, self._undecided = self._undecided, None
+        if row is None:
+            return
+        above = self._rows[-1] if self._rows else None
+        if _is_among_its_like(row, above, below):
+            yield from self._add_row(row)
+        else:
+            yield from self._end_rows()
+            self._titles.append(row)
+            if len(self._titles) > _MOST_TITLE_LINES:
+                yield from self._end_titles(allowed=False)
+
+    def _add_row(self, row: Row) -> Iterator[Entry]:
+        self._rows.append(row)
+        if len(self._rows) > LOOK_AHEAD:
+            yield from self._take_grid()
+
+    def _end_rows(self) -> Iterator[Entry]:
+        yield from self._decide(None)
+        while self._rows:
+            yield from self._take_grid()
+
+    def _take_grid(self) -> Iterator[Entry]:
+        entry, taken = first_grid(self._rows, self._forms, self._after_grid and not self._titles)
+        del self._rows[:taken]
+        if entry:
+            yield from self._end_titles(allowed=taken > 1 or self._after_grid)
+            self._at_top, self._after_grid = False, taken > 1
+            yield entry
+
+    def _end_titles(self, allowed: bool) -> Iterator[Entry]:
+        titles, self._titles = self._titles, []
+        for title in () if allowed else titles:
+            yield Entry(title.line, fault=self._forms.why_unknown(title.text.strip()))
+
+
+def _is_among_its_like(row: Row, above: Row | None, below: Row | None) -> bool:
+    """Rows of letters come together, and are equally long. So a short one between two is still a row."""
+    beside = [one for one in (above, below) if one and not one.is_in_words and not one.squares.count(".")]
+    if not row.is_in_words and any(len(one.squares) == len(row.squares) and one.is_wordy for one in beside):
+        return True
+    if below is not None and len(beside) == 2 and row.gap == below.gap == 0:
+        return all(one.is_wordy for one in beside) and not row.is_in_words
+    return False

@@ -1,0 +1,138 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.puzzlefarm.reading.samples import (
+    BRIDGES,
+    NINE,
+    OTHER_NINE,
+    SIX,
+    bridges,
+    entries,
+    only_fault,
+    read,
+    rows,
+    sudoku,
+)
+
+EMPTY_ON_TOP = "." * 9 + NINE[9:]
+SQUARE_BRIDGES = [
+    "2.4.3.2.1",
+    "." * 9,
+    "..2.1....",
+    "." * 9,
+    "2.3.3.3.1",
+    "." * 9,
+    "1.2.4.3..",
+    "." * 9,
+    "..2.3.1..",
+]
+
+
+def plain(grid):
+    return "\n".join(grid) + "\n"
+
+
+def boxed(grid, between=" | ", rule="------+-------+------"):
+    lines = [between.join(" ".join(row[at : at + 3]) for at in (0, 3, 6)) for row in grid]
+    return plain([*lines[:3], rule, *lines[3:6], rule, *lines[6:]])
+
+
+def in_cells(delimiter, blank=""):
+    return lambda grid: plain(delimiter.join(row).replace(".", blank) for row in grid)
+
+
+STYLES = {
+    "plain": plain,
+    "zeros": lambda grid: plain(grid).replace(".", "0"),
+    "spaced": in_cells(" ", "."),
+    "commas": in_cells(","),
+    "semicolons": in_cells(";", "0"),
+    "tabs": in_cells("\t"),
+    "bars": lambda grid: plain("|" + "|".join(row).replace(".", " ") + "|" for row in grid),
+    "indented": lambda grid: plain("\t" + row + "  " for row in grid),
+    "remarks": lambda grid: plain([grid[0] + " # top", "# more", *grid[1:]]),
+    "double-spaced": lambda grid: plain(grid).replace("\n", "\n\n"),
+    "titled": lambda grid: "Grid 01\n" + plain(grid),
+    "section": lambda grid: "[Puzzle]\n" + plain(grid),
+    "statistics": lambda grid: plain(grid) + "Number of Givens: 27\nDifficulty: Easy\n",
+}
+SUDOKU_STYLES = {
+    "boxed": boxed,
+    "bands": lambda grid: boxed(grid, "  ", ""),
+    "framed": lambda grid: "*-----------*\n" + boxed(grid, "|", "|---+---+---|") + "*-----------*\n",
+    "a stray blank line": lambda grid: plain([*grid[:4], "", *grid[4:]]),
+}
+
+
+@pytest.mark.parametrize("between", ["", "\n", "\n\n"])
+@pytest.mark.parametrize("style", [*STYLES, *SUDOKU_STYLES])
+def test_sudoku_grids_as_people_keep_them_read_as_clean_ones(style, between):
+    lines = [NINE, OTHER_NINE] * 5
+    text = between.join((STYLES | SUDOKU_STYLES)[style](rows(line)) for line in lines)
+    assert read(text) == list(map(sudoku, lines))
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_and_so_do_bridges_of_any_shape_among_them(style):
+    grids = [BRIDGES, SQUARE_BRIDGES, rows(SIX), BRIDGES]
+    text = "\n".join(map(STYLES[style], grids))
+    assert read(text) == [bridges(BRIDGES), bridges(SQUARE_BRIDGES), sudoku(SIX), bridges(BRIDGES)]
+
+
+def test_an_empty_row_of_a_sheet_may_be_in_a_grid_or_between_two():
+    lines = [EMPTY_ON_TOP, NINE, EMPTY_ON_TOP[::-1], EMPTY_ON_TOP, OTHER_NINE]
+    text = "".join(in_cells(",")(rows(line)) + ",,,,,,,,\n" for line in lines)
+    assert read(text) == list(map(sudoku, lines))
+
+
+def test_a_grid_has_the_line_of_its_first_row():
+    text = f"Title\n\n{boxed(rows(NINE))}\n{plain(BRIDGES)}{NINE}"
+    assert [entry.line for entry in entries(text)] == [3, 15, 20]
+
+
+@pytest.mark.parametrize(
+    ("damaged", "cause"),
+    [
+        (rows(NINE)[:8], "not 8 of 9"),
+        (rows(NINE.replace("9", "."))[:8], "not 8 of 9"),
+        ([*rows(NINE), "1........"], "not 10 of 9"),
+        ([*rows(NINE)[:4], "3...9..7", *rows(NINE)[5:]], "Line 15 has 8 squares, but its grid is 9 wide"),
+        (rows("?" + NINE[1:]), "row 1, column 1 has '?'"),
+        ([*BRIDGES[:4], "1..4..x"], "row 5, column 7 has 'x'"),
+        ([BRIDGES[0][1:], *BRIDGES[1:]], "Line 11 has 6 squares"),
+    ],
+)
+def test_a_damaged_grid_is_named_with_its_cause_and_costs_only_itself(damaged, cause):
+    first, (line, fault), last = read("\n".join(map(plain, [rows(NINE), damaged, rows(OTHER_NINE)])))
+    assert [first, last] == [sudoku(NINE), sudoku(OTHER_NINE)]
+    assert line == 11
+    assert cause in fault
+
+
+def test_a_grid_with_clashing_clues_is_still_a_sudoku():
+    assert read(plain(rows("7" + NINE[1:]))) == [sudoku("7" + NINE[1:])]
+
+
+def test_doubt_is_never_settled_by_a_guess():
+    either = ["1.2...", "......", "..1...", "......", "......", "......"]
+    assert "a Bridges grid or a Sudoku grid. Say which with --game" in only_fault(plain(either))[1]
+    assert read(plain(either), "bridges") == [bridges(either)]
+    assert read(plain(either), "sudoku") == [sudoku("".join(either))]
+
+
+def test_the_rows_in_a_broken_record_do_not_pass_for_a_grid():
+    broken = json.dumps(sudoku(NINE), indent=2).replace('"game":', "game:")
+    assert all(entry.fault for entry in entries(broken))
+
+
+@given(
+    st.lists(
+        st.sampled_from([*rows(NINE), NINE, "", ",,,,,,,,", "Title", "id,grid", '"', "--", "1"]), max_size=90
+    )
+)
+def test_whole_lines_are_never_lost_among_others(lines):
+    read_lines = {entry.line for entry in entries("\n".join(lines)) if entry.value == sudoku(NINE)}
+    assert read_lines >= {place for place, line in enumerate(lines, 1) if line == NINE}
