@@ -24,7 +24,8 @@ _REASONS = {
     grades.XYZ_WING: _WING,
     grades.SIMPLE_COLOURING: (
         "Colour the squares at {squares} in two colours, unlike wherever two are the only places for "
-        "{digits} in a row, column or box. One colour holds {digits} throughout, and it cannot see itself"
+        "{digits} in a row, column or box. All of one colour are {digits}. A colour that sees itself cannot "
+        "be, and nor can a square that sees both colours"
     ),
 }
 
