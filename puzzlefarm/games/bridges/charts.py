@@ -141,6 +141,7 @@ def is_one_group(chart: Chart, counts: Counts) -> bool:
 
 @kernel
 def copy_counts(chart: Chart, source: Counts, target: Counts) -> None:
+    target[NO_SPAN] = 0
     for span in range(chart.span_count):
         target[span] = source[span]
 

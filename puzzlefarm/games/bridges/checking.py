@@ -8,7 +8,7 @@ import numpy as np
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.bridges import techniques
-from puzzlefarm.games.bridges.charts import SPAN_SLOTS, Chart, Counts, blank_chart, charted, write_codes
+from puzzlefarm.games.bridges.charts import NONE, SPAN_SLOTS, Chart, Counts, blank_chart, charted, write_codes
 from puzzlefarm.games.bridges.counter import count_solutions
 from puzzlefarm.games.bridges.grids import (
     PLACES,
@@ -51,8 +51,10 @@ def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Findi
     )
     first = second = grade = None
     if found:
-        as_claimed = claimed is not None and claimed.bridges == bridges_of(codes[:first_end])
-        first = claimed if as_claimed else solution_of(codes[:first_end])
+        if claimed is not None and claimed.bridges == bridges_of(codes[:first_end]):
+            first, claimed = claimed, None  # The claim holds, and needs no further judging.
+        else:
+            first = solution_of(codes[:first_end])
     if found > 1:
         second = solution_of(codes[first_end:second_end])
     if level != UNSOLVED:
@@ -86,7 +88,9 @@ def judge(blank: Chart, grid: Grid, most: int, steps: int, first: Counts, second
     chart, ranges, budget = charted(blank, grid, least_twin(grid)), blank_ranges(), budget_of(steps)
     found = count_solutions(chart, ranges, most, first, second, budget)
     grade = (
-        solve(chart, ranges, budget) if found == 1 and steps_left(budget) >= 0 else Grade(UNSOLVED, 0, 0, 0)
+        solve(chart, ranges, first, budget)
+        if found == 1 and steps_left(budget) >= 0
+        else Grade(UNSOLVED, 0, 0, 0, NONE)
     )
     return Judgement(chart, found, grade, steps_left(budget))
 

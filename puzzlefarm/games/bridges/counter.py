@@ -1,10 +1,22 @@
 """The counter: how many solutions a chart has. It searches, and uses none of the solver's techniques."""
 
-from puzzlefarm.games.bridges.charts import NONE, SIDES, Chart, Counts, copy_counts, is_one_group, total_at
+from puzzlefarm.games.bridges.charts import (
+    NONE,
+    SIDES,
+    Chart,
+    Counts,
+    copy_counts,
+    far_end,
+    is_one_group,
+    total_at,
+)
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, Ranges, narrow, open_ranges, undo
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import Slots, kernel, slots
+
+_PATIENCE = 16
+"""After this many dead ends, it pays to test the parity of every branch."""
 
 
 @kernel
@@ -13,20 +25,20 @@ def count_solutions(
 ) -> int:
     """Count up to `most` solutions, and keep the first two."""
     open_ranges(chart, ranges)
-    dead_ends, bridge_ends = slots(MOST_ISLANDS, 0), 0
+    dead_ends = slots(MOST_ISLANDS, 0)
     for island in range(chart.island_count):
         dead_ends[island] = 0
-        bridge_ends += chart.islands[island].number
         if not _fit_island(chart, ranges, island):
             return 0
-    if bridge_ends % 2:
-        return 0
     # A branch gives a span one more bridge, and on the way back no more.
     branches, depth = slots(MOST_CHANGES, (0, 0)), 0
-    found, mark = 0, 0
+    found, failures, mark = 0, 0, 0
     while found < most and not is_spent(budget):
         spend(budget, chart.span_count)
         alive = _fit_changes(chart, ranges, mark, dead_ends) and is_one_group(chart, ranges.high)
+        if alive and failures >= _PATIENCE:
+            spend(budget, chart.span_count)
+            alive = _ends_pair_up(chart, ranges)
         if alive and ranges.doubt[0]:
             span, mark = _tightest_span(chart, ranges, dead_ends), ranges.logged[0]
             branches[depth] = span, mark
@@ -42,6 +54,7 @@ def count_solutions(
         depth -= 1
         span, mark = branches[depth]
         if not alive:
+            failures += 1
             dead_ends[chart.spans[span].a] += 1
         undo(ranges, mark)
         narrow(ranges, span, 0, ranges.low[span], UNEXPLAINED, UNEXPLAINED)
@@ -91,4 +104,34 @@ def _fit_island(chart: Chart, ranges: Ranges, island: int) -> bool:
             narrow(
                 ranges, span, ranges.high[span] - spare, ranges.low[span] + missing, UNEXPLAINED, UNEXPLAINED
             )
+    return True
+
+
+@kernel
+def _ends_pair_up(chart: Chart, ranges: Ranges) -> bool:
+    """A bridge has two ends, so islands that open spans connect must lack an even number of them.
+
+    If those islands take two colours with each open span between unlike ones, the colours must lack as many.
+    """
+    signs, queue = slots(MOST_ISLANDS, 0), slots(MOST_ISLANDS, 0)
+    for island in range(chart.island_count):
+        signs[island] = 0
+    for start in range(chart.island_count):
+        if signs[start]:
+            continue
+        signs[start], queue[0], visited, reached, balance, two_colours = 1, start, 0, 1, 0, True
+        while visited < reached:
+            island = queue[visited]
+            visited += 1
+            balance += signs[island] * (chart.islands[island].number - total_at(chart, ranges.low, island))
+            for side in range(SIDES):
+                span = chart.sides[SIDES * island + side]
+                if ranges.low[span] < ranges.high[span]:
+                    other = far_end(chart, span, island)
+                    two_colours &= signs[other] != signs[island]
+                    if not signs[other]:
+                        signs[other], queue[reached] = -signs[island], other
+                        reached += 1
+        if balance % 2 or (two_colours and balance):
+            return False
     return True

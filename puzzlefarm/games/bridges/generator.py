@@ -9,7 +9,6 @@ from puzzlefarm.game import Made
 from puzzlefarm.games.bridges import outcomes
 from puzzlefarm.games.bridges.bounds import island_counts
 from puzzlefarm.games.bridges.charts import (
-    NO_SPAN,
     NONE,
     SPAN_SLOTS,
     Chart,
@@ -23,7 +22,6 @@ from puzzlefarm.games.bridges.charts import (
 from puzzlefarm.games.bridges.checking import judge
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, solution_of
 from puzzlefarm.games.bridges.layouts import (
-    ATTEMPTS_AN_ISLAND,
     Style,
     edit,
     grow_islands,
@@ -46,32 +44,29 @@ from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
 from puzzlefarm.kit.levels import LEVELS
-from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.kit.stream import Stream
 
 _FAR = len(LEVELS) * LEVEL_POINTS
-"""A layout's distance is how far its score lies from those of the wanted level. One with no score is this far."""
+"""The distance of a layout with no score. That of any other is from its score to the wanted level's."""
 _SLACK = 10
 """An edit may lose this many points, so that a try can leave a dead end."""
-_WATER, _ZERO = ord(WATER), ord("0")
+_STEPS_A_SQUARE = 10
+"""To grow a layout."""
+_WATER, _ZERO, _SPACE = ord(WATER), ord("0"), ord(" ")
 _OUTCOMES = len(outcomes.NAMES)
 
 _Wanted = tuple[int, int, int, int, int, int, int, int, int]
 
 
 def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
-    area = recipe.height * recipe.width
-    squares, codes, tries = (
-        np.empty(area, np.uint8),
-        np.empty(2 * area, np.int64),
-        np.zeros(_OUTCOMES, np.int64),
-    )
-    outcome, end = _run_tries(np.uint64(stream.key), _wanted(recipe), squares, codes, tries)
-    rejections = {name: count for name, count in zip(outcomes.NAMES, tries.tolist(), strict=True) if count}
+    room = recipe.height * (recipe.width + 1)
+    text, codes, tries = bytearray(room), np.empty(2 * room, np.int64), np.zeros(_OUTCOMES, np.int64)
+    outcome, end, rejected = _run_tries(np.uint64(stream.key), _wanted(recipe), text, codes, tries)
+    rejections = {outcomes.NAMES[one]: int(tries[one]) for one in tries.nonzero()[0]} if rejected else {}
     if outcome == NONE:
         return Made(rejections)
-    puzzle = Puzzle(grid=rows_of(squares.tobytes().decode(), recipe.width))
-    return Made(rejections, puzzle, solution_of(codes[:end]), off_level=outcome != MADE)
+    puzzle = Puzzle(grid=tuple(text.decode().split()))
+    return Made(rejections, puzzle, solution_of(codes[:end]), outcome != MADE)
 
 
 @lru_cache(maxsize=64)
@@ -83,16 +78,19 @@ def _wanted(recipe: Recipe) -> _Wanted:
 
 @entry_kernel
 def _run_tries(
-    key: np.uint64, wanted: _Wanted, squares: NDArray[np.uint8], codes: Codes, tries: NDArray[np.int64]
-) -> tuple[int, int]:
-    """Write the closest puzzle, and count the other tries. Returns its outcome or `NONE`, and its codes' end."""
+    key: np.uint64, wanted: _Wanted, text: bytearray, codes: Codes, tries: NDArray[np.int64]
+) -> tuple[int, int, int]:
+    """Write the closest puzzle, and count the other tries by outcome.
+
+    Returns its outcome or `NONE`, where its codes end, and how many other tries there were.
+    """
     height, width, min_islands, max_islands, loops, doubles, level, max_edits, max_tries = wanted
     style, grid = Style(min_islands, max_islands, loops, doubles), Grid(height, width, slots(PLACES, 0))
     blank, bridged, counts = blank_chart(), slots(PLACES, 0), slots(SPAN_SLOTS, 0)
     budget, kept, least_distance, end = budget_of(SEED_STEPS), NONE, _FAR, 0
     for number in range(max_tries):
         draws = draws_for_try(key, number)
-        spend(budget, height * width + ATTEMPTS_AN_ISLAND * max_islands)
+        spend(budget, _STEPS_A_SQUARE * height * width)
         outcome = NO_ROOM
         if grow_islands(draws, style, grid, bridged):
             chart = charted_upright(blank, grid)
@@ -101,13 +99,13 @@ def _run_tries(
             if distance < least_distance:
                 kept, least_distance, end = outcome, distance, write_codes(chart, counts, codes, 0)
                 write_numbers(chart, counts, grid)
-                _write_squares(grid, squares)
+                _write_rows(grid, text)
         tries[outcome] += 1
         if outcome == MADE or is_spent(budget):
             break
     if kept != NONE:
         tries[kept] -= 1
-    return kept, end
+    return kept, end, number + (kept == NONE)
 
 
 @kernel
@@ -121,11 +119,10 @@ def _approach(
     max_edits: int,
     budget: Budget,
 ) -> tuple[int, int]:
-    """Edit the layout in `best` towards `level`. Leaves the closest there, and gives its outcome and distance."""
+    """Edit the layout in `best` towards `level`. Keeps the closest there; gives its outcome and distance."""
     blank, first, second = blank_chart(), slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
     current, trial = slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
     copy_counts(chart, best, trial)
-    trial[NO_SPAN] = 0
     best_outcome, best_distance, current_distance, span = NO_ROOM, _FAR, _FAR, NONE
     for edits in range(max_edits + 1):
         if edits:
@@ -147,7 +144,8 @@ def _approach(
             outcome, distance = TOO_HARD, grade.score - LEVEL_POINTS * level
         else:
             outcome, distance = MADE, 0
-        if distance <= current_distance + _SLACK:
+        taken = distance <= current_distance + (_SLACK if distance < _FAR else 0)
+        if taken:
             current_distance = distance
             copy_counts(chart, trial, current)
         if distance <= best_distance:
@@ -155,31 +153,39 @@ def _approach(
             copy_counts(chart, trial, best)
         if outcome == MADE or is_spent(budget):
             break
-        # Until a layout has one solution, the edits go where two of its solutions differ.
-        span = (
-            _disputed(draws, chart, twin, first, second) if found > 1 and current_distance == _FAR else NONE
-        )
+        # An edit goes to what is wrong with the current layout, where that has a place.
+        span = NONE
+        if taken and found > 1:
+            span = _same_span(chart, twin, _disputed(draws, twin, first, second))
+        elif taken and outcome == TOO_HARD:
+            span = _same_span(chart, twin, grade.crux)
     return best_outcome, best_distance
 
 
 @kernel
-def _disputed(draws: Draws, chart: Chart, twin: Chart, first: Counts, second: Counts) -> int:
-    """A span of `chart` on which two solutions of its `twin` differ, each as likely as another."""
-    code = seen = 0
-    for span in range(twin.span_count):
+def _disputed(draws: Draws, chart: Chart, first: Counts, second: Counts) -> int:
+    """A span on which two solutions differ, each as likely as another."""
+    disputed = seen = 0
+    for span in range(chart.span_count):
         if first[span] != second[span]:
             seen += 1
             if not below(draws, seen):
-                code = code_at(twin, span, 0)
-    for span in range(chart.span_count):
-        if code_at(chart, span, 0) == code:
-            return span
-    return NONE
+                disputed = span
+    return disputed
 
 
 @kernel
-def _write_squares(grid: Grid, squares: NDArray[np.uint8]) -> None:
+def _same_span(chart: Chart, twin: Chart, span_of_twin: int) -> int:
+    code, span = code_at(twin, span_of_twin, 0), 0
+    while code_at(chart, span, 0) != code:
+        span += 1
+    return span
+
+
+@kernel
+def _write_rows(grid: Grid, text: bytearray) -> None:
     for row in range(grid.height):
         for column in range(grid.width):
             number = grid.numbers[ROW * row + column]
-            squares[grid.width * row + column] = _ZERO + number if number else _WATER
+            text[(grid.width + 1) * row + column] = _ZERO + number if number else _WATER
+        text[(grid.width + 1) * row + grid.width] = _SPACE

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
-from puzzlefarm.games.bridges.charts import blank_chart, charted_upright, code_at
+from puzzlefarm.games.bridges.charts import NONE, SPAN_SLOTS, blank_chart, charted_upright, code_at
 from puzzlefarm.games.bridges.checking import check
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid, bridge_of, packed, unpack
 from puzzlefarm.games.bridges.limits import CHECK_STEPS
@@ -105,12 +105,14 @@ def _deduce(
     unpack(squares, grid)
     chart, ranges, budget = charted_upright(blank_chart(), grid), blank_ranges(), budget_of(CHECK_STEPS)
     open_ranges(chart, ranges)
+    unknown = slots(SPAN_SLOTS, 0)
     for span in range(chart.span_count):
+        unknown[span] = NONE
         a, b = chart.islands[chart.spans[span].a].place, chart.islands[chart.spans[span].b].place
         narrow(ranges, span, built[a, 0 if b - a < ROW else 1], 2, UNEXPLAINED, UNEXPLAINED)
     start = ranges.logged[0]
     begin(chart, ranges, budget)
-    while what_if(chart, ranges, budget):
+    while what_if(chart, ranges, unknown, budget):
         settle(chart, ranges, ranges.logged[0] - 1, NO_LIMIT, budget)
     end = ranges.logged[0]
     # The log has each range as it was before a change. Undoing it shows each as it was after.
@@ -123,7 +125,7 @@ def _deduce(
 
 
 def _explained(islands: Mapping[Cell, int], step: Deduction, earlier: list[Deduction]) -> Hint:
-    """A position cannot hold what was only ruled out, so the hint tells that too, where the step rests on it."""
+    """A position cannot hold what was only ruled out, so the hint tells what of that the step rests on."""
     if step.technique == COUNTING:
         island = list(islands)[step.cause]
         others = [one for one in earlier if island in one[:2] and one[:2] != step[:2]]
@@ -151,7 +153,8 @@ def _in_words(islands: Mapping[Cell, int], step: Deduction) -> str:
         elsewhere = islands[island] - step.low
         room = f"at most {elsewhere} of its bridges" if elsewhere else "no bridge"
         other = _named(islands, step.b if island == step.a else step.a)
-        return f"{_named(islands, island).capitalize()} can send {room} elsewhere, so it has {at_least} to {other}."
+        subject = _named(islands, island).capitalize()
+        return f"{subject} can send {room} elsewhere, so it has {at_least} to {other}."
     if step.technique == CROSSING:
         return f"{ruled_out} would cross one that is already there."
     if step.technique == ISOLATED_PAIR:

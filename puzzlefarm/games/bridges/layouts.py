@@ -2,16 +2,20 @@
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.charts import NONE, Chart, Counts, is_one_group, total_at
+from puzzlefarm.games.bridges.charts import NONE, SIDES, Chart, Counts, is_one_group, total_at
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.kit.draws import Draws, below, between
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 
-ATTEMPTS_AN_ISLAND = 40
 _ALL_EDGES = 0b1111
+_MOST_SHOOTS = SIDES * MOST_ISLANDS
 _ELBOW_ROOM = 2
 """How far from an island others count as crowding it."""
+_FORBIDDEN = 100
+_MARGIN = _ELBOW_ROOM * (ROW + 1)
+"""Crowding is kept this much further on than its place, so that it can spill over the edges."""
+_CROWDING_SLOTS = PLACES + 2 * _MARGIN
 
 
 class Style(NamedTuple):
@@ -21,76 +25,103 @@ class Style(NamedTuple):
     doubles: int
 
 
+class _Shoot(NamedTuple):
+    """A way in which a bridge may yet leave an island."""
+
+    start: int
+    step: int
+    room: int
+    """The squares up to the edge."""
+    edge: int
+    """That edge's bit."""
+
+
 @kernel
 def grow_islands(draws: Draws, style: Style, grid: Grid, bridged: Slots[int]) -> bool:
     """Grow islands from one, each at the end of a new bridge. False if too few fit, or they miss an edge.
 
-    Islands get the number 1. On water, `bridged` gets the step along the bridge there, 1 or `ROW`, or else 0.
+    Islands get the number 1. On water, `bridged` gets the step along the bridge there, 1 or `ROW`, else 0.
     """
     height, width, numbers = grid
-    places, crowding = slots(MOST_ISLANDS, 0), slots(PLACES, 0)
-    for row in range(height):
-        for place in range(ROW * row, ROW * row + width):
-            numbers[place] = bridged[place] = crowding[place] = 0
+    shoots, shoot_count, crowding = slots(_MOST_SHOOTS, _Shoot(0, 0, 0, 0)), 0, slots(_CROWDING_SLOTS, 0)
+    for place in range(ROW * height):
+        numbers[place] = bridged[place] = 0
+    for place in range(ROW * height + 2 * _MARGIN):
+        crowding[place] = 0
     wanted, count, edges = between(draws, style.min_islands, style.max_islands), 0, 0
-    place, failures = ROW * below(draws, height) + below(draws, width), 0
-    for _ in range(ATTEMPTS_AN_ISLAND * wanted):
-        if place != NONE:
-            row, column = place // ROW, place % ROW
-            numbers[place], places[count] = 1, place
-            count, failures = count + 1, 0
-            edges |= (row == 0) + 2 * (row == height - 1) + 4 * (column == 0) + 8 * (column == width - 1)
-            if count >= wanted and (edges == _ALL_EDGES or count == style.max_islands):
-                break
-            _crowd(grid, crowding, row, column)
-        # Open water comes first, so that islands spread. Each failure makes the next attempt less choosy.
-        failures += 1
-        place = _branch(draws, grid, bridged, places[below(draws, count)], crowding, 1 + failures // 2)
+    place = ROW * _first_line(draws, height) + _first_line(draws, width)
+    while place != NONE:
+        row, column = place // ROW, place % ROW
+        numbers[place] = 1
+        count += 1
+        _crowd(crowding, place)
+        ways = (-ROW, row), (-1, column), (1, width - 1 - column), (ROW, height - 1 - row)
+        for side, (step, room) in enumerate(ways):
+            edges |= (room == 0) << side
+            shoots[shoot_count] = _Shoot(place, step, room, 1 << side)
+            shoot_count += room > 1
+        if count == style.max_islands or (count >= wanted and edges == _ALL_EDGES):
+            break
+        # Open water comes first, so that islands spread. Each refusal makes the next choice less strict.
+        place, tolerance = NONE, 1
+        while place == NONE and shoot_count:
+            index = below(draws, shoot_count)
+            shoot = shoots[index]
+            length = _any_length(draws, max(height, width))
+            # An island that stops one square short of an edge makes that edge hard to reach.
+            length += length == shoot.room - 1 and not edges & shoot.edge
+            end = _landing(grid, bridged, crowding, shoot, length)
+            if end != NONE and crowding[_MARGIN + end] > tolerance:
+                tolerance += 1
+                continue
+            shoot_count -= 1
+            place, shoots[index] = end, shoots[shoot_count]
+            water = shoot.start + shoot.step
+            while end != NONE and water != end:
+                bridged[water] = abs(shoot.step)
+                water += shoot.step
     return count >= style.min_islands and edges == _ALL_EDGES
 
 
 @kernel
-def _crowd(grid: Grid, crowding: Slots[int], row: int, column: int) -> None:
-    """An island crowds the squares near it, and most of all those at its corners."""
-    for near_row in range(max(0, row - _ELBOW_ROOM), min(grid.height, row + _ELBOW_ROOM + 1)):
-        for near_column in range(max(0, column - _ELBOW_ROOM), min(grid.width, column + _ELBOW_ROOM + 1)):
-            at_corner = abs(near_row - row) == 1 and abs(near_column - column) == 1
-            crowding[ROW * near_row + near_column] += 2 if at_corner else 1
+def _first_line(draws: Draws, side: int) -> int:
+    """The row or the column of the first island: any but those next to an edge."""
+    line = below(draws, side)
+    return 0 if line == 1 else side - 1 if line == side - 2 else line
 
 
 @kernel
-def _branch(
-    draws: Draws, grid: Grid, bridged: Slots[int], start: int, crowding: Slots[int], most: int
-) -> int:
-    """Lay a bridge from `start` to a place for a new island, or return `NONE`. It may end on another bridge."""
-    height, width, numbers = grid
-    way = below(draws, 4)
-    along, at, side = (ROW, start // ROW, height) if way & 1 else (1, start % ROW, width)
-    step, room = (along, side - 1 - at) if way & 2 else (-along, at)
-    if room < 2:
-        return NONE
-    length = min(room, 2 + below(draws, 1 + below(draws, side // 2 + 1)))
-    end = start + length * step
-    if crowding[end] > most or numbers[end] or _touches_island(grid, end):
-        return NONE
-    for distance in range(1, length):
-        if numbers[start + distance * step] or bridged[start + distance * step]:
-            return NONE
-    for distance in range(1, length):
-        bridged[start + distance * step] = along
-    return end
+def _any_length(draws: Draws, side: int) -> int:
+    """Mostly short, and at times more than half the board."""
+    return 2 + below(draws, 1 + below(draws, side // 2 + 1))
 
 
 @kernel
-def _touches_island(grid: Grid, place: int) -> bool:
-    height, width, numbers = grid
-    row, column = place // ROW, place % ROW
-    return (
-        (row > 0 and numbers[place - ROW] > 0)
-        or (row < height - 1 and numbers[place + ROW] > 0)
-        or (column > 0 and numbers[place - 1] > 0)
-        or (column < width - 1 and numbers[place + 1] > 0)
-    )
+def _landing(grid: Grid, bridged: Slots[int], crowding: Slots[int], shoot: _Shoot, length: int) -> int:
+    """The place for an island that is nearest to `length` along a shoot, or `NONE`. It may split a bridge."""
+    landing, place = NONE, shoot.start
+    for distance in range(1, shoot.room + 1):
+        place += shoot.step
+        if grid.numbers[place]:
+            break
+        if crowding[_MARGIN + place] < _FORBIDDEN:
+            landing = place
+        if bridged[place] or (distance >= length and landing != NONE):
+            break
+    return landing
+
+
+@kernel
+def _crowd(crowding: Slots[int], place: int) -> None:
+    """An island crowds the squares near it, those at its corners twice, and forbids those at its sides."""
+    for down in range(-_ELBOW_ROOM, _ELBOW_ROOM + 1):
+        for across in range(-_ELBOW_ROOM, _ELBOW_ROOM + 1):
+            crowding[_MARGIN + place + ROW * down + across] += 1
+    for way in (-1, 1):
+        crowding[_MARGIN + place + way] += _FORBIDDEN
+        crowding[_MARGIN + place + way * ROW] += _FORBIDDEN
+        crowding[_MARGIN + place + way * ROW - 1] += 1
+        crowding[_MARGIN + place + way * ROW + 1] += 1
 
 
 @kernel

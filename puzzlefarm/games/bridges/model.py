@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.levels import Level
 from puzzlefarm.kit.rows import Rows, check_rows
-from puzzlefarm.models import Model
+from puzzlefarm.models import Json, Model
 
 LONGEST_SIDE = 25
 MOST_ISLANDS = LONGEST_SIDE * LONGEST_SIDE
@@ -44,6 +44,9 @@ BridgeList = Annotated[tuple[Bridge, ...], Field(max_length=MOST_SPANS), AfterVa
 class Puzzle(Model):
     grid: Annotated[Rows, AfterValidator(_with_islands)]
 
+    def to_dict(self) -> Json:
+        return {"grid": list(self.grid)}
+
     @property
     def height(self) -> int:
         return len(self.grid)
@@ -65,6 +68,10 @@ class Puzzle(Model):
 
 class Solution(Model):
     bridges: BridgeList
+
+    def to_dict(self) -> Json:
+        """As pydantic would write it, in half the time."""
+        return {"bridges": [[[*a], [*b], count] for a, b, count in self.bridges]}
 
 
 class Position(Model):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.charts import NONE, Chart
+from puzzlefarm.games.bridges.charts import NONE, Chart, Counts
 from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, Ranges, narrow, open_ranges, undo
 from puzzlefarm.games.bridges.techniques import (
     CLOSED_GROUP,
@@ -38,6 +38,8 @@ class Grade(NamedTuple):
     hardest: int
     what_ifs: int
     score: int
+    crux: int
+    """The last span that the hardest technique narrowed."""
 
 
 class Settled(NamedTuple):
@@ -47,16 +49,16 @@ class Settled(NamedTuple):
 
 
 @kernel
-def solve(chart: Chart, ranges: Ranges, budget: Budget) -> Grade:
+def solve(chart: Chart, ranges: Ranges, solution: Counts, budget: Budget) -> Grade:
     """Grade a chart that has a solution. What was proved is left in `ranges`."""
     open_ranges(chart, ranges)
     _, hardest, effort = begin(chart, ranges, budget)
     what_ifs = 0
     while ranges.doubt[0]:
         mark, doubt = ranges.logged[0], ranges.doubt[0]
-        consequences = what_if(chart, ranges, budget)
+        consequences = what_if(chart, ranges, solution, budget)
         if not consequences:
-            return Grade(UNSOLVED, WHAT_IF, what_ifs, 0)
+            return Grade(UNSOLVED, WHAT_IF, what_ifs, 0, NONE)
         hardest, what_ifs = WHAT_IF, what_ifs + 1
         effort += _POINTS[WHAT_IF] + doubt + _POINTS_A_CONSEQUENCE * consequences
         effort += settle(chart, ranges, mark, NO_LIMIT, budget).effort
@@ -64,9 +66,12 @@ def solve(chart: Chart, ranges: Ranges, budget: Budget) -> Grade:
         level = HARD if what_ifs <= _MOST_WHAT_IFS_WHEN_HARD else EXPERT
     else:
         level = EASY if hardest <= CROSSING else MEDIUM
-    return Grade(
-        level, hardest, what_ifs, LEVEL_POINTS * level + min(effort + ranges.logged[0], LEVEL_POINTS - 1)
-    )
+    crux = NONE
+    for index in range(ranges.logged[0]):
+        if ranges.log[index].technique == hardest:
+            crux = ranges.log[index].span
+    score = LEVEL_POINTS * level + min(effort + ranges.logged[0], LEVEL_POINTS - 1)
+    return Grade(level, hardest, what_ifs, score, crux)
 
 
 @kernel
@@ -113,11 +118,12 @@ def settle(chart: Chart, ranges: Ranges, mark: int, limit: int, budget: Budget) 
 
 
 @kernel
-def what_if(chart: Chart, ranges: Ranges, budget: Budget) -> int:
+def what_if(chart: Chart, ranges: Ranges, solution: Counts, budget: Budget) -> int:
     """Suppose that a span has its fewest bridges, or its most, and rule that out if it leads to a fault.
 
     Of all that do, this takes the one with the fewest consequences, the first on a tie.
     Returns how many it has, itself included, or 0 if there is none.
+    `solution` only saves time: what holds in any one solution cannot lead to a fault.
     """
     mark = ranges.logged[0]
     limit, best_span, best_count, best_fault = NO_LIMIT, NONE, 0, NO_FAULT
@@ -127,6 +133,8 @@ def what_if(chart: Chart, ranges: Ranges, budget: Budget) -> int:
             if is_spent(budget):
                 return 0
             count = low if end else high
+            if count == solution[span]:
+                continue
             narrow(ranges, span, count, count, UNEXPLAINED, UNEXPLAINED)
             fault = settle(chart, ranges, mark, limit, budget).fault
             if fault != NO_FAULT and ranges.logged[0] < limit:

@@ -42,7 +42,7 @@ def crossing(chart: Chart, ranges: Ranges, span: int) -> int:
     """A bridge closes every span that it crosses.
 
     . 2 .
-    3---3     Nothing can join the 2s.
+    3---3     No bridge can join the 2s.
     . 2 .
     """
     link = chart.first_crossing[span] if ranges.low[span] else NONE
@@ -108,11 +108,12 @@ def _leader(leaders: Slots[int], island: int) -> int:
 def only_link(chart: Chart, ranges: Ranges) -> int:
     """The last open span between some islands and all the rest has a bridge.
 
-    3---3 . 3---3     Only the middle span can join the left to the right.
-    | . . . . . |
-    2 . . . . . .
+    2 . 3 . 3 . 2     Only the middle span can join the left half to the right.
+    . . . . . . .
+    2 . 2 . . . .
+    . . . . 2 . 2
 
-    A depth-first walk finds them: nothing beyond such a span leads back to an island that was met before it.
+    A depth-first walk finds them: nothing beyond such a span leads back to an island met before it.
     """
     met, back_to = slots(MOST_ISLANDS, 0), slots(MOST_ISLANDS, 0)
     came_by, next_side = slots(MOST_ISLANDS, 0), slots(MOST_ISLANDS, 0)

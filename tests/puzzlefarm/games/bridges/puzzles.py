@@ -1,0 +1,69 @@
+"""Puzzles for the tests: made from recipes, typed, or drawn with any number of solutions."""
+
+from functools import cache
+from random import Random
+
+from puzzlefarm.games.bridges import game
+from puzzlefarm.games.bridges.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.stream import Stream
+from puzzlefarm.models import parse
+from puzzlefarm.recipes import define
+
+RULES = Rules()
+RECIPES = ("easy", "medium", "hard", "expert")
+
+RING = "2.2 ... 2.2"
+RING_BRIDGES = [[[0, 0], [0, 2], 1], [[0, 0], [2, 0], 1], [[0, 2], [2, 2], 1], [[2, 0], [2, 2], 1]]
+TWO_WAYS = "3.3 ... 3.3"
+
+
+@cache
+def _built_in(name):
+    return define(game, name, {}, {}).values(game).to_dict()
+
+
+def recipe(name="easy", **changes):
+    return parse(Recipe, _built_in(name) | changes, "Recipe")
+
+
+def made(name="easy", seed=0, **changes):
+    return game.generate(recipe(name, **changes), RULES, Stream.of("bridges", name, seed))
+
+
+def puzzle(rows):
+    return parse(Puzzle, {"grid": rows.split() if isinstance(rows, str) else rows}, "Puzzle")
+
+
+def solution(bridges):
+    return parse(Solution, {"bridges": bridges}, "Solution")
+
+
+def position(bridges=()):
+    return parse(Position, {"bridges": bridges}, "Position")
+
+
+def check(one, claimed=None, most=2):
+    return game.check(one, RULES, claimed, most)
+
+
+def redrawn(name, seed):
+    """A made puzzle with singles and doubles drawn afresh. It has a solution, and often several."""
+    one, chance = made(name, seed), Random(seed)
+    numbers = [[0] * one.puzzle.width for _ in one.puzzle.grid]
+    for *ends, _ in one.solution.bridges:
+        count = chance.choice((1, 1, 2))
+        for row, column in ends:
+            numbers[row][column] += count
+    return puzzle(["".join(str(number or ".") for number in row) for row in numbers])
+
+
+def hints_to_the_end(one):
+    built = {}
+    for _ in range(2 * len(one.islands) * 2 + 1):
+        hint = game.hint(one, position([[*span, count] for span, count in built.items()]))
+        yield hint
+        if "bridge" not in hint.details:
+            return
+        a, b, count = hint.details["bridge"]
+        assert count > built.get((tuple(a), tuple(b)), 0)
+        built[tuple(a), tuple(b)] = count

@@ -1,0 +1,74 @@
+import pytest
+
+from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.games.bridges import game
+from puzzlefarm.games.bridges.techniques import NAMES
+from tests.puzzlefarm.games.bridges.plain import Board
+from tests.puzzlefarm.games.bridges.puzzles import (
+    RECIPES,
+    RING,
+    TWO_WAYS,
+    check,
+    hints_to_the_end,
+    made,
+    position,
+    puzzle,
+)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_hints_lead_to_the_solution_in_any_orientation(name):
+    for seed in range(8):
+        twin = list(game.twins(made(name, seed).puzzle))[seed]
+        *steps, last = hints_to_the_end(twin)
+        rules = {step.rule for step in steps}
+        assert last.rule == "solved"
+        assert rules <= set(NAMES)
+        assert ("what-if" in rules) == (name in ("hard", "expert"))
+        assert (rules <= {"counting", "crossing"}) == (name == "easy")
+        assert all(set(step.cells) <= set(twin.islands) for step in steps)
+
+
+def test_a_hint_tells_what_was_ruled_out_on_the_way():
+    hint = game.hint(puzzle(RING), position())
+    assert hint.rule == "isolated-pair"
+    assert hint.text == (
+        "Two bridges between the 2 in row 1, column 1 and the 2 in row 3, column 1 would cut that pair off "
+        "from the other islands. The 2 in row 1, column 1 can send at most 1 of its bridges elsewhere, so it "
+        "has one bridge to the 2 in row 1, column 3."
+    )
+    assert hint.details == {"bridge": [[0, 0], [0, 2], 1], "limits": [[[0, 0], [2, 0], 1]]}
+
+
+@pytest.mark.parametrize(
+    ("rows", "bridge", "words"),
+    [(RING, [[0, 0], [0, 2], 2], "one bridge too many"), ("1.2.1", [[0, 0], [0, 4], 1], "no bridge")],
+)
+def test_a_wrong_bridge_is_a_mistake(rows, bridge, words):
+    hint = game.hint(puzzle(rows), position([bridge]))
+    assert (hint.rule, hint.to_dict()["cells"]) == ("mistake", bridge[:2])
+    assert words in hint.text
+
+
+@pytest.mark.parametrize("end", [[0, 3], [-1, 0], [0, 1], [2, 2], [0, 0]])
+def test_a_bridge_that_is_not_between_two_islands_in_line_is_bad_input(end):
+    with pytest.raises(BadInput):
+        game.hint(puzzle(RING), position([[[0, 0], end, 1]]))
+
+
+@pytest.mark.parametrize(("rows", "problem"), [(TWO_WAYS, "many-solutions"), ("1.2", "no-solution")])
+def test_a_puzzle_without_one_solution_has_no_hint(rows, problem):
+    with pytest.raises(AnswerIsNo, match=problem):
+        game.hint(puzzle(rows), position())
+
+
+def test_a_puzzle_that_needs_guessing_has_a_bridge_revealed():
+    one = puzzle(
+        "2.3...2.3.2 ........... 3..2..3.3.4 ..2........ 4..4..2.2.5 ........... "
+        "3..3..4..3. ........1.3 4.6.4.1.... .........1. 4.6.4.2.4.3"
+    )
+    assert len(list(Board(one.grid).solutions())) == 1
+    assert check(one).problems == ("needs-guessing",)
+    rules = [hint.rule for hint in hints_to_the_end(one)]
+    assert "reveal" in rules
+    assert rules[-1] == "solved"
