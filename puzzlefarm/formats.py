@@ -31,7 +31,7 @@ class Format:
     write: Callable[[Json], str]
     """Takes a record's `puzzle`."""
     in_rows: bool = False
-    solution: Callable[[str], Json | None] = lambda text: None
+    solution: Callable[[str], Json | None] | None = None
     """Gives a record's `solution`, if the text is one and not a puzzle."""
 
 

@@ -27,7 +27,7 @@ TINTS: tuple[Tint, ...] = get_args(Tint)
 
 @dataclass(frozen=True, slots=True)
 class Fill:
-    """A cell's background."""
+    """A cell's background, with a thin line round it."""
 
     cell: Cell
     tone: Tone

@@ -2,16 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.formats import Fit
 from puzzlefarm.reading.entries import Entry
 from puzzlefarm.reading.recognition import Forms
-from puzzlefarm.reading.rows import Row
+from puzzlefarm.reading.rows import BLANK, Row
 
 LOOK_AHEAD = 64
 """Rows enough to hold two of the largest grids."""
+
+
+class _Doubt(Exception):
+    """A grid could end with either of two rows."""
+
+    def __init__(self, sooner: Row, later: Row) -> None:
+        self.sooner, self.later = sooner, later
 
 
 def first_grid(rows: Sequence[Row], forms: Forms, follows_grid: bool) -> tuple[Entry | None, int]:
@@ -19,13 +26,23 @@ def first_grid(rows: Sequence[Row], forms: Forms, follows_grid: bool) -> tuple[E
     empty = len(list(takewhile(lambda row: row.is_empty, rows)))
     if empty == len(rows):
         return None, empty
-    grids = {skipped: _likeliest(rows[skipped:], forms) for skipped in range(empty + 1)}
+    grids, doubt = {}, None
+    for skipped in range(empty + 1):
+        try:
+            grids[skipped] = _likeliest(rows[skipped:], forms)
+        except _Doubt as raised:
+            doubt = raised
+    if doubt and not any(len(one) == _usual_width(one) and _is_solved(one, forms) for one in grids.values()):
+        ends = f"line {doubt.sooner.line} or line {doubt.later.line}"
+        fault = f"The grid could end on {ends}. Put a title between the grids."
+        return Entry(rows[empty].line, fault=fault), rows.index(doubt.later) + 1
 
-    def merit(skipped: int) -> tuple[Fit, bool, bool]:
+    def merit(skipped: int) -> tuple[Fit, bool, bool, bool]:
         end = skipped + len(grids[skipped])
         ends_well = end == len(rows) or rows[end].is_empty or rows[end].gap > 0
         fit = _fit(grids[skipped], forms) if end > empty else Fit.NONE
-        return fit, ends_well and end > empty, skipped >= follows_grid
+        is_solved = end > empty and _is_solved(grids[skipped], forms)
+        return fit, is_solved, ends_well and end > empty, skipped >= follows_grid
 
     skipped = max(grids, key=merit) if empty else 0
     return _entry(grids[skipped], forms), skipped + len(grids[skipped])
@@ -35,18 +52,51 @@ def _likeliest(rows: Sequence[Row], forms: Forms) -> Sequence[Row]:
     """Blank lines part grids, but may also lie within one, or be missing between two."""
     paragraph = _paragraph(rows)
     side = _usual_width(paragraph)
-    square = rows[:side]
-    if len(paragraph) == side or len(square) < side or side < 2:
+    if first := _first_of_several(paragraph, side, forms):
+        return first
+    square, rest = rows[:side], rows[side:]
+    if not len(paragraph) < len(square) == side:
         return paragraph
-    rest = rows[side:]
-    if len(paragraph) > side:
-        after = paragraph[side:]
-        can_end_here = len(after) >= side or after[0].is_empty or len(after[0].squares) != side
-        return square if can_end_here and _fit(square, forms) >= _fit(paragraph, forms) else paragraph
     can_end_here = not rest or rest[0].gap > _spacing(rows)
     alone, joined = _fit(paragraph, forms), _fit(square, forms)
     needed = max(alone, Fit.FAINT) if can_end_here else Fit.LIKELY
     return square if alone < Fit.LIKELY and joined >= needed else paragraph
+
+
+def _first_of_several(paragraph: Sequence[Row], side: int, forms: Forms) -> Sequence[Row] | None:
+    """Where a grid could end in several places, solving tells which it does."""
+    ends = _possible_ends(paragraph, side)
+    if len(ends) == 1:
+        return None
+    solved = [end for end in ends if _is_solved(paragraph[:end], forms)]
+    # A part of a grid can have a solution by chance, and so can two grids together. Seldom do both parts.
+    sound = [end for end in solved if _starts_with_grid(paragraph[end:], side, forms)]
+    rivals = [end for end in sound[1:] if not paragraph[end - 1].is_empty]
+    if rivals and sound[0] != side:
+        raise _Doubt(paragraph[sound[0] - 1], paragraph[rivals[0] - 1])
+    if sound:
+        return paragraph[: sound[0]]
+    if solved:
+        return paragraph[: solved[0]]
+    is_square = side in ends and _fit(paragraph[:side], forms) > _fit(paragraph, forms)
+    return paragraph[:side] if is_square else None
+
+
+def _starts_with_grid(rows: Sequence[Row], side: int, forms: Forms) -> bool:
+    rest = list(dropwhile(lambda row: row.is_empty, rows))
+    return not rest or any(_is_solved(rest[:end], forms) for end in _possible_ends(rest, side))
+
+
+def _possible_ends(rows: Sequence[Row], side: int) -> list[int]:
+    """Where it is square, at each empty row of a sheet, and with the last row."""
+    after = rows[side:]
+    may_be_square = side > 1 and (len(after) >= side or not after or after[0].is_empty or _ragged(rows))
+    empty = [end for end in range(1, len(rows)) if rows[end].is_empty and not rows[end - 1].is_empty]
+    return list(dict.fromkeys([side] * bool(may_be_square and len(rows) >= side) + empty + [len(rows)]))
+
+
+def _is_solved(rows: Sequence[Row], forms: Forms) -> bool:
+    return _fit(rows, forms) is Fit.LIKELY and forms.has_one_solution(_text(rows))
 
 
 def _spacing(rows: Sequence[Row]) -> int:
@@ -76,6 +126,19 @@ def _fit(rows: Sequence[Row], forms: Forms) -> Fit:
     return Fit.NONE if len(rows) < 2 or _ragged(rows) else forms.best(_text(rows))[0]
 
 
+def _less_margins(rows: Sequence[Row], forms: Forms) -> str:
+    """A sheet may have empty columns beside its grid."""
+    text, side = _text(rows), len(rows)
+    squares = (
+        "\n".join(row.squares[start : start + side] for row in rows)
+        for start in range(len(rows[0].squares) - side + 1)
+        if not any((row.squares[:start] + row.squares[start + side :]).strip(BLANK) for row in rows)
+    )
+    if forms.best(text)[0] > Fit.FAINT or any(BLANK in row.text for row in rows):
+        return text
+    return next((square for square in squares if forms.best(square)[0] is Fit.LIKELY), text)
+
+
 def _entry(rows: Sequence[Row], forms: Forms) -> Entry:
     line = rows[0].line
     if odd := _ragged(rows):
@@ -84,6 +147,8 @@ def _entry(rows: Sequence[Row], forms: Forms) -> Entry:
             line, fault=f"Line {odd.line} has {len(odd.squares)} squares, but its grid is {usual} wide."
         )
     try:
-        return Entry(line, forms.record(_text(rows) if len(rows) > 1 else rows[0].text.strip()))
+        return Entry(
+            line, forms.record(_less_margins(rows, forms) if len(rows) > 1 else rows[0].text.strip())
+        )
     except BadInput as error:
         return Entry(line, fault=str(error))

@@ -1,12 +1,13 @@
 """Which game's form a text is in."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from puzzlefarm.catalog import working_games
+from puzzlefarm.catalog import load_game, working_games
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.formats import Fit, Format
-from puzzlefarm.models import Json
+from puzzlefarm.models import Json, parse
 
 
 class Form(NamedTuple):
@@ -49,6 +50,22 @@ class Forms:
             raise BadInput(f"This hardly looks like {form.noun}. If it is, pass --game {game}.")
         return {"game": game, "puzzle": puzzle}
 
+    def has_one_solution(self, text: str) -> bool:
+        try:
+            return _solutions(self.record(text))[0] == 1
+        except BadInput:
+            return False
+
+    def solves(self, record: Json, earlier: Json) -> bool:
+        """Whether what was read as a puzzle is in truth the solution of an earlier one."""
+        for game, form in self._allowed:
+            if form.solution and game == record.get("game") == earlier.get("game") and len(record) == 2:
+                with suppress(BadInput):
+                    solution = form.solution(form.write(record["puzzle"]))
+                    is_another = solution is not None and record != earlier
+                    return is_another and _solutions(earlier | {"solution": solution})[1]
+        return False
+
     def why_unknown(self, text: str) -> str:
         fit, others = _best(text, self._all)
         if fit > Fit.FAINT:
@@ -66,3 +83,12 @@ def _best(text: str, forms: list[Form]) -> tuple[Fit, list[Form]]:
     fits = [(form.format.fit(text), form) for form in forms if form.format.in_rows == ("\n" in text)]
     best = max((fit for fit, _ in fits), default=Fit.NONE)
     return best, [form for fit, form in fits if fit and fit == best]
+
+
+def _solutions(record: Json) -> tuple[int | None, bool]:
+    """How many it has, and whether the one that it claims is among them."""
+    game = load_game(record["game"])
+    puzzle, claimed = parse(game.about.puzzle, record["puzzle"], ""), record.get("solution")
+    solution = claimed and parse(game.about.solution, claimed, "")
+    finding = game.check(puzzle, game.about.rules(), solution, 2)
+    return finding.solutions, solution is not None and finding.solution == solution

@@ -10,7 +10,10 @@ _RULE = re.compile(r"(?=.*(-{2}|={2}|[─━═]|-\s*[-+]))[-=+|*.:'\s,;\"─-�
 _SEPARATORS = re.compile(r"[\s,;|+!\"│┃║]+")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _TITLE_CASE = re.compile(r"[A-Z][a-z]{2,}")
-_FEWEST_FIELDS = 4
+_FEWEST_FIELDS = 3
+_LABEL = re.compile(
+    r"(n[or]\.? *)?\d{1,4}[.):]?|\d\d? *[x× ] *\d\d?|\d{1,4}([-/])\d\d?\2\d{1,4}", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,11 @@ class Row:
         letters = sum(map(str.isalpha, self.squares))
         blanks = sum(map(self.squares.count, "._*"))
         return bool(_WORD.search(self.squares)) and (2 * letters >= len(self.squares) or blanks < 2)
+
+    @property
+    def is_label(self) -> bool:
+        """A number, a size or a date, if it stands above a wider or narrower grid."""
+        return bool(_LABEL.fullmatch(self.text.strip(" \t,;")))
 
     @property
     def is_in_words(self) -> bool:

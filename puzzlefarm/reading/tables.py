@@ -42,12 +42,19 @@ class Header:
 def record_in_line(text: str, header: Header | None, forms: Forms) -> Json | None:
     """None if the line holds nothing like a whole puzzle. Raises `BadInput` if it holds a damaged one."""
     if header and len(fields := _fields(text, header.delimiter)) > 1:
-        record = _in_columns(dict(zip(header.names, fields, strict=False)), forms)
+        # R writes the rows' numbers with no name above them.
+        unnamed = len(fields) == len(header.names) + 1 and fields[-1] and _WHOLE_NUMBER.fullmatch(fields[0])
+        record = _in_columns(dict(zip(header.names, fields[bool(unnamed) :], strict=False)), forms)
         if record is not None:
             return record
-    text = _REMARK.sub("", text)
-    _refuse_scientific(text)
-    return _among([word for word in _words(text) if forms.is_of_any_game(word)], forms)
+    bare = _REMARK.sub("", text)
+    _refuse_scientific(bare)
+    record = _among(_candidates(bare, forms), forms)
+    return _among(_candidates(text, forms), forms) if record is None and re.search(r"\s#\d", text) else record
+
+
+def _candidates(text: str, forms: Forms) -> list[str]:
+    return [word for word in _words(text) if forms.is_of_any_game(word)]
 
 
 def _fields(text: str, delimiter: str) -> list[str]:
@@ -91,33 +98,40 @@ def _among(words: Sequence[str], forms: Forms) -> Json | None:
 
 
 def _solution(text: str, forms: Forms) -> Json | None:
-    return next(filter(None, (form.format.solution(text) for form in forms.best(text)[1])), None)
+    readers = [form.format.solution for form in forms.best(text)[1] if form.format.solution]
+    return next(filter(None, (read(text) for read in readers)), None)
 
 
 def _in_columns(cells: dict[str, str], forms: Forms) -> Json | None:
     if cells.get("puzzle", "").startswith("{"):
         return _exported(cells)
-    solution = next((cell for name, cell in cells.items() if name in _SOLUTION_COLUMNS and cell), "")
+    answers = [cell for name, cell in cells.items() if name in _SOLUTION_COLUMNS and cell]
     named = [(name, cell) for name, cell in cells.items() if name in _PUZZLE_COLUMNS]
-    _refuse_scientific(" ".join([solution, *(cell for _, cell in named)]))
-    texts = [text for _, cell in named if (text := _cell_text(cell, forms))]
-    claimed = _cell_text(solution, forms)
-    if not texts:
-        if claimed and named:
+    _refuse_scientific(" ".join([*answers, *(cell for _, cell in named)]))
+    texts = next(filter(None, (_texts_in(cell, forms) for _, cell in named)), [])
+    claims = [text for cell in answers for text in _texts_in(cell, forms)]
+    record = _among(texts, forms)
+    if record is None:
+        if claims and named:
             raise BadInput(f"The column {quoted(named[0][0])} holds no puzzle, but {quoted(named[0][1])}.")
         return None
-    record = forms.record(texts[0])
-    if claimed and not (solved := _solution(claimed, forms)):
-        raise BadInput(f"The solution's column holds no whole solution, but {quoted(solution)}.")
-    return record | {"solution": solved} if claimed else record
+    if not any(form.format.solution for form in forms.best(texts[0])[1]):
+        return record
+    others = [text for cell in cells.values() for text in _texts_in(cell, forms) if text not in texts]
+    solution = next(filter(None, (_solution(text, forms) for text in claims or others)), None)
+    # A column of "solutions" may just count them.
+    if solution is None and (claims or cells.get("solution")) and not _solution(texts[0], forms):
+        raise BadInput(f"The solution's column holds no whole solution, but {quoted(answers[0])}.")
+    return record | {"solution": solution} if solution else record
 
 
-def _cell_text(cell: str, forms: Forms) -> str | None:
-    """A cell may hold one word, or the rows of a grid."""
+def _texts_in(cell: str, forms: Forms) -> list[str]:
+    """A cell may hold words, or the rows of a grid."""
     rows = [squares_of(row) for row in re.split(r"[\n/]", cell.strip(_WRAPPING))]
-    if len(rows) > 1 and forms.best(grid := "\n".join(filter(None, rows)))[0]:
-        return grid
-    return next(filter(forms.is_of_any_game, _words(cell)), None)
+    grid = "\n".join(filter(None, rows))
+    if len(set(map(len, grid.split()))) == 1 and "\n" in grid and forms.best(grid)[0]:
+        return [grid]
+    return _candidates(cell, forms)
 
 
 def _exported(cells: dict[str, str]) -> Json:

@@ -12,7 +12,10 @@ from puzzlefarm.reading.rows import Row, is_rule, squares_of
 from puzzlefarm.reading.tables import Header, record_in_line
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
-_COMMENT = re.compile(r"""\s*"?(#|//|%|;\s*[^\W\d_]{2}[^;]*$|--\s+[^\W\d_])""")
+_COMMENT = re.compile(r"""\s*"?(#|//|%|```|;\s*[^\W\d_]{2}[^;]*$|--\s+[^\W\d_])""")
+_SHEET_ERROR = re.compile(r'"?#[A-Z/0]+[!?]?"?([,;\t]|$)')
+_NUMBERED = re.compile(r'"?#\d{0,9}"?[,;\t]|#\d{1,9}:? ')
+_LONGEST_WORD = 30
 _MOST_TITLE_LINES = 40
 _MOST_LINES_IN_A_CELL = 40
 
@@ -29,10 +32,28 @@ class TextReader:
         self._titles: list[Row] = []
         self._unclosed: list[tuple[int, str]] = []
         """The lines of a table's row, while a quoted cell is open."""
+        self._last: object = None
         self._gap = 0
         self._at_top, self._after_grid = True, False
 
     def read(self, line: int, text: str | None) -> Iterator[Entry]:
+        return self._less_solutions(self._sort(line, text))
+
+    def finish(self, before_json: bool = False) -> Iterator[Entry]:
+        return self._less_solutions(self._finish(before_json))
+
+    def _less_solutions(self, entries: Iterator[Entry]) -> Iterator[Entry]:
+        """Some programs print each puzzle's solution below it."""
+        for entry in entries:
+            last, self._last = self._last, entry.value
+            if not (
+                isinstance(last, dict)
+                and isinstance(entry.value, dict)
+                and self._forms.solves(entry.value, last)
+            ):
+                yield entry
+
+    def _sort(self, line: int, text: str | None) -> Iterator[Entry]:
         if text is None:
             yield from self._whole(Entry(line, fault=TOO_LONG))
             return
@@ -44,7 +65,7 @@ class TextReader:
         else:
             yield from self._read(line, text)
 
-    def finish(self, before_json: bool = False) -> Iterator[Entry]:
+    def _finish(self, before_json: bool) -> Iterator[Entry]:
         yield from self._give_up_on_cell()
         yield from self._end_rows()
         yield from self._end_titles(allowed=self._after_grid and not before_json)
@@ -76,7 +97,7 @@ class TextReader:
         if not squares:
             self._gap += 1
             return
-        if _COMMENT.match(text) or is_rule(text):
+        if self._is_comment(text) or is_rule(text):
             return
         try:
             record = record_in_line(text, self._header, self._forms)
@@ -87,10 +108,21 @@ class TextReader:
                 yield from self._whole(Entry(line, record))
             elif header := Header.of(text):
                 yield from self._end_rows()
-                self._header = header
+                yield from self._end_titles(allowed=self._at_top or self._after_grid)
+                self._header, self._at_top = header, False
+            elif _is_cipher(text):
+                yield from self._whole(Entry(line, fault=self._forms.why_unknown(text.strip())))
             else:
                 yield from self._add(Row(line, text, squares, self._gap))
         self._gap = 0
+
+    def _is_comment(self, text: str) -> bool:
+        """A table's row may start as a comment does, with #7 or with a spreadsheet's #N/A."""
+        if not _COMMENT.match(text):
+            return False
+        if self._header and _SHEET_ERROR.match(text):
+            return False
+        return not (_NUMBERED.match(text) and (self._is_whole(text) or Header.of(text)))
 
     def _whole(self, entry: Entry) -> Iterator[Entry]:
         yield from self._end_rows()
@@ -100,7 +132,7 @@ class TextReader:
 
     def _add(self, row: Row) -> Iterator[Entry]:
         yield from self._decide(row)
-        if row.is_wordy:
+        if row.is_wordy or (row.is_label and (row.gap or not self._rows)):
             self._undecided = row
         else:
             yield from self._add_row(row)
@@ -142,11 +174,19 @@ class TextReader:
             yield Entry(title.line, fault=self._forms.why_unknown(title.text.strip()))
 
 
+def _is_cipher(text: str) -> bool:
+    """No title has so long a run of letters and digits, so it was meant as a puzzle."""
+    return bool(re.search(rf"[^\W_]{{{_LONGEST_WORD}}}", text))
+
+
 def _is_among_its_like(row: Row, above: Row | None, below: Row | None) -> bool:
-    """Rows of letters come together, and are equally long. So a short one between two is still a row."""
-    beside = [one for one in (above, below) if one and not one.is_in_words and not one.squares.count(".")]
-    if not row.is_in_words and any(len(one.squares) == len(row.squares) and one.is_wordy for one in beside):
+    """Whether a line that may be a title is a row, sound or damaged, of the grid beside it."""
+    width = len(row.squares)
+    if not row.is_wordy:
+        return below is None or (len(below.squares) == width and not row.is_in_words)
+    if row.is_in_words:
+        return False
+    beside = [one for one in (above, below) if one and not one.is_in_words]
+    if any(len(one.squares) == width and (one.is_wordy or not row.squares.isalpha()) for one in beside):
         return True
-    if below is not None and len(beside) == 2 and row.gap == below.gap == 0:
-        return all(one.is_wordy for one in beside) and not row.is_in_words
-    return False
+    return below is not None and row.gap == below.gap == 0 and sum(one.is_wordy for one in beside) == 2

@@ -64,7 +64,7 @@ def test_we_solve_tathams_and_write_them_as_he_does(cli, name, kind):
 
 
 @pytest.mark.parametrize(
-    "form", ["--one-line", "--compact", "--readable --stats", "--csv --solution --stats"]
+    "form", ["--one-line", "--compact", "--readable --stats --solution", "--csv --solution --stats"]
 )
 def test_we_solve_qqwings_in_each_of_its_forms(cli, form):
     # QQWing takes no seed. Its easy puzzles need singles alone, so every one of them must pass.

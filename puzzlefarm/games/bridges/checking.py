@@ -1,7 +1,6 @@
 """The verdict on a puzzle: its least twin is counted, then graded."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -64,8 +63,7 @@ def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Findi
             "what_ifs": what_ifs,
             "score": score,
         }
-    finding = finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: _fits(puzzle, one))
-    return replace(finding, solutions=max_solutions) if found > max_solutions and not gave_up else finding
+    return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: _fits(puzzle, one))
 
 
 @entry_kernel

@@ -82,6 +82,8 @@ def _read_id(text: str) -> Json:
 
 def _write_id(puzzle: Json) -> str:
     rows = puzzle["grid"]
+    if any(re.search(r"\d\d", "".join(line)) for line in (*rows, *zip(*rows, strict=True))):
+        raise BadInput("Tatham's Bridges refuses islands that share a side. Use the format rows.")
     return f"{len(rows[0])}x{len(rows)}m2:{description_of(''.join(rows))}"
 
 

@@ -5,17 +5,18 @@ from math import isqrt
 
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.formats import Fit, Format, share_in, with_dots
+from puzzlefarm.games.sudoku.geometry import BOXES
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.models import Json
 from puzzlefarm.tatham import GameId, description_of
 
-_BOXES = {6: (2, 3), 9: (3, 3)}
-"""For each side, the height and width of a box."""
+_LINE_LENGTHS = (81, 36)
+"""A line of 16 squares could not be told from a row of another game."""
 _SQUARES = ".123456789"
 _SHORTEST_LINE = 30
 _MOST_SLIPS = 6
 """A grid with more clashes than this was hardly meant as a Sudoku."""
-_ROUNDED = re.compile(r"[1-9][0-9]{8,15}[1-9]0{60,}")
+_ROUNDED = re.compile(r"[1-9][0-9]{8,15}[1-9]0{20,}")
 """A spreadsheet keeps the first fifteen digits or so of a number."""
 _VARIANTS = {"x": "X", "j": "jigsaw", "k": "killer"}
 
@@ -34,29 +35,34 @@ def _grid(squares: str) -> Json:
 def _whole_grid(text: str) -> Json | None:
     squares = text.replace("\n", "")
     side = isqrt(len(squares))
-    return (
-        _grid(squares) if side in _BOXES and re.fullmatch(f"[1-{side}]{{{side * side}}}", squares) else None
-    )
+    return _grid(squares) if side in BOXES and re.fullmatch(f"[1-{side}]{{{side * side}}}", squares) else None
 
 
 def _line_fit(text: str) -> Fit:
     if len(text) < _SHORTEST_LINE or share_in(with_dots(text), _SQUARES + "-?xX") < 0.9:
         return Fit.NONE
-    return Fit.LIKELY if len(text) in (side * side for side in _BOXES) else Fit.FAINT
+    return Fit.LIKELY if len(text) in _LINE_LENGTHS else Fit.FAINT
 
 
 def _read_line(text: str) -> Json:
     if _ROUNDED.fullmatch(text):
         raise BadInput("A spreadsheet has rounded the grid as a number: its later digits are all 0.")
-    if len(text) not in (side * side for side in _BOXES):
+    if len(text) not in _LINE_LENGTHS:
         lost_zeros = text.isdigit() and text[0] != "0" and len(text) < 81
         remark = " A spreadsheet may have dropped its leading zeros." * lost_zeros
         raise BadInput(f"A Sudoku line has 81 or 36 squares, not {len(text):,}.{remark}")
     return _grid(with_dots(text))
 
 
+def _write_line(puzzle: Json) -> str:
+    line = "".join(puzzle["grid"])
+    if len(line) not in _LINE_LENGTHS:
+        raise BadInput("Only a 9×9 or 6×6 Sudoku can be written as a line. Use the format rows.")
+    return line
+
+
 def _clashes(rows: list[str]) -> int:
-    high, wide = _BOXES[len(rows[0])]
+    high, wide = BOXES[len(rows[0])]
     held = [
         (unit, digit)
         for row, digits in enumerate(rows)
@@ -70,7 +76,7 @@ def _clashes(rows: list[str]) -> int:
 def _rows_fit(text: str) -> Fit:
     rows = with_dots(text).split("\n")
     side = len(rows[0])
-    if side not in _BOXES or share_in(with_dots(text), _SQUARES) < 0.3:
+    if side not in BOXES or share_in(with_dots(text), _SQUARES) < 0.3:
         return Fit.NONE
     clashes = _clashes(rows)
     if len(rows) != side:
@@ -80,8 +86,10 @@ def _rows_fit(text: str) -> Fit:
 
 def _read_rows(text: str) -> Json:
     rows = with_dots(text).split("\n")
-    if len(rows) not in _BOXES or len(rows) != len(rows[0]):
-        raise BadInput(f"A Sudoku has 9 rows of 9 squares or 6 of 6, not {len(rows)} of {len(rows[0])}.")
+    if len(rows) not in BOXES or len(rows) != len(rows[0]):
+        raise BadInput(
+            f"A Sudoku has 9 rows of 9 squares, 6 of 6 or 4 of 4, not {len(rows)} of {len(rows[0])}."
+        )
     return _grid("".join(rows))
 
 
@@ -101,9 +109,9 @@ def _read_id(text: str) -> Json:
     # Letters after a "d" name the difficulty, and may be any.
     if variant := re.search("[xjk]", game_id.options.partition("d")[0]):
         raise BadInput(f"The game ID is of a {_VARIANTS[variant[0]]} Sudoku, which has other rules.")
-    if game_id.size not in _BOXES.values():
+    if game_id.size not in BOXES.values():
         high, wide = game_id.size
-        raise BadInput(f"A Sudoku's boxes are 3x3, or 2x3 (2 high and 3 wide), not {high}x{wide}.")
+        raise BadInput(f"A Sudoku's boxes are 3x3, 2x3 (2 high and 3 wide) or 2x2, not {high}x{wide}.")
     squares = game_id.squares((game_id.size[0] * game_id.size[1]) ** 2)
     if number := re.search(r"\d\d+|0", squares):
         raise BadInput(f"The game ID has the clue {quoted(number[0])}. An underscore parts two clues.")
@@ -111,7 +119,7 @@ def _read_id(text: str) -> Json:
 
 
 def _write_id(puzzle: Json) -> str:
-    high, wide = _BOXES[len(puzzle["grid"])]
+    high, wide = BOXES[len(puzzle["grid"])]
     return f"{high}x{wide}:" + description_of(re.sub(r"(?<=\d)(?=\d)", "_", "".join(puzzle["grid"])))
 
 
@@ -121,7 +129,7 @@ FORMATS = (
         "a Sudoku line",
         _line_fit,
         _read_line,
-        lambda puzzle: "".join(puzzle["grid"]),
+        _write_line,
         solution=_whole_grid,
     ),
     Format(

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 from hypothesis import given
@@ -16,6 +17,7 @@ from tests.puzzlefarm.reading.samples import (
     rows,
     sudoku,
 )
+from tests.servers import program
 
 EMPTY_ON_TOP = "." * 9 + NINE[9:]
 SQUARE_BRIDGES = [
@@ -56,6 +58,8 @@ STYLES = {
     "remarks": lambda grid: plain([grid[0] + " # top", "# more", *grid[1:]]),
     "double-spaced": lambda grid: plain(grid).replace("\n", "\n\n"),
     "titled": lambda grid: "Grid 01\n" + plain(grid),
+    "numbered": lambda grid: "\n12.\n" + plain(grid),
+    "dated": lambda grid: "\n2027-01-31\n" + plain(grid),
     "section": lambda grid: "[Puzzle]\n" + plain(grid),
     "statistics": lambda grid: plain(grid) + "Number of Givens: 27\nDifficulty: Easy\n",
 }
@@ -102,6 +106,7 @@ def test_a_grid_has_the_line_of_its_first_row():
         ([*rows(NINE)[:4], "3...9..7", *rows(NINE)[5:]], "Line 15 has 8 squares, but its grid is 9 wide"),
         (rows("?" + NINE[1:]), "row 1, column 1 has '?'"),
         ([*BRIDGES[:4], "1..4..x"], "row 5, column 7 has 'x'"),
+        ([*BRIDGES[:4], "oo2oooo"], "row 5, column 1 has 'o'"),
         ([BRIDGES[0][1:], *BRIDGES[1:]], "Line 11 has 6 squares"),
     ],
 )
@@ -136,3 +141,23 @@ def test_the_rows_in_a_broken_record_do_not_pass_for_a_grid():
 def test_whole_lines_are_never_lost_among_others(lines):
     read_lines = {entry.line for entry in entries("\n".join(lines)) if entry.value == sudoku(NINE)}
     assert read_lines >= {place for place, line in enumerate(lines, 1) if line == NINE}
+
+
+def test_empty_columns_beside_a_sudoku_are_no_part_of_it():
+    assert read(in_cells(",")([f".{row}." for row in rows(NINE)])) == [sudoku(NINE)]
+
+
+@pytest.mark.parametrize("size", ["5x10", "6x12", "7x15", "7x7", "11x8"])
+@pytest.mark.parametrize(("style", "between"), [("plain", "\n"), ("commas", ",,,,,\n"), ("plain", "")])
+def test_bridges_of_any_shape_are_parted_where_they_end(size, style, between):
+    if not between and size != "7x7":
+        between = "Next\n"
+    ids = subprocess.check_output([program("sgt-bridges"), "--generate", "40", f"{size}m2#1"], text=True)
+    puzzles = read(ids)
+    empty_row = "," * (int(size.partition("x")[0]) - 1) + "\n" if "," in between else between
+    found = read(empty_row.join(STYLES[style](one["puzzle"]["grid"]) for one in puzzles))
+    doubts = [fault for one in found if isinstance(one, tuple) for fault in one[1:]]
+    assert all(one in puzzles for one in found if isinstance(one, dict))
+    assert all("could end on line" in fault for fault in doubts)
+    assert len(found) + len(doubts) >= len(puzzles)
+    assert not doubts or (style == "commas" and size != "7x7")

@@ -50,6 +50,11 @@ def table(row, top=""):
         table('7,{},5" wide', "id,puzzle,note\n"),
         table("7,{}\n,", "Puzzles of May,\nid,puzzle\n"),
         table("id,puzzle\n7,{}"),
+        table("#7,{}", "#,puzzle\n"),
+        table("Puzzle #7 {}"),
+        table("{}", f"#{SIX}\n# {SIX}\n#1 of many\n```\n"),
+        table('"7","{}","easy"', '"puzzle","level"\n'),
+        table("{},1", "puzzle,solutions\n"),
         table("| 7 | {} |", "| id | puzzle |\n|---|---|\n"),
         table(f"{SIX},{{}}", "hint,puzzle\n"),
         "\n".join(" ".join(rows(line)) for line in (NINE, OTHER_NINE)),
@@ -76,7 +81,8 @@ def test_a_workbook_is_refused_whole(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["{0},{1}", "{1} {0}", "solution,puzzle\n{1},{0}", "Puzzle,Solution,\n{0},{1},"]
+    "text",
+    ["{0},{1}", "{1} {0}", "solution,puzzle\n{1},{0}", "Sudoku,easy\n{0},{1}", "Puzzle,Solution,\n{0},{1},"],
 )
 def test_a_solution_beside_the_puzzle_is_its_claim(text):
     assert read(text.format(SIX, SIX_SOLVED)) == [sudoku(SIX) | {"solution": {"grid": rows(SIX_SOLVED)}}]
@@ -92,6 +98,7 @@ def test_a_solution_beside_the_puzzle_is_its_claim(text):
         (NINE.replace(".", "0").lstrip("0"), "not 79. A spreadsheet may have dropped its leading zeros"),
         (NINE[1:] + " 3", "not 80"),
         (NINE + "1", "not 82"),
+        ("102030400506010" + "0" * 21, "rounded"),
         (f"{SIX[1:]},{SIX_SOLVED}", "not 35"),
         ("x" + NINE[1:], "row 1, column 1 has 'x'"),
         ("7" + SIX[1:], "from 1 to 6"),
@@ -123,6 +130,9 @@ def test_a_damaged_line_is_named_with_its_cause_and_costs_only_itself(damaged, c
         (f"{SIX},{SIX}", "no whole solution"),
         (f"{SIX},1.23456E+35", "spreadsheet"),
         ("lost,", "is neither"),
+        ("#N/A,", "is neither"),
+        (f"{SIX},xx", "no whole solution"),
+        (f"{SIX} {SIX[::-1]},", "several puzzles"),
         ('"{""grid"": [",', "valid JSON"),
     ],
 )
@@ -146,3 +156,13 @@ def test_words_alone_are_no_title_and_neither_are_those_above_json():
     assert only_fault("Dear diary\n")[0] == 1
     assert only_fault('Dear diary\n{"game": "sums"}')[0] == 1
     assert [entry.line for entry in entries(f'# note\n{{"game": "sums"}}\n{NINE}')] == [2, 3]
+
+
+@pytest.mark.parametrize(("top", "line"), [("id,puzzle,level\n1,,easy", 2), (NINE.replace(".", "o"), 1)])
+def test_a_damaged_first_puzzle_is_no_title(top, line):
+    assert only_fault(f"{top}\n{NINE}\n")[0] == line
+
+
+def test_a_solution_below_its_puzzle_is_no_second_puzzle():
+    puzzle = "." * 6 + SIX_SOLVED[6:]
+    assert read(f"{puzzle}\n{SIX_SOLVED}\n{SIX_SOLVED[::-1]}") == [sudoku(puzzle), sudoku(SIX_SOLVED[::-1])]

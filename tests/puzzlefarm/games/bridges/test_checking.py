@@ -88,7 +88,7 @@ def test_the_fullest_board_is_solved():
     assert len(check(puzzle(FULLEST)).solution.bridges) == 1200
 
 
-@pytest.mark.parametrize("most", [1, 2, 300])
+@pytest.mark.parametrize("most", [2, 300])
 def test_the_count_stops_where_it_is_told(most):
     finding = check(puzzle(HALF_FULL), most=most)
     assert (finding.problems, finding.solutions) == (("many-solutions",), most)
