@@ -1,0 +1,107 @@
+"""The basic techniques, which never look at the fleet. In the examples `*` marks what is deduced."""
+
+from typing import NamedTuple
+
+from puzzlefarm.games.ships.sheets import BOTTOM_END, LEFT_END, MIDDLE, RIGHT_END, SINGLE, TOP_END, Clues
+from puzzlefarm.games.ships.squares import beside, corners_of
+from puzzlefarm.games.ships.vectors import (
+    Squares,
+    above,
+    beneath,
+    columns_under,
+    in_columns,
+    in_rows,
+    left_of,
+    right_of,
+    rows_under,
+)
+from puzzlefarm.kit.kernels import kernel
+
+
+class Known(NamedTuple):
+    ships: Squares
+    water: Squares
+    """With all that is off the board."""
+
+
+class Deduction(NamedTuple):
+    technique: int
+    """Or a contradiction, which is below zero."""
+    ships: Squares
+    water: Squares
+    subject: int
+    """The length of ship or the place that it is about, where that is one thing."""
+
+
+@kernel
+def open_squares(known: Known) -> Squares:
+    return ~(known.ships | known.water)
+
+
+@kernel
+def broken_lines(clues: Clues, known: Known) -> Squares:
+    """Those with too many pieces, or too little room."""
+    ships, room = known.ships, ~known.water
+    over = rows_under(clues.rows, in_rows(ships)) | columns_under(clues.columns, in_columns(ships))
+    return over | rows_under(in_rows(room), clues.rows) | columns_under(in_columns(room), clues.columns)
+
+
+@kernel
+def full_lines(clues: Clues, known: Known) -> Squares:
+    """A line that has all its pieces is water elsewhere.
+
+    * # * # *   2
+    """
+    lacking = rows_under(in_rows(known.ships), clues.rows) & columns_under(
+        in_columns(known.ships), clues.columns
+    )
+    return open_squares(known) & ~lacking
+
+
+@kernel
+def forced_lines(clues: Clues, known: Known) -> Squares:
+    """A line with just enough room has a piece on every open square.
+
+    ~ * ~ # *   3
+    """
+    room = ~known.water
+    roomy = rows_under(clues.rows, in_rows(room)) & columns_under(clues.columns, in_columns(room))
+    return open_squares(known) & ~roomy
+
+
+@kernel
+def water_round(clues: Clues, pieces: Squares) -> Squares:
+    """There is water at a piece's corners, and on each side where its shape shows that the ship stops.
+
+    * . *     * * *     * * *
+    . # .     * < .     * o *
+    * . *     * * *     * * *
+    """
+    shown = clues.shown
+    level, upright = shown[LEFT_END] | shown[RIGHT_END], shown[TOP_END] | shown[BOTTOM_END]
+    return (
+        corners_of(pieces)
+        | beside(pieces & shown[SINGLE])
+        | left_of(pieces & (upright | shown[LEFT_END]))
+        | right_of(pieces & (upright | shown[RIGHT_END]))
+        | above(pieces & (level | shown[TOP_END]))
+        | beneath(pieces & (level | shown[BOTTOM_END]))
+    )
+
+
+@kernel
+def ship_ends(clues: Clues, known: Known, pieces: Squares) -> Squares:
+    """A ship goes on from its end, and both ways from a middle that is blocked on one of the other sides.
+
+    < *       . ~ .
+              * + *
+    """
+    shown, room = clues.shown, ~known.water
+    level = shown[MIDDLE] & ~(above(room) & beneath(room))
+    upright = shown[MIDDLE] & ~(left_of(room) & right_of(room))
+    return (
+        right_of(pieces & (level | shown[LEFT_END]))
+        | left_of(pieces & (level | shown[RIGHT_END]))
+        | beneath(pieces & (upright | shown[TOP_END]))
+        | above(pieces & (upright | shown[BOTTOM_END]))
+    )

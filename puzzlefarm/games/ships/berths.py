@@ -1,0 +1,161 @@
+"""Fleet counting: where the ships still missing can fit. In the examples `*` marks what is deduced.
+
+A berth is a place where a missing ship could lie. A ship is found once it has water at both ends.
+All of this takes it that the basic techniques have nothing left to do.
+"""
+
+from puzzlefarm.games.ships.basics import Deduction, Known, open_squares
+from puzzlefarm.games.ships.grades import (
+    HOMELESS_SHIP,
+    NO_FIT,
+    NONE,
+    ONLY_PLACES,
+    OVERLAP,
+    STRAY_PIECE,
+    SURPLUS_SHIP,
+    UNFINISHED_SHIP,
+)
+from puzzlefarm.games.ships.sheets import LENGTHS, MIDDLE, Clues
+from puzzlefarm.games.ships.squares import (
+    ACROSS,
+    DOWN,
+    after,
+    before,
+    beside,
+    round_about,
+    ship_at,
+    ships_from,
+    square_at,
+    starts_between,
+)
+from puzzlefarm.games.ships.vectors import (
+    Squares,
+    above,
+    beneath,
+    columns_under,
+    first_place,
+    in_columns,
+    in_every_line,
+    in_rows,
+    left_of,
+    no_squares,
+    right_of,
+    rows_under,
+    size,
+)
+from puzzlefarm.kit.kernels import Slots, kernel, slots
+
+
+@kernel
+def count_fleet(clues: Clues, known: Known) -> Deduction:
+    """The first contradiction, or else what the simplest technique shows."""
+    none, longest = no_squares(), clues.longest
+    missing, across, down = slots(LENGTHS, 0), slots(LENGTHS, none), slots(LENGTHS, none)
+    found = _found_ships(clues, known, missing)
+    _find_berths(clues, known, found, ACROSS, across)
+    _find_berths(clues, known, found, DOWN, down)
+    across[1], down[1] = across[1] & ~beside(known.ships), none
+    covered = found
+    for length in range(longest, 0, -1):
+        if missing[length] < 0:
+            return Deduction(SURPLUS_SHIP, none, none, length)
+        if not missing[length]:
+            across[length] = down[length] = none
+        elif size(across[length]) + size(down[length]) < missing[length]:
+            return Deduction(HOMELESS_SHIP, none, none, length)
+        covered |= ships_from(across[length], length, ACROSS) | ships_from(down[length], length, DOWN)
+    if known.ships & ~covered:
+        return Deduction(STRAY_PIECE, none, none, first_place(known.ships & ~covered))
+    unknown = open_squares(known)
+    # A square in no berth is water. With every single found:   ~ * ~
+    if unknown & ~covered:
+        return Deduction(NO_FIT, none, unknown & ~covered, 0)
+    ships = unknown & _unfinished_ships(known.ships & ~found, longest, across, down)
+    if ships:
+        return Deduction(UNFINISHED_SHIP, ships, none, 0)
+    # As many berths as ships are all taken. With a 3 missing, and no other room for it:   ~ * * * ~
+    for length in range(longest, 0, -1):
+        if size(across[length]) + size(down[length]) == missing[length]:
+            ships = unknown & (
+                ships_from(across[length], length, ACROSS) | ships_from(down[length], length, DOWN)
+            )
+            if ships:
+                return Deduction(ONLY_PLACES, ships, none, length)
+    for length in range(longest, 0, -1):
+        if missing[length]:
+            ships, water = _overlap(unknown, length, across[length], down[length])
+            if ships | water:
+                return Deduction(OVERLAP, ships, water, length)
+    return Deduction(NONE, none, none, 0)
+
+
+@kernel
+def _found_ships(clues: Clues, known: Known, missing: Slots[int]) -> Squares:
+    """Their squares. Writes how many of each length are still missing."""
+    ships, room = known.ships, ~known.water
+    found = ships & ~beside(room)
+    missing[1] = clues.fleet[1] - size(found)
+    lefts, rights = ships & ~right_of(room), ships & ~left_of(room)
+    tops, bottoms = ships & ~beneath(room), ships & ~above(room)
+    for length in range(2, clues.longest + 1):
+        across = starts_between(lefts, ships, rights, length, ACROSS)
+        down = starts_between(tops, ships, bottoms, length, DOWN)
+        missing[length] = clues.fleet[length] - size(across | down)
+        found |= ships_from(across, length, ACROSS) | ships_from(down, length, DOWN)
+    return found
+
+
+@kernel
+def _find_berths(clues: Clues, known: Known, found: Squares, way: int, berths: Slots[Squares]) -> None:
+    """By length, the starts of the ships that would touch no piece and keep within their line's count."""
+    ships, room, unknown = known.ships, ~known.water & ~found, open_squares(known)
+    lacking = clues.columns - in_columns(ships) if way == DOWN else clues.rows - in_rows(ships)
+    # `spare[n]` has the starts from which the ship, as long as it is so far, leaves its line lacking n or more.
+    spare = slots(LENGTHS, room)
+    for count in range(clues.longest + 1):
+        least = in_every_line(count)
+        spare[count] = ~(columns_under(lacking, least) if way == DOWN else rows_under(lacking, least))
+    starts = room & ~clues.shown[MIDDLE] & ~after(ships, way)
+    last = room & ~clues.shown[MIDDLE] & ~before(ships, way)
+    for length in range(1, clues.longest + 1):
+        for count in range(clues.longest + 1 - length):
+            spare[count] = spare[count] & ~unknown | spare[count + 1] & unknown
+        starts &= room
+        berths[length] = starts & last & spare[0]
+        room, last, unknown = before(room, way), before(last, way), before(unknown, way)
+
+
+@kernel
+def _unfinished_ships(pieces: Squares, longest: int, across: Slots[Squares], down: Slots[Squares]) -> Squares:
+    """A ship goes on past a piece if it does in every berth through that piece.
+
+    With every 2 found:   ~ # # *
+    """
+    level = upright = lefts = rights = tops = bottoms = no_squares()
+    for length in range(longest, 0, -1):
+        # Longer ships come first, so by the end each has been drawn out to its own length.
+        lefts, tops = lefts | across[length], tops | down[length]
+        rights, bottoms = right_of(rights) | across[length], beneath(bottoms) | down[length]
+        level, upright = level | rights, upright | bottoms
+    return (
+        left_of(pieces & ~(lefts | upright))
+        | right_of(pieces & ~(rights | upright))
+        | above(pieces & ~(tops | level))
+        | beneath(pieces & ~(bottoms | level))
+    )
+
+
+@kernel
+def _overlap(unknown: Squares, length: int, across: Squares, down: Squares) -> tuple[Squares, Squares]:
+    """What every berth of one length covers is ship, and what every one touches is water.
+
+    With a 3 missing, and no other room for it:   ~ . * * . ~
+    """
+    ships = water = unknown
+    for way in (ACROSS, DOWN):
+        starts = down if way == DOWN else across
+        while starts and ships | water:
+            place = first_place(starts)
+            ship = ship_at(place, length, way)
+            ships, water, starts = ships & ship, water & round_about(ship), starts & ~square_at(place)
+    return ships, water

@@ -1,0 +1,73 @@
+"""The verdict on a puzzle. It is counted and graded as its least twin, so all its twins fare alike."""
+
+import numpy as np
+
+from puzzlefarm.game import Finding
+from puzzlefarm.games.ships.counter import count_solutions
+from puzzlefarm.games.ships.fleets import solves
+from puzzlefarm.games.ships.grades import grade_of
+from puzzlefarm.games.ships.limits import CHECK_STEPS
+from puzzlefarm.games.ships.model import Puzzle, Solution
+from puzzlefarm.games.ships.sheets import (
+    PIECE,
+    WATER,
+    Bytes,
+    as_rows,
+    blank_sheet,
+    clues_of,
+    fill_in,
+    mark,
+    spelled,
+    turn_to_least,
+    write_out,
+)
+from puzzlefarm.games.ships.solver import solve
+from puzzlefarm.games.ships.vectors import no_squares
+from puzzlefarm.kit.budget import budget_of, is_spent
+from puzzlefarm.kit.counts import Count, finding_of
+from puzzlefarm.kit.kernels import entry_kernel, slots
+
+_Measures = tuple[int, int, int, int]
+"""The solver's `Work` as a plain tuple, which leaves a kernel faster."""
+
+
+def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    if not sum(puzzle.rows) == sum(puzzle.cols) == sum(puzzle.fleet):
+        return finding_of(Count(0, None), None, claimed, lambda one: solves(puzzle, one))
+    height, width, spelling = puzzle.height, puzzle.width, spelled(puzzle)
+    kept = np.empty((2, len(spelling)), np.uint8)
+    # It takes two to know that one is alone, and each costs a step.
+    most = min(max(2, max_solutions), CHECK_STEPS)
+    found, gave_up, solved, measures = _examine(
+        height, width, spelling, bytes(puzzle.fleet), most, CHECK_STEPS, kept
+    )
+    first = second = None
+    if found:
+        rows = as_rows(kept[0].tobytes()[height + width :], width)
+        first = claimed if claimed is not None and claimed.grid == rows else Solution(grid=rows)
+    if found > 1:
+        second = Solution(grid=as_rows(kept[1].tobytes()[height + width :], width))
+    grade = grade_of(*measures) if solved else None
+    return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: solves(puzzle, one))
+
+
+@entry_kernel
+def _examine(
+    height: int, width: int, spelling: bytes, fleet: bytes, most: int, steps: int, kept: Bytes
+) -> tuple[int, bool, bool, _Measures]:
+    """How many solutions, whether the steps ran out, whether the solver reached the one, and how."""
+    sheet, twin = blank_sheet(height, width), blank_sheet(height, width)
+    fill_in(sheet, spelling)
+    motion = turn_to_least(sheet, twin)
+    clues, budget, solutions = clues_of(twin, fleet), budget_of(steps), slots(2, no_squares())
+    found = count_solutions(clues, most, budget, solutions)
+    solved, measures = False, (0, 0, 0, 0)
+    if found == 1:
+        known, work = solve(clues)
+        solved = not (solutions[0] & ~known.ships | ~solutions[0] & ~known.water)
+        measures = work.level, work.hardest, work.lookaheads, work.effort
+    for index in range(min(found, 2)):
+        mark(twin, solutions[index], PIECE)
+        mark(twin, ~solutions[index], WATER)
+        write_out(twin, motion, kept, index)
+    return found, is_spent(budget), solved, measures

@@ -1,0 +1,245 @@
+"""One seed's tries: hide a fleet, reveal squares where the solver is stuck, and hide the spare ones again."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlefarm.game import Made
+from puzzlefarm.games.ships import outcomes
+from puzzlefarm.games.ships.basics import Known, open_squares
+from puzzlefarm.games.ships.counter import count_solutions
+from puzzlefarm.games.ships.grades import EASY, EXPERT, HARD, LOOKAHEAD, MOST_HARD_LOOKAHEADS
+from puzzlefarm.games.ships.limits import SEED_STEPS, TRY_STEPS
+from puzzlefarm.games.ships.model import Puzzle, Recipe, Solution
+from puzzlefarm.games.ships.outcomes import MADE, NO_ROOM, STEP_LIMIT, TOO_EASY, TOO_HARD
+from puzzlefarm.games.ships.sheets import (
+    BOTTOM_END,
+    KINDS,
+    LEFT_END,
+    MIDDLE,
+    PIECE,
+    RIGHT_END,
+    SINGLE,
+    TOP_END,
+    UNKNOWN,
+    WATER,
+    Bytes,
+    Clues,
+    Sheet,
+    as_rows,
+    blank_sheet,
+    clues_of,
+    entry_at,
+    length_of,
+    mark,
+    turn_to_least,
+    write_out,
+)
+from puzzlefarm.games.ships.solver import ANY_WAVES, at_the_start, follow, look_ahead, solve
+from puzzlefarm.games.ships.squares import (
+    ACROSS,
+    DOWN,
+    any_place,
+    round_about,
+    ship_at,
+    square_at,
+    starts_between,
+)
+from puzzlefarm.games.ships.vectors import (
+    PLACES,
+    SIDE,
+    Squares,
+    block,
+    columns_under,
+    in_every_line,
+    no_squares,
+    rows_under,
+    size,
+)
+from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
+from puzzlefarm.kit.draws import Draws, below, draws_for_try
+from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.levels import LEVELS
+from puzzlefarm.kit.stream import Stream
+
+_Setting = tuple[int, int, int, int, int, int]
+"""A `_Wanted` as a plain tuple, which enters a kernel faster."""
+
+
+class _Wanted(NamedTuple):
+    height: int
+    width: int
+    level: int
+    revealed: int
+    drop_spares: int
+    max_tries: int
+
+
+def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+    height, width = recipe.height, recipe.width
+    lines = height + width
+    tally, sheets = np.zeros(len(outcomes.NAMES), np.int64), np.empty((2, lines + height * width), np.uint8)
+    made = _run_tries(np.uint64(stream.key), _setting(recipe), bytes(recipe.fleet), tally, sheets)
+    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
+    if not made:
+        return Made(rejections)
+    asked, answer = sheets[0].tobytes(), sheets[1].tobytes()
+    rows, cols = tuple(asked[:height]), tuple(asked[height:lines])
+    puzzle = Puzzle(rows=rows, cols=cols, fleet=recipe.fleet, given=as_rows(asked[lines:], width))
+    return Made(rejections, puzzle, Solution(grid=as_rows(answer[lines:], width)))
+
+
+@lru_cache(maxsize=64)
+def _setting(recipe: Recipe) -> _Setting:
+    level = LEVELS.index(recipe.level)
+    return recipe.height, recipe.width, level, recipe.revealed, int(recipe.drop_spares), recipe.max_tries
+
+
+@entry_kernel
+def _run_tries(
+    key: np.uint64, setting: _Setting, fleet: bytes, tally: NDArray[np.int64], sheets: Bytes
+) -> bool:
+    """Write out a puzzle and its solution, if a try makes one. Counts rejections in `tally`."""
+    wanted, budget = _Wanted(*setting), budget_of(SEED_STEPS)
+    hidden, sheet = blank_sheet(wanted.height, wanted.width), blank_sheet(wanted.height, wanted.width)
+    for number in range(wanted.max_tries):
+        draws, outcome = draws_for_try(key, number), NO_ROOM
+        if _hide_fleet(fleet, draws, hidden):
+            # The counts nearly always decide which twin is least, and that is the one that will be graded.
+            motion = turn_to_least(hidden, sheet)
+            truth = clues_of(sheet, fleet)
+            outcome, revealed = _choose_given(truth, wanted, draws)
+            if outcome == MADE:
+                mark(sheet, ~revealed, UNKNOWN)
+                outcome = _judge(sheet, fleet, wanted.level, budget)
+            if outcome == MADE:
+                write_out(sheet, motion, sheets, 0)
+                mark(sheet, truth.shown[PIECE], PIECE)
+                mark(sheet, truth.shown[WATER], WATER)
+                write_out(sheet, motion, sheets, 1)
+                return True
+        tally[outcome] += 1
+        if is_spent(budget):
+            break
+    return False
+
+
+@kernel
+def _hide_fleet(fleet: bytes, draws: Draws, sheet: Sheet) -> bool:
+    """Lay each ship, longest first, on any place that is left. The sheet gets the counts and every square."""
+    free = block(0, 0, sheet.height, sheet.width)
+    for entry in range(entry_at(sheet, sheet.height, 0)):
+        sheet.entries[entry] = 0 if entry < entry_at(sheet, 0, 0) else WATER
+    for index in range(len(fleet)):
+        length = length_of(fleet, index)
+        across = starts_between(free, free, free, length, ACROSS)
+        down = starts_between(free, free, free, length, DOWN)
+        if not across | down:
+            return False
+        way = ACROSS if below(draws, size(across) + size(down)) < size(across) else DOWN
+        place = any_place(draws, down if way == DOWN else across)
+        ship = ship_at(place, length, way)
+        free &= ~(ship | round_about(ship))
+        first, last = (TOP_END, BOTTOM_END) if way == DOWN else (LEFT_END, RIGHT_END)
+        for along in range(length):
+            row, column = place // SIDE + along * (way == DOWN), place % SIDE + along * (way == ACROSS)
+            kind = SINGLE if length == 1 else first if along == 0 else last if along == length - 1 else MIDDLE
+            sheet.entries[entry_at(sheet, row, column)] = kind
+            sheet.entries[row] += 1
+            sheet.entries[sheet.height + column] += 1
+    return True
+
+
+@kernel
+def _choose_given(truth: Clues, wanted: _Wanted, draws: Draws) -> tuple[int, Squares]:
+    """The outcome, and squares with which the solver finishes at the level. `truth` shows every square."""
+    level, revealed = wanted.level, _opening(truth, wanted, draws)
+    known = Known(no_squares(), no_squares())
+    while True:
+        known = _reach(truth, revealed, level, known)
+        stuck = open_squares(known)
+        if not stuck:
+            break
+        revealed |= _telling_square(truth, revealed, stuck, level, draws)
+    untried = revealed if wanted.drop_spares else no_squares()
+    while untried:
+        square = square_at(any_place(draws, untried))
+        untried &= ~square
+        if _finishes(truth, revealed & ~square, level):
+            revealed &= ~square
+    return TOO_EASY if _is_too_easy(truth, revealed, level) else MADE, revealed
+
+
+@kernel
+def _opening(truth: Clues, wanted: _Wanted, draws: Draws) -> Squares:
+    """Squares by chance. Those of a line with no pieces tell nothing, so they come last."""
+    zeros, hidden = in_every_line(0), block(0, 0, wanted.height, wanted.width)
+    telling, revealed = rows_under(zeros, truth.rows) & columns_under(zeros, truth.columns), no_squares()
+    for _ in range(min(wanted.revealed, size(hidden))):
+        revealed |= square_at(any_place(draws, hidden & telling if hidden & telling else hidden))
+        hidden &= ~revealed
+    return revealed
+
+
+@kernel
+def _telling_square(truth: Clues, revealed: Squares, stuck: Squares, level: int, draws: Draws) -> Squares:
+    """One of the `stuck` squares: a piece by preference, and if possible one that does not give all away."""
+    untried, square = stuck, no_squares()
+    while untried:
+        pieces = untried & truth.shown[PIECE]
+        square = square_at(any_place(draws, pieces if pieces else untried))
+        if not _is_too_easy(truth, revealed | square, level):
+            break
+        untried = pieces & ~square
+    return square
+
+
+@kernel
+def _is_too_easy(truth: Clues, revealed: Squares, level: int) -> bool:
+    """Whether the tier below the level's finishes. Lookaheads are counted later."""
+    return level > EASY and _finishes(truth, revealed, min(level, HARD) - 1)
+
+
+@kernel
+def _finishes(truth: Clues, revealed: Squares, level: int) -> bool:
+    return not open_squares(_reach(truth, revealed, level, Known(no_squares(), no_squares())))
+
+
+@kernel
+def _reach(truth: Clues, revealed: Squares, level: int, earlier: Known) -> Known:
+    """What the solver finds with all that the level allows. It found `earlier` with fewer squares."""
+    shown = slots(KINDS, revealed)
+    for kind in range(KINDS):
+        shown[kind] = truth.shown[kind] & revealed
+    clues = Clues(truth.rows, truth.columns, shown, truth.fleet, truth.longest)
+    zeros = in_every_line(0)
+    shown[WATER] |= ~(rows_under(zeros, truth.rows) & columns_under(zeros, truth.columns))
+    known, solution = at_the_start(clues), at_the_start(truth)
+    # Only `hard` limits its lookaheads. It must take those that the grade will, and from the start.
+    if level != HARD:
+        known = Known(known.ships | earlier.ships, known.water | earlier.water)
+    lookaheads = PLACES if level == EXPERT else MOST_HARD_LOOKAHEADS if level == HARD else 0
+    while True:
+        known, _, _ = follow(clues, known, level > EASY, ANY_WAVES)
+        if not lookaheads:
+            return known
+        step = look_ahead(clues, known, solution, 1 if level == HARD else ANY_WAVES)
+        if step.technique != LOOKAHEAD:
+            return known
+        known, lookaheads = Known(known.ships | step.ships, known.water | step.water), lookaheads - 1
+
+
+@kernel
+def _judge(sheet: Sheet, fleet: bytes, level: int, seed_budget: Budget) -> int:
+    """Grade and count the puzzle just as its check will."""
+    twin = blank_sheet(sheet.height, sheet.width)
+    turn_to_least(sheet, twin)
+    clues, budget = clues_of(twin, fleet), budget_of(TRY_STEPS)
+    _, work = solve(clues)
+    if work.level != level:
+        return TOO_EASY if work.level < level else TOO_HARD
+    count_solutions(clues, 2, budget, slots(2, no_squares()))
+    spend(seed_budget, TRY_STEPS - steps_left(budget))
+    return STEP_LIMIT if is_spent(budget) else MADE

@@ -1,0 +1,148 @@
+"""A hint is the simplest deduction from the player's position, narrowed to one line or one piece."""
+
+import numpy as np
+
+from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.game import Hint
+from puzzlefarm.games.ships import model
+from puzzlefarm.games.ships.basics import Deduction, Known, ship_ends, water_round
+from puzzlefarm.games.ships.checking import check
+from puzzlefarm.games.ships.grades import (
+    FORCED_LINE,
+    FULL_LINE,
+    LOOKAHEAD,
+    NONE,
+    SHIP_END,
+    TECHNIQUES,
+    WATER_ROUND,
+)
+from puzzlefarm.games.ships.model import Position, Puzzle
+from puzzlefarm.games.ships.sentences import Marks, Step, fault_of, lines_of, sentence_of, square_name
+from puzzlefarm.games.ships.sheets import (
+    PIECE,
+    UNKNOWN,
+    WATER,
+    Bytes,
+    Clues,
+    as_rows,
+    blank_sheet,
+    clues_of,
+    fill_in,
+    kinds_of,
+    mark,
+    spelled,
+    write_out,
+)
+from puzzlefarm.games.ships.solver import at_the_start, deduce, look_ahead
+from puzzlefarm.games.ships.squares import square_at
+from puzzlefarm.games.ships.vectors import PLACES, no_squares
+from puzzlefarm.kit.cells import all_cells
+from puzzlefarm.kit.counts import solution_for_hints
+from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.rows import Rows, rows_of
+from puzzlefarm.models import Json
+
+
+def hint(puzzle: Puzzle, position: Position) -> Hint:
+    height, width, grid = puzzle.height, puzzle.width, position.grid
+    if grid and (len(grid), len(grid[0])) != (height, width):
+        raise BadInput(f"The position is {len(grid)}×{len(grid[0])}, and the puzzle is {height}×{width}.")
+    right = _marks_in(solution_for_hints(check(puzzle, None, 2), "puzzle").grid)
+    for cell, symbol in _marks_in(grid).items():
+        if symbol != right[cell]:
+            fault = "is no ship" if symbol == model.PIECE else "is no water"
+            return Hint("mistake", f"There {fault} at {square_name(cell)}. Take that mark back.", [cell])
+    marks = _marks_in(puzzle.given) | _marks_in(grid)
+    if all(cell in marks for cell in right if right[cell] == model.PIECE):
+        return Hint("solved", "The whole fleet is found.")
+    step = next_step(puzzle, marks)
+    if step.technique == NONE:
+        raise AnswerIsNo("This puzzle has no hint from here: needs-guessing.")
+    if step.technique == LOOKAHEAD:
+        return _lookahead(puzzle, marks, step)
+    return Hint(
+        TECHNIQUES[step.technique], sentence_of(puzzle, marks, step), list(step.marks), _as_json(step)
+    )
+
+
+def next_step(puzzle: Puzzle, marks: Marks) -> Step:
+    """What the solver does next. `marks` include the given squares."""
+    height, width, spelling = puzzle.height, puzzle.width, spelled(puzzle)
+    grid = "".join(marks.get(cell, model.UNKNOWN) for cell in all_cells(height, width))
+    position = spelling[: height + width] + kinds_of(rows_of(grid, width))
+    out = np.empty((1, len(spelling)), np.uint8)
+    technique, subject = _deduce(height, width, spelling, bytes(puzzle.fleet), position, out)
+    new = _marks_in(as_rows(out.tobytes()[height + width :], width))
+    if technique not in (FULL_LINE, FORCED_LINE):
+        return Step(technique, new, subject)
+    return next(
+        Step(technique, {cell: new[cell] for cell in line.cells if cell in new}, index)
+        for index, line in enumerate(lines_of(puzzle, marks))
+        if line.pieces < line.room and line.target == (line.pieces if technique == FULL_LINE else line.room)
+    )
+
+
+def _marks_in(rows: Rows) -> Marks:
+    return {
+        (row, column): model.WATER if symbol == model.WATER else model.PIECE
+        for row, symbols in enumerate(rows)
+        for column, symbol in enumerate(symbols)
+        if symbol != model.UNKNOWN
+    }
+
+
+def _lookahead(puzzle: Puzzle, marks: Marks, step: Step) -> Hint:
+    """Plays the supposition out, so that the player can follow it to its contradiction."""
+    ((cell, truth),) = step.marks.items()
+    marks = marks | {cell: model.WATER if truth == model.PIECE else model.PIECE}
+    chain = []
+    while (link := next_step(puzzle, marks)).technique > NONE:
+        chain.append(
+            {"rule": TECHNIQUES[link.technique], "text": sentence_of(puzzle, marks, link), **_as_json(link)}
+        )
+        marks |= link.marks
+    supposed, verdict = ("water", "holds a ship") if truth == model.PIECE else ("a ship", "is water")
+    text = (
+        f"Suppose {supposed} at {square_name(cell)}, and follow what that forces: "
+        f"{fault_of(puzzle, marks, link)}. So that square {verdict}."
+    )
+    return Hint(TECHNIQUES[LOOKAHEAD], text, [cell], _as_json(step) | {"chain": chain})
+
+
+def _as_json(step: Step) -> Json:
+    return {
+        key: [list(cell) for cell, symbol in step.marks.items() if symbol == wanted]
+        for key, wanted in (("ships", model.PIECE), ("water", model.WATER))
+    }
+
+
+@entry_kernel
+def _deduce(
+    height: int, width: int, spelling: bytes, fleet: bytes, position: bytes, out: Bytes
+) -> tuple[int, int]:
+    """The technique and its subject. `out` gets a sheet of the squares that it settles."""
+    sheet = blank_sheet(height, width)
+    fill_in(sheet, spelling)
+    clues = clues_of(sheet, fleet)
+    fill_in(sheet, position)
+    known = at_the_start(clues_of(sheet, fleet))
+    step = deduce(clues, known)
+    if step.technique == NONE:
+        step = look_ahead(clues, known, Known(no_squares(), no_squares()), 1)
+    elif step.technique in (WATER_ROUND, SHIP_END):
+        step = _from_one_piece(clues, known, step)
+    mark(sheet, ~no_squares(), UNKNOWN)
+    mark(sheet, step.ships, PIECE)
+    mark(sheet, step.water, WATER)
+    write_out(sheet, 0, out, 0)
+    return step.technique, step.subject
+
+
+@kernel
+def _from_one_piece(clues: Clues, known: Known, step: Deduction) -> Deduction:
+    for place in range(PLACES):
+        piece = known.ships & square_at(place)
+        ships, water = step.ships & ship_ends(clues, known, piece), step.water & water_round(clues, piece)
+        if ships | water:
+            return Deduction(step.technique, ships, water, place)
+    return step

@@ -1,0 +1,13 @@
+"""Bounds on counting, where a step lays one ship or takes one back.
+
+The solver needs none, as each of its deductions settles one of at most 256 squares.
+"""
+
+CHECK_STEPS = 50_000_000
+"""For the count of one check."""
+
+TRY_STEPS = 2_000_000
+"""For the count of one try. Less than a check has, so that what a try makes can be checked."""
+
+SEED_STEPS = 100_000_000
+"""For the counts of all of a seed's tries."""
