@@ -1,0 +1,44 @@
+"""A board as a picture: tinted regions with heavy borders, which show them in black and white too."""
+
+from puzzlefarm.games.stars.model import NAMES, Puzzle, Solution
+from puzzlefarm.games.stars.regions import regions_in_pieces
+from puzzlefarm.kit.cells import Cell, all_cells
+from puzzlefarm.kit.walls import Wall
+from puzzlefarm.picture import TINTS, Barrier, Figure, Fill, Label, Mark, Panel, Picture, Tint
+
+_BORDER = 0.07
+_RIGHT_HALF = ((-0.33, 0.0), (-0.09, 0.088), (-0.081, 0.342), (0.076, 0.143), (0.321, 0.212))
+_STAR = (*_RIGHT_HALF, (0.18, 0.0), *((down, -across) for down, across in _RIGHT_HALF[:0:-1]))
+
+
+def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
+    side = puzzle.side
+    names = {(row, column): puzzle.regions[row][column] for row, column in all_cells(side, side)}
+    borders = [
+        ((row, column), other)
+        for (row, column), name in names.items()
+        for other in ((row, column + 1), (row + 1, column))
+        if names.get(other, name) != name
+    ]
+    tints, broken = _tints(side, names, borders), regions_in_pieces(puzzle.regions)
+    stars = [cell for cell in solution.stars if cell in names] if solution else []
+    marks: list[Mark] = [Fill(cell, tints[name], "·") for cell, name in names.items()]
+    # Borders cannot show which pieces belong together.
+    marks += [
+        Label(cell, "ink", name) for cell, name in names.items() if name in broken and cell not in stars
+    ]
+    marks += [Barrier(wall, "ink", _BORDER) for wall in borders]
+    marks += [Figure(cell, "ink", "★", _STAR) for cell in stars]
+    return Picture(
+        [Panel(side, side, marks)], notes=["Squares with one letter are one region."] * bool(broken)
+    )
+
+
+def _tints(side: int, names: dict[Cell, str], borders: list[Wall]) -> dict[str, Tint]:
+    """Each region has its own while they last. After that it takes one that its neighbours lack."""
+    tints = dict(zip(NAMES[:side], TINTS, strict=False))
+    pairs = {frozenset((names[a], names[b])) for a, b in borders}
+    for name in NAMES[len(tints) : side]:
+        near = {tint for other, tint in tints.items() if {name, other} in pairs}
+        tints[name] = min(TINTS, key=lambda tint: (tint in near, list(tints.values()).count(tint)))
+    return tints

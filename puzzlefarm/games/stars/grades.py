@@ -1,0 +1,31 @@
+"""The techniques from simplest to hardest, and the grade that follows from a solve."""
+
+from puzzlefarm.kit.levels import LEVELS, level_nearest
+from puzzlefarm.models import Json
+
+TECHNIQUES = (
+    "last-square",
+    "confined-region",
+    "confined-line",
+    "blocking-square",
+    "region-group",
+    "line-group",
+)
+LAST_SQUARE, CONFINED_REGION, CONFINED_LINE, BLOCKING_SQUARE, REGION_GROUP, LINE_GROUP = range(
+    len(TECHNIQUES)
+)
+GROUP_TECHNIQUES = TECHNIQUES[REGION_GROUP:]
+
+WEIGHTS = (1, 3, 4, 6, 8, 10)
+"""How hard each technique is to spot, for each row, column or region that it starts from."""
+
+_SIDES = (6, 7, 8, 9)
+"""Those of the built-in recipes."""
+_A_LEVEL = 100_000
+
+
+def grade_of(side: int, hardest: int, group: int, effort: int) -> Json:
+    level = level_nearest(side, _SIDES)
+    # No board below the top level is large enough for its effort to reach the next.
+    score = _A_LEVEL * LEVELS.index(level) + effort
+    return {"level": level, "hardest": TECHNIQUES[hardest], "score": score, "group": group}

@@ -1,0 +1,76 @@
+"""A first board: stars that keep apart, and a region grown round each."""
+
+from puzzlefarm.games.stars.boards import REGIONS, Board, every_square, give, region
+from puzzlefarm.games.stars.limits import SHUFFLES
+from puzzlefarm.games.stars.model import LONGEST_SIDE
+from puzzlefarm.games.stars.outcomes import CRAMPED, MADE, OVERSIZED
+from puzzlefarm.games.stars.squares import STRIDE, Squares, any_place, area, no_squares, spread, square_at
+from puzzlefarm.kit.draws import Draws, below, shuffle
+from puzzlefarm.kit.kernels import Slots, kernel, slots
+
+
+@kernel
+def scatter_stars(board: Board, draws: Draws) -> Squares:
+    """Starts each region as one star, in an order of chance. Gives the stars, or none if they all touched."""
+    side = board.side
+    columns, regions = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
+    for row in range(side):
+        columns[row] = regions[row] = row
+        board.units[REGIONS * side + row] = no_squares()
+    shuffle(draws, regions, side)
+    stars = no_squares()
+    for _ in range(SHUFFLES):
+        shuffle(draws, columns, side)
+        touching = False
+        for row in range(1, side):
+            touching |= abs(columns[row] - columns[row - 1]) == 1
+        if not touching:
+            for row in range(side):
+                star = square_at(row * STRIDE + columns[row])
+                give(board, star, regions[row])
+                stars |= star
+            break
+    return stars
+
+
+@kernel
+def least_area(index: int, with_single: bool) -> int:
+    """2, 3, 3, 4, 4, 5 and so on, so that a few regions may be small but never most."""
+    return 1 if with_single and not index else 2 + (index + 1) // 2
+
+
+@kernel
+def grow_regions(board: Board, stars: Squares, with_single: bool, largest: int, draws: Draws) -> int:
+    """Shares out the other squares, and gives the outcome. A later region grows faster, so it sprawls."""
+    side, free = board.side, every_square(board) & ~stars
+    tips = slots(LONGEST_SIDE, stars)
+    for index in range(side):
+        tips[index] = region(board, index)
+        for _ in range(least_area(index, with_single) - 1):
+            if not spread(region(board, index)) & free:
+                return CRAMPED
+            free ^= _extend(board, index, free, tips, draws)
+    growing, count = slots(LONGEST_SIDE, side), 0
+    for index in range(int(with_single), side):
+        growing[count], count = index, count + 1
+    while free and count:
+        turn = max(below(draws, count), below(draws, count))
+        index = growing[turn]
+        if area(region(board, index)) < largest and spread(region(board, index)) & free:
+            free ^= _extend(board, index, free, tips, draws)
+        else:
+            count -= 1
+            for later in range(turn, count):
+                growing[later] = growing[later + 1]
+    return OVERSIZED if free else MADE
+
+
+@kernel
+def _extend(board: Board, index: int, free: Squares, tips: Slots[Squares], draws: Draws) -> Squares:
+    """Adds a free square and gives it. Half the time that is beside the last one added, which makes arms."""
+    choices = spread(tips[index]) & free
+    if not choices or below(draws, 2):
+        choices = spread(region(board, index)) & free
+    tips[index] = square_at(any_place(draws, choices))
+    give(board, tips[index], index)
+    return tips[index]

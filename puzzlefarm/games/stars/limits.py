@@ -1,0 +1,13 @@
+"""Bounds on work. The solver needs none, as each of its steps settles one of at most 256 squares."""
+
+CHECK_STEPS = 20_000_000
+"""For one count. A step places a star or takes one back."""
+
+RIVAL_STEPS = 200
+"""For the search for one rival while regions are reshaped."""
+
+SHUFFLES = 1_000
+"""For the stars of one try. At least one shuffle in twelve keeps them apart."""
+
+EDITS_A_SQUARE = 6
+"""For the reshaping of one try, for each square of the board. An edit counts even if it is undone."""

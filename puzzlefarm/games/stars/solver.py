@@ -1,0 +1,77 @@
+"""Solves as a person does, simplest technique first, and never guesses."""
+
+from puzzlefarm.games.stars.boards import MOST_UNITS, Board, every_square, ruled_out_by
+from puzzlefarm.games.stars.grades import LAST_SQUARE, REGION_GROUP, WEIGHTS
+from puzzlefarm.games.stars.squares import Squares, area, first_place, no_squares
+from puzzlefarm.games.stars.techniques import (
+    Step,
+    blockers,
+    blocking_square,
+    confined_line,
+    confined_region,
+    last_square,
+    smallest_group,
+)
+from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.masks import count_of
+
+Measures = tuple[int, int, int]
+"""The hardest technique, the largest group and the effort."""
+
+
+@kernel
+def next_step(board: Board, open_: Squares) -> Step:
+    """It has no squares if the solver is stuck."""
+    step = last_square(board, open_)
+    if not step.squares:
+        step = confined_region(board, open_)
+    if not step.squares:
+        step = confined_line(board, open_)
+    if not step.squares:
+        step = blocking_square(board, open_)
+    if not step.squares:
+        step = smallest_group(board, open_)
+    return step
+
+
+@kernel
+def solve(board: Board) -> tuple[Squares, Measures]:
+    """The stars that it could place, and what that took."""
+    open_, stars = every_square(board), no_squares()
+    hardest = group = effort = 0
+    while open_:
+        step = next_step(board, open_)
+        if not step.squares:
+            break
+        hardest = max(hardest, step.technique)
+        effort += WEIGHTS[step.technique] * count_of(step.units) * area(open_)
+        if step.technique >= REGION_GROUP:
+            group = max(group, count_of(step.units))
+        if step.technique == LAST_SQUARE:
+            stars |= step.squares
+            open_ &= ~ruled_out_by(board, first_place(step.squares))
+        else:
+            open_ &= ~step.squares
+    return stars, (hardest, group, effort)
+
+
+@kernel
+def possible_stars(board: Board, with_groups: bool) -> Squares:
+    """The squares that the techniques do not cross out, on a board that has a solution.
+
+    It ends where `solve` does, but sooner, as it names no technique: whatever a last square or a confined
+    unit crosses out is a blocking square too.
+    """
+    possible, seen = every_square(board), slots(MOST_UNITS, no_squares())
+    for unit in range(3 * board.side):
+        seen[unit] = no_squares()
+    before = no_squares()
+    while possible != before:
+        before = possible
+        for unit in range(3 * board.side):
+            if board.units[unit] & possible != seen[unit]:
+                seen[unit] = board.units[unit] & possible
+                possible &= ~blockers(board, possible, unit)
+        if with_groups and possible == before and area(possible) > board.side:
+            possible &= ~smallest_group(board, possible).squares
+    return possible
