@@ -1,0 +1,47 @@
+"""What a recipe asks for: whether any board could meet it, and whether a given one does."""
+
+from itertools import groupby
+
+from puzzlefarm.games.trail.model import Board, Recipe, Solution
+
+
+def most_walls(recipe: Recipe) -> int:
+    """As many as both the recipe and the size allow: any path leaves the same number of lines uncrossed."""
+    return min(recipe.max_walls, (recipe.height - 1) * (recipe.width - 1))
+
+
+def most_numbers(recipe: Recipe) -> int:
+    return recipe.height * recipe.width * recipe.max_numbered // 100
+
+
+def first_numbers(recipe: Recipe) -> int:
+    """How many a try starts with, those on the two ends included."""
+    return max(1, (recipe.height * recipe.width - 1) // recipe.spacing) + 1
+
+
+def impossible(recipe: Recipe) -> str | None:
+    board, most = f"a {recipe.height}×{recipe.width} board", most_numbers(recipe)
+    if recipe.min_walls > recipe.max_walls:
+        return f"min_walls, {recipe.min_walls}, is above max_walls, {recipe.max_walls}"
+    if recipe.min_walls > most_walls(recipe):
+        return f"min_walls is {recipe.min_walls}, and a path on {board} leaves room for {most_walls(recipe)}"
+    allowed = f"max_numbered, {recipe.max_numbered}%, allows {most} on {board}"
+    if most < 2:
+        return f"the ends of the path take two numbers, and {allowed}"
+    if not recipe.thinned and most < first_numbers(recipe):
+        return f"a spacing of {recipe.spacing} takes {first_numbers(recipe)} numbers, and {allowed}"
+    return None
+
+
+def off_recipe(recipe: Recipe, puzzle: Board, solution: Solution) -> str | None:
+    if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
+        return f"it is {puzzle.height}×{puzzle.width}, not {recipe.height}×{recipe.width}"
+    if not recipe.min_walls <= len(puzzle.walls) <= recipe.max_walls:
+        return f"it has {len(puzzle.walls)} walls, not {recipe.min_walls} to {recipe.max_walls}"
+    if len(puzzle.numbers) > most_numbers(recipe):
+        return f"it has {len(puzzle.numbers)} numbers, not at most {most_numbers(recipe)}"
+    runs = groupby(solution.path, set(puzzle.numbers).__contains__)
+    longest = max([len(list(run)) for numbered, run in runs if numbered])
+    if longest > recipe.max_run:
+        return f"its path meets {longest} numbers in a run, not at most {recipe.max_run}"
+    return None

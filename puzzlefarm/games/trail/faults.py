@@ -1,0 +1,33 @@
+"""The rules, applied to a path that someone has drawn."""
+
+from collections.abc import Sequence
+
+from puzzlefarm.games.trail.model import Board
+from puzzlefarm.kit.cells import Cell, steps_between
+
+
+def fault_of(puzzle: Board, path: Sequence[Cell], cell: Cell) -> str | None:
+    """The rule that a lawful `path` would break by going on to `cell`, in words."""
+    if not path:
+        return None if cell == puzzle.numbers[0] else "the path starts on 1"
+    if not (0 <= cell[0] < puzzle.height and 0 <= cell[1] < puzzle.width):
+        return "it is off the board"
+    if cell in path:
+        return "the path has been there"
+    if steps_between(path[-1], cell) != 1:
+        return "it is not beside the square before"
+    if (min(path[-1], cell), max(path[-1], cell)) in puzzle.walls:
+        return "a wall is in the way"
+    if cell in puzzle.numbers:
+        number, due = puzzle.numbers.index(cell) + 1, len(set(puzzle.numbers).intersection(path)) + 1
+        if number != due:
+            return f"{due} comes before {number}"
+        if number == len(puzzle.numbers) and len(path) + 1 < puzzle.height * puzzle.width:
+            return f"the path ends on {number}, and other squares are still empty"
+    return None
+
+
+def solves(puzzle: Board, path: Sequence[Cell]) -> bool:
+    return len(path) == puzzle.height * puzzle.width and not any(
+        fault_of(puzzle, path[:index], cell) for index, cell in enumerate(path)
+    )

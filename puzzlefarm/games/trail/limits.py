@@ -1,0 +1,15 @@
+"""Bounds on size and work. A step is one guess of the counter, or one taken back, with all that follows."""
+
+MOST_SIDE = 16
+MOST_PLACES = MOST_SIDE**2
+"""A place, which is a square's index in reading order, fits in a byte."""
+MOST_LINKS = 2 * MOST_SIDE * (MOST_SIDE - 1)
+
+CHECK_STEPS = 2_000_000
+"""For the count that `check` makes."""
+
+FIRST_RESTART = 400
+"""A count with under two paths begins again at this step, and then whenever its steps have grown by half."""
+
+TRIES_A_BOARD = 100
+"""A few paths cannot be numbered within a recipe's bounds. After so many tries, a seed draws another."""

@@ -1,0 +1,76 @@
+"""Trail's data: a board with numbers and walls, its solution, a player's position and a recipe."""
+
+from typing import Annotated
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from puzzlefarm.games.trail.limits import MOST_LINKS, MOST_PLACES, MOST_SIDE
+from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.rows import check_cells
+from puzzlefarm.kit.walls import Wall, walls_in_order
+from puzzlefarm.models import Model
+
+Side = Annotated[int, Field(ge=2, le=MOST_SIDE)]
+
+
+def _size_in(info: ValidationInfo) -> tuple[int, int]:
+    """A side that was refused has an error of its own, which is reported first."""
+    return info.data.get("height", MOST_SIDE), info.data.get("width", MOST_SIDE)
+
+
+class Board(Model):
+    height: Side
+    width: Side
+    numbers: tuple[Cell, ...]
+    """That of 1 first."""
+    walls: tuple[Wall, ...] = ()
+
+    @field_validator("numbers")
+    @classmethod
+    def _on_squares_of_their_own(cls, numbers: tuple[Cell, ...], info: ValidationInfo) -> tuple[Cell, ...]:
+        if len(numbers) < 2:
+            raise ValueError(f"a board has at least two, for the ends of its path, not {len(numbers)}")
+        check_cells(numbers, *_size_in(info))
+        if len(set(numbers)) < len(numbers):
+            twice = next(cell for index, cell in enumerate(numbers) if numbers.index(cell) < index)
+            raise ValueError(f"the cell {list(twice)} has two numbers")
+        return numbers
+
+    @field_validator("walls")
+    @classmethod
+    def _in_order(cls, walls: tuple[Wall, ...], info: ValidationInfo) -> tuple[Wall, ...]:
+        return walls_in_order(walls, *_size_in(info))
+
+
+class Solution(Model):
+    path: tuple[Cell, ...]
+
+
+class Position(Model):
+    path: tuple[Cell, ...] = ()
+    """The path so far, from 1."""
+
+
+class Rules(Model):
+    """Trail has no rule settings."""
+
+
+WallCount = Annotated[int, Field(ge=0, le=MOST_LINKS)]
+
+
+class Recipe(Model):
+    height: Side = 6
+    width: Side = 6
+    min_walls: WallCount = 0
+    max_walls: WallCount = 0
+    spacing: Annotated[int, Field(ge=2, le=MOST_PLACES)] = 6
+    """The first numbers go about this many steps apart."""
+    thinned: bool = False
+    """Each number is then removed, if the path stays unique without it."""
+    max_numbered: Annotated[int, Field(ge=1, le=100)] = 40
+    """The share of the squares that may have a number, in percent."""
+    max_run: Annotated[int, Field(ge=1, le=MOST_PLACES)] = 2
+    """The most numbers that the path may meet with no plain square between."""
+    max_steps: Annotated[int, Field(ge=1, le=10_000)] = 200
+    """For each search for a rival."""
+    max_tries: Annotated[int, Field(ge=1, le=100_000)] = 500

@@ -1,0 +1,36 @@
+"""A path through every square, by chance."""
+
+from puzzlefarm.games.trail.limits import MOST_PLACES
+from puzzlefarm.games.trail.links import stride_of
+from puzzlefarm.kit.draws import Draws, below
+from puzzlefarm.kit.kernels import Slots, kernel, slots
+
+_MOVES = 4
+"""For each square, and each row or column of the longer side."""
+
+
+@kernel
+def draw_path(height: int, width: int, exits: Slots[int], path: Slots[int], draws: Draws) -> None:
+    """Start with a snake, and stir it with backbite moves, which favour no path over another.
+
+    An end steps onto a neighbour, and the link that would close a loop gives way:
+
+      a─b               a─b
+        │    becomes    │ │    when a steps down to d, and c is the new end.
+    e─d─c             e─d c
+    """
+    places, index_of = height * width, slots(MOST_PLACES, width)
+    for index in range(places):
+        row, column = divmod(index, width)
+        path[index] = row * width + (width - 1 - column if row % 2 else column)
+        index_of[path[index]] = index
+    for _ in range(_MOVES * places * max(height, width)):
+        at_start, way = divmod(below(draws, 8), 4)
+        end = path[0 if at_start else places - 1]
+        if exits[end] >> way & 1:
+            bitten = index_of[end + stride_of(way, width)]
+            low, high = (0, bitten - 1) if at_start else (bitten + 1, places - 1)
+            while low < high:
+                path[low], path[high] = path[high], path[low]
+                index_of[path[low]], index_of[path[high]] = low, high
+                low, high = low + 1, high - 1
