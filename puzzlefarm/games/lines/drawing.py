@@ -1,0 +1,21 @@
+"""A puzzle as a picture: its lines on the shape, and on each tail its turn in a solution."""
+
+from puzzlefarm.games.lines.model import Puzzle, Solution
+from puzzlefarm.games.lines.shapes import squares_of
+from puzzlefarm.picture import Disc, Fill, Mark, Panel, Picture, Track
+
+_LINE_WIDTH = 0.16
+
+
+def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
+    marks: list[Mark] = [Fill(cell, "sky", "·") for cell in sorted(squares_of(puzzle.shape))]
+    marks += [Track(line, "ink", _LINE_WIDTH, headed=True) for line in puzzle.lines]
+    legend = "▲ ▼ ◀ ▶ are the heads of lines, · is an empty square."
+    if solution is not None:
+        marks += [
+            Disc(puzzle.lines[line][0], "ink", str(turn), hollow=True)
+            for turn, line in enumerate(solution.order, 1)
+            if 0 <= line < len(puzzle.lines)
+        ]
+        legend += " The lines leave in the order of the numbers on their tails."
+    return Picture([Panel(puzzle.height, puzzle.width, marks)], legend)

@@ -1,0 +1,187 @@
+"""One seed's tries: lay lines on a shape, until a layout is full, tangled and deep enough."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlefarm.game import Made
+from puzzlefarm.games.lines import outcomes
+from puzzlefarm.games.lines.boards import (
+    BORDER,
+    GAP,
+    OFF_SHAPE,
+    PLACES,
+    ROW,
+    Board,
+    blank_board,
+    heading,
+    is_bent,
+)
+from puzzlefarm.games.lines.bounds import ALL_WAYS_FROM, shapes_for
+from puzzlefarm.games.lines.layouts import Style, lay_out
+from puzzlefarm.games.lines.limits import SEED_STEPS
+from puzzlefarm.games.lines.model import MOST_LINES, Puzzle, Recipe, Solution
+from puzzlefarm.games.lines.outcomes import (
+    MADE,
+    ONE_SIDED,
+    TOO_MANY_FREE,
+    TOO_SHALLOW,
+    TOO_SPARSE,
+    TOO_STRAIGHT,
+)
+from puzzlefarm.games.lines.shapes import INSIDE
+from puzzlefarm.kit.budget import is_spent, spend
+from puzzlefarm.kit.draws import below, draws_for_try
+from puzzlefarm.kit.kernels import Slots, entry_kernel, kernel, slots
+from puzzlefarm.kit.rows import Rows
+from puzzlefarm.kit.stream import Stream
+
+_TRIES_A_SHAPE = 100
+"""A seed keeps to its shape, so that awkward ones are no rarer, but not for ever: one may be too small."""
+_STEPS_A_SQUARE = 40
+"""For all of a try but the runs that it reserves, which are counted as they go."""
+_NO_WAVE = MOST_LINES + 2
+"""Later than any."""
+_ALL_WAYS = 0b1111
+_INSIDE = ord(INSIDE)
+_CELLS = [(place // ROW - 1, place % ROW - 1) for place in range(PLACES)]
+
+_Numbers = NDArray[np.int64]
+_Bounds = tuple[int, int, int, int]
+_Wanted = tuple[int, int, int, int, int, int, int, int, int]
+
+
+def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+    shapes, squares, wanted = _prepared(recipe)
+    area = recipe.height * recipe.width
+    places, ends, waves = np.empty(area, np.int64), np.empty(area, np.int64), np.empty(area, np.int64)
+    tries = np.zeros(len(outcomes.NAMES), np.int64)
+    shape, count = _run_tries(np.uint64(stream.key), squares, wanted, places, ends, waves, tries)
+    rejections = {name: times for name, times in zip(outcomes.NAMES, tries.tolist(), strict=True) if times}
+    if not count:
+        return Made(rejections)
+    cuts = [0, *ends[:count].tolist()]
+    cells = tuple([_CELLS[place] for place in places[: cuts[-1]].tolist()])
+    puzzle = Puzzle(shape=shapes[shape], lines=tuple([cells[start:end] for start, end in pairwise(cuts)]))
+    order = sorted(range(count), key=waves[:count].tolist().__getitem__)
+    return Made(rejections, puzzle, Solution(order=tuple(order)))
+
+
+@lru_cache(maxsize=64)
+def _prepared(recipe: Recipe) -> tuple[list[Rows], bytes, _Wanted]:
+    shapes = shapes_for(recipe)
+    squares = "".join(row for shape in shapes for row in shape).encode()
+    style = recipe.height, recipe.width, recipe.max_length, recipe.bends
+    bounds = recipe.min_cover, recipe.min_bent, recipe.min_depth, recipe.max_free
+    return shapes, squares, (*style, recipe.max_tries, *bounds)
+
+
+@entry_kernel
+def _run_tries(
+    key: np.uint64,
+    squares: bytes,
+    wanted: _Wanted,
+    places: _Numbers,
+    ends: _Numbers,
+    waves: _Numbers,
+    tries: _Numbers,
+) -> tuple[int, int]:
+    """Which shape in `squares` was filled, and with how many lines: none if every try failed."""
+    height, width, longest, bends, max_tries = wanted[:5]
+    board, wave_of = blank_board(SEED_STEPS), slots(MOST_LINES, 0)
+    style, shapes = Style(longest, bends, max(1, min(height, width) // 4)), len(squares) // (height * width)
+    first_shape = below(draws_for_try(key, 0), shapes)
+    for number in range(max_tries):
+        shape = (first_shape + number // _TRIES_A_SHAPE) % shapes
+        size = _empty(board, height, width, squares, shape)
+        lay_out(board, size, style, draws_for_try(key, number + 1))
+        outcome = _judge(board, size, wanted[5:], wave_of)
+        if outcome == MADE:
+            _write(board, height, wave_of, places, ends, waves)
+            return shape, board.lines[0]
+        tries[outcome] += 1
+        spend(board.budget, _STEPS_A_SQUARE * height * width)
+        if is_spent(board.budget):
+            break
+    return 0, 0
+
+
+@kernel
+def _empty(board: Board, height: int, width: int, squares: bytes, shape: int) -> int:
+    """Set the board up with a shape and no lines. Gives the number of its squares."""
+    for place in range((height + 2) * ROW):
+        board.owner[place], board.reserved[place] = BORDER, 0
+    for line in range(height * width // 2):
+        board.awaited[line] = 0
+    board.lines[0] = board.stamp[0] = size = 0
+    for row in range(height):
+        for column in range(width):
+            place = (row + 1) * ROW + column + 1
+            board.owner[place] = OFF_SHAPE
+            if squares[(shape * height + row) * width + column] == _INSIDE:
+                board.owner[place], board.squares[size] = GAP, place
+                size += 1
+    return size
+
+
+@kernel
+def _judge(board: Board, size: int, bounds: _Bounds, wave_of: Slots[int]) -> int:
+    min_cover, min_bent, min_depth, max_free = bounds
+    lines, covered, bent, headings = board.lines[0], 0, 0, 0
+    for line in range(lines):
+        step = heading(board, line)
+        covered += board.length[line]
+        bent += is_bent(board, line)
+        headings |= 1 << (2 * (abs(step) == 1) + (step > 0))
+        wave_of[line] = _NO_WAVE
+    if not lines or 100 * covered < min_cover * size:
+        return TOO_SPARSE
+    if 100 * bent < min_bent * lines:
+        return TOO_STRAIGHT
+    if lines >= ALL_WAYS_FROM and headings != _ALL_WAYS:
+        return ONE_SIDED
+    free = _take_wave(board, 1, wave_of)
+    if free > (max_free * lines + 99) // 100:
+        return TOO_MANY_FREE
+    depth = 1
+    while _take_wave(board, depth + 1, wave_of):
+        depth += 1
+    return TOO_SHALLOW if depth < min_depth else MADE
+
+
+@kernel
+def _take_wave(board: Board, wave: int, wave_of: Slots[int]) -> int:
+    """Give this wave every line that the earlier ones have freed, and count them."""
+    taken = 0
+    for line in range(board.lines[0]):
+        if wave_of[line] > wave:
+            step = heading(board, line)
+            place = board.head[line] + step
+            while board.owner[place] != BORDER and (
+                board.owner[place] <= GAP or wave_of[board.owner[place]] < wave
+            ):
+                place += step
+            if board.owner[place] == BORDER:
+                wave_of[line] = wave
+                taken += 1
+    return taken
+
+
+@kernel
+def _write(
+    board: Board, height: int, wave_of: Slots[int], places: _Numbers, ends: _Numbers, waves: _Numbers
+) -> None:
+    """List the lines by their tails in reading order, as the order of laying would give a solution away."""
+    listed = end = 0
+    for tail in range((height + 1) * ROW):
+        line = board.owner[tail]
+        if line > GAP and board.tail[line] == tail:
+            end += board.length[line]
+            ends[listed], waves[listed] = end, wave_of[line]
+            listed += 1
+            place = board.head[line]
+            for back in range(board.length[line]):
+                places[end - 1 - back] = place
+                place = board.behind[place]
