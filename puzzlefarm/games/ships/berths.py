@@ -54,6 +54,7 @@ def count_fleet(clues: Clues, known: Known) -> Deduction:
     found = _found_ships(clues, known, missing)
     _find_berths(clues, known, found, ACROSS, across)
     _find_berths(clues, known, found, DOWN, down)
+    # A single has one way to lie, and must be clear on all four sides.
     across[1], down[1] = across[1] & ~beside(known.ships), none
     covered = found
     for length in range(longest, 0, -1):
@@ -110,7 +111,7 @@ def _find_berths(clues: Clues, known: Known, found: Squares, way: int, berths: S
     """By length, the starts of the ships that would touch no piece and keep within their line's count."""
     ships, room, unknown = known.ships, ~known.water & ~found, open_squares(known)
     lacking = clues.columns - in_columns(ships) if way == DOWN else clues.rows - in_rows(ships)
-    # `spare[n]` has the starts from which the ship, as long as it is so far, leaves its line lacking n or more.
+    # `spare[n]` has the starts from which a ship of the length so far leaves its line n or more to find.
     spare = slots(LENGTHS, room)
     for count in range(clues.longest + 1):
         least = in_every_line(count)

@@ -60,7 +60,7 @@ from puzzlefarm.games.ships.vectors import (
 )
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
-from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel, slots
 from puzzlefarm.kit.levels import LEVELS
 from puzzlefarm.kit.stream import Stream
 
@@ -173,10 +173,15 @@ def _choose_given(truth: Clues, wanted: _Wanted, draws: Draws) -> tuple[int, Squ
 
 
 @kernel
+def _in_use(clues: Clues) -> Squares:
+    """The squares whose row and column both hold a piece. None is off the board."""
+    return rows_under(in_every_line(0), clues.rows) & columns_under(in_every_line(0), clues.columns)
+
+
+@kernel
 def _opening(truth: Clues, wanted: _Wanted, draws: Draws) -> Squares:
     """Squares by chance. Those of a line with no pieces tell nothing, so they come last."""
-    zeros, hidden = in_every_line(0), block(0, 0, wanted.height, wanted.width)
-    telling, revealed = rows_under(zeros, truth.rows) & columns_under(zeros, truth.columns), no_squares()
+    hidden, telling, revealed = block(0, 0, wanted.height, wanted.width), _in_use(truth), no_squares()
     for _ in range(min(wanted.revealed, size(hidden))):
         revealed |= square_at(any_place(draws, hidden & telling if hidden & telling else hidden))
         hidden &= ~revealed
@@ -196,13 +201,13 @@ def _telling_square(truth: Clues, revealed: Squares, stuck: Squares, level: int,
     return square
 
 
-@kernel
+@inlined
 def _is_too_easy(truth: Clues, revealed: Squares, level: int) -> bool:
     """Whether the tier below the level's finishes. Lookaheads are counted later."""
-    return level > EASY and _finishes(truth, revealed, min(level, HARD) - 1)
+    return _finishes(truth, revealed, min(level, HARD) - 1) if level > EASY else False
 
 
-@kernel
+@inlined
 def _finishes(truth: Clues, revealed: Squares, level: int) -> bool:
     return not open_squares(_reach(truth, revealed, level, Known(no_squares(), no_squares())))
 
@@ -214,8 +219,7 @@ def _reach(truth: Clues, revealed: Squares, level: int, earlier: Known) -> Known
     for kind in range(KINDS):
         shown[kind] = truth.shown[kind] & revealed
     clues = Clues(truth.rows, truth.columns, shown, truth.fleet, truth.longest)
-    zeros = in_every_line(0)
-    shown[WATER] |= ~(rows_under(zeros, truth.rows) & columns_under(zeros, truth.columns))
+    shown[WATER] |= ~_in_use(truth)
     known, solution = at_the_start(clues), at_the_start(truth)
     # Only `hard` limits its lookaheads. It must take those that the grade will, and from the start.
     if level != HARD:

@@ -14,6 +14,7 @@ from puzzlefarm.games.ships.grades import (
     NONE,
     SHIP_END,
     TECHNIQUES,
+    UNFINISHED_SHIP,
     WATER_ROUND,
 )
 from puzzlefarm.games.ships.model import Position, Puzzle
@@ -73,6 +74,8 @@ def next_step(puzzle: Puzzle, marks: Marks) -> Step:
     out = np.empty((1, len(spelling)), np.uint8)
     technique, subject = _deduce(height, width, spelling, bytes(puzzle.fleet), position, out)
     new = _marks_in(as_rows(out.tobytes()[height + width :], width))
+    if technique == UNFINISHED_SHIP:
+        return Step(technique, {min(new): model.PIECE}, subject)
     if technique not in (FULL_LINE, FORCED_LINE):
         return Step(technique, new, subject)
     return next(

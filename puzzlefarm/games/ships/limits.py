@@ -3,7 +3,7 @@
 The solver needs none, as each of its deductions settles one of at most 256 squares.
 """
 
-CHECK_STEPS = 50_000_000
+CHECK_STEPS = 20_000_000
 """For the count of one check."""
 
 TRY_STEPS = 2_000_000

@@ -63,7 +63,8 @@ def sentence_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
     technique, squares = step.technique, _named(step.marks)
     if technique in (FULL_LINE, FORCED_LINE):
         line = lines_of(puzzle, marks)[step.subject]
-        name, pieces = line.name.capitalize(), f"{line.target} ship piece{'s' * (line.target > 1)}"
+        name = line.name.capitalize()
+        pieces = "one ship piece" if line.target == 1 else f"{line.target} ship pieces"
         if technique == FORCED_LINE:
             return f"{name} has only just room for its {pieces}, so every open square in it holds one."
         if not line.target:
@@ -73,9 +74,7 @@ def sentence_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
         row, column = cell = divmod(step.subject, SIDE)
         shape, piece = puzzle.given[row][column], square_name(cell)
         if technique == SHIP_END and shape == MIDDLE:
-            return (
-                f"The middle piece at {piece} is blocked one way, so its ship lies the other, over {squares}."
-            )
+            return f"The middle piece at {piece} is blocked one way, so its ship must go on to {squares}."
         if technique == SHIP_END:
             return f"The piece at {piece} is the end of a longer ship, which goes on to {squares}."
         if shape in (UNKNOWN, PIECE, MIDDLE):
@@ -86,11 +85,9 @@ def sentence_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
     if technique == NO_FIT:
         return f"No ship that is still missing fits over {squares}, which must be water."
     if technique == UNFINISHED_SHIP:
-        return (
-            f"A ship must go on to {squares}: none that is still missing fits the piece next to it otherwise."
-        )
+        return f"A piece beside {squares} is unfinished: every missing ship that fits it covers that square."
     if technique == ONLY_PLACES:
-        return f"There are only just enough places for the ships of length {step.subject}, so they cover {squares}."
+        return f"There are just enough places for ships of length {step.subject}, so they cover {squares}."
     claims = [
         f"{verb} {_named(cells)}{so}"
         for verb, symbol, so in (("covers", PIECE, ""), ("touches", WATER, ", which must be water"))
