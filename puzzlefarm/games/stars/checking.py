@@ -36,8 +36,12 @@ def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Findi
     # It takes two to know that one is alone, and each costs a step.
     most = min(max(2, max_solutions), CHECK_STEPS)
     found, gave_up, solved, measures = _examine(side, letters_of(puzzle), most, CHECK_STEPS, columns)
-    first = solution_of(columns[0]) if found else None
-    second = solution_of(columns[1]) if found > 1 else None
+    first = second = None
+    if found:
+        stars = tuple(enumerate(columns[0].tolist()))
+        first = claimed if claimed is not None and claimed.stars == stars else Solution(stars=stars)
+    if found > 1:
+        second = solution_of(columns[1])
     grade = grade_of(side, *measures) if solved else None
     return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: _fits(puzzle, one))
 

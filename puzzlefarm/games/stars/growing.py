@@ -35,8 +35,8 @@ def scatter_stars(board: Board, draws: Draws) -> Squares:
 
 @kernel
 def least_area(index: int, with_single: bool) -> int:
-    """2, 3, 3, 4, 4, 5 and so on, so that a few regions may be small but never most."""
-    return 1 if with_single and not index else 2 + (index + 1) // 2
+    """2, 2, 3, 3, 4, 4 and so on, so that a few regions may be small but never most."""
+    return 1 if with_single and not index else 2 + index // 2
 
 
 @kernel

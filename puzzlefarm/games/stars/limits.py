@@ -9,5 +9,5 @@ RIVAL_STEPS = 200
 SHUFFLES = 1_000
 """For the stars of one try. At least one shuffle in twelve keeps them apart."""
 
-EDITS_A_SQUARE = 6
-"""For the reshaping of one try, for each square of the board. An edit counts even if it is undone."""
+IDLE_EDITS = 1
+"""Reshaping gives up after so many in a row, for each square of the board, that leave no less in doubt."""

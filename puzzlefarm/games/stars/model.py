@@ -21,7 +21,7 @@ _ALPHABET = ascii_letters + digits
 def renamed(squares: str) -> str:
     """With its regions called A, B, C and so on, in the order in which they first come."""
     names = "".join(sorted(set(squares), key=squares.index))
-    return squares.translate(str.maketrans(names, NAMES[: len(names)]))
+    return squares.encode().translate(bytes.maketrans(names.encode(), NAMES[: len(names)].encode())).decode()
 
 
 def _named_in_order(rows: Rows) -> Rows:
@@ -29,9 +29,11 @@ def _named_in_order(rows: Rows) -> Rows:
     side, squares = len(rows), "".join(rows)
     if len(rows[0]) != side:
         raise ValueError(f"a board is square, but this has {side} rows of {len(rows[0])}")
-    if len(set(squares.upper())) >= side:
+    if len(names := set(squares.upper())) >= side:
         squares = squares.upper()
-    if len(names := set(squares)) != side:
+    else:
+        names = set(squares)
+    if len(names) != side:
         raise ValueError(
             f"a {side}×{side} board needs as many regions as rows, "
             f"but this has {len(names)}: {', '.join(sorted(names))}"

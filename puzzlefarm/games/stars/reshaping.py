@@ -3,7 +3,7 @@
 from puzzlefarm.games.stars.boards import REGIONS, Board, every_square, give, region
 from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.growing import least_area
-from puzzlefarm.games.stars.limits import EDITS_A_SQUARE, RIVAL_STEPS
+from puzzlefarm.games.stars.limits import IDLE_EDITS, RIVAL_STEPS
 from puzzlefarm.games.stars.solver import possible_stars
 from puzzlefarm.games.stars.squares import Squares, any_place, area, no_squares, spread, square_at
 from puzzlefarm.kit.budget import budget_of
@@ -18,9 +18,9 @@ def reshape(
     """Whether it got there. An edit is undone if it leaves the solver with more squares in doubt."""
     possible = possible_stars(board, with_groups)
     suspects = _rival_stars(board, stars, possible)
-    for _ in range(EDITS_A_SQUARE * board.side**2):
-        if possible == stars:
-            break
+    idle = 0
+    while possible != stars and idle < IDLE_EDITS * board.side**2:
+        idle += 1
         # Once the rival's squares have been tried, any in doubt will do, and now and then any at all.
         choices = suspects if suspects else possible if below(draws, 3) else every_square(board)
         place = any_place(draws, choices & ~stars)
@@ -40,7 +40,7 @@ def reshape(
             _move(board, moved, taker, giver)
             continue
         if area(after) < area(possible):
-            suspects = _rival_stars(board, stars, after)
+            suspects, idle = _rival_stars(board, stars, after), 0
         possible = after
     return possible == stars
 

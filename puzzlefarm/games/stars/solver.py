@@ -1,6 +1,6 @@
 """Solves as a person does, simplest technique first, and never guesses."""
 
-from puzzlefarm.games.stars.boards import MOST_UNITS, Board, every_square, ruled_out_by
+from puzzlefarm.games.stars.boards import MOST_UNITS, REGIONS, Board, every_square, ruled_out_by
 from puzzlefarm.games.stars.grades import LAST_SQUARE, REGION_GROUP, WEIGHTS
 from puzzlefarm.games.stars.squares import Squares, area, first_place, no_squares
 from puzzlefarm.games.stars.techniques import (
@@ -11,6 +11,7 @@ from puzzlefarm.games.stars.techniques import (
     confined_region,
     last_square,
     smallest_group,
+    struck_by_groups,
 )
 from puzzlefarm.kit.kernels import kernel, slots
 from puzzlefarm.kit.masks import count_of
@@ -68,10 +69,11 @@ def possible_stars(board: Board, with_groups: bool) -> Squares:
     before = no_squares()
     while possible != before:
         before = possible
-        for unit in range(3 * board.side):
+        for unit in range(3 * board.side - 1, -1, -1):
             if board.units[unit] & possible != seen[unit]:
                 seen[unit] = board.units[unit] & possible
                 possible &= ~blockers(board, possible, unit)
-        if with_groups and possible == before and area(possible) > board.side:
-            possible &= ~smallest_group(board, possible).squares
+        for kind in range(REGIONS):
+            if with_groups and possible == before and area(possible) > board.side:
+                possible &= ~struck_by_groups(board, possible, kind)
     return possible

@@ -79,6 +79,11 @@ def _lowest(builder: Any, whole: Any) -> Any:
     return builder.trunc(builder.cttz(whole, cgutils.false_bit), _WORD)
 
 
+def _highest(builder: Any, squares: Any) -> Any:
+    above = builder.ctlz(_whole(builder, squares), cgutils.false_bit)
+    return builder.sub(_WORD(MOST_PLACES - 1), builder.trunc(above, _WORD))
+
+
 def _next_place(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
     rest = builder.load(values[0])
     result.set_valid(builder.icmp_unsigned("!=", rest, _WHOLE(0)))
@@ -122,6 +127,12 @@ def places(squares: Squares) -> Iterator[int]:
 def first_place(squares: Squares) -> int:
     """Of a set that is not empty."""
     return next(places(squares))
+
+
+@instruction(types.int64(_SQUARES), _highest)
+def last_place(squares: Squares) -> int:
+    """Of a set that is not empty."""
+    return squares.bit_length() - 1
 
 
 @instruction(

@@ -5,7 +5,7 @@ In the examples a letter is an open square of that region, and `x` is one that t
 
 from typing import NamedTuple
 
-from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, ruled_out_by
+from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, region, ruled_out_by
 from puzzlefarm.games.stars.grades import (
     BLOCKING_SQUARE,
     CONFINED_LINE,
@@ -16,7 +16,7 @@ from puzzlefarm.games.stars.grades import (
 )
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.stars.pairing import UNPAIRED, pair_up
-from puzzlefarm.games.stars.squares import STRIDE, Squares, area, first_place, no_squares, places
+from puzzlefarm.games.stars.squares import STRIDE, Squares, area, first_place, last_place, no_squares, places
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
 
@@ -78,11 +78,15 @@ def confined_line(board: Board, open_: Squares) -> Step:
 @kernel
 def blockers(board: Board, open_: Squares, unit: int) -> Squares:
     """The open squares whose star would rule out every open square of another unit, which has some."""
-    squares = open_ & ~board.units[unit]
-    for place in places(board.units[unit] & open_):
-        squares &= ruled_out_by(board, place)
-        if not squares:
-            break
+    targets = board.units[unit] & open_
+    # Few squares rule out both of its far ends, so most units are done with here.
+    ends = ruled_out_by(board, first_place(targets)) & ruled_out_by(board, last_place(targets))
+    squares = open_ & ~targets & ends
+    if squares:
+        for place in places(targets):
+            squares &= ruled_out_by(board, place)
+            if not squares:
+                break
     return squares
 
 
@@ -136,15 +140,38 @@ def smallest_group(board: Board, open_: Squares) -> Step:
 
 
 @kernel
+def struck_by_groups(board: Board, open_: Squares, kind: int) -> Squares:
+    """What all the groups in lines of this kind cross out together.
+
+    A region keeps only the lines of those that it both leads to and follows.
+    """
+    side, struck = board.side, no_squares()
+    met, partners = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
+    leads, follows = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
+    if pair_up(board, open_, kind, met, partners):
+        _link_pairs(side, met, partners, leads, follows)
+        for index in range(side):
+            lost = met[index] & ~_lines_of(leads[index] & follows[index], partners)
+            struck |= region(board, index) & squares_in(board, lost << kind * side)
+    return struck
+
+
+@kernel
 def _link_pairs(
     side: int, met: Slots[Mask], partners: Slots[int], leads: Slots[Mask], follows: Slots[Mask]
 ) -> None:
     """A region leads to those whose lines it meets, and on to all that they lead to. They follow it."""
+    holders = slots(LONGEST_SIDE, side)
+    for line in range(side):
+        holders[line] = 0
+    for one in range(side):
+        if partners[one] != UNPAIRED:
+            holders[partners[one]] = 1 << one
     for one in range(side):
         leads[one] = follows[one] = 0
-        for other in range(side):
-            if partners[other] != UNPAIRED:
-                leads[one] |= (met[one] >> partners[other] & 1) << other
+        lines = met[one]
+        while lines:
+            leads[one], lines = leads[one] | holders[first_of(lines)], less_first(lines)
     for middle in range(side):
         for one in range(side):
             leads[one] |= leads[middle] * (leads[one] >> middle & 1)

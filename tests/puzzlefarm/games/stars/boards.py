@@ -1,0 +1,59 @@
+"""Boards for the tests, and short ways to call the game."""
+
+from functools import cache
+
+from puzzlefarm.games.stars import game
+from puzzlefarm.games.stars.model import NAMES, Position, Puzzle, Rules, Solution
+from puzzlefarm.makers import maker_for
+
+RECIPES = ("easy", "medium", "hard", "expert")
+
+
+def board(rows):
+    return Puzzle(regions=tuple(rows.split() if isinstance(rows, str) else rows))
+
+
+def stripes(side):
+    return board([name * side for name in NAMES[:side]])
+
+
+def short_of_rows():
+    """Nine regions lie in the top eight rows."""
+    return board(["AABBCCDDEEFFGGHI"] * 8 + ["JJJJKKLLMMNNOOPP"] * 8)
+
+
+def check(puzzle, stars=None, most=2):
+    return game.check(puzzle, Rules(), None if stars is None else Solution(stars=tuple(stars)), most)
+
+
+def hint(puzzle, stars=(), empty=()):
+    return game.hint(puzzle, Position(stars=tuple(stars), empty=tuple(empty)))
+
+
+def maker(name, **changes):
+    return maker_for("stars", name, None, changes)
+
+
+@cache
+def generated(name, count, **changes):
+    one = maker(name, **changes)
+    return [one.harvest(seed).sound for seed in range(count)]
+
+
+def damaged(puzzle, random, squares=3):
+    """With some squares swapped, so it keeps its regions but they may be in pieces."""
+    rows = [list(row) for row in puzzle.regions]
+    for _ in range(squares):
+        a, b, c, d = (random.randrange(len(rows)) for _ in range(4))
+        rows[a][b], rows[c][d] = rows[c][d], rows[a][b]
+    return board(map("".join, rows))
+
+
+def walk(advise):
+    """The hints that `advise(stars, empty)` gives from the start, until it has no more to mark."""
+    stars, empty = [], []
+    while (step := advise(stars, empty)) and step.rule != "solved":
+        assert step.details["stars"] or step.details["empty"]
+        stars += map(tuple, step.details["stars"])
+        empty += map(tuple, step.details["empty"])
+        yield step

@@ -1,0 +1,40 @@
+"""Work at the edges of what the kernels accept, for a process that checks every index."""
+
+from functools import partial
+from hashlib import blake2b
+from random import Random
+
+from tests.puzzlefarm.games.stars.boards import (
+    check,
+    damaged,
+    generated,
+    hint,
+    maker,
+    short_of_rows,
+    stripes,
+    walk,
+)
+
+
+def answers():
+    random = Random(0)
+    for side in 1, 2, 3, 4, 15, 16:
+        yield check(stripes(side), most=1000)
+        yield check(damaged(stripes(side), random, 200), [(-1, 99)], most=50)
+    yield hint(stripes(1))
+    yield check(short_of_rows())
+    for size in 4, 5, 16:
+        for groups in "never", "allowed", "needed":
+            for share in -(-100 // size), 100:
+                yield maker("easy", size=size, groups=groups, max_share=share, max_tries=3).harvest(0)
+    for sound in generated("expert", 2, size=16) + generated("easy", 5, size=4):
+        yield check(damaged(sound.puzzle, random, 1))
+        yield from walk(partial(hint, sound.puzzle))
+
+
+def digest():
+    return blake2b(repr(list(answers())).encode()).hexdigest()
+
+
+if __name__ == "__main__":
+    print(digest())

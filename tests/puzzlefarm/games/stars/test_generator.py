@@ -1,0 +1,68 @@
+from statistics import mean
+
+import pytest
+
+from puzzlefarm.errors import BadInput
+from puzzlefarm.games.stars import game
+from puzzlefarm.games.stars.bounds import off_recipe
+from puzzlefarm.games.stars.model import Recipe
+from tests.puzzlefarm.games.stars import plain
+from tests.puzzlefarm.games.stars.boards import RECIPES, board, check, generated, maker
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_the_plain_checker_agrees(name):
+    for sound in generated(name, 25):
+        rows, grade = sound.puzzle.regions, sound.record.grade
+        assert list(plain.solutions(rows)) == [sound.solution.stars]
+        assert plain.finishes(rows, with_groups=True)
+        assert plain.finishes(rows, with_groups=False) == (grade["group"] == 0)
+        assert name == "hard" or (grade["group"] >= 2) == (name == "expert")
+        assert grade["level"] == name
+        regions = plain.units(rows)[2]
+        assert all(map(plain.is_connected, regions))
+        assert [len(one) for one in regions].count(1) <= (name == "easy")
+        assert max(map(len, regions)) <= len(rows) ** 2 / 3
+
+
+def test_scores_rise_with_the_recipe_and_vary_within_it():
+    scores = [[sound.record.grade["score"] for sound in generated(name, 200)] for name in RECIPES]
+    assert sorted(scores, key=mean) == scores
+    assert min(len(set(some)) for some in scores) > 100
+
+
+@pytest.mark.parametrize("size", range(4, 17))
+def test_every_size_gives_puzzles(size):
+    assert [sound.puzzle.side for sound in generated("hard", 3, size=size)] == [size] * 3
+
+
+def test_a_share_too_small_to_cover_the_board_is_refused():
+    with pytest.raises(BadInput, match="at least 17"):
+        maker("easy", max_share=16)
+
+
+def test_a_hopeless_recipe_accounts_for_every_try():
+    harvest = maker("expert", size=4, max_tries=30).harvest(0)
+    assert harvest.sound is None
+    assert sum(harvest.rejections.values()) == 30
+
+
+@pytest.mark.parametrize(
+    ("rows", "changes", "hardest", "cause"),
+    [
+        ("AABB AABB CCDD CCDD", {"size": 5}, "last-square", "not 5×5"),
+        ("AABB AABB CCDD CCDD", {"groups": "never"}, "line-group", "it needs"),
+        ("AABB AABB CCDD CCDD", {"groups": "needed"}, "last-square", "does not need"),
+        ("ABBB CCBB CCDD CDDD", {}, "last-square", "single square"),
+        ("AABB AABB AADD CCDD", {}, "last-square", "6 squares"),
+        ("AAAB BBBA CCDD CCDD", {}, "last-square", "pieces"),
+    ],
+)
+def test_a_board_outside_its_recipe_is_told_why(rows, changes, hardest, cause):
+    assert cause in off_recipe(Recipe(**{"size": 4} | changes), board(rows), {"hardest": hardest})
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_twins_keep_to_the_recipe(name):
+    for twin in game.twins(generated(name, 25)[0].puzzle):
+        assert game.off_recipe(maker(name).recipe, twin, check(twin)) is None

@@ -1,0 +1,29 @@
+import pytest
+
+from puzzlefarm.errors import BadInput
+from puzzlefarm.games.stars.model import Position, Puzzle, Solution
+from puzzlefarm.models import parse
+from tests.puzzlefarm.games.stars.boards import board
+
+
+@pytest.mark.parametrize("rows", ["77xx 77xx 00qq 00qq", "zZbb zzBB ccdd ccdd", "aaAA aaAA bbBB bbBB"])
+def test_regions_are_renamed_and_case_counts_only_where_it_must(rows):
+    assert board(rows).regions == ("AABB", "AABB", "CCDD", "CCDD")
+
+
+@pytest.mark.parametrize(
+    ("model", "values", "cause"),
+    [
+        (Puzzle, {"regions": ["AAB", "AAB", "AAB"]}, "as many regions as rows, but this has 2: A, B"),
+        (Puzzle, {"regions": ["AB", "CD"]}, "but this has 4"),
+        (Puzzle, {"regions": ["AAB", "AAB"]}, "is square"),
+        (Puzzle, {"regions": ["A.", "BB"]}, "a letter or a digit"),
+        (Puzzle, {"regions": []}, "1 to 16"),
+        (Puzzle, {"regions": ["A" * 17] * 17}, "1 to 16"),
+        (Solution, {"stars": [[0, 1], [0, 1]]}, "twice"),
+        (Position, {"stars": [[0, 1]], "empty": [[0, 1]]}, "both"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(model, values, cause):
+    with pytest.raises(BadInput, match=cause):
+        parse(model, values, "It")
