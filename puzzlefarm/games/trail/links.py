@@ -19,7 +19,7 @@ UP, LEFT, RIGHT, DOWN = range(4)
 Sketch = Slots[int]
 """Tables by place, which start at the offsets below, and then a log from which changes are undone."""
 OPEN, LAID, NEEDS, MATE, NEAREST, JOINED, _UNSETTLED = (table * MOST_PLACES for table in range(7))
-"""`NEEDS` counts the links that a square lacks. `JOINED` is by number: whether a piece ties it to the next."""
+"""`NEEDS` counts the links that a square lacks. `JOINED` is by number: whether it is tied to the next."""
 _LOG = _UNSETTLED + MOST_PLACES + 2 * MOST_LINKS
 _STRIDES = _LOG + 2 * MOST_LINKS + 9 * MOST_PLACES
 PLACES, NUMBERS, LOGGED, _WAITING, SKETCH_SLOTS = range(_STRIDES + 4, _STRIDES + 9)

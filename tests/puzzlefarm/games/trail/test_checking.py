@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from puzzlefarm.games.trail import game
+from puzzlefarm.games.trail.limits import FIRST_RESTART
 from puzzlefarm.kit.cells import all_cells
 from tests.puzzlefarm.games.trail import plain
 from tests.puzzlefarm.games.trail.boards import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, board, check, made
@@ -47,10 +48,10 @@ def test_the_counts_between_all_pairs_of_ends_add_up_to_the_paths_of_the_grid():
     assert sum(check(board(5, 5, ends), most=5000).solutions for ends in pairs) == 4324
 
 
-def test_a_restart_counts_no_path_twice(monkeypatch):
+def test_a_count_that_needs_restarts_finds_no_path_twice(monkeypatch):
     puzzles = [one.puzzle for one in made("expert", 10, height=11, width=11, max_steps=2000)]
     assert all(check(puzzle).solutions == 1 for puzzle in puzzles)
-    monkeypatch.setattr(import_module("puzzlefarm.games.trail.checking"), "CHECK_STEPS", 400)
+    monkeypatch.setattr(import_module("puzzlefarm.games.trail.checking"), "CHECK_STEPS", FIRST_RESTART)
     assert any(check(puzzle).problems == ("step-limit",) for puzzle in puzzles)
 
 
