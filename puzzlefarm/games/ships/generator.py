@@ -152,7 +152,7 @@ def _hide_fleet(fleet: bytes, draws: Draws, sheet: Sheet) -> bool:
     return True
 
 
-@kernel
+@inlined
 def _choose_given(truth: Clues, wanted: _Wanted, draws: Draws) -> tuple[int, Squares]:
     """The outcome, and squares with which the solver finishes at the level. `truth` shows every square."""
     level, revealed = wanted.level, _opening(truth, wanted, draws)
@@ -188,7 +188,7 @@ def _opening(truth: Clues, wanted: _Wanted, draws: Draws) -> Squares:
     return revealed
 
 
-@kernel
+@inlined
 def _telling_square(truth: Clues, revealed: Squares, stuck: Squares, level: int, draws: Draws) -> Squares:
     """One of the `stuck` squares: a piece by preference, and if possible one that does not give all away."""
     untried, square = stuck, no_squares()
@@ -235,7 +235,7 @@ def _reach(truth: Clues, revealed: Squares, level: int, earlier: Known) -> Known
         known, lookaheads = Known(known.ships | step.ships, known.water | step.water), lookaheads - 1
 
 
-@kernel
+@inlined
 def _judge(sheet: Sheet, fleet: bytes, level: int, seed_budget: Budget) -> int:
     """Grade and count the puzzle just as its check will."""
     twin = blank_sheet(sheet.height, sheet.width)
