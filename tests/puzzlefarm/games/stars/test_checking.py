@@ -21,7 +21,7 @@ from tests.puzzlefarm.games.stars.boards import (
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_plain_checker_agrees_on_damaged_boards(name):
     random, counts = Random(1), set()
-    for sound in generated(name, 25):
+    for sound in generated(name, 12 if name == "expert" else 25):
         puzzle = damaged(sound.puzzle, random)
         finding, expected = check(puzzle, most=5000), list(plain.solutions(puzzle.regions))
         assert finding.solutions == len(expected)

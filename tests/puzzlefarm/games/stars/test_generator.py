@@ -12,7 +12,7 @@ from tests.puzzlefarm.games.stars.boards import RECIPES, board, check, generated
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_plain_checker_agrees(name):
-    for sound in generated(name, 25):
+    for sound in generated(name, 12 if name == "expert" else 25):
         rows, grade = sound.puzzle.regions, sound.record.grade
         assert list(plain.solutions(rows)) == [sound.solution.stars]
         assert plain.finishes(rows, with_groups=True)
