@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from statistics import mean, median, quantiles
 
 from benchmarks.measuring import COMMAND, REPEATS, cost_of, print_table
+from puzzlefarm.kit.levels import LEVELS
 from puzzlefarm.makers import maker_for
 from puzzlefarm.models import Json
 from tests.servers import program
@@ -38,6 +39,10 @@ class Target:
         return [self.game, self.recipe, *(f"--set={key}={value}" for key, value in self.changes.items())]
 
 
+def _budgets(game: str, *budgets: float) -> list[Target]:
+    return [Target(game, level, budget) for level, budget in zip(LEVELS, budgets, strict=True)]
+
+
 TARGETS = (
     Target("sudoku", "easy", peer=("sgt-solo", "2x3adt"), times_faster=1),
     Target("sudoku", "medium", peer=("sgt-solo", "2x3adt"), times_faster=1),
@@ -47,6 +52,11 @@ TARGETS = (
     Target("bridges", "medium", peer=("sgt-bridges", "9x9i30e10m2d1"), times_faster=2),
     Target("bridges", "hard", 3, ("sgt-bridges", "11x11i30e10m2d2")),
     Target("bridges", "expert", 8, ("sgt-bridges", "13x13i30e10m2d2")),
+    *_budgets("ships", 0.2, 0.5, 1, 4),
+    *_budgets("stars", 0.2, 0.3, 0.5, 2.5),
+    Target("stars", "expert", 25, changes={"size": 11}, seeds=2000),
+    *_budgets("trail", 0.3, 0.6, 2, 8),
+    *_budgets("lines", 0.3, 0.6, 1.5, 3),
 )
 
 

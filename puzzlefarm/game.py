@@ -38,7 +38,7 @@ class About(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     rules: type[RulesT]
     """Every rule setting has a default."""
     puzzle: type[PuzzleT]
-    """Puts lists whose order means nothing into one order, as a puzzle's id is a hash of its JSON."""
+    """Sorts lists whose order nothing depends on, as a puzzle's id is a hash of its JSON."""
     solution: type[SolutionT]
     position: type[Model]
     """How far a player has come. Every key has a default."""

@@ -11,6 +11,9 @@ _SEPARATORS = re.compile(r"[\s,;|+!\"│┃║]+")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _TITLE_CASE = re.compile(r"[A-Z][a-z]{2,}")
 _FEWEST_FIELDS = 3
+_NUMBERED_REGIONS = re.compile(r"\s*1?[0-9]((\s*[,;]\s*|\s+)1?[0-9]){9,19}[\s,;]*")
+"""On a board of ten or more, a region's number may have two digits."""
+_NUMERALS = "0123456789ABCDEFGHIJ"
 _LABEL = re.compile(
     r"(n[or]\.? *)?\d{1,4}[.):]?|\d\d? *[x× ] *\d\d?|\d{1,4}([-/])\d\d?\2\d{1,4}", re.IGNORECASE
 )
@@ -34,7 +37,8 @@ class Row:
     def is_wordy(self) -> bool:
         letters = sum(map(str.isalpha, self.squares))
         blanks = sum(map(self.squares.count, "._*"))
-        return bool(_WORD.search(self.squares)) and (2 * letters >= len(self.squares) or blanks < 2)
+        has_word = _WORD.search(self.squares) and not _NUMBERED_REGIONS.fullmatch(self.text)
+        return bool(has_word) and (2 * letters >= len(self.squares) or blanks < 2)
 
     @property
     def is_label(self) -> bool:
@@ -56,6 +60,8 @@ def is_rule(text: str) -> bool:
 def squares_of(text: str) -> str:
     """A character for each square, without what parts them. An empty field is a blank square."""
     text = _REMARK.sub("", text)
+    if _NUMBERED_REGIONS.fullmatch(text):
+        return "".join(_NUMERALS[int(number)] for number in re.findall(r"\d+", text))
     for delimiter in "\t,;|":
         bare = text.strip().strip("|") if delimiter == "|" else text
         fields = [field.strip().strip('"').strip() for field in bare.split(delimiter)]

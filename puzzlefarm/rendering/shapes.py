@@ -85,10 +85,10 @@ def shapes_of(mark: Mark) -> Iterator[Shape]:
             yield centred(mark.cell, mark.text, 24, mark.tone, mark.bold)
         case Disc(hollow=True):
             yield Circle(*_pixel(mark.cell), 0.4 * CELL, "paper", Pen(mark.tone, 2))
-            yield centred(mark.cell, mark.text, 20, mark.tone, True)
+            yield centred(mark.cell, mark.text, _fitted(20, mark.text), mark.tone, True)
         case Disc():
             yield Circle(*_pixel(mark.cell), 0.3 * CELL, mark.tone)
-            yield centred(mark.cell, mark.text, 15, "paper", True)
+            yield centred(mark.cell, mark.text, _fitted(15, mark.text), "paper", True)
         case Tile(cell=(row, column)):
             yield Box(column * CELL + 3, row * CELL + 3, CELL - 6, CELL - 6, mark.tone, radius=5)
             yield centred(mark.cell, mark.text, 22, "paper", True)
@@ -104,6 +104,11 @@ def shapes_of(mark: Mark) -> Iterator[Shape]:
             yield from _track(mark)
         case _:
             raise TypeError(f"Not a mark: {mark!r}")
+
+
+def _fitted(size: float, text: str) -> float:
+    """Smaller type for a longer text, so that it stays on its disc."""
+    return round(size * min(1, 1.7 / max(len(text), 1)), 1)
 
 
 def centred(point: Point, text: str, size: float, tone: Tone, bold: bool) -> Text:

@@ -44,9 +44,10 @@ def _rows_fit(text: str) -> Fit:
     for a, b in spans:
         room.update({a: min(2, numbers[b]), b: min(2, numbers[a])})
     lacking = sum(room[cell] < number for cell, number in numbers.items())
-    if numbers and not lacking and sum(numbers.values()) % 2 == 0:
+    touching = sum(steps_between(a, b) == 1 for a, b in spans)
+    if touching < len(numbers) and not lacking and sum(numbers.values()) % 2 == 0:
         return Fit.LIKELY
-    crowded = 5 * sum(steps_between(a, b) == 1 for a, b in spans) >= len(numbers)
+    crowded = 5 * touching >= len(numbers)
     return Fit.FAINT if crowded or lacking > _MOST_SLIPS else Fit.POSSIBLE
 
 
