@@ -7,29 +7,38 @@ from typer import Argument, Option
 from cli.logs import log
 from cli.options import AsJson, Db, DefaultGame, File, Format, Solved, settings_from
 from cli.printing import print_json, print_records
-from puzzlefarm.errors import unknown
+from puzzlefarm.errors import AnswerIsNo, unknown
 
 
 def status(as_json: AsJson = False, db: Db = None) -> None:
-    """List the bank's jobs and workers.
+    """List the bank's jobs, workers and collections.
 
     \b
     Example:
       puzzlefarm status --json
     """
     from cli.summaries import status_summary
+    from publishing.overviews import read_overviews
     from storage.schema import open_bank
     from storage.status import read_status
 
-    with open_bank(settings_from(db=db).db) as bank:
-        found = read_status(bank)
-    print_json(found.to_dict()) if as_json else print(status_summary(found))
+    settings = settings_from(db=db)
+    with open_bank(settings.db) as bank:
+        found, overviews = read_status(bank), read_overviews(bank, settings)
+    print_json(found.to_dict() | {"collections": overviews}) if as_json else print(
+        status_summary(found, overviews)
+    )
 
 
 def export(
     game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
     recipe: Annotated[str | None, Argument(metavar="[RECIPE]", help="Only this recipe.")] = None,
-    state: Annotated[str, Option(metavar="STATE", help="live or quarantined.")] = "live",
+    state: Annotated[
+        str | None, Option("--state", metavar="STATE", help="live or quarantined.  [default: live]")
+    ] = None,
+    collection: Annotated[
+        str | None, Option(metavar="NAME", help="A ladder or a calendar, in its own order.")
+    ] = None,
     form: Format = None,
     solved: Solved = False,
     as_json: AsJson = False,
@@ -40,7 +49,7 @@ def export(
     \b
     Example:
       puzzlefarm export seiche six-fish > ponds.jsonl
-      puzzlefarm export --format csv > ponds.csv
+      puzzlefarm export --collection main --format csv > levels.csv
     """
     from storage.names import banked_names
     from storage.puzzles import Damaged, banked_records
@@ -48,22 +57,41 @@ def export(
     from storage.tables import PuzzleState
 
     settings = settings_from(db=db)
-    if state.lower() not in list(PuzzleState):
-        raise unknown("state", state, map(str, PuzzleState))
+    wanted = (state or PuzzleState.LIVE).lower()
+    if wanted not in list(PuzzleState):
+        raise unknown("state", wanted, map(str, PuzzleState))
     with open_bank(settings.db) as bank:
         damage: list[Damaged] = []
         names = banked_names(bank, settings, game, recipe)
-        print_records(banked_records(bank, *names, state.lower(), damage.append), form, as_json, solved)
+        if collection is not None:
+            from publishing.exports import records_of_collection
+
+            records, omission = records_of_collection(bank, collection, *names, wanted)
+            print_records(records, form, as_json, solved)
+            if omission and state is None:
+                raise AnswerIsNo(omission)
+            return log.warning("%s", omission) if omission else None
+        print_records(banked_records(bank, *names, wanted, damage.append), form, as_json, solved)
     if damage:
         raise Damaged(f"{len(damage):,} could not be written. {damage[0]}")
+    return None
 
 
-def import_(file: File, game: DefaultGame = None, as_json: AsJson = False, db: Db = None) -> None:
+def import_(
+    file: File,
+    game: DefaultGame = None,
+    collection: Annotated[
+        str | None, Option(metavar="NAME", help="Adopt them as this ladder or calendar instead.")
+    ] = None,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
     """Bank the puzzles in a file that are sound and new.
 
     \b
     Example:
       puzzlefarm import ponds.jsonl
+      puzzlefarm import shipped.jsonl --collection main
     """
     from itertools import chain, islice
 
@@ -75,11 +103,21 @@ def import_(file: File, game: DefaultGame = None, as_json: AsJson = False, db: D
 
     settings, default_game = settings_from(db=db), game and game_name(game)
     entries = read_entries(file, default_game)
-    # Opens the file, so that a wrong name leaves no new bank behind.
-    first = list(islice(entries, 1))
-    with open_bank(settings.db, create=True) as bank:
-        importer = Importer(bank, settings, on_refusal=lambda verdict: log.warning("%s", verdict.in_words()))
-        report = importer.run(chain(first, entries), default_game)
+    if collection is None:
+        # Opens the file, so that a wrong name leaves no new bank behind.
+        first = list(islice(entries, 1))
+        with open_bank(settings.db, create=True) as bank:
+            importer = Importer(
+                bank, settings, on_refusal=lambda verdict: log.warning("%s", verdict.in_words())
+            )
+            report = importer.run(chain(first, entries), default_game)
+    else:
+        from publishing.adopting import adopt, read_shipped
+        from publishing.names import valid_name
+
+        name, shipped = valid_name(collection), read_shipped(entries, default_game)
+        with open_bank(settings.db, create=True) as bank:
+            report = adopt(bank, settings, name, shipped)
     if as_json:
         print_json(report.to_dict())
     else:

@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import bank, farm, interrupts, logs, operating, puzzles, reverifying, tuning
+from cli import bank, farm, interrupts, logs, operating, publishing, puzzles, reverifying, tuning
 from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
@@ -66,6 +66,7 @@ for _command in (
     *bank.COMMANDS,
     *farm.COMMANDS,
     *reverifying.COMMANDS,
+    *publishing.COMMANDS,
     *operating.COMMANDS,
 ):
     app.command(_command.__name__.rstrip("_"))(_quiet_on_closed_pipe(_command))

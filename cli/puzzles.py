@@ -208,12 +208,15 @@ def show(
     if not is_puzzle_id(code.lower()):
         raise BadInput(f"{quoted(code)} is neither a share code nor an id. Copy a record's `share` or `id`.")
 
+    from storage.collections import record_in, slot_with_id
     from storage.puzzles import banked_record
     from storage.rechecks import history_of
     from storage.schema import open_bank
 
     with open_bank(settings.db) as bank:
         record = banked_record(bank, code.lower())
+        if record is None and (slot := slot_with_id(bank, code.lower())):
+            record = record_in(slot)
         if record and history:
             record.extras["history"] = history_of(bank, record.id)
     if record is None:

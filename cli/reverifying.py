@@ -69,7 +69,7 @@ def _print_reports(reports: Sequence["ReverificationReport"], dry_run: bool, as_
     from cli.summaries import reverification_summary
     from puzzlefarm.outputs import write_json_array
     from puzzlefarm.records import json_text
-    from storage.reverification_reports import affected_as_dict, totals_of
+    from storage.reverification_reports import totals_of
 
     warnings = [warning for report in reports for warning in report.row.warnings]
     if as_json:
@@ -77,9 +77,7 @@ def _print_reports(reports: Sequence["ReverificationReport"], dry_run: bool, as_
         head = totals_of(reports) | {"dry_run": dry_run, "warnings": warnings, "games": games}
         # There may be a million, so they are written as they are read.
         sys.stdout.write(json_text(head).removesuffix("}") + ',"puzzles":')
-        write_json_array(
-            (affected_as_dict(one.row.game, it) for one in reports for it in one.affected), sys.stdout
-        )
+        write_json_array((one for report in reports for one in report.puzzles()), sys.stdout)
         print("}")
     else:
         print("\n\n".join(map(reverification_summary, reports)) or "The bank holds no puzzles to check.")

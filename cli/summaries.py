@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from cli.printing import table
 from puzzlefarm import outcomes
 from puzzlefarm.figures import duration
+from puzzlefarm.models import Json
 from puzzlefarm.rechecking import OK
 from storage.audits import disagreement_in_words
 from storage.reports import Report
 from storage.reverification_reports import ReverificationReport
 from storage.status import Status
 from storage.worker_reports import WorkerReport
+
+if TYPE_CHECKING:
+    from publishing.repairs import Repair
 
 _MOST_LISTED = 10
 
@@ -46,8 +51,10 @@ def job_summary(report: Report) -> str:
     return "\n".join(lines)
 
 
-def status_summary(status: Status) -> str:
+def status_summary(status: Status, overviews: Sequence[Json]) -> str:
     parts = [_job_table(status.jobs), _worker_table(status.workers)]
+    if overviews:
+        parts.append("\n".join(map(collection_headline, overviews)))
     if status.reverifications:
         parts.append("\n".join(map(reverification_headline, status.reverifications)))
     if status.disagreements:
@@ -102,9 +109,65 @@ def reverification_headline(report: ReverificationReport) -> str:
 
 
 def reverification_summary(report: ReverificationReport) -> str:
+    """Every level and date is named, as someone must act on each, but only the bank's first puzzles."""
+    rows = [
+        (one.id, one.recipe, one.result, ",".join(one.problems), _use_in_words(one.use))
+        for one in report.slots
+    ]
     listed = list(islice(report.affected, _MOST_LISTED))
-    rows = [(one.id, one.recipe, one.result, one.problems or "", one.message or "") for one in listed]
+    rows += [(one.id, one.recipe, one.result, one.problems or "", one.message or "") for one in listed]
     lines = [reverification_headline(report), *([table(rows, "<<<<<", indent="  ")] if rows else [])]
-    if more := report.row.checked - report.counts[OK] - len(listed):
+    named = len(listed) + sum(one.result != OK for one in report.slots)
+    if more := report.row.checked - report.counts[OK] - named:
         lines.append(f"  and {more:,} more, which --json lists.")
+    if any(one.problems for one in report.slots):
+        lines.append("`puzzlefarm repair` replaces the levels and dates that are broken or out of order.")
+    return "\n".join(lines)
+
+
+def _use_in_words(use: Json) -> str:
+    where = use.get("date") or f"level {use['level']}"
+    return f"{use['collection']}, {where}"
+
+
+def collection_headline(overview: Json) -> str:
+    words = "{kind} {name!r} of {game}: {puzzles:,} puzzles".format(**overview)
+    words = words[0].upper() + words[1:]
+    if "added" in overview:
+        words += f", {overview['added']:,} of them new"
+    if overview.get("first"):
+        words += f", from {overview['first']} to {overview['last']}, with {overview['days_left']:,} days left"
+    faults = {"quarantined": overview["quarantined"], "out of order": overview.get("out_of_order")}
+    return words + "." + "".join(f" {len(some):,} {fault}." for fault, some in faults.items() if some)
+
+
+def collection_summary(overview: Json) -> str:
+    if "chapters" not in overview:
+        return f"{collection_headline(overview)}\n{overview['skipped']:,} moved on to a later seed."
+    rows = [("LEVELS", "SCORES", "CHAPTER", "RECIPES")] + [
+        (
+            "{}–{}".format(*one["levels"]),
+            "{:.10g}–{:.10g}".format(*one["scores"]),
+            one["name"] or "",
+            ", ".join(one["recipes"]),
+        )
+        for one in overview["chapters"]
+    ]
+    return f"{collection_headline(overview)}\n{table(rows, '>><<', indent='  ')}"
+
+
+def repair_summary(done: "Repair") -> str:
+    rows = [
+        (_use_in_words(one.to_dict()), ",".join(one.problems), f"{one.old.id} → {one.new.id}")
+        for one in done.replaced
+    ]
+    lines = (
+        [f"Replaced {len(rows):,}.", table(rows, "<<<", indent="  ")]
+        if rows
+        else ["Nothing needed replacing."]
+    )
+    if done.left:
+        lines.append(
+            f"{len(done.left):,} past puzzles stay as they are, withdrawn. --past replaces them too."
+        )
     return "\n".join(lines)

@@ -1,7 +1,7 @@
-"""The one rule that decides whether a sound puzzle joins others: for the farm and for import alike."""
+"""The one rule that decides whether a sound puzzle joins others: in the bank and in collections."""
 
 from hashlib import blake2b
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from puzzlefarm.game import AnyGame
 from puzzlefarm.makers import Sound
@@ -48,25 +48,25 @@ def candidate_of(game: AnyGame, sound: Sound) -> Candidate:
 
 def keys_of(game: AnyGame, puzzle: Model, solution: Model) -> tuple[str, str | None]:
     """A sound puzzle's duplicate key and its traits, as the bank stores them."""
-    key, lookalikes = (
-        game.about.name.encode() + b"\0" + game.duplicate_key(puzzle, solution),
-        game.lookalikes(),
-    )
-    return blake2b(key, digest_size=12).hexdigest(), lookalikes.traits(
-        puzzle, solution
-    ).hex() if lookalikes else None
+    key = blake2b(game.about.name.encode() + b"\0" + game.duplicate_key(puzzle, solution), digest_size=12)
+    lookalikes = game.lookalikes()
+    return key.hexdigest(), lookalikes.traits(puzzle, solution).hex() if lookalikes else None
+
+
+def keys_from_json(game: AnyGame, puzzle: str, solution: str) -> tuple[str, str | None] | None:
+    """The keys of a stored puzzle by today's code, if that can read it."""
+    about = game.about
+    try:
+        return keys_of(
+            game, about.puzzle.model_validate_json(puzzle), about.solution.model_validate_json(solution)
+        )
+    except ValueError:
+        return None
 
 
 def traits_from_json(game: AnyGame, puzzle: str, solution: str) -> str | None:
-    """The traits of a stored puzzle by today's code. None if the game has none, or cannot read it."""
-    lookalikes, about = game.lookalikes(), game.about
-    if lookalikes is None:
-        return None
-    try:
-        parts = about.puzzle.model_validate_json(puzzle), about.solution.model_validate_json(solution)
-        return lookalikes.traits(*parts).hex()
-    except ValueError:
-        return None
+    keys = keys_from_json(game, puzzle, solution) if game.lookalikes() else None
+    return keys[1] if keys else None
 
 
 def empty_index(game: AnyGame, rules: Model) -> "LookalikeIndex | None":
@@ -85,7 +85,11 @@ def warm_up(game: AnyGame, rules: Model, candidate: Candidate) -> None:
         admit(candidate.duplicate_key, candidate.traits, set(), index)
 
 
-def admit(duplicate_key: str, traits: str | None, keys: set[str], index: "LookalikeIndex | None") -> str:
+class Index(Protocol):
+    def add_unless_alike(self, traits: bytes) -> bool: ...
+
+
+def admit(duplicate_key: str, traits: str | None, keys: set[str], index: Index | None) -> str:
     """A sound puzzle's outcome among those in `keys` and `index`. An accepted one is added to both.
 
     Being alike is not transitive, so the order in which puzzles come decides which of them stay.

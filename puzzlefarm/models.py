@@ -1,6 +1,7 @@
 """The base of every model that reads users' data, and errors that name the key at fault."""
 
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails, PydanticSerializationError, to_json
@@ -39,7 +40,10 @@ def explain(model: type[Model], error: ValidationError) -> str:
     fault = next((fault for fault in faults if fault["type"] == "extra_forbidden"), faults[0])
     key = _key_of(fault)
     if fault["type"] == "extra_forbidden":
-        return str(unknown("key", key, model.model_fields)).replace("Unknown", "unknown", 1)
+        within = f"in {key.rpartition('.')[0]}, " * (len(fault["loc"]) > 1)
+        return within + str(
+            unknown("key", str(fault["loc"][-1]), _model_at(model, fault["loc"][:-1]).model_fields)
+        ).replace("Unknown", "unknown", 1)
     if fault["type"] == "missing":
         return f"{key} is missing."
     if fault["type"] == "value_error":
@@ -54,3 +58,12 @@ def explain(model: type[Model], error: ValidationError) -> str:
 def _key_of(fault: ErrorDetails) -> str:
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
     return "".join(steps).removeprefix(".")
+
+
+def _model_at(model: type[Model], path: Sequence[int | str]) -> type[Model]:
+    """The model of a table within another, or of the tables in one of its lists."""
+    for step in path:
+        field = model.model_fields.get(step) if isinstance(step, str) else None
+        kinds = (field.annotation, *get_args(field.annotation)) if field else ()
+        model = next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Model)), model)
+    return model

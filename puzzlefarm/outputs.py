@@ -4,7 +4,7 @@ import csv
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TextIO
 
 from puzzlefarm.catalog import load_game, working_games
@@ -17,6 +17,7 @@ from puzzlefarm.seeds import CODE_LENGTH, code_of
 
 MOST_ON_A_SHEET = 5000
 CSV_COLUMNS = ("id", "game", "recipe", "seed", "share", "score", "puzzle", "solution", "grade")
+_PLACE_COLUMNS = ("level", "chapter", "date", "skip")
 
 Writer = Callable[[Iterable[Record], TextIO, bool], None]
 """Takes the records, where to write, and whether drawings show the solution."""
@@ -47,7 +48,7 @@ def _extra_lines(key: str, value: Any) -> list[str]:
     if key == "history":
         steps = (f"{one['time']} {one['result']} {', '.join(one['problems'])}".rstrip() for one in value)
         return list(steps) or ["No verdict has changed it."]
-    return [f"{key:<6} {value}"]
+    return [] if value is None else [f"{key:<6} {value}"]
 
 
 def record_as_text(record: Record, solved: bool = False) -> str:
@@ -81,6 +82,8 @@ def write_svg(records: Iterable[Record], out: TextIO, solved: bool) -> None:
 
 def _title(record: Record) -> str:
     which = record.id if record.seed is None else f"seed {record.seed}"
+    if "level" in record.extras or "date" in record.extras:
+        which = record.extras.get("date") or f"level {record.extras['level']}"
     return f"{record.recipe} · {which} · score {record.grade.get('score')}"
 
 
@@ -99,19 +102,21 @@ def write_json_array(values: Iterable[object], out: TextIO) -> None:
 
 
 def write_csv(records: Iterable[Record], out: TextIO, solved: bool) -> None:
+    """A collection's records have further columns, which say where each belongs."""
+    rest = iter(records)
+    first = list(islice(rest, 1))
+    places = [key for key in _PLACE_COLUMNS if first and key in first[0].extras]
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(CSV_COLUMNS)
-    for record in records:
-        names = map(_as_inert_text, (record.id, record.game, record.recipe))
+    writer.writerow([*CSV_COLUMNS, *places])
+    for record in chain(first, rest):
+        names = record.id, record.game, record.recipe, record.seed, record.share, record.grade.get("score")
         parts = map(json_text, (record.puzzle, record.solution, record.grade))
-        writer.writerow(
-            [*names, record.seed, _as_inert_text(record.share), record.grade.get("score"), *parts]
-        )
+        writer.writerow(map(_as_inert_text, [*names, *parts, *map(record.extras.get, places)]))
 
 
-def _as_inert_text(text: str | None) -> str | None:
+def _as_inert_text(value: object) -> object:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads."""
-    return f"'{text}" if text and text[0] in "=+-@\t\r" else text
+    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("'=+-@\t\r")) else value
 
 
 WRITERS: dict[str, Writer] = {"text": write_text, "svg": write_svg, "jsonl": write_jsonl, "csv": write_csv}

@@ -22,6 +22,7 @@ OFF_RECIPE = "off-recipe"
 WRONG_ID = "wrong-id"
 WRONG_SHARE = "wrong-share"
 WRONG_SEED = "wrong-seed"
+VETOED = "vetoed"
 
 
 class Stored(Protocol):

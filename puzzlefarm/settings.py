@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,16 +10,15 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import Field, ValidationError, field_validator
 
 from puzzlefarm.catalog import BrokenGame, game_name, load_game
-from puzzlefarm.decoding import decode
 from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, explain, parse
 from puzzlefarm.recipes import definitions
+from puzzlefarm.toml_files import read_toml
 
 FILE_NAME = "puzzlefarm.toml"
 IN_MEMORY_BROKER = "memory://"
 NEVER = "never"
-_LARGEST_FILE = 1 << 20
 _FILE_ONLY = {"rules", "recipes"}
 
 
@@ -110,18 +108,7 @@ def load_settings(path: str | Path | None = None, **options: object) -> Settings
 
 
 def _read(file: Path) -> Settings:
-    try:
-        with file.open("rb") as source:
-            content = source.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
-    if len(content) > _LARGEST_FILE:
-        raise BadInput(f"{file} is larger than the limit of 1 MB for settings.")
-    try:
-        tables = tomllib.loads(re.sub(r"\r\n?", "\n", decode(content)))
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{file} is not valid TOML: {error}.") from None
-    settings = parse(Settings, tables, str(file))
+    settings = parse(Settings, read_toml(file), str(file))
     try:
         for name in settings.rules | settings.recipes:
             # A game that cannot be loaded says so when it is used, and must stop no other.

@@ -81,9 +81,13 @@ class Applier:
             session.get_one(GameRow, self._game).epoch += 1
 
 
+def evidence_of(message: str | None, rival: str | None = None) -> str:
+    return json_text({"message": message, "rival": rival and lenient_json(rival)})
+
+
 def _as_quarantined(one: Recheck) -> dict[str, Any]:
-    evidence = {"message": one.message, "rival": one.rival and lenient_json(one.rival)}
-    return {"state": PuzzleState.QUARANTINED.value, "problems": one.problems, "evidence": json_text(evidence)}
+    evidence = evidence_of(one.message, one.rival)
+    return {"state": PuzzleState.QUARANTINED.value, "problems": one.problems, "evidence": evidence}
 
 
 def _as_live(one: Recheck) -> dict[str, Any]:

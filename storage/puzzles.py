@@ -4,6 +4,7 @@ from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
+from math import inf
 from typing import Any
 
 from pydantic_core import from_json
@@ -45,6 +46,7 @@ RECORD_COLUMNS = (
     "evidence",
 )
 _ADMITTED_COLUMNS = (*Candidate._fields, "game", "state", "fingerprint", "job", "worker")
+_STOCK_COLUMNS = (*Candidate._fields, "problems", "job", "worker")
 
 Origin = tuple[str, int | None, str | None]
 """The rules fingerprint that passed a puzzle, and the job and worker that made it."""
@@ -170,3 +172,18 @@ def _first_record(bank: Bank, query: Select[Any]) -> Record | None:
     with bank.reading() as session:
         row = session.connection().execute(query.limit(1)).first()
     return None if row is None else record_of(row)
+
+
+def stock_of(bank: Bank, game: str, recipe: str, least: float, most: float) -> Iterator[Any]:
+    """A recipe's live puzzles with scores in these bounds, oldest first, with all their columns."""
+    conditions = [puzzles.c.game == game, puzzles.c.recipe == recipe, IS_LIVE]
+    conditions += [puzzles.c.score >= least] * (least > -inf) + [puzzles.c.score <= most] * (most < inf)
+    return chain.from_iterable(pages_of(bank, _STOCK_COLUMNS, *conditions))
+
+
+def banked_key(bank: Bank, id_: str) -> tuple[str, str] | None:
+    """A banked puzzle's game and duplicate key."""
+    query = select(*puzzles.c["game", "duplicate_key"]).where(puzzles.c.id == id_)
+    with bank.reading() as session:
+        row = session.connection().execute(query).first()
+    return None if row is None else (row.game, row.duplicate_key)

@@ -1,7 +1,7 @@
 """What a re-verification found, for `reverify`, `status` and the metrics."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from sqlmodel import col, func, or_, select
 
@@ -12,9 +12,11 @@ from puzzlefarm.models import Json
 from puzzlefarm.rechecking import OK, RESULTS, Recheck
 from storage.bank import Bank
 from storage.clock import in_iso
+from storage.collections import read_shelf, use_of
 from storage.games import rules_of
 from storage.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
 from storage.reverifications import IS_HELD_SUSPICION, UNDER_WAY
+from storage.slot_reviews import SlotNews
 from storage.tables import GameRow, Reverification, ReverificationState
 
 
@@ -30,6 +32,32 @@ class ReverificationReport:
     affected: Iterable[Recheck] = ()
     """The puzzles that are not simply ok, in order of admission. It may be read only once."""
     held_up: str | None = None
+    uses: Mapping[str, list[Json]] = field(default_factory=dict)
+    """The levels and dates that hold each id."""
+
+    @property
+    def slots(self) -> list[SlotNews]:
+        return [SlotNews(**one) for one in self.row.slots or ()]
+
+    def puzzles(self) -> Iterator[Json]:
+        """Each record that is not simply ok: those of the collections, then those of the bank."""
+        for slot in self.slots:
+            yield self._puzzle(slot, slot.problems, [slot.use]) | {"collection": slot.use["collection"]}
+        for one in self.affected:
+            yield self._puzzle(
+                one, one.problems.split(",") if one.problems else [], self.uses.get(one.id, [])
+            )
+
+    def _puzzle(self, one: Recheck | SlotNews, problems: list[str], used_in: list[Json]) -> Json:
+        return {
+            "id": one.id,
+            "game": self.row.game,
+            "recipe": one.recipe,
+            "result": one.result,
+            "problems": problems,
+            "message": one.message,
+            "used_in": used_in,
+        }
 
     @property
     def reason(self) -> str | None:
@@ -62,19 +90,15 @@ class ReverificationReport:
 
 
 def full_report(bank: Bank, row: Reverification) -> ReverificationReport:
-    return ReverificationReport(row, rechecks_of(bank, row.id, rechecks.c.result != OK))
+    affected = rechecks_of(bank, row.id, rechecks.c.result != OK)
+    return ReverificationReport(row, affected, uses=uses_of(bank, row.game))
 
 
-def affected_as_dict(game: str, one: Recheck) -> Json:
-    return {
-        "id": one.id,
-        "game": game,
-        "recipe": one.recipe,
-        "result": one.result,
-        "problems": one.problems.split(",") if one.problems else [],
-        "message": one.message,
-        "used_in": [],
-    }
+def uses_of(bank: Bank, game: str) -> dict[str, list[Json]]:
+    uses: dict[str, list[Json]] = {}
+    for slot in read_shelf(bank, game).slots:
+        uses.setdefault(slot.id, []).append(use_of(slot))
+    return uses
 
 
 def totals_of(reports: Sequence[ReverificationReport]) -> dict[str, int]:

@@ -5,12 +5,14 @@ from typing import Any
 
 from sqlalchemy import select
 
+from puzzlefarm.errors import quoted
 from puzzlefarm.game import AnyGame
 from puzzlefarm.makers import Maker
 from puzzlefarm.models import Model
 from puzzlefarm.rechecking import definition_of
 from puzzlefarm.recipes import IMPORTED, Definition
 from storage.bank import Bank
+from storage.collections import read_shelf
 from storage.puzzles import IS_LIVE, puzzles
 from storage.tallies import read_totals
 
@@ -32,6 +34,15 @@ def seed_warnings(
             warnings.append(
                 f"{stale} of {len(sample)} sampled seeds of {name} {tally.recipe} no longer make the stored "
                 "puzzle. The bank holds whole puzzles, but an app that rebuilds them from seeds gets others."
+            )
+    for contents in read_shelf(bank, name).collections:
+        dates = [slot for slot in contents.slots if slot.date and slot.share and not slot.problems]
+        last = dates[-2 * _FROM_EACH_END :]
+        tick()
+        if stale := sum(not _makes(game, rules, {}, slot) for slot in last):
+            warnings.append(
+                f"The seeds of {stale} of the last {len(last)} puzzles in {quoted(contents.row.name)} "
+                "no longer make them. An app that rebuilds those dates with today's rules gets others."
             )
     return warnings
 

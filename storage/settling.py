@@ -23,6 +23,7 @@ from storage.puzzles import PAGE, puzzles
 from storage.ranges import Lease, held_range
 from storage.rechecks import (
     IS_NEWS,
+    NEWLY_BROKEN,
     count_results,
     count_unsound,
     page_of_rechecks,
@@ -34,6 +35,7 @@ from storage.recounting import recount
 from storage.reverification_reports import results_of
 from storage.reverifications import due_puzzles, end_reverification, lock_reverification
 from storage.sifting import LIGHT_COLUMNS, Sifter
+from storage.slot_reviews import Review
 from storage.tables import GameRow, Reverification, ReverificationState, Tally
 
 log = logging.getLogger(__name__)
@@ -60,8 +62,9 @@ class Settler:
         self._bank, self._game, self._rules = bank, game, rules
         self._reverification, self._lease, self._tick = reverification, lease, tick
 
-    def settle(self, warnings: list[str]) -> None:
-        if not self._reverification.is_sifted and not self._sift_and_decide(warnings):
+    def settle(self, review: Review, warnings: list[str]) -> None:
+        """`review` is of the game's collections."""
+        if not self._reverification.is_sifted and not self._sift_and_decide(review, warnings):
             return
         applier = Applier(self._reverification)
         self._apply(rechecks.c.result == BROKEN, applier.quarantine)
@@ -69,7 +72,7 @@ class Settler:
         self._restore(applier)
         if self._reverification.suspect is None:
             self._stamp()
-        self._finish()
+        self._finish(review)
 
     def _fence(self, session: Session) -> Reverification:
         self._tick()
@@ -83,7 +86,7 @@ class Settler:
         with self._bank.writing() as session:
             yield session, self._fence(session)
 
-    def _sift_and_decide(self, warnings: list[str]) -> bool:
+    def _sift_and_decide(self, review: Review, warnings: list[str]) -> bool:
         """False if it is held back."""
         undue = self._sift() if self._reverification.checked else 0
         with self._fenced() as (session, reverification):
@@ -91,8 +94,8 @@ class Settler:
             reverification.is_sifted, reverification.warnings = True, warnings
             reverification.results = count_results(session, reverification.id)
             total = select(func.sum(Tally.live)).where(col(Tally.game) == reverification.game)
-            live = int(session.connection().execute(total).scalar() or 0)
-            broken = count_unsound(session, reverification.id)
+            live = int(session.connection().execute(total).scalar() or 0) + review.live
+            broken = count_unsound(session, reverification.id) + review.results[NEWLY_BROKEN]
             if reverification.hold_back_share is None or broken <= reverification.hold_back_share * live:
                 return True
             reason = (
@@ -100,6 +103,7 @@ class Settler:
                 "so it changed nothing. If they really are broken, "
                 f"run `puzzlefarm reverify {reverification.game}`."
             )
+            review.count_in(reverification)
             end_reverification(session, reverification, ReverificationState.HELD, reason)
         log.error("The re-verification of %s is held back. %s", reverification.game, reason)
         return False
@@ -168,13 +172,15 @@ class Settler:
                     update(puzzles).where(*stale, span).values(fingerprint=reverification.fingerprint)
                 )
 
-    def _finish(self) -> None:
+    def _finish(self, review: Review) -> None:
         with self._fenced() as (session, reverification):
             game, connection = session.get_one(GameRow, reverification.game), session.connection()
             reverification.results = count_results(session, reverification.id)
-            game.results = dict(Counter(game.results) + Counter(results_of(reverification)))
             if reverification.checked:
                 recount(session, game)
+            review.store(session)
+            review.count_in(reverification)
+            game.results = dict(Counter(game.results) + Counter(results_of(reverification)))
             if reverification.suspect is None:
                 game.reverified_at = now(session)
             end_reverification(session, reverification, ReverificationState.DONE)

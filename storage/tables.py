@@ -77,6 +77,11 @@ class PuzzleState(StrEnum):
     QUARANTINED = "quarantined"
 
 
+class CollectionKind(StrEnum):
+    LADDER = "ladder"
+    CALENDAR = "calendar"
+
+
 class GameRow(Row, table=True):
     """Locked first by every transaction that changes the game's puzzles or jobs."""
 
@@ -334,6 +339,8 @@ class Reverification(Row, table=True):
     is_sifted: bool = False
     results: dict[str, int] = _column(JSON, dict)
     warnings: list[str] = _column(JSON, list)
+    slots: list[Json] | None = _column(JSON, None)
+    """The levels and dates that were not simply ok, each a `slot_reviews.SlotNews`."""
     created_at: float = _column(Double)
     ended_at: float | None = _column(Double, None)
 
@@ -366,3 +373,73 @@ class Night(Row, table=True):
     __tablename__ = "nights"
 
     date: str = _column(Text, primary_key=True)
+
+
+class Collection(Row, table=True):
+    """A ladder or a calendar. It changes only under its game's lock."""
+
+    __tablename__ = "collections"
+
+    name: str = _column(Text, primary_key=True)
+    game: str = _column(Text, foreign_key="games.name")
+    kind: str = _column(Text)
+    plan: Json = _column(JSON, dict)
+    """What it was last built from. Empty if it was only adopted."""
+    definitions: Json = _column(JSON, dict)
+    """Of the plan's recipes, so that a repair needs no settings file."""
+    revision: int = _column(BigInteger, 0)
+    """Rises with every change, so that a command can tell that another has come between."""
+    version: int = _column(BigInteger, 0)
+    digest: str | None = _column(Text, None)
+    """Of what was last packed, under `version`."""
+    is_dropped: bool = False
+
+
+class Slot(Row, table=True):
+    """A level, or one of a date's puzzles, with a record of its own in the columns of `Puzzle`."""
+
+    __tablename__ = "slots"
+    __table_args__ = (Index("ix_slots_by_collection", "collection", "retired_at"), _NEVER_REUSE_IDS)
+
+    number: int = _serial()
+    collection: str = _column(Text, foreign_key="collections.name")
+    date: str | None = _column(Text, None)
+    place: int = _column(BigInteger)
+    """The level, or which of the date's puzzles it is. From 1."""
+    chapter: str | None = _column(Text, None)
+    skip: int | None = _column(BigInteger, None)
+    retired_at: float | None = _column(Double, None)
+    """When it was replaced. Its record can still be shown."""
+
+    id: str = _column(Text, index=True)
+    game: str = _column(Text)
+    recipe: str = _column(Text)
+    seed: int | None = _column(BigInteger, None)
+    share: str | None = _column(Text, None)
+    puzzle: str = _column(Text)
+    solution: str = _column(Text)
+    grade: str = _column(Text)
+    extras: str | None = _column(Text, None)
+    score: float = _column(Double)
+    duplicate_key: str = _column(Text)
+    traits: str | None = _column(Text, None)
+    problems: str | None = _column(Text, None)
+    evidence: str | None = _column(Text, None)
+    fingerprint: str = _column(Text)
+    job: int | None = _column(BigInteger, None)
+    worker: str | None = _column(Text, None)
+
+    @property
+    def label(self) -> str:
+        return self.date or f"level {self.place}"
+
+
+class Veto(Row, table=True):
+    """A puzzle that no collection may hold, nor any duplicate of it."""
+
+    __tablename__ = "vetoes"
+
+    id: str = _column(Text, primary_key=True)
+    game: str = _column(Text, foreign_key="games.name")
+    duplicate_key: str = _column(Text)
+    created_at: float = _column(Double)

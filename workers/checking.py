@@ -22,6 +22,7 @@ from storage.reverifications import read_definitions, read_reverification
 from storage.roster import record_proof
 from storage.seed_samples import seed_warnings
 from storage.settling import Overtaken, Settler
+from storage.slot_reviews import Reviewer
 from storage.tables import Reverification
 from workers.leasing import Bench, HandIn
 from workers.proving import cause_of
@@ -101,12 +102,14 @@ class Checking:
         # Read again under the lease, as an earlier holder may have come further.
         row, slot = read_reverification(self._bank, reverification_id), self._bench.slot
         slot.doing.seed = span[0]
-        if not row.checked or row.is_sifted or row.suspect is not None:
+        rechecker = Rechecker(terms.game, terms.rules, {}, self._bench.prover.maker, row.suspect is not None)
+        review = Reviewer(terms.game, terms.rules, row, rechecker).review(self._bank, slot.tick)
+        if not (row.checked or review.checked) or row.is_sifted or row.suspect is not None:
             warnings = []
         elif has_strike(self._bank, lease):
             warnings = [f"No seeds of {row.game} were sampled, since that may be what ended a process."]
         else:
             warnings = seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, slot.tick)
         with suppress(Overtaken):
-            Settler(self._bank, terms.game, terms.rules, row, lease, slot.tick).settle(warnings)
+            Settler(self._bank, terms.game, terms.rules, row, lease, slot.tick).settle(review, warnings)
         return lambda: True

@@ -9,16 +9,18 @@ from puzzlefarm.rechecking import OK, Recheck, Rechecker
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
 from storage.rechecks import NEWLY_BROKEN, STORED_COLUMNS
-from storage.reverification_reports import ReverificationReport
+from storage.reverification_reports import ReverificationReport, uses_of
 from storage.reverifications import rehearsal
 from storage.seed_samples import seed_warnings
 from storage.sifting import Sifter
+from storage.slot_reviews import Reviewer
 from workers.proving import Prover
 
 
 def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> ReverificationReport:
     row, rules, definitions = rehearsal(bank, game, settings, everything)
-    if not row.due:
+    review = Reviewer(game, rules, row, Rechecker(game, rules, {}, Prover(bank).maker)).review(bank)
+    if not (row.due or review.checked):
         return ReverificationReport(row)
     rechecker = Rechecker(game, rules, definitions, Prover(bank).maker)
 
@@ -33,5 +35,6 @@ def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> 
     row.results = Counter(one.result for one in affected) | Counter(
         {NEWLY_BROKEN: sum(one.is_newly_broken for one in affected)}
     )
+    review.count_in(row)
     row.warnings = seed_warnings(bank, game, rules, definitions, tick=lambda: None)
-    return ReverificationReport(row, sorted(affected))
+    return ReverificationReport(row, sorted(affected), uses=uses_of(bank, row.game))

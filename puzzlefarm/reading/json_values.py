@@ -11,15 +11,26 @@ _CHUNK = 1 << 14
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")
 _JSON_START = re.compile(r"[ \t\ufeff]*(\{|\[\s*([{\]]|$))")
 _JSON_REMAINS = re.compile(r'[ \t\ufeff]*[{}\[\]"]')
+_PACK_START = re.compile(r'\{\s*"schema"')
+_LARGEST_PACK = 200 * LONGEST_RECORD
 _DECODER = json.JSONDecoder()
 
 
 def json_entries(scanner: "Scanner", count: int) -> Iterator[Entry]:
-    """The record or the array of records that is next. `count` entries came before."""
+    """The record, the array or the pack that is next. `count` entries came before."""
     if scanner.opens_array():
         yield from _array_entries(scanner, count)
     else:
-        yield scanner.entry(scanner.line)
+        entry = scanner.entry(scanner.line)
+        packed = (
+            entry.value.get("puzzles")
+            if isinstance(entry.value, dict) and "puzzle" not in entry.value
+            else None
+        )
+        if packed and isinstance(packed, list):
+            yield from (Entry(place, one) for place, one in enumerate(packed, count + 1))
+        else:
+            yield entry
         # Lines that were copied out of an array keep their commas.
         scanner.take(",", on_this_line=True)
 
@@ -94,10 +105,11 @@ class Scanner:
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 held = len(self._text) - self._at
+                limit = _LARGEST_PACK if _PACK_START.match(self._text, self._at) else LONGEST_RECORD
                 may_go_on = error.pos >= len(self._text) or self._text.find("\n", error.pos) < 0
-                if may_go_on and held > LONGEST_RECORD:
+                if may_go_on and held > limit:
                     return self._fault(place, TOO_LONG)
-                if may_go_on and self._read(min(held, LONGEST_RECORD + 1 - held)):
+                if may_go_on and self._read(min(held, limit + 1 - held)):
                     continue
                 return self._fault(place, self._describe(error))
             except (RecursionError, ValueError):

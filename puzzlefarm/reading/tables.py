@@ -15,7 +15,8 @@ from puzzlefarm.reading.rows import BLANK, squares_of
 _PUZZLE_COLUMNS = {"puzzle", "puzzles", "quiz", "quizzes", "question", "grid", "game_id", "sudoku", "regions"}
 _SOLUTION_COLUMNS = {"solution", "solutions", "answer", "solved"}
 _JSON_COLUMNS = ("puzzle", "solution", "grade", "position")
-_TEXT_COLUMNS = ("game", "recipe", "share")
+_TEXT_COLUMNS = ("game", "recipe", "share", "chapter", "date")
+_NUMBER_COLUMNS = ("seed", "level", "skip")
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,19}")
 _SCIENTIFIC = re.compile(r"(?<![\w.])\d([.,]\d+)?e\+?([2-9]\d|1[5-9])(?![\w.])", re.IGNORECASE)
 _BETWEEN_WORDS = re.compile(r"[\s,;|/]+")
@@ -137,8 +138,7 @@ def _texts_in(cell: str, forms: Forms) -> list[str]:
 def _exported(cells: dict[str, str]) -> Json:
     """A record as `--format csv` writes it."""
     record: Json = {key: cells[key].removeprefix("'") for key in _TEXT_COLUMNS if cells.get(key)}
-    if _WHOLE_NUMBER.fullmatch(cells.get("seed", "")):
-        record["seed"] = int(cells["seed"])
+    record |= {key: int(cells[key]) for key in _NUMBER_COLUMNS if _WHOLE_NUMBER.fullmatch(cells.get(key, ""))}
     for key in filter(cells.get, _JSON_COLUMNS):
         with suppress(ValueError, RecursionError):
             record[key] = json.loads(cells[key])

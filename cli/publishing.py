@@ -1,0 +1,213 @@
+"""The commands that build, mend and ship ladders and calendars."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cli.logs import log
+from cli.options import AsJson, Db, Game, settings_from
+from cli.printing import print_json
+
+if TYPE_CHECKING:
+    from publishing.ladders import Built
+    from publishing.repairs import Repair
+    from puzzlefarm.game import AnyGame
+    from puzzlefarm.settings import Settings
+    from storage.bank import Bank
+
+NewName = Annotated[str, Option("--name", metavar="NAME", help="What the collection is called.")]
+Name = Annotated[str, Argument(metavar="NAME", help="A ladder or a calendar.")]
+Past = Annotated[bool, Option("--past", help="Replace past dates too.")]
+
+
+def ladder(
+    game: Game,
+    name: NewName,
+    plan: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Its chapters, in TOML.  [default: as last time, else the game's]"),
+    ] = None,
+    rebuild: Annotated[bool, Option("--rebuild", help="Start over, with new levels.")] = False,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Build a ladder of levels that climbs, or add to one.
+
+    Exits 1, and stores nothing, if the plan cannot be met.
+
+    \b
+    Example:
+      puzzlefarm ladder seiche --name main
+    """
+    from publishing.desk import at_desk
+    from publishing.ladders import build_ladder
+    from publishing.names import valid_name
+    from publishing.plans import read_plan
+    from puzzlefarm.catalog import load_game
+
+    settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
+    chapters = None if plan is None else read_plan(plan)
+    recipes = [recipe for chapter in chapters.chapters for recipe in chapter.recipes] if chapters else []
+    with _bank_for(settings, loaded, recipes) as bank:
+        built = at_desk(bank, loaded, settings, lambda desk: build_ladder(desk, name, chapters, rebuild))
+        _print_built(bank, settings, built, as_json)
+
+
+def daily(
+    game: Game,
+    recipes: Annotated[
+        list[str],
+        Argument(
+            metavar="RECIPE...", help="Each gives a puzzle a day. DAYS=RECIPE is for some weekdays only."
+        ),
+    ],
+    name: NewName,
+    first: Annotated[str, Option("--from", metavar="YYYY-MM-DD", help="The first date.")],
+    days: Annotated[int, Option(metavar="N", help="How many dates.")],
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Build a calendar of daily puzzles, or add to one.
+
+    A date that it already has never changes.
+
+    \b
+    Example:
+      puzzlefarm daily seiche five-fish --name dailies --from 2027-01-01 --days 365
+      puzzlefarm daily sudoku mon-fri=hard sat,sun=expert --name paper --from 2027-01-01 --days 90
+    """
+    from publishing.calendars import build_calendar, dates_from
+    from publishing.desk import at_desk
+    from publishing.names import valid_name
+    from publishing.weeks import week_of
+    from puzzlefarm.catalog import load_game
+    from puzzlefarm.seeds import parse_date
+
+    settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
+    week, dates = week_of(recipes), dates_from(parse_date(first), days)
+    with _bank_for(settings, loaded, [recipe for day in week for recipe in day]) as bank:
+        built = at_desk(bank, loaded, settings, lambda desk: build_calendar(desk, name, week, dates))
+        _print_built(bank, settings, built, as_json)
+
+
+def repair(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Only this ladder or calendar.")] = None,
+    past: Past = False,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Replace the levels and dates that are quarantined or out of order.
+
+    No other changes, and past dates stay unless --past is given.
+
+    \b
+    Example:
+      puzzlefarm repair main
+    """
+    from publishing.repairs import repair_collections
+    from storage.schema import open_bank
+
+    settings = settings_from(db=db)
+    with open_bank(settings.db) as bank:
+        _print_repair(repair_collections(bank, settings, name, past), as_json)
+
+
+def veto(
+    ids: Annotated[
+        list[str], Argument(metavar="ID...", help="The `id` of a level, a date or a banked puzzle.")
+    ],
+    past: Past = False,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Keep puzzles out of all collections, and replace them where they are.
+
+    \b
+    Example:
+      puzzlefarm veto 6c441ff26b0a4a6d4ad9
+    """
+    from publishing.vetoes import veto_puzzles
+    from storage.schema import open_bank
+
+    settings = settings_from(db=db)
+    with open_bank(settings.db) as bank:
+        _print_repair(veto_puzzles(bank, settings, ids, past), as_json)
+
+
+def drop(name: Name, db: Db = None) -> None:
+    """End a collection, which frees its name and its puzzles.
+
+    \b
+    Example:
+      puzzlefarm drop trial
+    """
+    from storage.collections import drop_collection, read_collection
+    from storage.schema import open_bank
+
+    with open_bank(settings_from(db=db).db) as bank:
+        contents = read_collection(bank, name)
+        drop_collection(bank, contents.row)
+    log.info(
+        "Dropped %r. `puzzlefarm show ID` still finds its %d puzzles.", contents.row.name, len(contents.slots)
+    )
+
+
+def pack(
+    name: Name,
+    out: Annotated[Path, Option(metavar="FILE.json", help="The file to write.")],
+    solutions: Annotated[bool, Option("--solutions/--no-solutions", help="Whether it holds them.")] = True,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Write a collection as one versioned JSON file, for an app.
+
+    Exits 1 if a level, or a date that is not past, is quarantined.
+
+    \b
+    Example:
+      puzzlefarm pack main --out main.json --no-solutions
+    """
+    from publishing.packs import write_pack
+    from storage.schema import open_bank
+
+    settings = settings_from(db=db)
+    with open_bank(settings.db) as bank:
+        head = write_pack(bank, settings, name, out, solutions)
+    words = f"Wrote {out}: version {head['version']} of {head['name']!r}, with {head['puzzles']:,} puzzles."
+    print_json(head) if as_json else print(words)
+
+
+def _bank_for(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Bank":
+    """A mistyped recipe must leave no new bank behind. An old one may know recipes of its own."""
+    from puzzlefarm.makers import maker_for
+    from storage.bank import NoBank
+    from storage.schema import open_bank
+
+    try:
+        return open_bank(settings.db)
+    except NoBank:
+        for recipe in recipes:
+            maker_for(game.about.name, recipe, settings)
+        return open_bank(settings.db, create=True)
+
+
+def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bool) -> None:
+    from cli.summaries import collection_summary
+    from publishing.desk import today_in
+    from publishing.overviews import overview_of
+    from storage.collections import read_collection
+
+    overview = overview_of(read_collection(bank, built.name), today_in(bank, settings)) | {
+        "added": built.added
+    }
+    print_json(overview) if as_json else print(collection_summary(overview))
+
+
+def _print_repair(done: "Repair", as_json: bool) -> None:
+    from cli.summaries import repair_summary
+
+    print_json(done.to_dict()) if as_json else print(repair_summary(done))
+
+
+COMMANDS = (ladder, daily, repair, veto, drop, pack)

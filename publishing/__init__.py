@@ -1,0 +1,1 @@
+"""What a studio ships: ladders, calendars, packs and books."""

@@ -1,0 +1,95 @@
+"""Builds and extends calendars. A date's puzzle is that of its first seed which is like no other."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from publishing.company import Company
+from publishing.desk import Desk, Offer
+from publishing.ladders import Built
+from publishing.weeks import WEEKDAYS, Week
+from puzzlefarm import outcomes
+from puzzlefarm.admission import candidate_of
+from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
+from puzzlefarm.makers import Maker
+from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
+from storage.collections import Change, Contents
+from storage.tables import CollectionKind
+
+log = logging.getLogger(__name__)
+
+MOST_DAYS = 3660
+
+
+def dates_from(first: date, days: int) -> list[date]:
+    if not 1 <= days <= MOST_DAYS:
+        raise BadInput(f"A calendar grows by 1 to {MOST_DAYS:,} days at a time, not {days:,}.")
+    if (date.max - first).days < days:
+        raise BadInput(f"{days:,} days from {first} run past the year {date.max.year}.")
+    seed_of_date(first)
+    return [first + timedelta(step) for step in range(days)]
+
+
+def build_calendar(desk: Desk, name: str, week: Week, dates: Sequence[date]) -> Built:
+    contents = desk.contents(name, CollectionKind.CALENDAR)
+    row, company = contents.row, desk.company()
+    makers = {typed: desk.maker(desk.definition(typed, row.definitions)) for day in week for typed in day}
+    names = [[makers[typed].definition.name for typed in day] for day in week]
+    have: dict[str | None, list[str]] = {}
+    for slot in contents.slots:
+        have.setdefault(slot.date, []).append(slot.recipe)
+    added, other = [], 0
+    for day in dates:
+        if day.isoformat() in have:
+            other += have[day.isoformat()] != names[day.weekday()]
+            continue
+        for place, typed in enumerate(week[day.weekday()], 1):
+            offer, skip = puzzle_for(day, makers[typed], company, desk.settings.barren_tries)
+            added.append(desk.slot(row.name, offer, date=day.isoformat(), place=place, skip=skip))
+    if added or not row.plan:
+        row.plan = {"week": dict(zip(WEEKDAYS, names, strict=True))}
+    row.definitions = row.definitions | {
+        one.definition.name: one.definition.to_dict() for one in makers.values()
+    }
+    desk.commit([Change(row, added)])
+    if other:
+        log.warning(
+            "%s has other recipes on %d of these dates. They stay as they are.", quoted(row.name), other
+        )
+    return Built(row.name, len(added))
+
+
+def puzzle_for(day: date, maker: Maker, company: Company, barren_tries: int) -> tuple[Offer, int]:
+    """With its skip. It has joined `company`."""
+    refusals: Counter[str] = Counter()
+    fruitless = 0
+    for skip in range(SKIPS_A_DAY):
+        harvest = maker.harvest(seed_of_date(day, skip))
+        if harvest.sound is None:
+            refusals[outcomes.commonest_rejection(harvest.rejections) or ""] += 1
+            fruitless += sum(harvest.rejections.values())
+            if fruitless >= barren_tries:
+                break
+            continue
+        candidate, fruitless = candidate_of(maker.game, harvest.sound), 0
+        if (outcome := company.admit(candidate)) == outcomes.ACCEPTED:
+            return Offer(candidate), skip
+        refusals[outcome] += 1
+    raise AnswerIsNo(
+        f"{quoted(maker.definition.name)} has no new puzzle for {day}: of {refusals.total():,} seeds, "
+        f"most were {refusals.most_common(1)[0][0]}. Nothing was stored. "
+        "End before that date, or use a larger recipe."
+    )
+
+
+def days_left(contents: Contents, today: date) -> int:
+    """From today up to the first date that lacks a puzzle or has a quarantined one."""
+    sound = {slot.date for slot in contents.slots} - {slot.date for slot in contents.quarantined}
+    if not contents.slots:
+        return 0
+    first, last = (date.fromisoformat(str(contents.slots[end].date)) for end in (0, -1))
+    week, day = contents.row.plan.get("week"), max(first, today)
+    while day <= last and (day.isoformat() in sound or (week and not week[WEEKDAYS[day.weekday()]])):
+        day += timedelta(1)
+    return (day - today).days

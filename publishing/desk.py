@@ -1,0 +1,114 @@
+"""One attempt at changing a game's collections: what it reads at the start, and its one commit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime
+from typing import Any, NamedTuple, TypeVar
+from zoneinfo import ZoneInfo
+
+from publishing.company import Company, Keys
+from puzzlefarm.admission import Candidate, keys_from_json
+from puzzlefarm.errors import AnswerIsNo, BadInput, Unreachable, quoted
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import Maker, rules_fingerprint
+from puzzlefarm.models import Json
+from puzzlefarm.rechecking import OK, Rechecker
+from puzzlefarm.recipes import Definition, define
+from puzzlefarm.settings import Settings
+from storage.bank import Bank
+from storage.clock import time_of
+from storage.collections import Change, Contents, Overtaken, commit_changes, find_collection, read_shelf
+from storage.games import rules_in_force
+from storage.tables import Collection, CollectionKind, Slot, Veto
+
+ResultT = TypeVar("ResultT")
+
+_MOST_ATTEMPTS = 8
+
+
+class Offer(NamedTuple):
+    """A sound puzzle that a slot could hold, and who made it if it comes from the bank."""
+
+    candidate: Candidate
+    job: int | None = None
+    worker: str | None = None
+
+
+class Desk:
+    def __init__(self, bank: Bank, game: AnyGame, settings: Settings) -> None:
+        self.bank, self.game, self.settings = bank, game, settings
+        self.rules = rules_in_force(bank, game, settings)
+        self.fingerprint = rules_fingerprint(game, self.rules)
+        self.rechecker = Rechecker(game, self.rules, {}, lambda job: None)
+        self.shelf = read_shelf(bank, game.about.name)
+
+    def contents(self, name: str, kind: CollectionKind) -> Contents:
+        """The collection of that name, or an empty one."""
+        game = self.game.about.name
+        for contents in self.shelf.collections:
+            if contents.row.name.casefold() == name.casefold() and contents.row.kind == kind:
+                return contents
+        row = find_collection(self.bank, name)
+        if row is None:
+            return Contents(Collection(name=name, game=game, kind=kind), [])
+        if (row.game, row.kind) == (game, kind):
+            raise Overtaken
+        raise BadInput(f"{quoted(row.name)} is a {row.kind} of {row.game}. Choose another name.")
+
+    def company(self, leaving: Iterable[Slot] = ()) -> Company:
+        """Keys that other code has worked out cannot be compared with today's, so they are made anew."""
+        gone = {slot.number for slot in leaving}
+        members = [self._as_of_today(slot) for slot in self.shelf.slots if slot.number not in gone]
+        return Company(self.game, self.rules, members, (veto.duplicate_key for veto in self.shelf.vetoes))
+
+    def _as_of_today(self, slot: Slot) -> Keys:
+        if slot.fingerprint == self.fingerprint:
+            return Keys(slot.duplicate_key, slot.traits)
+        return Keys(*(keys_from_json(self.game, slot.puzzle, slot.solution) or (slot.duplicate_key, None)))
+
+    def refuse_unchecked(self, slots: Iterable[Slot]) -> None:
+        """Raises if today's code or rules would say something new of a live slot."""
+        for slot in slots:
+            is_stale = slot.problems is None and slot.fingerprint != self.fingerprint
+            if is_stale and (found := self.rechecker.recheck(slot)) and found.result != OK:
+                raise AnswerIsNo(
+                    f"The game has changed, and {slot.label} of {quoted(slot.collection)} is "
+                    f"now {found.result}. Run `puzzlefarm reverify {slot.game}` first."
+                )
+
+    def definition(self, typed: str, known: Json) -> Definition:
+        """As the settings define it, else as it was `known` when the collection was last built."""
+        try:
+            return define(self.game, typed, self.settings.recipes_of(self.game), {})
+        except BadInput:
+            if typed not in known:
+                raise
+            return Definition(typed, **known[typed])
+
+    def maker(self, definition: Definition) -> Maker:
+        return Maker(self.game, definition, self.rules)
+
+    def slot(self, collection: str, offer: Offer, **where: Any) -> Slot:
+        origin: Json = {
+            "game": self.game.about.name,
+            "fingerprint": self.fingerprint,
+            "job": offer.job,
+            "worker": offer.worker,
+        }
+        return Slot(collection=collection, **offer.candidate._asdict(), **origin, **where)
+
+    def commit(self, changes: Sequence[Change], vetoes: Sequence[Veto] = ()) -> None:
+        commit_changes(self.bank, self.game, self.rules, self.shelf, changes, vetoes)
+
+
+def at_desk(bank: Bank, game: AnyGame, settings: Settings, work: Callable[[Desk], ResultT]) -> ResultT:
+    """Puzzles are made with no lock held, so the work is done again if another command comes between."""
+    for _ in range(_MOST_ATTEMPTS):
+        try:
+            return work(Desk(bank, game, settings))
+        except Overtaken:
+            continue
+    raise Unreachable(f"Other commands keep changing the collections of {game.about.name}. Try again later.")
+
+
+def today_in(bank: Bank, settings: Settings) -> date:
+    return datetime.fromtimestamp(time_of(bank), ZoneInfo(settings.time_zone)).date()

@@ -1,0 +1,57 @@
+"""A collection as it may leave the house: every slot sound, or else a past date that is marked withdrawn."""
+
+import logging
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from publishing.desk import Desk, today_in
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import AnswerIsNo, quoted
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Model
+from puzzlefarm.records import Record
+from puzzlefarm.settings import Settings
+from storage.bank import Bank
+from storage.collections import is_past, read_collection, record_in
+from storage.tables import Collection, Slot
+
+log = logging.getLogger(__name__)
+
+WITHDRAWN = "withdrawn"
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Edition:
+    row: Collection
+    game: AnyGame
+    rules: Model
+    records: Sequence[Record]
+
+
+def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
+    """Raises `AnswerIsNo` for a quarantined level, or a quarantined date that is not past."""
+    contents, today = read_collection(bank, name), today_in(bank, settings)
+    desk, name = Desk(bank, load_game(contents.row.game), settings), contents.row.name
+    remedy = f"Run `puzzlefarm repair {shlex.quote(name)}`."
+    if blocking := [slot for slot in contents.quarantined if not is_past(slot, today)]:
+        raise AnswerIsNo(f"{quoted(name)} has quarantined puzzles: {listed(blocking)}. {remedy}")
+    desk.refuse_unchecked(contents.slots)
+    if astray := contents.out_of_order:
+        log.warning("%s does not climb at %s. %s", quoted(name), listed(astray), remedy)
+    if withdrawn := contents.quarantined:
+        log.warning("These past dates are marked withdrawn: %s.", listed(withdrawn))
+    return Edition(contents.row, desk.game, desk.rules, [_published(slot) for slot in contents.slots])
+
+
+def _published(slot: Slot) -> Record:
+    record = record_in(slot)
+    extras = {key: value for key, value in record.extras.items() if key != "quarantine"}
+    return replace(record, extras=extras | {WITHDRAWN: True} if slot.problems else extras)
+
+
+def listed(slots: Sequence[Slot]) -> str:
+    labels = list(dict.fromkeys(slot.label for slot in slots))
+    more = len(labels) - _MOST_NAMED
+    return ", ".join(labels[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,96 @@
+"""Fills a ladder's open levels, and looks for more puzzles wherever those on offer fall short."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import inf, nextafter
+
+from publishing.choosing import Lack, Place, choose
+from publishing.company import Company
+from publishing.desk import Desk, Offer
+from publishing.supply import Bounds, Supply
+from puzzlefarm.errors import AnswerIsNo, quoted
+from puzzlefarm.recipes import Definition
+
+_FEWEST_OFFERS = 200
+_CHOICES_A_LEVEL = 3
+_OFFERS_A_LEVEL = 16
+_MOST_SPARE_OFFERS = 2000
+_SEEDS_AN_OFFER = 3
+_SEEDS_A_ROUND = 2000
+_FEWEST_SEEDS_TO_GIVE_UP = 10_000
+_SEEDS_A_LEVEL = 30
+
+
+def fill(
+    desk: Desk, places: Sequence[Place], definitions: Mapping[str, Definition], company: Company
+) -> dict[Place, Offer]:
+    """Raises `AnswerIsNo`, and says which chapter lacks which scores, if it cannot."""
+    needs: Counter[tuple[str, Bounds]] = Counter()
+    for place in places:
+        needs.update((recipe, place.bounds) for recipe in place.recipes)
+    supplies = {recipe: Supply(desk, definitions[recipe], company) for recipe, _ in needs}
+    mixed = {(recipe, place.bounds): place.recipes for place in places for recipe in place.recipes}
+    most_seeds = max(_FEWEST_SEEDS_TO_GIVE_UP, _SEEDS_A_LEVEL * max(needs.values(), default=0))
+    for (recipe, bounds), levels in needs.items():
+        wanted = max(_FEWEST_OFFERS, levels + min(_OFFERS_A_LEVEL * levels, _MOST_SPARE_OFFERS))
+        supplies[recipe].fill(bounds, wanted, supplies[recipe].seeds + _SEEDS_AN_OFFER * wanted)
+        # With no choice at all, the ladder could climb but not evenly.
+        supplies[recipe].fill(bounds, _CHOICES_A_LEVEL * levels // len(mixed[recipe, bounds]), most_seeds)
+    while True:
+        try:
+            return choose(places, {recipe: one.offers for recipe, one in supplies.items()}, company)
+        except Lack as lack:
+            if not _look_further(lack, places, supplies, most_seeds):
+                raise AnswerIsNo(_in_words(lack, [supplies[one] for one in lack.place.recipes])) from None
+
+
+def _look_further(
+    lack: Lack, places: Sequence[Place], supplies: Mapping[str, Supply], most_seeds: int
+) -> bool:
+    """For the scores that lack, and for easier puzzles below, which would leave more room."""
+    wants = {(recipe, lack.bounds): None for recipe in lack.place.recipes}
+    for place in reversed(places[: places.index(lack.place) + 1]):
+        if place.kept is not None:
+            break
+        below = place.bounds[0], min(place.bounds[1], nextafter(lack.bounds[0], -inf))
+        if _holds_any(supplies, place.recipes, lack.bounds[0]):
+            wants |= {(recipe, below): None for recipe in place.recipes if below[0] <= below[1]}
+    progress = False
+    for recipe, bounds in wants:
+        supply = supplies[recipe]
+        wanted = 2 * supply.count(bounds) + _OFFERS_A_LEVEL * lack.count
+        # The bank is not searched for ever either.
+        if bounds[0] <= bounds[1] and len(supply.offers) < 2 * most_seeds:
+            progress |= supply.fill(bounds, wanted, min(most_seeds, supply.seeds + _SEEDS_A_ROUND))
+    return progress
+
+
+def _holds_any(supplies: Mapping[str, Supply], recipes: Sequence[str], score: float) -> bool:
+    """Whether these recipes reach up to the score, and so may have taken the room."""
+    return any(supplies[recipe].count((nextafter(score, -inf), inf)) for recipe in recipes)
+
+
+def _in_words(lack: Lack, supplies: Sequence[Supply]) -> str:
+    place, (least, most) = lack.place, lack.bounds
+    where = "The ladder" if place.chapter is None else f"Chapter {quoted(place.chapter)}"
+    lacking = f"{where} lacks {lack.count:,} level{'s' * (lack.count > 1)} from level {place.level} on"
+    scores = " and ".join(filter(None, (_edge(least, "at least", "above"), _edge(most, "at most", "below"))))
+    found = [offer.candidate.score for supply in supplies for offer in supply.offers]
+    recipes = ", ".join(supply.maker.definition.name for supply in supplies)
+    if least > most:
+        return f"{lacking}: no score is {scores}. Change its bounds or those before it."
+    offered = f"they score from {min(found):g} to {max(found):g}" if found else "none is new"
+    return (
+        f"{lacking}, with {f'a score {scores}' if scores else 'any score'} and unlike all others. "
+        f"Of the puzzles of {recipes}, in the bank and from {sum(one.seeds for one in supplies):,} seeds, "
+        f"{offered}. "
+        "Shorten it, widen its bounds, add a recipe or bank more."
+    )
+
+
+def _edge(bound: float, included: str, excluded: str) -> str | None:
+    """A bound that leaves a score out lies a hair beside it."""
+    if abs(bound) == inf:
+        return None
+    rounded = float(f"{bound:.12g}") if abs(bound) > 1e-300 else 0.0
+    return f"{included if rounded == bound else excluded} {rounded:.12g}"

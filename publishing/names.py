@@ -1,0 +1,19 @@
+"""Names that users give to collections and chapters. They may be any text that fits on a line."""
+
+import unicodedata
+
+from puzzlefarm.errors import BadInput, quoted
+
+LONGEST_NAME = 80
+
+
+def valid_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", typed).strip()
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise BadInput(
+            f"A name has from 1 to {LONGEST_NAME} characters, and {quoted(typed)} has {len(name)}."
+        )
+    for character in name:
+        if unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") or character in "\ufffe\uffff":
+            raise BadInput(f"The name {quoted(name)} holds {character!r}, which is not printable.")
+    return name

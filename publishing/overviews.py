@@ -1,0 +1,44 @@
+"""A collection in a few figures, for reports."""
+
+from datetime import date
+from itertools import groupby
+
+from publishing.calendars import days_left
+from publishing.desk import today_in
+from puzzlefarm.models import Json
+from puzzlefarm.settings import Settings
+from storage.bank import Bank
+from storage.collections import Contents, read_collections, use_of
+
+
+def overview_of(contents: Contents, today: date) -> Json:
+    row, slots = contents.row, contents.slots
+    overview: Json = {
+        "name": row.name,
+        "game": row.game,
+        "kind": row.kind,
+        "puzzles": len(slots),
+        "quarantined": [use_of(slot) for slot in contents.quarantined],
+    }
+    if not contents.is_ladder:
+        first, last = (slots[0].date, slots[-1].date) if slots else (None, None)
+        skipped = sum(bool(slot.skip) for slot in slots)
+        return overview | {
+            "first": first,
+            "last": last,
+            "skipped": skipped,
+            "days_left": days_left(contents, today),
+        }
+    chapters = []
+    for name, group in groupby(slots, key=lambda slot: slot.chapter):
+        levels = list(group)
+        span = {"levels": [levels[0].place, levels[-1].place], "scores": [levels[0].score, levels[-1].score]}
+        chapters.append(
+            {"name": name, **span, "recipes": list(dict.fromkeys(slot.recipe for slot in levels))}
+        )
+    return overview | {"chapters": chapters, "out_of_order": [use_of(slot) for slot in contents.out_of_order]}
+
+
+def read_overviews(bank: Bank, settings: Settings) -> list[Json]:
+    today = today_in(bank, settings)
+    return [overview_of(contents, today) for contents in read_collections(bank)]

@@ -1,0 +1,53 @@
+"""A collection as one JSON file, in the shape of `pack.schema.json`."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+
+from publishing.editions import Edition, edition_of
+from publishing.files import draft_of
+from puzzlefarm.errors import Unreachable, quoted
+from puzzlefarm.models import Json
+from puzzlefarm.records import json_text
+from puzzlefarm.settings import Settings
+from storage.bank import Bank
+from storage.collections import Overtaken, version_for
+
+SCHEMA = "puzzlefarm-pack/1"
+SCHEMA_FILE = Path(__file__).with_name("pack.schema.json")
+
+
+def write_pack(bank: Bank, settings: Settings, name: str, file: Path, with_solutions: bool = True) -> Json:
+    """Gives all of the pack but its puzzles, and how many those are."""
+    with draft_of(file) as draft:
+        edition = edition_of(bank, settings, name)
+        puzzles = [record.to_dict() for record in edition.records]
+        version = _version(bank, edition, puzzles)
+        if not with_solutions:
+            puzzles = [{key: value for key, value in one.items() if key != "solution"} for one in puzzles]
+        head = {
+            "schema": SCHEMA,
+            "name": edition.row.name,
+            "version": version,
+            "sha256": digest_of(puzzles),
+            "game": edition.row.game,
+            "kind": edition.row.kind,
+            "rules": edition.rules.to_dict(),
+        }
+        # A puzzle on each line, so that two versions can be compared.
+        lines = ",\n".join(map(json_text, puzzles))
+        draft.write_bytes(f'{json_text(head).removesuffix("}")},"puzzles":[\n{lines}\n]}}\n'.encode())
+    return head | {"puzzles": len(puzzles)}
+
+
+def _version(bank: Bank, edition: Edition, puzzles: list[Json]) -> int:
+    """It is that of the content, so packs with and without solutions have the same."""
+    try:
+        return version_for(bank, edition.row, digest_of([edition.rules.to_dict(), puzzles]))
+    except Overtaken:
+        raise Unreachable(f"{quoted(edition.row.name)} has just changed. Repeat the command.") from None
+
+
+def digest_of(value: object) -> str:
+    canonical = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return sha256(canonical.encode()).hexdigest()

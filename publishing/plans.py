@@ -1,0 +1,95 @@
+"""A ladder's plan: its chapters, as a user or a game writes them in TOML."""
+
+from math import inf
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from publishing.names import valid_name
+from puzzlefarm.catalog import built_in_recipes
+from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Model, parse
+from puzzlefarm.toml_files import read_toml
+
+PLAN_FILE = "ladder.toml"
+MOST_LEVELS = 5000
+_LEVELS_WITHOUT_A_PLAN = 20
+
+
+def _as_tuple(value: object) -> object:
+    return (value,) if isinstance(value, str) else tuple(value) if isinstance(value, list) else value
+
+
+class Chapter(Model):
+    name: Annotated[str, AfterValidator(valid_name)]
+    length: Annotated[int, Field(ge=1, le=MOST_LEVELS)]
+    recipes: Annotated[tuple[str, ...], BeforeValidator(_as_tuple), Field(min_length=1, max_length=50)]
+    min_score: float | None = None
+    max_score: float | None = None
+    in_order: bool = False
+    """The recipes come one after another, in equal shares. Otherwise they are mixed."""
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return (
+            -inf if self.min_score is None else self.min_score,
+            inf if self.max_score is None else self.max_score,
+        )
+
+    def recipes_at(self, index: int) -> tuple[str, ...]:
+        if not self.in_order:
+            return self.recipes
+        return (self.recipes[min(index, self.length - 1) * len(self.recipes) // self.length],)
+
+    @model_validator(mode="after")
+    def _can_climb(self) -> Self:
+        least, most = self.bounds
+        if least > most or (least == most and self.length > 1):
+            raise ValueError(
+                f"{quoted(self.name)} must end harder than it starts, so max_score must be above min_score"
+            )
+        if self.in_order and self.length < len(self.recipes):
+            raise ValueError(f"{quoted(self.name)} has more recipes to take in order than levels")
+        return self
+
+
+class Plan(Model):
+    chapters: Annotated[tuple[Chapter, ...], Field(min_length=1)]
+
+    @property
+    def length(self) -> int:
+        return sum(chapter.length for chapter in self.chapters)
+
+    @model_validator(mode="after")
+    def _is_one_ladder(self) -> Self:
+        if self.length > MOST_LEVELS:
+            raise ValueError(f"a ladder has at most {MOST_LEVELS:,} levels, not {self.length:,}")
+        for place, chapter in enumerate(self.chapters):
+            for earlier in self.chapters[:place]:
+                if earlier.name == chapter.name:
+                    raise ValueError(f"two chapters are named {quoted(chapter.name)}")
+        return self
+
+
+def read_plan(file: Path) -> Plan:
+    tables = read_toml(file)
+    if not tables:
+        raise BadInput(
+            f"{file} has no chapters. Start each with [[chapters]], then name, length and recipes."
+        )
+    if set(tables) == {"chapter"}:
+        tables = {"chapters": tables["chapter"]}
+    return parse(Plan, tables, str(file))
+
+
+def built_in_plan(game: AnyGame) -> Plan:
+    """A game without one gets a single chapter of all its recipes."""
+    if (file := game.about.folder / PLAN_FILE).is_file():
+        return read_plan(file)
+    return Plan(
+        chapters=(
+            Chapter(name="Levels", length=_LEVELS_WITHOUT_A_PLAN, recipes=tuple(built_in_recipes(game))),
+        )
+    )

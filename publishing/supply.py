@@ -1,0 +1,57 @@
+"""The puzzles that a ladder may choose from: the bank's first, then ones that are made here."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from publishing.company import Company
+from publishing.desk import Desk, Offer
+from puzzlefarm.admission import Candidate, candidate_of
+from puzzlefarm.rechecking import Rechecker
+from puzzlefarm.recipes import Definition
+from storage.puzzles import stock_of
+
+Bounds = tuple[float, float]
+
+
+class Supply:
+    """Of one recipe. None of its offers is too like a puzzle of `company`."""
+
+    def __init__(self, desk: Desk, definition: Definition, company: Company) -> None:
+        self.desk, self.maker, self.company = desk, desk.maker(definition), company
+        self._rechecker = Rechecker(desk.game, desk.rules, {definition.name: definition}, lambda job: None)
+        self.offers: list[Offer] = []
+        self.seeds = 0
+        """How many have been tried here, from 0."""
+        self._seen: set[str] = set()
+        self._barren_tries = 0
+
+    def count(self, bounds: Bounds) -> int:
+        return sum(bounds[0] <= offer.candidate.score <= bounds[1] for offer in self.offers)
+
+    def fill(self, bounds: Bounds, wanted: int, last_seed: int) -> bool:
+        """Until it has `wanted` offers within `bounds`, or comes to `last_seed`. False if it got nowhere."""
+        before = len(self._seen), self.seeds
+        lacking = wanted - self.count(bounds)
+        offers = chain(self._banked(bounds), self._made(last_seed))
+        while lacking > 0 and (offer := next(offers, None)):
+            self._seen.add(offer.candidate.id)
+            if self.company.would_admit(offer.candidate):
+                self.offers.append(offer)
+                lacking -= bounds[0] <= offer.candidate.score <= bounds[1]
+        return (len(self._seen), self.seeds) != before
+
+    def _banked(self, bounds: Bounds) -> Iterator[Offer]:
+        for row in stock_of(self.desk.bank, self.maker.game.about.name, self.maker.definition.name, *bounds):
+            # What is to be shipped is checked again, whatever the bank says of it.
+            if row.id not in self._seen and self._rechecker.recheck(row) is None:
+                yield Offer(
+                    Candidate._make(getattr(row, name) for name in Candidate._fields), row.job, row.worker
+                )
+
+    def _made(self, last_seed: int) -> Iterator[Offer]:
+        while self.seeds < last_seed and self._barren_tries < self.desk.settings.barren_tries:
+            harvest = self.maker.harvest(self.seeds)
+            self.seeds += 1
+            self._barren_tries = 0 if harvest.sound else self._barren_tries + sum(harvest.rejections.values())
+            if harvest.sound and harvest.sound.record.id not in self._seen:
+                yield Offer(candidate_of(self.maker.game, harvest.sound))

@@ -1,0 +1,54 @@
+"""An editor's veto: the puzzle is quarantined in its collections, and none may take it again."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from publishing.desk import Desk, at_desk, today_in
+from publishing.repairs import Repair, repair
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
+from puzzlefarm.rechecking import VETOED
+from puzzlefarm.records import is_puzzle_id
+from puzzlefarm.settings import Settings
+from storage.applying import evidence_of
+from storage.bank import Bank
+from storage.collections import SLOT_FAULTS, Change, slot_with_id
+from storage.puzzles import banked_key
+from storage.tables import Slot, Veto
+
+
+def veto_puzzles(bank: Bank, settings: Settings, ids: Sequence[str], past: bool = False) -> Repair:
+    """The veto stands even if no replacement can be found."""
+    vetoes = [_veto_of(bank, typed) for typed in ids]
+    today, done = None if past else today_in(bank, settings), Repair()
+    for name in dict.fromkeys(veto.game for veto in vetoes):
+        game, own = load_game(name), [veto for veto in vetoes if veto.game == name]
+        if struck := at_desk(bank, game, settings, partial(_impose, vetoes=own)):
+            names, only_ids = [slot.collection for slot in struck], [slot.id for slot in struck]
+            done.add(
+                at_desk(bank, game, settings, partial(repair, names=names, today=today, only_ids=only_ids))
+            )
+    return done
+
+
+def _veto_of(bank: Bank, typed: str) -> Veto:
+    id_ = typed.strip().lower()
+    if not is_puzzle_id(id_):
+        raise BadInput(f"{quoted(typed)} is not a puzzle's id. Copy a record's `id`.")
+    slot = slot_with_id(bank, id_)
+    found = (slot.game, slot.duplicate_key) if slot else banked_key(bank, id_)
+    if found is None:
+        raise AnswerIsNo(f"No puzzle in {bank.name} has the id {id_}.")
+    return Veto(id=id_, game=found[0], duplicate_key=found[1], created_at=0)
+
+
+def _impose(desk: Desk, vetoes: Sequence[Veto]) -> list[Slot]:
+    """The levels and dates that fall under them: the puzzles themselves, or duplicates."""
+    keys, changes = {veto.duplicate_key for veto in vetoes}, []
+    for contents in desk.shelf.collections:
+        if struck := [slot for slot in contents.slots if slot.duplicate_key in keys]:
+            for slot in struck:
+                slot.problems, slot.evidence = VETOED, evidence_of(SLOT_FAULTS[VETOED])
+            changes.append(Change(contents.row, amended=struck))
+    desk.commit(changes, vetoes)
+    return [slot for change in changes for slot in change.amended]

@@ -1,0 +1,44 @@
+"""Which recipes a calendar has on each day of the week."""
+
+import re
+from collections.abc import Sequence
+
+from puzzlefarm.errors import BadInput, quoted, unknown
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MOST_A_DAY = 20
+
+Week = list[list[str]]
+"""The recipes of each day, from Monday."""
+
+
+def week_of(words: Sequence[str]) -> Week:
+    """A word is a recipe for every day, or DAYS=RECIPE, as in sun=hard, sat,sun=hard or mon-fri=easy."""
+    week: Week = [[] for _ in WEEKDAYS]
+    for word in words:
+        # A varied recipe has "=" in its name too, but only after a "+".
+        parts = re.fullmatch(r"([^+=:]*)[=:](.*)", word)
+        days, recipe = (_days(parts[1]), parts[2]) if parts else (range(len(WEEKDAYS)), word)
+        for day in days:
+            week[day].append(recipe)
+    if max(map(len, week)) > _MOST_A_DAY:
+        raise BadInput(f"A date has at most {_MOST_A_DAY} puzzles.")
+    return week
+
+
+def _days(text: str) -> Sequence[int]:
+    days: set[int] = set()
+    for span in text.split(","):
+        first, last, *more = [*map(_day, span.split("-"))] * (1 if "-" in span else 2)
+        if more:
+            raise BadInput(f"{quoted(span)} is not a span of days, such as mon-fri.")
+        days.update((first + step) % 7 for step in range((last - first) % 7 + 1))
+    return sorted(days)
+
+
+def _day(typed: str) -> int:
+    word = typed.strip().lower()
+    for day, name in enumerate(WEEKDAYS):
+        if len(word) >= 3 and name.startswith(word):
+            return day
+    raise unknown("weekday", typed, (name[:3] for name in WEEKDAYS))

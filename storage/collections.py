@@ -1,0 +1,227 @@
+"""Ladders and calendars: read whole, and changed in one transaction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from math import inf
+
+from sqlmodel import Session, col, select
+
+from puzzlefarm.climbs import Rung, out_of_order
+from puzzlefarm.errors import BadInput, quoted, unknown
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Json, Model
+from puzzlefarm.outcomes import DUPLICATE, LOOKALIKE
+from puzzlefarm.rechecking import VETOED
+from puzzlefarm.records import Record
+from storage.bank import Bank
+from storage.bulk import insert_unless_there
+from storage.clock import now
+from storage.games import enrol_game, lock_game
+from storage.puzzles import record_of
+from storage.tables import Collection, CollectionKind, Slot, Veto
+
+IS_CURRENT = col(Slot.retired_at).is_(None)
+NOTHING = "null"
+"""The solution and the grade of an adopted puzzle that has none."""
+SLOT_FAULTS = {
+    DUPLICATE: "It is sound, but the same as another level or date.",
+    LOOKALIKE: "It is sound, but too like another level or date.",
+    VETOED: "An editor has vetoed it.",
+}
+
+
+class Overtaken(Exception):
+    """Another command has changed the game's collections since they were read."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A collection with its slots, in its own order."""
+
+    row: Collection
+    slots: Sequence[Slot]
+
+    @property
+    def is_ladder(self) -> bool:
+        return self.row.kind == CollectionKind.LADDER
+
+    @property
+    def quarantined(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.problems is not None]
+
+    @property
+    def out_of_order(self) -> list[Slot]:
+        if not self.is_ladder:
+            return []
+        bounds = {one["name"]: _bounds_of(one) for one in self.row.plan.get("chapters", ())}
+        rungs = [
+            Rung(slot.chapter, None if slot.problems else slot.score, bounds.get(slot.chapter, (-inf, inf)))
+            for slot in self.slots
+        ]
+        return [self.slots[index] for index in sorted(out_of_order(rungs))]
+
+
+def _bounds_of(chapter: Json) -> tuple[float, float]:
+    least, most = chapter["min_score"], chapter["max_score"]
+    return -inf if least is None else least, inf if most is None else most
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """All of one game's collections and vetoes, as they were at one moment."""
+
+    collections: Sequence[Contents]
+    vetoes: Sequence[Veto]
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [slot for contents in self.collections for slot in contents.slots]
+
+    @property
+    def stamp(self) -> tuple[object, ...]:
+        return _stamp([contents.row for contents in self.collections], self.vetoes)
+
+
+def _stamp(rows: Sequence[Collection], vetoes: Sequence[Veto]) -> tuple[object, ...]:
+    return [(row.name, row.revision) for row in rows], [veto.id for veto in vetoes]
+
+
+def _rows(session: Session, game: str | None = None) -> list[Collection]:
+    rows = session.exec(select(Collection).where(~col(Collection.is_dropped)))
+    return sorted((row for row in rows if game in (None, row.game)), key=lambda row: row.name)
+
+
+def _vetoes(session: Session, game: str) -> Sequence[Veto]:
+    return session.exec(select(Veto).where(Veto.game == game).order_by(Veto.id)).all()
+
+
+def _contents(session: Session, row: Collection) -> Contents:
+    query = select(Slot).where(Slot.collection == row.name, IS_CURRENT)
+    return Contents(row, sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place)))
+
+
+def shelf_in(session: Session, game: str) -> Shelf:
+    return Shelf([_contents(session, row) for row in _rows(session, game)], _vetoes(session, game))
+
+
+def read_shelf(bank: Bank, game: str) -> Shelf:
+    with bank.snapshot() as session:
+        return shelf_in(session, game)
+
+
+def read_collections(bank: Bank) -> list[Contents]:
+    with bank.snapshot() as session:
+        return [_contents(session, row) for row in _rows(session)]
+
+
+def find_collection(bank: Bank, name: str) -> Collection | None:
+    """Letter case does not matter."""
+    with bank.reading() as session:
+        return next((row for row in _rows(session) if row.name.casefold() == name.casefold()), None)
+
+
+def read_collection(bank: Bank, name: str) -> Contents:
+    with bank.snapshot() as session:
+        rows = _rows(session)
+        for row in rows:
+            if row.name.casefold() == name.casefold():
+                return _contents(session, row)
+    raise unknown("collection", name, [row.name for row in rows])
+
+
+@dataclass(frozen=True)
+class Change:
+    row: Collection
+    """With the plan and the definitions that it is to have. It is made if it does not exist."""
+    added: Sequence[Slot] = ()
+    retired: Sequence[Slot] = ()
+    amended: Sequence[Slot] = ()
+
+
+def commit_changes(
+    bank: Bank,
+    game: AnyGame,
+    rules: Model,
+    seen: Shelf,
+    changes: Sequence[Change],
+    vetoes: Sequence[Veto] = (),
+) -> None:
+    """All or nothing. Raises `Overtaken` unless the game's collections are still as `seen`."""
+    name = game.about.name
+    with bank.writing() as session:
+        enrol_game(session, game, rules)
+        if _stamp(_rows(session, name), _vetoes(session, name)) != seen.stamp:
+            raise Overtaken
+        for veto in vetoes:
+            veto.created_at = now(session)
+            session.merge(veto)
+        for change in changes:
+            _commit(session, change)
+
+
+def _commit(session: Session, change: Change) -> None:
+    wanted = change.row
+    insert_unless_there(session, Collection(name=wanted.name, game=wanted.game, kind=wanted.kind))
+    row = session.get_one(Collection, wanted.name, with_for_update=True, populate_existing=True)
+    if row.game != wanted.game and not row.is_dropped:
+        raise BadInput(f"{quoted(row.name)} has just become a {row.kind} of {row.game}. Choose another name.")
+    row.game, row.kind, row.plan, row.definitions = wanted.game, wanted.kind, wanted.plan, wanted.definitions
+    row.revision, row.is_dropped, time = row.revision + 1, False, now(session)
+    for slot in change.retired:
+        slot.retired_at = time
+    session.add_all([*change.retired, *change.amended, *change.added])
+
+
+def drop_collection(bank: Bank, row: Collection) -> None:
+    """Its records can still be shown, and its name keeps its version."""
+    with bank.writing() as session:
+        lock_game(session, row.game)
+        contents, time = _contents(session, session.get_one(Collection, row.name)), now(session)
+        contents.row.is_dropped, contents.row.revision = True, contents.row.revision + 1
+        for slot in contents.slots:
+            slot.retired_at = time
+
+
+def version_for(bank: Bank, seen: Collection, digest: str) -> int:
+    """The version of the pack that has this digest: the last one, or else the next."""
+    with bank.writing() as session:
+        lock_game(session, seen.game)
+        row = session.get_one(Collection, seen.name)
+        if row.revision != seen.revision:
+            raise Overtaken
+        if row.digest != digest:
+            row.version, row.digest = row.version + 1, digest
+        return row.version
+
+
+def record_in(slot: Slot) -> Record:
+    """With its level and chapter, or its date and skip."""
+    record = record_of(slot)
+    where = (
+        {"date": slot.date, "skip": slot.skip}
+        if slot.date
+        else {"level": slot.place, "chapter": slot.chapter}
+    )
+    return replace(
+        record,
+        solution={} if slot.solution == NOTHING else record.solution,
+        grade={} if slot.grade == NOTHING else record.grade,
+        extras=where | record.extras,
+    )
+
+
+def is_past(slot: Slot, today: date) -> bool:
+    return slot.date is not None and slot.date < today.isoformat()
+
+
+def use_of(slot: Slot) -> Json:
+    """How a report names a slot."""
+    return {"collection": slot.collection} | ({"date": slot.date} if slot.date else {"level": slot.place})
+
+
+def slot_with_id(bank: Bank, id_: str) -> Slot | None:
+    """A current one if there is any, else one that was replaced."""
+    query = select(Slot).where(Slot.id == id_).order_by(IS_CURRENT.desc(), col(Slot.number).desc())
+    with bank.reading() as session:
+        return session.exec(query).first()

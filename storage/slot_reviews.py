@@ -1,0 +1,143 @@
+"""A re-verification's pass over the game's collections, whose puzzles need only differ from one another."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlmodel import Session, select
+
+from puzzlefarm.admission import admit, empty_index
+from puzzlefarm.climbs import OUT_OF_ORDER
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Json, Model
+from puzzlefarm.outcomes import ACCEPTED
+from puzzlefarm.rechecking import BROKEN, OK, VETOED, Recheck, Rechecker, unchanged
+from puzzlefarm.records import json_text
+from puzzlefarm.verdicts import guarded_check
+from storage.applying import evidence_of
+from storage.bank import Bank
+from storage.collections import IS_CURRENT, NOTHING, SLOT_FAULTS, Shelf, read_shelf, use_of
+from storage.rechecks import NEWLY_BROKEN
+from storage.tables import Collection, Reverification, Slot
+
+_AMENDED = ("solution", "grade", "score", "duplicate_key", "traits", "problems", "evidence", "fingerprint")
+
+
+class SlotNews(NamedTuple):
+    id: str
+    recipe: str
+    result: str
+    problems: list[str]
+    message: str | None
+    use: Json
+
+
+@dataclass
+class Review:
+    checked: list[Slot] = field(default_factory=list)
+    """As they are to be stored."""
+    news: list[SlotNews] = field(default_factory=list)
+    results: Counter[str] = field(default_factory=Counter)
+    live: int = 0
+    """How many slots were live before."""
+
+    def count_in(self, reverification: Reverification) -> None:
+        reverification.checked += len(self.checked)
+        reverification.due += len(self.checked)
+        reverification.results = dict(Counter(reverification.results) + self.results)
+        reverification.slots = [one._asdict() for one in self.news]
+
+    def store(self, session: Session) -> None:
+        """The game's lock must be held. A slot that was vetoed or replaced meanwhile stays so."""
+        by_number = {slot.number: slot for slot in self.checked}
+        names = {slot.collection for slot in self.checked}
+        for name in names:
+            session.get_one(Collection, name).revision += 1
+            for slot in session.exec(select(Slot).where(Slot.collection == name, IS_CURRENT)).all():
+                if (checked := by_number.get(slot.number)) and slot.problems != VETOED:
+                    slot.sqlmodel_update({key: getattr(checked, key) for key in _AMENDED})
+
+
+def is_due(slot: Slot, reverification: Reverification) -> bool:
+    if slot.problems == VETOED:
+        return False
+    if reverification.suspect is not None:
+        return slot.worker == reverification.suspect
+    return reverification.everything or slot.fingerprint != reverification.fingerprint
+
+
+class Reviewer:
+    def __init__(
+        self, game: AnyGame, rules: Model, reverification: Reverification, rechecker: Rechecker
+    ) -> None:
+        self._game, self._rules = game, rules
+        self._reverification, self._rechecker = reverification, rechecker
+
+    def review(self, bank: Bank, tick: Callable[[], None] = lambda: None) -> Review:
+        """It only reads the bank."""
+        shelf = read_shelf(bank, self._game.about.name)
+        review = Review(live=sum(slot.problems is None for slot in shelf.slots))
+        found: dict[int, Recheck] = {}
+        for slot in shelf.slots:
+            if is_due(slot, self._reverification):
+                tick()
+                found[slot.number] = self._recheck(slot)
+        if not found:
+            return review
+        if self._reverification.suspect is None:
+            self._sift(shelf, found)
+        review.checked = [slot for slot in shelf.slots if slot.number in found]
+        for slot in review.checked:
+            self._amend(slot, found[slot.number])
+        review.results.update(one.result for one in found.values() if one.result != OK)
+        review.results[NEWLY_BROKEN] = sum(one.is_newly_broken for one in found.values())
+        review.news = _news(shelf, found)
+        return review
+
+    def _recheck(self, slot: Slot) -> Recheck:
+        if slot.solution == NOTHING:
+            puzzle = self._game.about.puzzle.model_validate_json(slot.puzzle)
+            finding = guarded_check(self._game, puzzle, self._rules, None)
+            if finding.solution is None:
+                return unchanged(slot).broken_by(",".join(finding.problems), finding.message or "")
+            slot.solution = json_text(finding.solution.to_dict())
+        return self._rechecker.recheck(slot) or unchanged(slot)
+
+    def _sift(self, shelf: Shelf, found: dict[int, Recheck]) -> None:
+        """Live slots come first, the oldest first, so that one which returns displaces none."""
+        keys: set[str] = set()
+        index = empty_index(self._game, self._rules)
+        for slot in sorted(shelf.slots, key=lambda slot: (slot.problems is not None, slot.number)):
+            recheck = found.get(slot.number) or unchanged(slot)
+            if recheck.result == BROKEN or (slot.problems and slot.number not in found):
+                continue
+            key, traits = (recheck.duplicate_key, recheck.traits) if recheck.duplicate_key else _keys(slot)
+            if (outcome := admit(key, traits, keys, index)) != ACCEPTED:
+                found[slot.number] = recheck.broken_by(outcome, SLOT_FAULTS[outcome])
+
+    def _amend(self, slot: Slot, recheck: Recheck) -> None:
+        if self._reverification.suspect is None:
+            slot.fingerprint = str(self._reverification.fingerprint)
+        if recheck.result == BROKEN:
+            slot.problems, slot.evidence = recheck.problems, evidence_of(recheck.message, recheck.rival)
+        elif recheck.grade is not None:
+            values = {name: getattr(recheck, name) for name in ("grade", "score", "duplicate_key", "traits")}
+            slot.sqlmodel_update(values | {"problems": None, "evidence": None})
+
+
+def _keys(slot: Slot) -> tuple[str, str | None]:
+    return slot.duplicate_key, slot.traits
+
+
+def _news(shelf: Shelf, found: dict[int, Recheck]) -> list[SlotNews]:
+    astray = {slot.number for contents in shelf.collections for slot in contents.out_of_order}
+    news = []
+    for slot in shelf.slots:
+        recheck = found.get(slot.number) or unchanged(slot)
+        problems, message = recheck.problems.split(",") if recheck.problems else [], recheck.message
+        if slot.number in astray:
+            problems, message = [OUT_OF_ORDER], f"Its score of {slot.score:g} is out of order in its ladder."
+        if problems or recheck.result != OK:
+            news.append(SlotNews(slot.id, slot.recipe, recheck.result, problems, message, use_of(slot)))
+    return news

@@ -1,0 +1,181 @@
+import csv
+import io
+import json
+from datetime import UTC, datetime, timedelta
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from publishing.packs import SCHEMA_FILE
+from storage.schema import open_bank
+from tests.by_hand import HandFarm
+from tests.publishing.studio import assert_climbs
+
+HOSTILE = "=1+1 <b>&'é"
+PLAN = f'[[chapters]]\nname = "{HOSTILE}"\nlength = 6\nrecipes = ["plenty"]\nmax_score = 60\n'
+MORE = '[[chapters]]\nname = "More"\nlength = 4\nrecipes = ["plenty"]\n'
+VALIDATOR = Draft202012Validator(
+    json.loads(SCHEMA_FILE.read_text()), format_checker=Draft202012Validator.FORMAT_CHECKER
+)
+
+
+@pytest.fixture
+def levels(cli):
+    Path("plan.toml").write_text(PLAN)
+    cli("ladder sums --name main --plan plan.toml")
+    return cli("export --collection main").lines()
+
+
+def quarantine(where):
+    with open_bank("sqlite:///puzzlefarm.db") as bank:
+        HandFarm(bank).sql(f"UPDATE slots SET problems = 'too-large' WHERE {where}")
+
+
+def packed(cli, options="", name="main"):
+    cli(f"pack {name} --out pack.json {options}")
+    pack = json.loads(Path("pack.json").read_bytes())
+    VALIDATOR.validate(pack)
+    canonical = json.dumps(pack["puzzles"], sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    assert pack["sha256"] == sha256(canonical.encode()).hexdigest()
+    return pack
+
+
+def test_a_pack_has_the_same_bytes_until_its_content_changes(cli, levels):
+    first, content = packed(cli), Path("pack.json").read_bytes()
+    assert (first["name"], first["version"], first["puzzles"]) == ("main", 1, levels)
+    assert first["rules"]["max_total"] == 3_000_000
+    bare = packed(cli, "--no-solutions")
+    assert bare["version"] == 1
+    assert not any("solution" in one for one in bare["puzzles"])
+    cli("ladder sums --name main")
+    assert packed(cli) == first
+    assert Path("pack.json").read_bytes() == content
+    cli("veto", levels[2]["id"])
+    assert packed(cli)["version"] == packed(cli)["version"] == 2
+    cli("drop main")
+    cli("ladder sums --name main")
+    assert packed(cli)["version"] == 3
+    assert cli("show --json", levels[2]["id"]).json()["puzzle"] == levels[2]["puzzle"]
+
+
+def test_the_schema_refuses_what_is_no_pack(cli, levels):
+    pack = packed(cli)
+    without_level = {key: value for key, value in levels[0].items() if key != "level"}
+    for puzzle in (without_level, levels[0] | {"withdrawn": True}, levels[0] | {"grade": {}}):
+        assert not VALIDATOR.is_valid(pack | {"puzzles": [puzzle]})
+
+
+def test_a_quarantined_level_stops_the_pack_and_no_export_hides_it(cli, levels):
+    Path("pack.json").write_text("the last one")
+    quarantine("place = 3")
+    assert "level 3. Run `puzzlefarm repair main`" in cli("pack main --out pack.json", status=1).err
+    assert sorted(path.name for path in Path().iterdir()) == ["pack.json", "plan.toml", "puzzlefarm.db"]
+    assert Path("pack.json").read_text() == "the last one"
+    exported = cli("export --collection main", status=1)
+    assert (exported.lines(), "left out: level 3" in exported.err) == (levels[:2] + levels[3:], True)
+    assert "level 3" in cli("export --collection main --state live").err
+    assert [one["level"] for one in cli("export --collection main --state quarantined").lines()] == [3]
+    assert cli("status --json").json()["collections"][0]["quarantined"] == [
+        {"collection": "main", "level": 3}
+    ]
+
+
+def test_a_past_date_is_withdrawn_and_any_other_stops_the_pack(cli):
+    first = datetime.now(UTC).date() - timedelta(2)
+    cli(f"daily sums plenty --name days --from {first} --days 5")
+    quarantine(f"date = '{first}'")
+    assert [one.get("withdrawn") for one in packed(cli, name="days")["puzzles"]] == [True, *[None] * 4]
+    quarantine(f"date = '{first + timedelta(4)}'")
+    assert str(first + timedelta(4)) in cli("pack days --out pack.json", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("out", "cause"),
+    [("puzzlefarm.db", "is a database"), (".", "a folder"), ("no/pack.json", "Cannot write")],
+)
+def test_a_pack_overwrites_no_bank(cli, levels, out, cause):
+    assert cause in cli(f"pack main --out {out}", status=2).err
+    assert cli("export --collection main").lines() == levels
+
+
+def test_a_chapter_stays_text_in_a_spreadsheet(cli, levels):
+    rows = list(csv.DictReader(io.StringIO(cli("export --collection main --format csv").out)))
+    assert [(row["level"], row["chapter"]) for row in rows] == [
+        (str(level), f"'{HOSTILE}") for level in range(1, 7)
+    ]
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv", "pack", "pack without solutions"])
+def test_shipped_levels_are_adopted_whole_and_can_be_added_to(cli, levels, form):
+    if form.startswith("pack"):
+        packed(cli, "--no-solutions" * (form != "pack"))
+    else:
+        Path("pack.json").write_text(cli(f"export --collection main --format {form}").out)
+    other = "--db sqlite:///other.db"
+    for outcome in ("accepted", "duplicate"):
+        assert cli(f"import pack.json --collection app --json {other}").json() == {
+            "read": 6,
+            "outcomes": {outcome: 6},
+        }
+    Path("plan.toml").write_text(PLAN + MORE)
+    cli(f"ladder sums --name app --plan plan.toml {other}")
+    grown = cli(f"export --collection app {other}").lines()
+    assert (grown[:6], len(grown)) == (levels, 10)
+    assert_climbs(grown)
+
+
+def test_an_adopted_puzzle_that_is_unsound_keeps_its_place_until_it_is_repaired(cli):
+    lines = cli("generate sudoku easy --seeds 0:3 --format line").out.split()
+    shipped = [lines[0], "11" + "." * 34, lines[0][::-1], lines[1]]
+    report = cli("import - --collection app --json", stdin="\n".join(shipped)).json()
+    assert report["outcomes"] == {"accepted": 2, "duplicate": 1, "no-solution": 1}
+    assert [one["level"] for one in cli("export --collection app --state quarantined").lines()] == [2, 3]
+    assert "no-solution" in cli("export --collection app --state quarantined --format text").out
+    assert cli("reverify --all --dry-run --json").json()["broken"] == 2
+    cli("repair app")
+    repaired = cli("export --collection app").lines()
+    assert_climbs(repaired)
+    assert len(repaired) == 4
+
+
+def test_shipped_dates_are_adopted_as_a_calendar(cli):
+    cli("daily sums plenty few --name days --from 2100-01-01 --days 3")
+    days = cli("export --collection days")
+    cli("import - --collection app --db sqlite:///other.db", stdin=days.out)
+    assert cli("export --collection app --db sqlite:///other.db").out == days.out
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda lines: [lines[0], "{oops", lines[2]], "Line 2: Not valid JSON"),
+        (lambda lines: [lines[0], lines[2].replace('"level":3', '"level":9')], "level 7 is missing"),
+        (lambda lines: [lines[2].replace('"level":3', '"level":1')], "another puzzle for level 1"),
+        (lambda lines: [lines[0].replace('"level":1', '"level":"one"')], "`level` is a whole number"),
+    ],
+)
+def test_nothing_is_adopted_if_a_level_would_get_the_wrong_number(cli, levels, edit, cause):
+    lines = cli("export --collection main").out.splitlines()
+    assert cause in cli("import - --collection main", stdin="\n".join(edit(lines)), status=2).err
+    assert cli("export --collection main").lines() == levels
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ladder sums --name=", "from 1 to 80 characters"),
+        ("ladder sums --name a --plan none.toml", "Cannot read none.toml"),
+        ("daily sums plenty --name a --from 2027-02-30 --days 3", "not a date"),
+        ("daily sums plenty --name a --from 1969-12-31 --days 3", "Dates start at 1970"),
+        ("daily sums plenty --name a --from 2027-01-01 --days 0", "1 to 3,660 days"),
+        ("daily sums plenty --name a --from 9999-12-30 --days 9", "run past"),
+        ("daily sums plentty --name a --from 2027-01-01 --days 3", "Did you mean 'plenty'"),
+        ("pack main --out pack.json", "no bank"),
+        ("repair", "no bank"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_no_bank(cli, line, cause):
+    assert cause in cli(line, status=2).err
+    assert not list(Path().iterdir())

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.publishing.studio import Studio
+
+
+@pytest.fixture
+def studio(bank):
+    return Studio(bank)

@@ -1,0 +1,64 @@
+"""Ladders and calendars of the tests' own game, whose score is its total modulo 100."""
+
+from datetime import date, timedelta
+from itertools import groupby, pairwise
+
+from publishing.calendars import build_calendar, dates_from
+from publishing.desk import at_desk, today_in
+from publishing.ladders import build_ladder
+from publishing.plans import Plan
+from publishing.repairs import repair_collections
+from publishing.weeks import week_of
+from puzzlefarm.catalog import load_game
+from puzzlefarm.models import parse
+from puzzlefarm.settings import Settings
+from storage.collections import read_collection, record_in
+
+
+def chapter(name, length, *recipes, **more):
+    return {"name": name, "length": length, "recipes": recipes or ["plenty"], **more}
+
+
+class Studio:
+    def __init__(self, bank, game="sums", **settings):
+        self.bank, self.game, self.settings = bank, load_game(game), Settings(**settings)
+
+    def ladder(self, *chapters, name="main", rebuild=False):
+        plan = parse(Plan, {"chapters": chapters}, "The plan") if chapters else None
+        at_desk(self.bank, self.game, self.settings, lambda desk: build_ladder(desk, name, plan, rebuild))
+        return self.records(name)
+
+    def daily(self, *recipes, first=date(2100, 1, 4), days=7, name="daily"):
+        """It starts on a Monday, or on the day that is `first` days from today."""
+        first = first if isinstance(first, date) else self.today + timedelta(first)
+        week, dates = week_of(recipes), dates_from(first, days)
+        at_desk(self.bank, self.game, self.settings, lambda desk: build_calendar(desk, name, week, dates))
+        return self.records(name)
+
+    @property
+    def today(self):
+        return today_in(self.bank, self.settings)
+
+    def repair(self, name=None, past=False):
+        return repair_collections(self.bank, self.settings, name, past)
+
+    def records(self, name="main"):
+        return [record_in(slot).to_dict() for slot in read_collection(self.bank, name).slots]
+
+
+def scores(records):
+    return [record["grade"]["score"] for record in records]
+
+
+def assert_climbs(records):
+    assert [record["level"] for record in records] == list(range(1, len(records) + 1))
+    assert not any("quarantine" in record for record in records)
+    assert all(a <= b for a, b in pairwise(scores(records))), scores(records)
+    for _, levels in groupby(records, key=lambda record: record["chapter"]):
+        first, *later = scores(levels)
+        assert not later or later[-1] > first, scores(records)
+
+
+def assert_unlike(records):
+    terms = [tuple(record["puzzle"]["terms"]) for record in records]
+    assert len({min(one, one[::-1]) for one in terms}) == len(records)

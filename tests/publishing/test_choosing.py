@@ -1,0 +1,112 @@
+"""The rules of a ladder, on offers and plans of chance, against a search of every choice."""
+
+from collections import Counter
+from itertools import groupby, pairwise, permutations
+from math import inf
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from publishing.choosing import Lack, Place, choose
+from publishing.company import Company
+from publishing.desk import Offer
+from puzzlefarm.admission import Candidate
+from puzzlefarm.catalog import load_game
+
+GAME = load_game("sums")
+
+
+def offers_of(**scores):
+    return {
+        recipe: [
+            Offer(Candidate(f"{recipe}{n}", recipe, n, None, "", "", "", None, score, f"{recipe}{n}", None))
+            for n, score in enumerate(some)
+        ]
+        for recipe, some in scores.items()
+    }
+
+
+def chosen_scores(places, offers):
+    chosen = choose(places, offers, Company(GAME, GAME.about.rules(), [], []))
+    assert len({offer.candidate.id for offer in chosen.values()}) == len(chosen)
+    assert all(offer.candidate.recipe in place.recipes for place, offer in chosen.items())
+    return [chosen[place].candidate.score if place.kept is None else place.kept for place in places]
+
+
+def keeps_the_rules(places, scores):
+    chapters = [
+        [score for _, score in one]
+        for _, one in groupby(zip(places, scores, strict=True), lambda it: it[0].chapter)
+    ]
+    return (
+        all(a <= b for a, b in pairwise(scores))
+        and all(len(one) == 1 or one[-1] > one[0] for one in chapters)
+        and all(
+            place.bounds[0] <= score <= place.bounds[1] for place, score in zip(places, scores, strict=True)
+        )
+    )
+
+
+def levels(*chapters):
+    """Each chapter is its length, its recipes and perhaps its bounds."""
+    each = [(str(number), *rest) for number, (length, *rest) in enumerate(chapters) for _ in range(length)]
+    return [
+        Place(level, name, None, tuple(recipes), *bounds)
+        for level, (name, recipes, *bounds) in enumerate(each, 1)
+    ]
+
+
+SCORES = st.lists(st.integers(0, 6), max_size=4)
+BOUNDS = st.tuples(st.just(-inf) | st.integers(0, 3), st.just(inf) | st.integers(3, 6))
+CHAPTERS = st.lists(
+    st.tuples(st.integers(1, 2), st.sampled_from(["a", "b", "ab"]), BOUNDS), min_size=1, max_size=2
+)
+
+
+@settings(max_examples=400)
+@given(SCORES, SCORES, CHAPTERS)
+def test_a_ladder_is_found_exactly_when_one_exists(a, b, chapters):
+    places, offers = levels(*chapters), offers_of(a=a, b=b)
+    exists = any(
+        all(one.candidate.recipe in place.recipes for one, place in zip(choice, places, strict=True))
+        and keeps_the_rules(places, [one.candidate.score for one in choice])
+        for choice in permutations(offers["a"] + offers["b"], len(places))
+    )
+    if exists:
+        assert keeps_the_rules(places, chosen_scores(places, offers))
+    else:
+        with pytest.raises(Lack):
+            chosen_scores(places, offers)
+
+
+@given(
+    st.randoms(use_true_random=True), st.lists(st.integers(2, 9), min_size=1, max_size=4), st.integers(8, 300)
+)
+def test_open_levels_between_kept_ones_keep_the_rules(random, lengths, top):
+    places = levels(*((length, "ab") for length in lengths))
+    offers = offers_of(a=list(range(top)) * 9, b=[random.randrange(top) for _ in range(50)])
+    first = chosen_scores(places, offers)
+    mixed = [
+        one if random.random() < 0.4 else Place(one.level, one.chapter, score)
+        for one, score in zip(places, first, strict=True)
+    ]
+    assert keeps_the_rules(places, first)
+    assert keeps_the_rules(mixed, chosen_scores(mixed, offers))
+
+
+def test_the_climb_is_even_though_most_offers_have_one_score():
+    offers = offers_of(a=[50] * 150 + list(range(0, 100, 3)))
+    scores = chosen_scores(levels((6, "a"), (6, "a")), offers)
+    assert (scores[0], scores[-1]) == (0, 99)
+    assert all(3 <= b - a <= 12 for a, b in pairwise(scores)), scores
+
+
+def test_with_few_scores_each_comes_equally_often():
+    scores = chosen_scores(levels((10, "a"), (20, "a")), offers_of(a=[1] * 90 + list(range(1, 7)) * 9))
+    assert Counter(scores) == dict.fromkeys(range(1, 7), 5)
+
+
+def test_each_chapter_climbs_through_its_own_scores_however_far_apart_they_lie():
+    offers = offers_of(a=range(10), b=range(1000, 9001, 1000))
+    assert chosen_scores(levels((4, "a"), (3, "b")), offers) == [0, 3, 6, 9, 1000, 5000, 9000]

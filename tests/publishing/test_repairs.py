@@ -1,0 +1,158 @@
+from itertools import combinations, pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from publishing.vetoes import veto_puzzles
+from puzzlefarm.climbs import Rung, out_of_order
+from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.settings import Settings
+from storage.reverification_reports import full_report
+from storage.reverifications import read_reverification, request_unattended
+from tests.publishing.studio import assert_climbs, assert_unlike, chapter, scores
+from workers.dry_runs import dry_run
+
+LIMIT = 2_000_000
+
+
+@pytest.fixture
+def reverify(farm):
+    """Gives the report's counts, and the problems of each level or date that it names."""
+    farm.add_worker("first")
+
+    def run(everything=False, **rules):
+        number = farm.request(everything=everything, **rules)
+        farm.settle()
+        return named_in(full_report(farm.bank, read_reverification(farm.bank, number)))
+
+    return run
+
+
+def named_in(report):
+    own = [one for one in report.puzzles() if "collection" in one]
+    return report.counts, {tuple(use.values()): one["problems"] for one in own for use in one["used_in"]}
+
+
+def too_large(records):
+    return [record for record in records if record["solution"]["total"] > LIMIT]
+
+
+def test_a_change_names_what_it_breaks_and_a_repair_replaces_only_that(studio, reverify):
+    before = studio.ladder(chapter("a", 15), chapter("b", 15))
+    expected = {("main", level["level"]): ["too-large"] for level in too_large(before)}
+    rehearsed = named_in(
+        dry_run(studio.bank, studio.game, Settings(rules={"sums": {"max_total": LIMIT}}), False)
+    )
+    assert studio.records() == before
+    counts, named = reverify(max_total=LIMIT)
+    assert (counts, named) == rehearsed
+    assert named == expected != {}
+    assert (counts["checked"], counts["broken"], counts["ok"]) == (30, len(named), 30 - len(named))
+
+    assert [one.old.place for one in studio.repair().replaced] == [level for _, level in expected]
+    after = studio.records()
+    assert [old == new for old, new in zip(before, after, strict=True)] == [
+        one not in too_large(before) for one in before
+    ]
+    assert_climbs(after)
+    assert reverify(everything=True, max_total=LIMIT)[1] == {}
+    assert studio.repair().replaced == []
+
+
+def test_a_change_that_is_taken_back_restores_the_levels(studio, reverify):
+    before = studio.ladder(chapter("a", 20))
+    broken = reverify(max_total=LIMIT)[0]["broken"]
+    assert reverify(max_total=3_000_000)[0]["restored"] == broken > 0
+    assert studio.records() == before
+
+
+def test_new_grades_put_levels_out_of_order_and_a_repair_mends_the_climb(studio, reverify):
+    before = studio.ladder(chapter("a", 10), chapter("b", 10))
+    counts, named = reverify(score_base=1000)
+    astray = {level for (_, level), problems in named.items() if problems == ["out-of-order"]}
+    assert counts["broken"] == 0 < len(astray) < 20
+    studio.repair("main")
+    after = studio.records()
+    assert {new["level"] for old, new in zip(before, after, strict=True) if old["id"] != new["id"]} == astray
+    assert_climbs(after)
+
+
+@given(st.lists(st.none() | st.integers(0, 5), max_size=8))
+def test_as_few_levels_as_can_be_are_out_of_order(some):
+    sound = [index for index, score in enumerate(some) if score is not None]
+
+    def climbs(indexes):
+        return all(some[a] <= some[b] for a, b in pairwise(indexes))
+
+    astray = out_of_order([Rung(None, score) for score in some])
+    assert climbs([index for index in sound if index not in astray])
+    assert not astray or not any(map(climbs, combinations(sound, len(sound) - len(astray) + 1)))
+
+
+def test_so_is_the_end_of_a_flat_chapter_that_has_room_to_move_and_a_level_out_of_bounds():
+    assert out_of_order([Rung("a", 3), Rung("a", 3), Rung("b", 4), Rung("b", 9, (0, 8))]) == {1, 3}
+    assert out_of_order([Rung("a", 3), Rung("a", 3), Rung("b", 3), Rung("b", 4)]) == {0}
+
+
+def test_past_dates_are_left_alone_unless_told(studio, reverify):
+    before, today = studio.daily("plenty", first=-30, days=60), studio.today.isoformat()
+    past = [day["date"] for day in too_large(before) if day["date"] < today]
+    reverify(max_total=LIMIT)
+    done = studio.repair()
+    assert [slot.date for slot in done.left] == past != []
+    assert [day["date"] for day in studio.records("daily") if "quarantine" in day] == past
+    assert len(done.replaced) == len(too_large(before)) - len(past) > 0
+    assert [one.new.date for one in studio.repair(past=True).replaced] == past
+    assert not too_large(studio.records("daily"))
+
+
+def test_a_banked_puzzle_tells_where_it_is_used(studio, farm, reverify):
+    farm.run(count=300)
+    (level, *_) = too_large(studio.ladder(chapter("a", 20)))
+    number = farm.request(max_total=LIMIT)
+    farm.settle()
+    report = full_report(farm.bank, read_reverification(farm.bank, number))
+    listed = list(report.puzzles())
+    assert [one["used_in"] for one in listed if one["id"] == level["id"]] == [
+        [{"collection": "main", "level": level["level"]}]
+    ] * 2
+    assert len(listed) == report.counts["broken"]
+
+
+def test_the_night_holds_back_what_looks_like_a_bad_deploy(studio, farm, reverify):
+    before = studio.ladder(chapter("a", 10))
+    farm.sql("""UPDATE games SET rules = '{"max_total": 5}'""")
+    request_unattended(farm.bank, [studio.game], farm.settings, studio.today)
+    farm.settle()
+    assert read_reverification(farm.bank, 1).state == "held"
+    assert studio.records() == before
+    with pytest.raises(AnswerIsNo, match=r"level 1 of 'main' is now broken\. Run `puzzlefarm reverify sums`"):
+        studio.repair()
+
+
+def test_a_vetoed_puzzle_is_replaced_and_never_comes_back(studio, reverify):
+    before = studio.ladder(chapter("a", 12, "few"))
+    days = studio.daily("few", first=-1, days=3)
+    vetoed = [before[5]["id"], days[0]["id"], days[1]["id"]]
+    done = veto_puzzles(studio.bank, studio.settings, vetoed)
+    assert ({one.old.id for one in done.replaced}, [slot.id for slot in done.left]) == (
+        {vetoed[0], vetoed[2]},
+        [vetoed[1]],
+    )
+    assert studio.records("daily")[1]["skip"] > days[1]["skip"]
+    assert_climbs(studio.records())
+    assert [old == new for old, new in zip(before, studio.records(), strict=True)].count(False) == 1
+
+    reverify(everything=True)
+    assert studio.records("daily")[0]["quarantine"]["problems"] == ["vetoed"]
+    rebuilt = studio.ladder(chapter("a", 35, "few"), rebuild=True)
+    assert_unlike([*rebuilt, before[5], days[1], *studio.records("daily")])
+
+
+def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_stands(studio):
+    before = studio.ladder(chapter("a", 40, "few"))
+    with pytest.raises(AnswerIsNo, match="'a' lacks 1 level from level 1 on"):
+        veto_puzzles(studio.bank, studio.settings, [before[0]["id"]])
+    assert scores(studio.records()) == scores(before)
+    assert "quarantine" in studio.records()[0]
