@@ -121,7 +121,7 @@ def main(games: Sequence[str] = ()) -> None:
     targets = [target for target in TARGETS if target.game in games or not games]
     for game in {target.game for target in targets}:
         cost_of([COMMAND, "compile", game])
-    reference = median(_peer_milliseconds(_REFERENCE) for _ in range(REPEATS))
+    reference = min(_peer_milliseconds(_REFERENCE) for _ in range(REPEATS))
     print(f"\nSolo's `{_REFERENCE[1]}` costs {reference:.2f} ms here.")
     heads = [
         "Recipe",
