@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from math import inf
+from typing import Generic, NamedTuple, TypeVar
 
 from sqlmodel import Session, col, select
 
@@ -35,23 +36,44 @@ class Overtaken(Exception):
     """Another command has changed the game's collections since they were read."""
 
 
+class Entry(NamedTuple):
+    """A slot without its record."""
+
+    collection: str
+    date: str | None
+    place: int
+    chapter: str | None
+    skip: int | None
+    recipe: str
+    score: float
+    problems: str | None
+    fingerprint: str
+
+    @property
+    def label(self) -> str:
+        return self.date or f"level {self.place}"
+
+
+SlotT_co = TypeVar("SlotT_co", bound=Slot | Entry, covariant=True)
+
+
 @dataclass(frozen=True)
-class Contents:
-    """A collection with its slots, in its own order."""
+class Outline(Generic[SlotT_co]):
+    """A collection with its slots or their entries, in its own order."""
 
     row: Collection
-    slots: Sequence[Slot]
+    slots: Sequence[SlotT_co]
 
     @property
     def is_ladder(self) -> bool:
         return self.row.kind == CollectionKind.LADDER
 
     @property
-    def quarantined(self) -> list[Slot]:
+    def quarantined(self) -> list[SlotT_co]:
         return [slot for slot in self.slots if slot.problems is not None]
 
     @property
-    def out_of_order(self) -> list[Slot]:
+    def out_of_order(self) -> list[SlotT_co]:
         if not self.is_ladder:
             return []
         bounds = {one["name"]: _bounds_of(one) for one in self.row.plan.get("chapters", ())}
@@ -60,6 +82,10 @@ class Contents:
             for slot in self.slots
         ]
         return [self.slots[index] for index in sorted(out_of_order(rungs))]
+
+
+class Contents(Outline[Slot]):
+    """With every record."""
 
 
 def _bounds_of(chapter: Json) -> tuple[float, float]:
@@ -87,7 +113,7 @@ def _stamp(rows: Sequence[Collection], vetoes: Sequence[Veto]) -> tuple[object, 
     return [(row.name, row.revision) for row in rows], [veto.id for veto in vetoes]
 
 
-def _rows(session: Session, game: str | None = None) -> list[Collection]:
+def collection_rows(session: Session, game: str | None = None) -> list[Collection]:
     rows = session.exec(select(Collection).where(~col(Collection.is_dropped)))
     return sorted((row for row in rows if game in (None, row.game)), key=lambda row: row.name)
 
@@ -102,7 +128,7 @@ def _contents(session: Session, row: Collection) -> Contents:
 
 
 def shelf_in(session: Session, game: str) -> Shelf:
-    return Shelf([_contents(session, row) for row in _rows(session, game)], _vetoes(session, game))
+    return Shelf([_contents(session, row) for row in collection_rows(session, game)], _vetoes(session, game))
 
 
 def read_shelf(bank: Bank, game: str) -> Shelf:
@@ -112,18 +138,18 @@ def read_shelf(bank: Bank, game: str) -> Shelf:
 
 def read_collections(bank: Bank) -> list[Contents]:
     with bank.snapshot() as session:
-        return [_contents(session, row) for row in _rows(session)]
+        return [_contents(session, row) for row in collection_rows(session)]
 
 
 def find_collection(bank: Bank, name: str) -> Collection | None:
     """Letter case does not matter."""
     with bank.reading() as session:
-        return next((row for row in _rows(session) if row.name.casefold() == name.casefold()), None)
+        return next((row for row in collection_rows(session) if row.name.casefold() == name.casefold()), None)
 
 
 def read_collection(bank: Bank, name: str) -> Contents:
     with bank.snapshot() as session:
-        rows = _rows(session)
+        rows = collection_rows(session)
         for row in rows:
             if row.name.casefold() == name.casefold():
                 return _contents(session, row)
@@ -151,7 +177,7 @@ def commit_changes(
     name = game.about.name
     with bank.writing() as session:
         enrol_game(session, game, rules)
-        if _stamp(_rows(session, name), _vetoes(session, name)) != seen.stamp:
+        if _stamp(collection_rows(session, name), _vetoes(session, name)) != seen.stamp:
             raise Overtaken
         for veto in vetoes:
             veto.created_at = now(session)
@@ -211,11 +237,11 @@ def record_in(slot: Slot) -> Record:
     )
 
 
-def is_past(slot: Slot, today: date) -> bool:
+def is_past(slot: Slot | Entry, today: date) -> bool:
     return slot.date is not None and slot.date < today.isoformat()
 
 
-def use_of(slot: Slot) -> Json:
+def use_of(slot: Slot | Entry) -> Json:
     """How a report names a slot."""
     return {"collection": slot.collection} | ({"date": slot.date} if slot.date else {"level": slot.place})
 
