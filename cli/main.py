@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import bank, farm, interrupts, logs, operating, publishing, puzzles, reverifying, tuning
+from cli import bank, books, farm, interrupts, logs, operating, publishing, puzzles, reverifying, tuning
 from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
@@ -67,6 +67,7 @@ for _command in (
     *farm.COMMANDS,
     *reverifying.COMMANDS,
     *publishing.COMMANDS,
+    *books.COMMANDS,
     *operating.COMMANDS,
 ):
     app.command(_command.__name__.rstrip("_"))(_quiet_on_closed_pipe(_command))

@@ -1,0 +1,144 @@
+"""Shares entries out among pages, and finds the size of all that is on them. Lengths are in points."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil, inf
+
+from publishing.entries import Entry
+from publishing.fonts import Fonts
+from puzzlefarm.rendering.shapes import Group, Shape, Text
+
+GUTTER = 22
+ROW_GAP = 12
+PADDING = 5
+_LEADING = 1.3
+_SHRINK = 0.93
+_SMALLEST_ON_A_BOARD = 4.8
+_SMALLEST_ON_ONE_LINE = 5.5
+
+
+@dataclass(frozen=True)
+class Style:
+    least_scales: dict[int, float]
+    """For each number of entries that a page may have, the smallest scale that is worth it."""
+    largest_scale: float
+    heading_size: float
+    note_size: float
+
+
+# A puzzle needs room for a pencil. A solution need only be read.
+PUZZLES = Style({6: 0.55, 4: 0.5, 2: 0.38}, 1.2, 11, 8)
+SOLUTIONS = Style({20: 0.33, 12: 0.3, 9: 0.3, 6: 0.28, 4: 0.28, 2: 0.28}, 0.42, 8, 6.5)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    lines: Sequence[str]
+    size: float
+    bold: bool = False
+
+    @property
+    def leading(self) -> float:
+        return self.size * _LEADING
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * self.leading
+
+
+@dataclass(frozen=True)
+class Block:
+    """An entry with its words set to a column's width."""
+
+    entry: Entry
+    heading: Paragraph
+    aside: Paragraph
+    below: Sequence[Paragraph]
+
+
+@dataclass(frozen=True)
+class Page:
+    blocks: Sequence[Block]
+    columns: int
+    column_width: float
+    row_height: float
+    head_height: float
+    """That of the tallest heading, so that the boards of a row are level."""
+    scale: float
+
+
+def fitted(
+    fonts: Fonts, texts: Sequence[str], size: float, width: float, height: float, bold: bool = False
+) -> Paragraph:
+    """Wrapped to the width, in type that is made smaller until it fits the height."""
+    while True:
+        lines = [line for text in texts for line in fonts.wrapped(text, size, width, bold)]
+        if (paragraph := Paragraph(lines, size, bold)).height <= height:
+            return paragraph
+        size *= _SHRINK
+
+
+@dataclass(frozen=True)
+class Paginator:
+    fonts: Fonts
+    style: Style
+    width: float
+    height: float
+
+    def pages(self, entries: Sequence[Entry], per_page: int | None = None) -> Iterator[Page]:
+        start = 0
+        while start < len(entries):
+            for count in [per_page] if per_page else [*self.style.least_scales, 1]:
+                page = self._page(entries[start : start + count], count)
+                if page.scale >= self.style.least_scales.get(count, 0) and _is_legible(page):
+                    break
+            yield page
+            start += len(page.blocks)
+
+    def _page(self, entries: Sequence[Entry], places: int) -> Page:
+        """In the grid that lets the drawings be largest."""
+        grids = [(columns, ceil(places / columns)) for columns in range(1, places + 1)]
+        upright = [(columns, rows) for columns, rows in grids if columns <= rows <= 2 * columns + 1]
+        return max((self._in_grid(entries, *grid) for grid in upright), key=lambda page: page.scale)
+
+    def _in_grid(self, entries: Sequence[Entry], columns: int, rows: int) -> Page:
+        width, height = (self.width + GUTTER) / columns - GUTTER, (self.height + ROW_GAP) / rows - ROW_GAP
+        blocks = [self._block(entry, width, height) for entry in entries]
+        head = max(max(block.heading.height, block.aside.height) for block in blocks)
+        scale = self.style.largest_scale
+        for block in blocks:
+            if (drawing := block.entry.drawing) and drawing.width:
+                words = head + 2 * PADDING + sum(one.height for one in block.below)
+                scale = min(scale, width / drawing.width, (height - words) / drawing.height)
+        return Page(blocks, columns, width, height, head, scale)
+
+    def _block(self, entry: Entry, width: float, height: float) -> Block:
+        fonts, size = self.fonts, self.style.note_size
+        heading_size = min(self.style.heading_size, 0.6 * width / fonts.width(entry.heading, 1, bold=True))
+        beside = width - fonts.width(entry.heading, heading_size, bold=True) - 2 * PADDING
+        # A code that stays on one line can be copied in one piece.
+        on_one_line = 0.99 * width / (fonts.width(entry.code, 1) or 1)
+        code_size = min(size - 1, max(on_one_line, _SMALLEST_ON_ONE_LINE))
+        return Block(
+            entry,
+            Paragraph([entry.heading], heading_size, bold=True),
+            fitted(fonts, [entry.aside], min(size + 1, heading_size), beside, min(height / 6, 3 * size)),
+            [
+                fitted(fonts, entry.notes, size, width, height / 2.5),
+                fitted(fonts, [entry.code], code_size, width, height / 5),
+            ],
+        )
+
+
+def _is_legible(page: Page) -> bool:
+    drawings = [block.entry.drawing for block in page.blocks if block.entry.drawing]
+    return all(_smallest_type(one.shapes) * page.scale >= _SMALLEST_ON_A_BOARD for one in drawings)
+
+
+def _smallest_type(shapes: Iterable[Shape]) -> float:
+    sizes = (
+        shape.size if isinstance(shape, Text) else shape.scale * _smallest_type(shape.shapes)
+        for shape in shapes
+        if isinstance(shape, Text | Group)
+    )
+    return min(sizes, default=inf)
