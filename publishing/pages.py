@@ -27,7 +27,7 @@ class Style:
 
 
 # A puzzle needs room for a pencil. A solution need only be read.
-PUZZLES = Style({6: 0.55, 4: 0.5, 2: 0.38}, 1.2, 11, 8)
+PUZZLES = Style({6: 0.55, 4: 0.5, 2: 0.35}, 1.2, 11, 8)
 SOLUTIONS = Style({20: 0.33, 12: 0.3, 9: 0.3, 6: 0.28, 4: 0.28, 2: 0.28}, 0.42, 8, 6.5)
 
 
