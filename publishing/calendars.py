@@ -89,7 +89,8 @@ def days_left(contents: Outline[Slot | Entry], today: date) -> int:
     if not contents.slots:
         return 0
     first, last = (date.fromisoformat(str(contents.slots[end].date)) for end in (0, -1))
-    week, day = contents.row.plan.get("week"), max(first, today)
-    while day <= last and (day.isoformat() in sound or (week and not week[WEEKDAYS[day.weekday()]])):
-        day += timedelta(1)
-    return (day - today).days
+    week = contents.row.plan.get("week")
+    for day in map(date.fromordinal, range(max(first, today).toordinal(), last.toordinal() + 1)):
+        if day.isoformat() not in sound and not (week and not week[WEEKDAYS[day.weekday()]]):
+            return (day - today).days
+    return max(0, (last - today).days + 1)
