@@ -9,9 +9,10 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from monitoring import charts
+from monitoring import charts, climb_charts, year_grids
 from monitoring.health import troubles
 from monitoring.recipe_cards import RecipeCard
+from monitoring.upkeep import Upkeep, read_upkeep
 from puzzlefarm import __version__, figures, outcomes
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.outputs import picture_of
@@ -48,7 +49,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"frame": charts, "version": __version__}
+_templates.globals |= {"frame": charts, "climbs": climb_charts, "grid": year_grids, "version": __version__}
 _templates.filters |= {
     "count": lambda number: f"{number:,.0f}",
     "cpu_time": figures.cpu_time,
@@ -57,11 +58,14 @@ _templates.filters |= {
     "drawing": _drawing,
     "grade": grade_in_words,
     "iso": in_iso,
+    "climb": climb_charts.climb_of,
+    "grids": year_grids.grids_of,
 }
 
 
 def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
     status, totals = read_status(bank, most_ended=_ENDED_JOBS), read_totals(bank)
+    collections = read_upkeep(bank, settings)
     try:
         selection, complaint = _selection(query), None
     except BadInput as error:
@@ -77,7 +81,8 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
             status.jobs, key=lambda one: (one.has_ended, -one.job.active_at if one.has_ended else one.job.id)
         ),
         working=[one for one in status.workers if one.takes_work],
-        troubles=_troubles(status, totals.tallies),
+        troubles=_troubles(status, totals.tallies, collections),
+        collections=collections,
         tallies=totals.tallies,
         cards=[RecipeCard(tally, settings.dry_share) for tally in latest_first],
         filters=filters | {"order": selection.order},
@@ -92,9 +97,9 @@ def unavailable(cause: str) -> str:
     return _templates.get_template("unavailable.html").render(cause=cause)
 
 
-def _troubles(status: Status, tallies: list[Tally]) -> list[str]:
+def _troubles(status: Status, tallies: list[Tally], collections: list[Upkeep]) -> list[str]:
     """Those that `doctor` names, and what is past mending but should be known."""
-    messages = [trouble.message for trouble in troubles(status)]
+    messages = [trouble.message for trouble in troubles(status, collections)]
     messages += (f"{one.row.name} is blocked." for one in status.workers if one.state == WorkerState.BLOCKED)
     messages += (
         f"Job {one.job.id} failed. {one.reason}" for one in status.jobs if one.job.state == JobState.FAILED

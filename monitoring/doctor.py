@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from monitoring.health import troubles
+from monitoring.upkeep import read_upkeep
 from puzzlefarm.catalog import BrokenGame, built_in_recipes, game_names, load_game
 from puzzlefarm.errors import AnswerIsNo, PuzzlefarmError, Unreachable
 from puzzlefarm.kit.cache import is_writable, wanted_cache_root
@@ -18,7 +19,9 @@ from storage.status import Status, read_status
 from storage.worker_reports import WorkerState
 from workers.broker import Sender
 
-Part = Literal["database", "schema", "broker", "scheduler", "workers", "jobs", "games", "cache"]
+Part = Literal[
+    "database", "schema", "broker", "scheduler", "workers", "jobs", "collections", "games", "cache"
+]
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,9 @@ def _bank(settings: Settings) -> Iterator[Diagnosis]:
             )
             return
         yield Diagnosis("schema", f"Format {revision}, which is this release's.")
-        yield from _farm(read_status(bank), standing=settings.broker != IN_MEMORY_BROKER)
+        status = read_status(bank)
+        yield from _farm(status, standing=settings.broker != IN_MEMORY_BROKER)
+        yield from (_fault(*trouble) for trouble in troubles(status, read_upkeep(bank, settings)))
         yield from (_fault("games", conflict) for conflict in rule_conflicts(bank, settings))
 
 
@@ -96,7 +101,6 @@ def _farm(status: Status, standing: bool) -> Iterator[Diagnosis]:
         yield _fault("workers", "None is working. Start one with `puzzlefarm worker`, or `release` one.")
     else:
         yield Diagnosis("workers", "None now. `puzzlefarm run` starts its own.")
-    yield from (_fault(*trouble) for trouble in troubles(status))
 
 
 def _broker(settings: Settings) -> Diagnosis:

@@ -1,20 +1,25 @@
 """What is wrong with a farm that can be seen from its bank, for `doctor` and the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from typing import Literal, NamedTuple
 
+from monitoring.upkeep import Upkeep
 from storage.audits import disagreement_in_words
+from storage.collections import Entry
 from storage.status import Status
 from storage.tables import ReverificationState
 
+_MOST_NAMED = 3
+
 
 class Trouble(NamedTuple):
-    part: Literal["workers", "jobs", "games"]
+    part: Literal["workers", "jobs", "games", "collections"]
     message: str
     """The cause and the remedy."""
 
 
-def troubles(status: Status) -> Iterator[Trouble]:
+def troubles(status: Status, collections: Sequence[Upkeep]) -> Iterator[Trouble]:
     for worker in status.workers:
         if worker.cause:
             yield Trouble(
@@ -31,3 +36,31 @@ def troubles(status: Status) -> Iterator[Trouble]:
             yield Trouble(
                 "games", f"The re-verification of {check.row.game} is {check.row.state}. {check.reason}"
             )
+    for upkeep in collections:
+        yield from (Trouble("collections", message) for message in _needs(upkeep))
+
+
+def _needs(upkeep: Upkeep) -> Iterator[str]:
+    row = upkeep.outline.row
+    subject = f"The {row.kind} '{row.name}'"
+    if upkeep.needs_repair:
+        faults = {"quarantined": upkeep.quarantined, "out of order": upkeep.out_of_order}
+        named = "; ".join(_named(entries, fault) for fault, entries in faults.items() if entries)
+        yield f"{subject} needs repair: {named}. Run `puzzlefarm repair`."
+    if upkeep.is_running_low:
+        days = upkeep.days_left or 0
+        end = (upkeep.today + timedelta(days)).isoformat()
+        left = f"has {days} {'day' if days == 1 else 'days'} left" if days else "has run out"
+        if any(entry.date == end for entry in upkeep.quarantined):
+            yield f"{subject} {left}, unless {end} is repaired."
+        else:
+            yield (
+                f"{subject} {left}: {end} has no puzzle. "
+                "Extend it with `puzzlefarm daily`, or `drop` it if it has ended."
+            )
+
+
+def _named(entries: Sequence[Entry], fault: str) -> str:
+    labels = list(dict.fromkeys(entry.label for entry in entries))
+    more = f" and {len(labels) - _MOST_NAMED:,} more" if labels[_MOST_NAMED:] else ""
+    return f"{', '.join(labels[:_MOST_NAMED])}{more} {'are' if labels[1:] else 'is'} {fault}"

@@ -11,6 +11,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
+from monitoring.upkeep import Upkeep, read_upkeep
+from puzzlefarm.climbs import OUT_OF_ORDER
 from puzzlefarm.rechecking import RESULTS
 from puzzlefarm.settings import Settings
 from storage.audits import AGREED, DISAGREED, open_disagreements
@@ -24,6 +26,7 @@ from storage.tallies import DURATION_BOUNDS, Recent, forecast_of, read_totals
 from storage.worker_reports import WorkerState, read_workers
 
 _RECIPE = ["game", "recipe"]
+_COLLECTION = ["game", "collection"]
 
 
 def exposition(bank: Bank, settings: Settings | None = None) -> bytes:
@@ -45,7 +48,9 @@ class BankCollector(Collector):
         yield _by_state("puzzlefarm_workers", "Workers that the bank knows.", workers)
         yield _range_durations(totals.games)
         yield from _audit_metrics(totals.games, open_disagreements(self._bank))
-        yield from _reverification_metrics(totals.games, latest_reverifications(self._bank))
+        collections = read_upkeep(self._bank, self._settings)
+        yield from _collection_metrics(collections)
+        yield from _reverification_metrics(totals.games, latest_reverifications(self._bank), collections)
 
 
 def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
@@ -135,7 +140,34 @@ def _audit_metrics(games: list[GameRow], disagreements: Sequence[Disagreement]) 
     yield from (audits, pairs)
 
 
-def _reverification_metrics(games: list[GameRow], latest: Sequence[Reverification]) -> Iterator[Metric]:
+def _collection_metrics(collections: Sequence[Upkeep]) -> Iterator[Metric]:
+    puzzles = GaugeMetricFamily(
+        "puzzlefarm_collection_puzzles", "Puzzles in a ladder or a calendar.", labels=_COLLECTION
+    )
+    repairs = GaugeMetricFamily(
+        "puzzlefarm_collection_repairs_due",
+        "Levels, and puzzles of dates from today on, that a repair would replace.",
+        labels=[*_COLLECTION, "fault"],
+    )
+    days = GaugeMetricFamily(
+        "puzzlefarm_daily_days_left",
+        "Days from today up to the first date that is missing or quarantined.",
+        labels=["calendar"],
+    )
+    for one in collections:
+        labels = [one.outline.row.game, one.outline.row.name]
+        puzzles.add_metric(labels, len(one.outline.slots))
+        repairs.add_metric([*labels, PuzzleState.QUARANTINED], len(one.quarantined))
+        if one.days_left is None:
+            repairs.add_metric([*labels, OUT_OF_ORDER], len(one.out_of_order))
+        else:
+            days.add_metric([one.outline.row.name], one.days_left)
+    yield from (puzzles, repairs, days)
+
+
+def _reverification_metrics(
+    games: list[GameRow], latest: Sequence[Reverification], collections: Sequence[Upkeep]
+) -> Iterator[Metric]:
     def gauge(name: str, meaning: str) -> GaugeMetricFamily:
         return GaugeMetricFamily(f"puzzlefarm_reverify_{name}", meaning, labels=["game"])
 
@@ -151,7 +183,7 @@ def _reverification_metrics(games: list[GameRow], latest: Sequence[Reverificatio
     for game in games:
         success.add_metric([game.name], game.reverified_at or 0)
         held.add_metric([game.name], game.name in held_games)
-        if (count := awaiting_a_check(game)) is not None:
+        if (count := awaiting_a_check(game, (one.outline for one in collections))) is not None:
             awaiting.add_metric([game.name], count)
         for result in RESULTS:
             results.add_metric([game.name, result], game.results.get(result, 0))

@@ -8,10 +8,12 @@ from publishing.desk import today_in
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
-from storage.collections import Contents, read_collections, use_of
+from storage.collections import Entry, Outline, use_of
+from storage.outlines import read_outlines
+from storage.tables import Slot
 
 
-def overview_of(contents: Contents, today: date) -> Json:
+def overview_of(contents: Outline[Slot | Entry], today: date) -> Json:
     row, slots = contents.row, contents.slots
     overview: Json = {
         "name": row.name,
@@ -41,4 +43,4 @@ def overview_of(contents: Contents, today: date) -> Json:
 
 def read_overviews(bank: Bank, settings: Settings) -> list[Json]:
     today = today_in(bank, settings)
-    return [overview_of(contents, today) for contents in read_collections(bank)]
+    return [overview_of(outline, today) for outline in read_outlines(bank)]

@@ -9,10 +9,10 @@ from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import BadInput
 from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Json
-from puzzlefarm.rechecking import OK, RESULTS, Recheck
+from puzzlefarm.rechecking import OK, RESULTS, VETOED, Recheck
 from storage.bank import Bank
 from storage.clock import in_iso
-from storage.collections import read_shelf, use_of
+from storage.collections import Entry, Outline, read_shelf, use_of
 from storage.games import rules_of
 from storage.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
 from storage.reverifications import IS_HELD_SUSPICION, UNDER_WAY
@@ -116,11 +116,14 @@ def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
         return session.exec(select(Reverification).where(wanted).order_by(col(Reverification.id))).all()
 
 
-def awaiting_a_check(row: GameRow) -> int | None:
+def awaiting_a_check(row: GameRow, outlines: Iterable[Outline[Entry]]) -> int | None:
     """How many of a game's puzzles were not checked by this process's code. None if it lacks the game."""
     try:
         game = load_game(row.name)
         todays = rules_fingerprint(game, rules_of(game, row))
     except BadInput:
         return None
-    return sum(count for fingerprint, count in row.checked_under.items() if fingerprint != todays)
+    banked = sum(count for fingerprint, count in row.checked_under.items() if fingerprint != todays)
+    entries = (entry for outline in outlines if outline.row.game == row.name for entry in outline.slots)
+    # A vetoed puzzle is never checked again.
+    return banked + sum(entry.fingerprint != todays and entry.problems != VETOED for entry in entries)

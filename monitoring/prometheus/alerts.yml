@@ -95,7 +95,7 @@ groups:
               or last_over_time(puzzlefarm_reverify_last_success_timestamp_seconds[1d] offset 26h)
             )
           )
-          and sum by (game) (puzzlefarm_puzzles) > 0
+          and sum by (game) (puzzlefarm_puzzles or puzzlefarm_collection_puzzles) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -116,3 +116,25 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Puzzles of {{ $labels.game }} {{ $labels.recipe }} quarantined in the last day: {{ $value }}."
+
+      - alert: DailiesRunningLow
+        expr: min by (calendar) (puzzlefarm_daily_days_left) < 30 >= 7
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Days left in the calendar {{ $labels.calendar }}: {{ $value }}."
+
+      - alert: DailiesRunningOut
+        expr: min by (calendar) (puzzlefarm_daily_days_left) < 7
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Days left in the calendar {{ $labels.calendar }}: {{ $value }}."
+
+      # The wait lets an operator follow `reverify` with `repair`.
+      - alert: CollectionNeedsRepair
+        expr: sum by (game, collection) (puzzlefarm_collection_repairs_due) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Puzzles to replace in {{ $labels.collection }} of {{ $labels.game }}: {{ $value }}."

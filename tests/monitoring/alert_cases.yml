@@ -216,6 +216,8 @@ tests:
       - {series: 'puzzlefarm_puzzles{game="nightly",recipe="r",state="live"}', values: 9x675}
       - {series: 'puzzlefarm_reverify_last_success_timestamp_seconds{game="missed"}', values: _x324 60x35 108000x315}
       - {series: 'puzzlefarm_puzzles{game="missed",recipe="r",state="live"}', values: _x324 9x351}
+      - {series: 'puzzlefarm_reverify_last_success_timestamp_seconds{game="unbanked"}', values: _x324 60x35 108000x315}
+      - {series: 'puzzlefarm_collection_puzzles{game="unbanked",collection="main"}', values: _x324 9x351}
       - {series: 'puzzlefarm_reverify_last_success_timestamp_seconds{game="new"}', values: _x324 0x351}
       - {series: 'puzzlefarm_puzzles{game="new",recipe="r",state="live"}', values: _x324 9x351}
       - {series: 'puzzlefarm_reverify_last_success_timestamp_seconds{game="empty"}', values: "0x675"}
@@ -226,6 +228,8 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, game: missed}
             exp_annotations: {summary: missed has not been re-verified for more than 26 hours.}
+          - exp_labels: {severity: warning, game: unbanked}
+            exp_annotations: {summary: unbanked has not been re-verified for more than 26 hours.}
       - {alertname: ReverificationOverdue, eval_time: 47h, exp_alerts: []}
       - alertname: ReverificationOverdue
         eval_time: 54h
@@ -258,3 +262,38 @@ tests:
           - exp_labels: {severity: warning, game: g, recipe: r}
             exp_annotations: {summary: "Puzzles of g r quarantined in the last day: 3."}
       - {alertname: PuzzlesQuarantined, eval_time: 25h, exp_alerts: []}
+
+  - name: dailies warn under 30 days, are critical instead under 7, and are quiet once extended
+    interval: 1m
+    input_series:
+      - {series: 'puzzlefarm_daily_days_left{calendar="c"}', values: 30x9 29x9 7x9 6x9 0x9 365x9}
+    alert_rule_test:
+      - {alertname: DailiesRunningLow, eval_time: 9m, exp_alerts: []}
+      - alertname: DailiesRunningLow
+        eval_time: 19m
+        exp_alerts:
+          - exp_labels: {severity: warning, calendar: c}
+            exp_annotations: {summary: "Days left in the calendar c: 29."}
+      - {alertname: DailiesRunningOut, eval_time: 29m, exp_alerts: []}
+      - {alertname: DailiesRunningLow, eval_time: 39m, exp_alerts: []}
+      - alertname: DailiesRunningOut
+        eval_time: 41m
+        exp_alerts:
+          - exp_labels: {severity: critical, calendar: c}
+            exp_annotations: {summary: "Days left in the calendar c: 0."}
+      - {alertname: DailiesRunningOut, eval_time: 50m, exp_alerts: []}
+
+  - name: a collection fires until it is repaired, and not if that is soon
+    interval: 1m
+    input_series:
+      - {series: 'puzzlefarm_collection_repairs_due{game="g",collection="main",fault="quarantined"}', values: 2x19 0x5}
+      - {series: 'puzzlefarm_collection_repairs_due{game="g",collection="main",fault="out-of-order"}', values: 1x19 0x5}
+      - {series: 'puzzlefarm_collection_repairs_due{game="g",collection="prompt",fault="quarantined"}', values: 4x9 0x15}
+    alert_rule_test:
+      - {alertname: CollectionNeedsRepair, eval_time: 9m, exp_alerts: []}
+      - alertname: CollectionNeedsRepair
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, game: g, collection: main}
+            exp_annotations: {summary: "Puzzles to replace in main of g: 3."}
+      - {alertname: CollectionNeedsRepair, eval_time: 21m, exp_alerts: []}

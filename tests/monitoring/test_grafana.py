@@ -111,6 +111,7 @@ def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_dow
         farm.worker("ash")
         farm.worker("birch")
         report = farm.finish(farm.submit("seiche six-fish --count 2000"))
+        shell.run("daily seiche five-fish --name dailies --from 2100-01-01 --days 3")
         shell.run("reverify --farm --all")
         wait_until(lambda: prometheus.now("puzzlefarm_reverify_last_success_timestamp_seconds > 0"))
         assert prometheus.firing() == set()

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from storage.schema import open_bank
 from tests.browser import chromium
 from tests.by_hand import HandFarm
+from tests.publishing.studio import Studio, chapter
 from tests.servers import PASSWORD, PostgreSQL
 from tests.shell import Shell, fetch
 
@@ -125,6 +126,28 @@ def test_it_fits_a_phone_and_follows_light_and_dark(page, busy):
     assert page.evaluate(brightness) > 200
     page.emulate_media(color_scheme="dark")
     assert page.evaluate(brightness) < 50
+
+
+def test_a_bank_of_collections_alone_shows_them_on_a_phone_with_names_as_text(page, shell):
+    name = f"</title></svg>{HOSTILE}".ljust(80, "池")
+    with open_bank(shell.folder / "puzzlefarm.db", create=True) as bank:
+        studio = Studio(bank)
+        studio.ladder(chapter(name, 5), chapter("Later", 5), name=name)
+        studio.daily("plenty", first=-3, days=43)
+        page.set_viewport_size({"width": 360, "height": 740})
+        page.goto(f"http://127.0.0.1:{shell.monitor('sqlite:///puzzlefarm.db')}/")
+        expect(page.locator("#summary")).to_contain_text("All is well")
+        HandFarm(bank).sql("UPDATE slots SET problems = 'too-large' WHERE place = 2")
+    page.reload()
+    expect(page.locator("#summary")).to_contain_text(f"'{name}' needs repair: level 2 is quarantined")
+    expect(page.locator(".collection h3")).to_have_text([name, "daily"])
+    expect(page.locator(".chapters bdi")).to_have_text([name, "Later"])
+    assert name in page.locator(".column title").first.text_content()
+    expect(page.locator(".climb .quarantined")).to_be_visible()
+    expect(page.locator(".days-left")).to_have_text("40")
+    expect(page.locator(".years .today")).to_be_visible()
+    assert page.locator("main img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_an_empty_bank_says_what_to_do_and_the_page_fills_by_itself(page, shell, farm, db):

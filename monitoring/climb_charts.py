@@ -1,0 +1,154 @@
+"""The geometry of a ladder's chart. Across, it is in percent, so that it fits any width; up, in pixels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from math import ceil
+from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
+
+from monitoring.upkeep import Upkeep
+from puzzlefarm.climbs import OUT_OF_ORDER
+from storage.collections import Entry
+
+HEIGHT, TOP, BOTTOM = 250, 26, 224
+_LABEL_HEIGHT = 13
+_MOST_JUMPS = 5
+_MOST_COLUMNS = 200
+
+
+class Span(NamedTuple):
+    x: float
+    width: float
+    title: str
+
+
+class Chapter(NamedTuple):
+    name: str | None
+    figures: str
+    x: float
+    width: float
+
+
+class Fault(NamedTuple):
+    kind: str
+    x: float
+    y: float
+    title: str
+
+
+@dataclass(frozen=True)
+class Climb:
+    line: str
+    """Through the levels that need no repair."""
+    y_labels: list[tuple[float, str]]
+    jumps: list[tuple[float, float]]
+    """The top and the height of each place where the axis leaves scores out."""
+    chapters: list[Chapter]
+    columns: list[Span]
+    """To hover over: a level each, or several in a long ladder."""
+    faults: list[Fault]
+
+
+class ScoreAxis:
+    """It is cut where scores jump, or else the climb between two jumps would look flat."""
+
+    def __init__(self, scores: Sequence[float]) -> None:
+        distinct = sorted(set(scores))
+        jumps = _jumps(distinct)
+        self._scores = [distinct[0], *(score for jump in jumps for score in jump), distinct[-1]]
+        parts = list(zip(self._scores[::2], self._scores[1::2], strict=True))
+        # Each part has room for its two labels, and they share the rest by how many scores they have.
+        spare = BOTTOM - TOP - _LABEL_HEIGHT * (len(parts) + len(jumps))
+        self._heights: list[float] = []
+        self.jumps: list[tuple[float, float]] = []
+        low = float(BOTTOM)
+        for least, most in parts:
+            share = sum(least <= score <= most for score in distinct) / len(distinct)
+            high = low - _LABEL_HEIGHT - share * spare
+            self._heights += [low, high] if most > least else [(low + high) / 2] * 2
+            low = high - _LABEL_HEIGHT
+            if most < distinct[-1]:
+                self.jumps.append((round(low, 1), _LABEL_HEIGHT))
+
+    def heights(self, scores: Sequence[float]) -> list[float]:
+        """A score beyond the axis is drawn at its end."""
+        heights: list[float] = np.interp(scores, self._scores, self._heights).round(1).tolist()
+        return heights
+
+    @property
+    def labels(self) -> list[tuple[float, str]]:
+        scores = sorted(set(self._scores))
+        if not self.jumps and scores[-1] - scores[0] >= 4:
+            scores.append(round((scores[0] + scores[-1]) / 2))
+        return list(zip(self.heights(scores), map(_score, scores), strict=True))
+
+
+def _jumps(scores: Sequence[float]) -> list[tuple[float, float]]:
+    """The steps that dwarf the usual one, and would take a good part of the height."""
+    steps = sorted(pairwise(scores), key=lambda step: step[0] - step[1])
+    if not steps:
+        return []
+    least = max(10 * median_low(high - low for low, high in steps), (scores[-1] - scores[0]) / 12)
+    return sorted((low, high) for low, high in steps[:_MOST_JUMPS] if high - low > least)
+
+
+def climb_of(upkeep: Upkeep) -> Climb:
+    """For a ladder that has levels."""
+    levels = upkeep.outline.slots
+    # A quarantined level may never have had a grade, so its score does not set the scale.
+    axis = ScoreAxis([one.score for one in [one for one in levels if one.problems is None] or levels])
+    heights, width = axis.heights([one.score for one in levels]), 100 / len(levels)
+    kinds = {one.place: "quarantined" for one in upkeep.quarantined}
+    kinds |= {one.place: OUT_OF_ORDER for one in upkeep.out_of_order}
+    line = []
+    sound = (at for at, one in enumerate(levels) if one.place not in kinds)
+    for y, run in groupby(sound, key=heights.__getitem__):
+        ats = list(run)
+        line.append(f"{ats[0] * width:.2f},{y} {(ats[-1] + 1) * width:.2f},{y}")
+    columns, faults, size = [], [], ceil(len(levels) / _MOST_COLUMNS)
+    for start in range(0, len(levels), size):
+        column = levels[start : start + size]
+        columns.append(Span(round(start * width, 3), round(len(column) * width, 3), _in_full(column)))
+        for kind in ("quarantined", OUT_OF_ORDER):
+            if ats := [at for at, one in enumerate(column, start) if kinds.get(one.place) == kind]:
+                x, title = round((ats[0] + 0.5) * width, 3), _fault_in_words([levels[at] for at in ats])
+                faults.append(Fault(kind, x, heights[ats[0]], title))
+    return Climb(" ".join(line), axis.labels, axis.jumps, list(_chapters(levels)), columns, faults)
+
+
+def _chapters(levels: Sequence[Entry]) -> Iterator[Chapter]:
+    x = 0.0
+    for name, group in groupby(levels, key=lambda one: one.chapter):
+        own = list(group)
+        width = 100 * len(own) / len(levels)
+        yield Chapter(name, _figures(own), round(x, 3), round(width, 3))
+        x += width
+
+
+def _score(score: float) -> str:
+    return f"{round(score, 2):,.10g}"
+
+
+def _figures(levels: Sequence[Entry]) -> str:
+    first, last = levels[0].place, levels[-1].place
+    where = f"Level {first:,}" if first == last else f"Levels {first:,}–{last:,}"
+    scores = [one.score for one in levels if one.problems is None]
+    if not scores:
+        return f"{where}, quarantined"
+    least, most = _score(min(scores)), _score(max(scores))
+    return f"{where}, score {least}" if least == most else f"{where}, scores {least}–{most}"
+
+
+def _in_full(levels: Sequence[Entry]) -> str:
+    chapters = dict.fromkeys(one.chapter for one in levels if one.chapter)
+    recipes = dict.fromkeys(one.recipe for one in levels)
+    return "\n".join([_figures(levels), *chapters, ", ".join(recipes)])
+
+
+def _fault_in_words(levels: Sequence[Entry]) -> str:
+    first, *more = levels
+    cause = f": {first.problems.replace(',', ', ')}" if first.problems else ", out of order"
+    return _figures([first]) + cause + (f"\nAnd {len(more):,} more up to {more[-1].label}" if more else "")

@@ -1,0 +1,44 @@
+"""What each collection needs, worked out once for the metrics, `doctor` and the page."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from publishing.calendars import days_left
+from publishing.desk import today_in
+from puzzlefarm.settings import Settings
+from storage.bank import Bank
+from storage.collections import Entry, Outline, is_past
+from storage.outlines import read_outlines
+
+FEW_DAYS = 30
+"""A calendar with fewer left is running low, here as in the alert."""
+
+
+@dataclass(frozen=True)
+class Upkeep:
+    outline: Outline[Entry]
+    today: date
+    quarantined: list[Entry]
+    """Without past dates, which are withdrawn and need no repair."""
+    out_of_order: list[Entry]
+    days_left: int | None
+    """None for a ladder."""
+
+    @property
+    def needs_repair(self) -> bool:
+        return bool(self.quarantined or self.out_of_order)
+
+    @property
+    def is_running_low(self) -> bool:
+        return self.days_left is not None and self.days_left < FEW_DAYS
+
+
+def upkeep_of(outline: Outline[Entry], today: date) -> Upkeep:
+    quarantined = [entry for entry in outline.quarantined if not is_past(entry, today)]
+    left = None if outline.is_ladder else days_left(outline, today)
+    return Upkeep(outline, today, quarantined, outline.out_of_order, left)
+
+
+def read_upkeep(bank: Bank, settings: Settings) -> list[Upkeep]:
+    today = today_in(bank, settings)
+    return [upkeep_of(outline, today) for outline in read_outlines(bank)]

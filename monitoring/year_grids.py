@@ -1,0 +1,108 @@
+"""The geometry of a calendar's grids: one for each year, with a row for each month."""
+
+from calendar import month_abbr, monthrange
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from monitoring.upkeep import Upkeep
+from publishing.weeks import WEEKDAYS
+
+LEFT, TOP, PITCH, SIDE = 32, 15, 11, 9
+WIDTH = LEFT + 31 * PITCH + 1
+
+STATES = {
+    "ready": "ready",
+    "past": "past",
+    "moved": "moved on to a later seed",
+    "quarantined": "quarantined",
+    "withdrawn": "withdrawn",
+    "missing": "missing",
+    "off": "no puzzle planned",
+}
+
+
+class Run(NamedTuple):
+    """Days of a month that are alike. As one shape, they keep ten years small."""
+
+    state: str
+    path: str
+    title: str
+
+
+class Year(NamedTuple):
+    number: int
+    height: int
+    months: list[tuple[int, str]]
+    """The top and the name of each row."""
+    runs: list[Run]
+    today: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class Grids:
+    years: list[Year]
+    counts: Counter[str]
+    """Of the days in each state."""
+
+
+class _Days:
+    def __init__(self, upkeep: Upkeep) -> None:
+        entries = upkeep.outline.slots
+        self._today, self._week = upkeep.today, upkeep.outline.row.plan.get("week")
+        self.dates = {date.fromisoformat(day) for day in {str(one.date) for one in entries}}
+        self.first, self.last = min(self.dates), max(*self.dates, self._today)
+        self._problems: dict[date, list[str]] = {}
+        self._skips: dict[date, list[str]] = {}
+        for one in entries:
+            if one.problems is not None:
+                note = f"{one.recipe}: {one.problems.replace(',', ', ')}"
+                self._problems.setdefault(date.fromisoformat(str(one.date)), []).append(note)
+            elif one.skip:
+                note = f"{one.recipe}: skip {one.skip:,}"
+                self._skips.setdefault(date.fromisoformat(str(one.date)), []).append(note)
+
+    def state(self, day: date) -> tuple[str, list[str]]:
+        """With notes on the date's puzzles."""
+        if day in self._problems:
+            return "withdrawn" if day < self._today else "quarantined", self._problems[day]
+        if day in self._skips:
+            return "moved", self._skips[day]
+        if day in self.dates:
+            return "past" if day < self._today else "ready", []
+        is_day_off = self._week and not self._week[WEEKDAYS[day.weekday()]]
+        return "missing" if self.first <= day <= self.last and not is_day_off else "off", []
+
+
+def grids_of(upkeep: Upkeep) -> Grids:
+    """For a calendar that has dates. A year without any is left out, unless it is this one."""
+    days, today, grids = _Days(upkeep), upkeep.today, Grids([], Counter())
+    start, end = min(days.first, today), days.last
+    for year in sorted({day.year for day in days.dates} | {today.year}):
+        months = range(start.month if year == start.year else 1, (end.month if year == end.year else 12) + 1)
+        tops = {month: TOP + row * PITCH for row, month in enumerate(months)}
+        runs = []
+        for month, top in tops.items():
+            for run, length in _runs(days, year, month, top):
+                runs.append(run)
+                grids.counts[run.state] += length
+        names = [(top, month_abbr[month]) for month, top in tops.items()]
+        mark = (_left_of(today), tops[today.month]) if year == today.year else None
+        grids.years.append(Year(year, TOP + len(months) * PITCH + 1, names, runs, mark))
+    return grids
+
+
+def _left_of(day: date) -> int:
+    return LEFT + (day.day - 1) * PITCH
+
+
+def _runs(days: _Days, year: int, month: int, top: int) -> Iterator[tuple[Run, int]]:
+    dates = (date(year, month, day + 1) for day in range(monthrange(year, month)[1]))
+    for (state, notes), group in groupby(dates, key=days.state):
+        run = list(group)
+        path = "".join(f"M{_left_of(day)} {top}h{SIDE}v{SIDE}h-{SIDE}z" for day in run)
+        when = f"{run[0]} to {run[-1]}" if run[1:] else str(run[0])
+        yield Run(state, path, "\n".join([f"{when}: {STATES[state]}", *notes])), len(run)

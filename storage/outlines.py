@@ -1,0 +1,23 @@
+"""Collections without their records: light enough to read at every scrape."""
+
+from sqlalchemy import select
+from sqlmodel import col
+
+from storage.bank import Bank
+from storage.collections import IS_CURRENT, Entry, Outline, collection_rows
+from storage.tables import Slot
+
+_ENTRIES = (
+    select(*(getattr(Slot, name) for name in Entry._fields))
+    .where(IS_CURRENT)
+    .order_by(col(Slot.date), col(Slot.place))
+)
+
+
+def read_outlines(bank: Bank) -> list[Outline[Entry]]:
+    outlines = []
+    with bank.snapshot() as session:
+        for row in collection_rows(session):
+            found = session.connection().execute(_ENTRIES.where(col(Slot.collection) == row.name))
+            outlines.append(Outline(row, list(map(Entry._make, found))))
+    return outlines
