@@ -8,6 +8,8 @@ COPY . .
 RUN uv sync --frozen --no-dev --no-editable
 
 FROM python:3.12.11-slim-bookworm
+# Books need it for names in Greek and Cyrillic.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-dejavu-core && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home farm
 COPY --from=build /opt/puzzlefarm /opt/puzzlefarm
 ENV PATH=/opt/puzzlefarm/bin:$PATH

@@ -112,8 +112,9 @@ def import_(
             )
             report = importer.run(chain(first, entries), default_game)
     else:
-        from publishing.adopting import adopt, read_shipped
+        from publishing.adopting import adopt
         from publishing.names import valid_name
+        from publishing.shipped import read_shipped
 
         name, shipped = valid_name(collection), read_shipped(entries, default_game)
         with open_bank(settings.db, create=True) as bank:

@@ -191,7 +191,10 @@ def _print_copied(counts: "Counts", target: str, as_json: bool) -> None:
     if as_json:
         print_json({"rows": counts})
     else:
-        print(f"Copied to {target}. Puzzles: {counts['puzzles']:,}. Jobs: {counts['jobs']:,}.")
+        figures = (
+            f"{table.capitalize()}: {counts[table]:,}." for table in ("puzzles", "jobs", "collections")
+        )
+        print(f"Copied to {target}.", *figures)
 
 
 COMMANDS = (pause, resume, cancel, drain, block, release, doctor, alive, backup, restore)

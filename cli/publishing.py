@@ -8,6 +8,7 @@ from typer import Argument, Option
 from cli.logs import log
 from cli.options import AsJson, Db, Game, settings_from
 from cli.printing import print_json
+from puzzlefarm.errors import AnswerIsNo
 
 if TYPE_CHECKING:
     from publishing.ladders import Built
@@ -94,23 +95,32 @@ def daily(
 def repair(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="Only this ladder or calendar.")] = None,
     past: Past = False,
+    widen: Annotated[
+        bool, Option("--widen", help="Where no level fits, replace its neighbours too.")
+    ] = False,
+    recipe: Annotated[
+        str | None,
+        Option("--recipe", metavar="RECIPE", help="Where its own recipes fall short, draw on this one."),
+    ] = None,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
     """Replace the levels and dates that are quarantined or out of order.
 
-    No other changes, and past dates stay unless --past is given.
+    No other changes, and past dates stay unless --past is given. Exits 1 if any cannot be replaced.
 
     \b
     Example:
       puzzlefarm repair main
     """
     from publishing.repairs import repair_collections
+    from publishing.replacements import Leeway
     from storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
-        _print_repair(repair_collections(bank, settings, name, past), as_json)
+        names = [] if name is None else [name]
+        _print_repair(repair_collections(bank, settings, names, past, Leeway(widen, recipe)), as_json)
 
 
 def veto(
@@ -208,6 +218,8 @@ def _print_repair(done: "Repair", as_json: bool) -> None:
     from cli.summaries import repair_summary
 
     print_json(done.to_dict()) if as_json else print(repair_summary(done))
+    if done.failures:
+        raise AnswerIsNo("\n".join(done.failures))
 
 
 COMMANDS = (ladder, daily, repair, veto, drop, pack)

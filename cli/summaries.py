@@ -162,9 +162,7 @@ def repair_summary(done: "Repair") -> str:
         for one in done.replaced
     ]
     lines = (
-        [f"Replaced {len(rows):,}.", table(rows, "<<<", indent="  ")]
-        if rows
-        else ["Nothing needed replacing."]
+        [f"Replaced {len(rows):,}.", table(rows, "<<<", indent="  ")] if rows else ["Nothing was replaced."]
     )
     if done.left:
         lines.append(

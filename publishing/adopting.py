@@ -2,86 +2,33 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from publishing.desk import Desk, Offer, at_desk
-from publishing.names import valid_name
+from publishing.editions import WITHDRAWN, listed
+from publishing.packs import content_digest
 from publishing.plans import MOST_LEVELS
+from publishing.shipped import Shipped
 from puzzlefarm.admission import Candidate, candidate_of
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import Finding
 from puzzlefarm.models import Model
 from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm.provenance import Provenance
-from puzzlefarm.reading import Entry
+from puzzlefarm.rechecking import VETOED
 from puzzlefarm.recipes import IMPORTED
-from puzzlefarm.records import json_text, puzzle_id
-from puzzlefarm.seeds import SKIPS_A_DAY, parse_date
+from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
-from puzzlefarm.verdicts import Claim, guarded_check, read_claim
+from puzzlefarm.verdicts import guarded_check
 from storage.applying import evidence_of
 from storage.bank import Bank
-from storage.collections import NOTHING, SLOT_FAULTS, Change, Contents
+from storage.collections import NOTHING, SLOT_FAULTS, Change, Contents, former_slots
 from storage.importing import ImportReport
-from storage.tables import CollectionKind, Slot
+from storage.tables import Collection, CollectionKind, Slot
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Shipped:
-    line: int
-    claim: Claim
-    level: int | None
-    chapter: str | None
-    day: date | None
-    skip: int | None
-
-    @property
-    def id(self) -> str:
-        return puzzle_id(self.claim.game.about.name, self.claim.puzzle.to_dict())
-
-
-def read_shipped(entries: Iterable[Entry], default_game: str | None) -> list[Shipped]:
-    """A line that cannot be read stops it all, as every later level would get the wrong number."""
-    shipped: list[Shipped] = []
-    for entry in entries:
-        try:
-            shipped.append(_shipped(entry, default_game))
-            first, last = shipped[0], shipped[-1]
-            if last.claim.game is not first.claim.game or (last.day is None) != (first.day is None):
-                raise BadInput("A collection is of one game, and has dates on all its records or on none.")
-        except BadInput as error:
-            raise BadInput(f"Line {entry.line}: {error} Nothing was adopted.") from None
-    if not shipped:
-        raise BadInput("The file holds no records.")
-    return shipped
-
-
-def _shipped(entry: Entry, default_game: str | None) -> Shipped:
-    claim = read_claim(entry, default_game)
-    chapter, day = claim.source.get("chapter"), claim.source.get("date")
-    if not isinstance(chapter, str | None) or not isinstance(day, str | None):
-        raise BadInput("A record's `chapter` and `date` are text.")
-    level = _whole_number(claim.source, "level", range(1, MOST_LEVELS + 1))
-    skip = _whole_number(claim.source, "skip", range(SKIPS_A_DAY))
-    return Shipped(
-        entry.line,
-        claim,
-        level,
-        valid_name(chapter) if chapter else None,
-        parse_date(day) if day else None,
-        skip,
-    )
-
-
-def _whole_number(record: Mapping[str, object], key: str, allowed: range) -> int | None:
-    value = record.get(key)
-    if value is None or (type(value) is int and value in allowed):
-        return value
-    raise BadInput(f"`{key}` is a whole number from {allowed[0]} to {allowed[-1]:,}, not {quoted(value)}.")
 
 
 def adopt(bank: Bank, settings: Settings, name: str, shipped: Sequence[Shipped]) -> ImportReport:
@@ -99,10 +46,11 @@ def _adopt(desk: Desk, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
     contents = desk.contents(name, CollectionKind.CALENDAR if shipped[0].day else CollectionKind.LADDER)
     held = {(slot.date, slot.place): slot for slot in contents.slots}
     company, provenance, added = desk.company(), Provenance(desk.settings), []
-    for one, place in _places(contents, shipped):
+    former = former_slots(desk.bank, contents.row.name)
+    for one, place in _places(contents, shipped, former):
         day = one.day.isoformat() if one.day else None
         if there := held.get((day, place)):
-            if there.id != one.id:
+            if there.id != one.id and (day, place, one.id) not in former:
                 cause = f"{quoted(there.collection)} has another puzzle for {there.label}"
                 raise BadInput(f"Line {one.line}: {cause}. Nothing was adopted.")
             continue
@@ -118,25 +66,44 @@ def _adopt(desk: Desk, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
         if finding.problems:
             rival = json_text(finding.rival.to_dict()) if finding.rival else None
             slot.problems, slot.evidence = ",".join(finding.problems), evidence_of(finding.message, rival)
+        elif one.claim.source.get(WITHDRAWN):
+            slot.problems, slot.evidence = VETOED, evidence_of("It was withdrawn where it was shipped.")
         elif (outcome := company.admit(candidate)) != ACCEPTED:
             slot.problems, slot.evidence = outcome, evidence_of(SLOT_FAULTS[outcome])
         held[day, place] = slot
         added.append(slot)
+    _carry_version(contents.row, shipped[0].pack or {})
     desk.commit([Change(contents.row, added)])
+    if astray := Contents(contents.row, [*contents.slots, *added]).out_of_order:
+        log.warning("%s does not climb at %s.", quoted(contents.row.name), listed(astray))
     return added
 
 
-def _places(contents: Contents, shipped: Sequence[Shipped]) -> list[tuple[Shipped, int]]:
-    """Levels without numbers follow those that the ladder has, but for any that it has already."""
+def _carry_version(row: Collection, pack: Mapping[str, Any]) -> None:
+    """An app that has the pack must see the next one as newer."""
+    version = pack.get("version")
+    if type(version) is int and row.version < version < 1 << 62:
+        row.version, row.digest = version, content_digest(pack.get("rules"), pack["puzzles"])
+
+
+def _places(
+    contents: Contents, shipped: Sequence[Shipped], former: set[tuple[str | None, int, str]]
+) -> list[tuple[Shipped, int]]:
+    """Levels without numbers follow those that the ladder has, but for any that it has, or once had."""
     places, today = [], Counter[date]()
-    known, top = {slot.id: slot.place for slot in contents.slots}, len(contents.slots)
+    known: dict[str, list[int]] = {}
+    top = contents.slots[-1].place if contents.slots else 0
+    for _, place, id_ in sorted(
+        {*former, *((None, slot.place, slot.id) for slot in contents.slots)}, key=lambda one: one[1]
+    ):
+        known.setdefault(id_, []).extend([place] * (place <= top))
     numbered = all(one.level for one in shipped)
     for one in sorted(shipped, key=lambda one: one.level or 0) if numbered else shipped:
         if one.day:
             today[one.day] += 1
             places.append((one, today[one.day]))
             continue
-        level = one.level or known.pop(one.id, top + 1)
+        level = one.level or (known[one.id].pop(0) if known.get(one.id) else top + 1)
         if level > min(top + 1, MOST_LEVELS):
             cause = (
                 f"level {top + 1} is missing"

@@ -45,7 +45,12 @@ def build_calendar(desk: Desk, name: str, week: Week, dates: Sequence[date]) -> 
             other += have[day.isoformat()] != names[day.weekday()]
             continue
         for place, typed in enumerate(week[day.weekday()], 1):
-            offer, skip = puzzle_for(day, makers[typed], company, desk.settings.barren_tries)
+            try:
+                offer, skip = puzzle_for(day, makers[typed], company, desk.settings.barren_tries)
+            except AnswerIsNo as lack:
+                raise AnswerIsNo(
+                    f"{lack} Nothing was stored. End before that date, or use a larger recipe."
+                ) from None
             added.append(desk.slot(row.name, offer, date=day.isoformat(), place=place, skip=skip))
     if added or not row.plan:
         row.plan = {"week": dict(zip(WEEKDAYS, names, strict=True))}
@@ -78,13 +83,12 @@ def puzzle_for(day: date, maker: Maker, company: Company, barren_tries: int) -> 
         refusals[outcome] += 1
     raise AnswerIsNo(
         f"{quoted(maker.definition.name)} has no new puzzle for {day}: of {refusals.total():,} seeds, "
-        f"most were {refusals.most_common(1)[0][0]}. Nothing was stored. "
-        "End before that date, or use a larger recipe."
+        f"most were {refusals.most_common(1)[0][0]}."
     )
 
 
 def days_left(contents: Outline[Slot | Entry], today: date) -> int:
-    """From today up to the first date that lacks a puzzle or has a quarantined one."""
+    """From today up to the first date that lacks a puzzle or has a quarantined one, once it has begun."""
     sound = {slot.date for slot in contents.slots} - {slot.date for slot in contents.quarantined}
     if not contents.slots:
         return 0

@@ -44,12 +44,13 @@ class Desk:
     def contents(self, name: str, kind: CollectionKind) -> Contents:
         """The collection of that name, or an empty one."""
         game = self.game.about.name
-        for contents in self.shelf.collections:
-            if contents.row.name.casefold() == name.casefold() and contents.row.kind == kind:
-                return contents
         row = find_collection(self.bank, name)
-        if row is None:
-            return Contents(Collection(name=name, game=game, kind=kind), [])
+        if row is None or row.is_dropped:
+            # A name that was dropped is taken as it was spelled, so that its packs' versions go on.
+            return Contents(Collection(name=row.name if row else name, game=game, kind=kind), [])
+        for contents in self.shelf.collections:
+            if (contents.row.name, contents.row.kind) == (row.name, kind):
+                return contents
         if (row.game, row.kind) == (game, kind):
             raise Overtaken
         raise BadInput(f"{quoted(row.name)} is a {row.kind} of {row.game}. Choose another name.")
@@ -65,14 +66,18 @@ class Desk:
             return Keys(slot.duplicate_key, slot.traits)
         return Keys(*(keys_from_json(self.game, slot.puzzle, slot.solution) or (slot.duplicate_key, None)))
 
-    def refuse_unchecked(self, slots: Iterable[Slot]) -> None:
-        """Raises if today's code or rules would say something new of a live slot."""
-        for slot in slots:
-            is_stale = slot.problems is None and slot.fingerprint != self.fingerprint
-            if is_stale and (found := self.rechecker.recheck(slot)) and found.result != OK:
+    def refuse_unchecked(self, contents: Contents, everything: bool = False) -> None:
+        """Raises if it is damaged, or if today's code or rules would say something new of a live slot."""
+        contents.refuse_gaps()
+        for slot in contents.slots:
+            is_due = slot.problems is None and (everything or slot.fingerprint != self.fingerprint)
+            if is_due and (found := self.rechecker.recheck(slot)) and found.result != OK:
+                command = f"puzzlefarm reverify {slot.game}" + " --all" * (
+                    slot.fingerprint == self.fingerprint
+                )
                 raise AnswerIsNo(
-                    f"The game has changed, and {slot.label} of {quoted(slot.collection)} is "
-                    f"now {found.result}. Run `puzzlefarm reverify {slot.game}` first."
+                    f"Checked again, {slot.label} of {quoted(slot.collection)} is now {found.result}. "
+                    f"Run `{command}` first."
                 )
 
     def definition(self, typed: str, known: Json) -> Definition:

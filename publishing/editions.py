@@ -37,7 +37,7 @@ def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
     remedy = f"Run `puzzlefarm repair {shlex.quote(name)}`."
     if blocking := [slot for slot in contents.quarantined if not is_past(slot, today)]:
         raise AnswerIsNo(f"{quoted(name)} has quarantined puzzles: {listed(blocking)}. {remedy}")
-    desk.refuse_unchecked(contents.slots)
+    desk.refuse_unchecked(contents, everything=True)
     if astray := contents.out_of_order:
         log.warning("%s does not climb at %s. %s", quoted(name), listed(astray), remedy)
     if withdrawn := contents.quarantined:

@@ -13,6 +13,7 @@ def records_of_collection(
 ) -> tuple[list[Record], str | None]:
     """With a message that names the slots which an export of live ones leaves out."""
     contents = read_collection(bank, name)
+    contents.refuse_gaps()
     if game not in (None, contents.row.game):
         raise BadInput(
             f"{quoted(contents.row.name)} is a {contents.row.kind} of {contents.row.game}, not of {game}."

@@ -1,5 +1,6 @@
 """Fills a ladder's open levels, and looks for more puzzles wherever those on offer fall short."""
 
+import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import inf, nextafter
@@ -7,9 +8,11 @@ from math import inf, nextafter
 from publishing.choosing import Lack, Place, choose
 from publishing.company import Company
 from publishing.desk import Desk, Offer
-from publishing.supply import Bounds, Supply
+from publishing.supply import Supply
 from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.recipes import Definition
+
+log = logging.getLogger(__name__)
 
 _FEWEST_OFFERS = 200
 _CHOICES_A_LEVEL = 3
@@ -21,27 +24,49 @@ _FEWEST_SEEDS_TO_GIVE_UP = 10_000
 _SEEDS_A_LEVEL = 30
 
 
-def fill(
-    desk: Desk, places: Sequence[Place], definitions: Mapping[str, Definition], company: Company
-) -> dict[Place, Offer]:
-    """Raises `AnswerIsNo`, and says which chapter lacks which scores, if it cannot."""
-    needs: Counter[tuple[str, Bounds]] = Counter()
-    for place in places:
-        needs.update((recipe, place.bounds) for recipe in place.recipes)
-    supplies = {recipe: Supply(desk, definitions[recipe], company) for recipe, _ in needs}
-    mixed = {(recipe, place.bounds): place.recipes for place in places for recipe in place.recipes}
-    most_seeds = max(_FEWEST_SEEDS_TO_GIVE_UP, _SEEDS_A_LEVEL * max(needs.values(), default=0))
-    for (recipe, bounds), levels in needs.items():
-        wanted = max(_FEWEST_OFFERS, levels + min(_OFFERS_A_LEVEL * levels, _MOST_SPARE_OFFERS))
-        supplies[recipe].fill(bounds, wanted, supplies[recipe].seeds + _SEEDS_AN_OFFER * wanted)
-        # With no choice at all, the ladder could climb but not evenly.
-        supplies[recipe].fill(bounds, _CHOICES_A_LEVEL * levels // len(mixed[recipe, bounds]), most_seeds)
-    while True:
-        try:
-            return choose(places, {recipe: one.offers for recipe, one in supplies.items()}, company)
-        except Lack as lack:
-            if not _look_further(lack, places, supplies, most_seeds):
-                raise AnswerIsNo(_in_words(lack, [supplies[one] for one in lack.place.recipes])) from None
+class Unmet(AnswerIsNo):
+    """Says which chapter lacks which scores."""
+
+    def __init__(self, message: str, place: Place) -> None:
+        super().__init__(message)
+        self.place = place
+
+
+class Filler:
+    """It keeps the puzzles that it has found, so a second attempt costs little."""
+
+    def __init__(self, desk: Desk, definitions: Mapping[str, Definition], company: Company) -> None:
+        self._desk, self._definitions, self._company = desk, definitions, company
+        self._supplies: dict[str, Supply] = {}
+        self._announced: set[str | None] = set()
+
+    def fill(self, places: Sequence[Place]) -> dict[Place, Offer]:
+        supplies, most_seeds = self._supplies, self._stock_up(places)
+        while True:
+            try:
+                return choose(places, {recipe: one.offers for recipe, one in supplies.items()}, self._company)
+            except Lack as lack:
+                if lack.place.chapter not in self._announced:
+                    self._announced.add(lack.place.chapter)
+                    log.info("Looking for more puzzles for level %d.", lack.place.level)
+                if not _look_further(lack, places, supplies, most_seeds):
+                    words = _in_words(lack, [supplies[one] for one in lack.place.recipes])
+                    raise Unmet(words, lack.place) from None
+
+    def _stock_up(self, places: Sequence[Place]) -> int:
+        """Gives the number of seeds at which to give up."""
+        needs = Counter((recipe, place.bounds) for place in places for recipe in place.recipes)
+        mixed = {(recipe, place.bounds): place.recipes for place in places for recipe in place.recipes}
+        most_seeds = max(_FEWEST_SEEDS_TO_GIVE_UP, _SEEDS_A_LEVEL * max(needs.values(), default=0))
+        for (recipe, bounds), levels in needs.items():
+            if recipe not in self._supplies:
+                self._supplies[recipe] = Supply(self._desk, self._definitions[recipe], self._company)
+            supply = self._supplies[recipe]
+            wanted = max(_FEWEST_OFFERS, levels + min(_OFFERS_A_LEVEL * levels, _MOST_SPARE_OFFERS))
+            supply.fill(bounds, wanted, min(most_seeds, supply.seeds + _SEEDS_AN_OFFER * wanted))
+            # With no choice at all, the ladder could climb but not evenly.
+            supply.fill(bounds, _CHOICES_A_LEVEL * levels // len(mixed[recipe, bounds]), most_seeds)
+        return most_seeds
 
 
 def _look_further(
@@ -78,13 +103,12 @@ def _in_words(lack: Lack, supplies: Sequence[Supply]) -> str:
     found = [offer.candidate.score for supply in supplies for offer in supply.offers]
     recipes = ", ".join(supply.maker.definition.name for supply in supplies)
     if least > most:
-        return f"{lacking}: no score is {scores}. Change its bounds or those before it."
+        return f"{lacking}: no score is {scores}."
     offered = f"they score from {min(found):g} to {max(found):g}" if found else "none is new"
     return (
         f"{lacking}, with {f'a score {scores}' if scores else 'any score'} and unlike all others. "
         f"Of the puzzles of {recipes}, in the bank and from {sum(one.seeds for one in supplies):,} seeds, "
-        f"{offered}. "
-        "Shorten it, widen its bounds, add a recipe or bank more."
+        f"{offered}."
     )
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from publishing.choosing import Place
 from publishing.desk import Desk
-from publishing.filling import fill
+from publishing.filling import Filler, Unmet
 from publishing.plans import Chapter, Plan, built_in_plan
-from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.models import Json, parse
 from puzzlefarm.recipes import Definition
 from storage.collections import Change, Contents
@@ -27,10 +27,15 @@ def build_ladder(desk: Desk, name: str, plan: Plan | None, rebuild: bool = False
     row, earlier = contents.row, stored_plan(contents)
     plan, definitions = with_definitions(desk, plan or earlier or built_in_plan(desk.game), row.definitions)
     retired, kept = (contents.slots, []) if rebuild else ([], contents.slots)
-    desk.refuse_unchecked(kept)
+    desk.refuse_unchecked(Contents(row, kept))
     named = _name_adopted(kept, plan)
     places = kept_places(Contents(row, kept)) + list(_new_places(kept, plan))
-    chosen = fill(desk, places, definitions, desk.company(leaving=retired))
+    try:
+        chosen = Filler(desk, definitions, desk.company(leaving=retired)).fill(places)
+    except Unmet as unmet:
+        raise AnswerIsNo(
+            f"{unmet} Shorten the chapter, widen its bounds, add a recipe or bank more."
+        ) from None
     added = [
         desk.slot(row.name, offer, place=place.level, chapter=place.chapter)
         for place, offer in chosen.items()

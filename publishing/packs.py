@@ -43,9 +43,13 @@ def write_pack(bank: Bank, settings: Settings, name: str, file: Path, with_solut
 def _version(bank: Bank, edition: Edition, puzzles: list[Json]) -> int:
     """It is that of the content, so packs with and without solutions have the same."""
     try:
-        return version_for(bank, edition.row, digest_of([edition.rules.to_dict(), puzzles]))
+        return version_for(bank, edition.row, content_digest(edition.rules.to_dict(), puzzles))
     except Overtaken:
         raise Unreachable(f"{quoted(edition.row.name)} has just changed. Repeat the command.") from None
+
+
+def content_digest(rules: object, puzzles: object) -> str:
+    return digest_of([rules, puzzles])
 
 
 def digest_of(value: object) -> str:

@@ -12,6 +12,8 @@ from storage.puzzles import stock_of
 
 Bounds = tuple[float, float]
 
+_TRIES_A_SEED = 10
+
 
 class Supply:
     """Of one recipe. None of its offers is too like a puzzle of `company`."""
@@ -23,7 +25,7 @@ class Supply:
         self.seeds = 0
         """How many have been tried here, from 0."""
         self._seen: set[str] = set()
-        self._barren_tries = 0
+        self._tries = self._barren_tries = 0
 
     def count(self, bounds: Bounds) -> int:
         return sum(bounds[0] <= offer.candidate.score <= bounds[1] for offer in self.offers)
@@ -49,9 +51,12 @@ class Supply:
                 )
 
     def _made(self, last_seed: int) -> Iterator[Offer]:
-        while self.seeds < last_seed and self._barren_tries < self.desk.settings.barren_tries:
+        """A recipe of low yield is given up sooner, so that no command takes minutes to say no."""
+        most_tries, most_barren = _TRIES_A_SEED * last_seed, self.desk.settings.barren_tries
+        while self.seeds < last_seed and self._tries < most_tries and self._barren_tries < most_barren:
             harvest = self.maker.harvest(self.seeds)
-            self.seeds += 1
-            self._barren_tries = 0 if harvest.sound else self._barren_tries + sum(harvest.rejections.values())
+            rejected = sum(harvest.rejections.values())
+            self.seeds, self._tries = self.seeds + 1, self._tries + rejected + bool(harvest.sound)
+            self._barren_tries = 0 if harvest.sound else self._barren_tries + rejected
             if harvest.sound and harvest.sound.record.id not in self._seen:
                 yield Offer(candidate_of(self.maker.game, harvest.sound))

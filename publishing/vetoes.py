@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from publishing.desk import Desk, at_desk, today_in
-from publishing.repairs import Repair, repair
+from publishing.desk import Desk, at_desk
+from publishing.repairs import Repair, repair_collections
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.rechecking import VETOED
@@ -20,15 +20,16 @@ from storage.tables import Slot, Veto
 def veto_puzzles(bank: Bank, settings: Settings, ids: Sequence[str], past: bool = False) -> Repair:
     """The veto stands even if no replacement can be found."""
     vetoes = [_veto_of(bank, typed) for typed in ids]
-    today, done = None if past else today_in(bank, settings), Repair()
-    for name in dict.fromkeys(veto.game for veto in vetoes):
-        game, own = load_game(name), [veto for veto in vetoes if veto.game == name]
-        if struck := at_desk(bank, game, settings, partial(_impose, vetoes=own)):
-            names, only_ids = [slot.collection for slot in struck], [slot.id for slot in struck]
-            done.add(
-                at_desk(bank, game, settings, partial(repair, names=names, today=today, only_ids=only_ids))
-            )
-    return done
+    struck: list[Slot] = []
+    for game in dict.fromkeys(veto.game for veto in vetoes):
+        own = [veto for veto in vetoes if veto.game == game]
+        struck += at_desk(bank, load_game(game), settings, partial(_impose, vetoes=own))
+    names = list(dict.fromkeys(slot.collection for slot in struck))
+    return (
+        repair_collections(bank, settings, names, past, only_ids=[slot.id for slot in struck])
+        if struck
+        else Repair()
+    )
 
 
 def _veto_of(bank: Bank, typed: str) -> Veto:

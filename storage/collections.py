@@ -1,5 +1,6 @@
 """Ladders and calendars: read whole, and changed in one transaction."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from sqlmodel import Session, col, select
 
 from puzzlefarm.climbs import Rung, out_of_order
-from puzzlefarm.errors import BadInput, quoted, unknown
+from puzzlefarm.errors import AnswerIsNo, BadInput, quoted, unknown
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model
 from puzzlefarm.outcomes import DUPLICATE, LOOKALIKE
@@ -87,6 +88,14 @@ class Outline(Generic[SlotT_co]):
 class Contents(Outline[Slot]):
     """With every record."""
 
+    def refuse_gaps(self) -> None:
+        for level, slot in enumerate(self.slots if self.is_ladder else (), 1):
+            if slot.place != level:
+                raise AnswerIsNo(
+                    f"Level {level} of {quoted(self.row.name)} is missing from the database. "
+                    "Restore a backup, or build the ladder again with --rebuild."
+                )
+
 
 def _bounds_of(chapter: Json) -> tuple[float, float]:
     least, most = chapter["min_score"], chapter["max_score"]
@@ -141,19 +150,32 @@ def read_collections(bank: Bank) -> list[Contents]:
         return [_contents(session, row) for row in collection_rows(session)]
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
 def find_collection(bank: Bank, name: str) -> Collection | None:
-    """Letter case does not matter."""
+    """In any letter case, and even if it was dropped."""
     with bank.reading() as session:
-        return next((row for row in collection_rows(session) if row.name.casefold() == name.casefold()), None)
+        return next(
+            (row for row in session.exec(select(Collection)) if _folded(row.name) == _folded(name)), None
+        )
 
 
 def read_collection(bank: Bank, name: str) -> Contents:
     with bank.snapshot() as session:
         rows = collection_rows(session)
         for row in rows:
-            if row.name.casefold() == name.casefold():
+            if _folded(row.name) == _folded(name):
                 return _contents(session, row)
     raise unknown("collection", name, [row.name for row in rows])
+
+
+def former_slots(bank: Bank, name: str) -> set[tuple[str | None, int, str]]:
+    """The date, the place and the id of each puzzle that was replaced."""
+    query = select(Slot.date, Slot.place, Slot.id).where(Slot.collection == name, ~IS_CURRENT)
+    with bank.reading() as session:
+        return {(day, place, id_) for day, place, id_ in session.exec(query)}
 
 
 @dataclass(frozen=True)
@@ -193,6 +215,8 @@ def _commit(session: Session, change: Change) -> None:
     if row.game != wanted.game and not row.is_dropped:
         raise BadInput(f"{quoted(row.name)} has just become a {row.kind} of {row.game}. Choose another name.")
     row.game, row.kind, row.plan, row.definitions = wanted.game, wanted.kind, wanted.plan, wanted.definitions
+    if wanted.version > row.version:
+        row.version, row.digest = wanted.version, wanted.digest
     row.revision, row.is_dropped, time = row.revision + 1, False, now(session)
     for slot in change.retired:
         slot.retired_at = time

@@ -83,9 +83,7 @@ class Reviewer:
             if is_due(slot, self._reverification):
                 tick()
                 found[slot.number] = self._recheck(slot)
-        if not found:
-            return review
-        if self._reverification.suspect is None:
+        if found and self._reverification.suspect is None:
             self._sift(shelf, found)
         review.checked = [slot for slot in shelf.slots if slot.number in found]
         for slot in review.checked:

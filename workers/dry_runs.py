@@ -20,7 +20,7 @@ from workers.proving import Prover
 def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> ReverificationReport:
     row, rules, definitions = rehearsal(bank, game, settings, everything)
     review = Reviewer(game, rules, row, Rechecker(game, rules, {}, Prover(bank).maker)).review(bank)
-    if not (row.due or review.checked):
+    if not (row.due or review.checked or review.news):
         return ReverificationReport(row)
     rechecker = Rechecker(game, rules, definitions, Prover(bank).maker)
 

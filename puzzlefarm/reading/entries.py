@@ -20,6 +20,8 @@ class Entry:
     value: object = None
     fault: str | None = None
     """Why nothing could be read here."""
+    pack: Mapping[str, Any] | None = None
+    """The pack that the record is in."""
 
     def record(self) -> Mapping[str, Any]:
         if self.fault:

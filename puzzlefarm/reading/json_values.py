@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TextIO
+from typing import TextIO, cast
 
+from puzzlefarm.models import Json
 from puzzlefarm.reading.entries import LONGEST_RECORD, NOT_A_RECORD, TOO_LONG, Entry
 
 _CHUNK = 1 << 14
@@ -28,7 +29,9 @@ def json_entries(scanner: "Scanner", count: int) -> Iterator[Entry]:
             else None
         )
         if packed and isinstance(packed, list):
-            yield from (Entry(place, one) for place, one in enumerate(packed, count + 1))
+            yield from (
+                Entry(place, one, pack=cast(Json, entry.value)) for place, one in enumerate(packed, count + 1)
+            )
         else:
             yield entry
         # Lines that were copied out of an array keep their commas.

@@ -55,7 +55,7 @@ def test_a_pack_has_the_same_bytes_until_its_content_changes(cli, levels):
     cli("veto", levels[2]["id"])
     assert packed(cli)["version"] == packed(cli)["version"] == 2
     cli("drop main")
-    cli("ladder sums --name main")
+    cli("ladder sums --name Main")
     assert packed(cli)["version"] == 3
     assert cli("show --json", levels[2]["id"]).json()["puzzle"] == levels[2]["puzzle"]
 
@@ -137,7 +137,10 @@ def test_an_adopted_puzzle_that_is_unsound_keeps_its_place_until_it_is_repaired(
     cli("repair app")
     repaired = cli("export --collection app").lines()
     assert_climbs(repaired)
-    assert len(repaired) == 4
+    assert cli("import - --collection app --json", stdin="\n".join(shipped)).json()["outcomes"] == {
+        "duplicate": 4
+    }
+    assert (len(repaired), cli("export --collection app").lines()) == (4, repaired)
 
 
 def test_shipped_dates_are_adopted_as_a_calendar(cli):
@@ -179,3 +182,32 @@ def test_nothing_is_adopted_if_a_level_would_get_the_wrong_number(cli, levels, e
 def test_bad_input_is_named_and_leaves_no_bank(cli, line, cause):
     assert cause in cli(line, status=2).err
     assert not list(Path().iterdir())
+
+
+def test_an_adopted_pack_keeps_its_version_and_what_it_has_withdrawn(cli):
+    cli(f"daily sums plenty --name days --from {datetime.now(UTC).date() - timedelta(2)} --days 4")
+    cli("veto", packed(cli, name="days")["puzzles"][0]["id"])
+    shipped, other = packed(cli, name="days"), "--db sqlite:///other.db"
+    assert (shipped["version"], shipped["puzzles"][0]["withdrawn"]) == (2, True)
+    cli(f"import pack.json --collection days {other}")
+    assert packed(cli, other, name="days") == shipped
+    cli(f"veto {other}", shipped["puzzles"][3]["id"])
+    assert packed(cli, other, name="days")["version"] == 3
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ("""UPDATE slots SET solution = '{"total": 1}' WHERE place = 4""", "reverify sums --all"),
+        ("DELETE FROM slots WHERE place = 4", "Level 4 of 'main' is missing"),
+    ],
+)
+def test_a_damaged_row_is_not_packed(cli, levels, damage, cause):
+    with open_bank("sqlite:///puzzlefarm.db") as bank:
+        HandFarm(bank).sql(damage)
+    assert cause in cli("pack main --out pack.json", status=1).err
+
+
+def test_a_name_is_found_however_its_accents_are_written(cli):
+    cli("daily sums few --from 2100-01-01 --days 1 --name", "e\u0301te\u0301 ")
+    assert cli("export --collection", "E\u0301TÉ ").lines() == cli("export --collection été").lines() != []

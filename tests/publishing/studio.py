@@ -8,6 +8,7 @@ from publishing.desk import at_desk, today_in
 from publishing.ladders import build_ladder
 from publishing.plans import Plan
 from publishing.repairs import repair_collections
+from publishing.replacements import Leeway
 from publishing.weeks import week_of
 from puzzlefarm.catalog import load_game
 from puzzlefarm.models import parse
@@ -39,8 +40,8 @@ class Studio:
     def today(self):
         return today_in(self.bank, self.settings)
 
-    def repair(self, name=None, past=False):
-        return repair_collections(self.bank, self.settings, name, past)
+    def repair(self, *names, past=False, **leeway):
+        return repair_collections(self.bank, self.settings, names, past, Leeway(**leeway))
 
     def records(self, name="main"):
         return [record_in(slot).to_dict() for slot in read_collection(self.bank, name).slots]

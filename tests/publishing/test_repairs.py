@@ -152,7 +152,29 @@ def test_a_vetoed_puzzle_is_replaced_and_never_comes_back(studio, reverify):
 
 def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_stands(studio):
     before = studio.ladder(chapter("a", 40, "few"))
-    with pytest.raises(AnswerIsNo, match="'a' lacks 1 level from level 1 on"):
-        veto_puzzles(studio.bank, studio.settings, [before[0]["id"]])
+    (failure,) = veto_puzzles(studio.bank, studio.settings, [before[0]["id"]]).failures
+    assert "'a' lacks 1 level from level 1 on" in failure
     assert scores(studio.records()) == scores(before)
     assert "quarantine" in studio.records()[0]
+    assert studio.repair(widen=True).failures
+    assert [one.new.recipe for one in studio.repair(recipe="plenty").replaced] == ["plenty"]
+    assert_climbs(studio.records())
+
+
+def test_neighbours_give_way_only_when_told(studio):
+    # Of the recipe's puzzles, two score 1 and four score 2.
+    before = studio.ladder(
+        chapter("a", 1, "few", min_score=1, max_score=1), chapter("b", 1, "few", max_score=1)
+    )
+    studio.ladder(chapter("a", 1, "few", min_score=1), chapter("b", 1, "few"))
+    assert veto_puzzles(studio.bank, studio.settings, [before[0]["id"]]).failures
+    assert [one.problems for one in studio.repair(widen=True).replaced] == [["vetoed"], ["in-the-way"]]
+    assert_climbs(studio.records())
+
+
+def test_dates_are_repaired_as_far_as_their_recipe_lasts(studio):
+    days = studio.daily("few", days=38)
+    done = veto_puzzles(studio.bank, studio.settings, [day["id"] for day in days[:5]])
+    assert [one.new.date for one in done.replaced] == [day["date"] for day in days[:2]]
+    assert "3 puzzles of 'daily' were not replaced" in done.failures[0]
+    assert [one.new.recipe for one in studio.repair(recipe="plenty").replaced] == ["plenty"] * 3

@@ -1,0 +1,133 @@
+"""Finds the puzzles that take the places of levels and dates."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from publishing.calendars import puzzle_for
+from publishing.choosing import Place
+from publishing.company import Company
+from publishing.desk import Desk
+from publishing.filling import Filler, Unmet
+from publishing.ladders import kept_places, stored_plan, with_definitions
+from puzzlefarm.catalog import built_in_recipes
+from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.rechecking import definition_of
+from puzzlefarm.recipes import Definition
+from storage.collections import Contents
+from storage.tables import Slot
+
+_MOST_FAILED_DATES = 3
+"""Of one recipe. By then it has run dry, and each further date would take as long to fail."""
+
+
+@dataclass(frozen=True)
+class Leeway:
+    """What a repair may do where no replacement fits."""
+
+    widen: bool = False
+    """Replace sound neighbours too."""
+    recipe: str | None = None
+    """Draw on this one too."""
+
+
+def new_levels(
+    desk: Desk, contents: Contents, due: Sequence[Slot], company: Company, leeway: Leeway
+) -> list[Slot]:
+    """For all of `due`, and for any neighbours that had to give way. Raises `Unmet` otherwise."""
+    openings, definitions = _openings(desk, contents)
+    spare = desk.definition(leeway.recipe, {}) if leeway.recipe else None
+    filler = Filler(desk, definitions | ({spare.name: spare} if spare else {}), company)
+    places = {place.level: place for place in kept_places(contents)} | {
+        slot.place: openings[slot.place] for slot in due
+    }
+    while True:
+        try:
+            chosen = filler.fill([places[level] for level in sorted(places)])
+        except Unmet as unmet:
+            lacking = unmet.place
+            if spare and spare.name not in lacking.recipes:
+                for level, place in places.items():
+                    if place.kept is None and place.chapter == lacking.chapter:
+                        places[level] = replace(place, recipes=(*place.recipes, spare.name))
+            elif leeway.widen and (neighbours := _kept_beside(lacking.level, places)):
+                places |= {level: openings[level] for level in neighbours}
+            else:
+                raise
+        else:
+            name = contents.row.name
+            return [
+                desk.slot(name, offer, place=place.level, chapter=place.chapter)
+                for place, offer in chosen.items()
+            ]
+
+
+def _kept_beside(level: int, places: dict[int, Place]) -> list[int]:
+    kept = sorted(one for one, place in places.items() if place.kept is not None)
+    return [one for one in kept if one < level][-1:] + [one for one in kept if one > level][:1]
+
+
+def _openings(desk: Desk, contents: Contents) -> tuple[dict[int, Place], dict[str, Definition]]:
+    """What could fill each level, and what those recipes are."""
+    plan, chapters, definitions = stored_plan(contents), {}, {}
+    if plan:
+        plan, known = with_definitions(desk, plan, contents.row.definitions)
+        chapters, definitions = {chapter.name: chapter for chapter in plan.chapters}, dict(known)
+    openings, index = {}, Counter[str | None]()
+    for slot in contents.slots:
+        if chapter := chapters.get(slot.chapter or ""):
+            recipes = chapter.recipes_at(index[slot.chapter])
+            openings[slot.place] = Place(slot.place, slot.chapter, None, recipes, chapter.bounds)
+        else:
+            own = _recipes_like(desk, contents, slot)
+            definitions |= own
+            openings[slot.place] = Place(slot.place, slot.chapter, None, tuple(own))
+        index[slot.chapter] += 1
+    return openings, definitions
+
+
+def new_dates(
+    desk: Desk, contents: Contents, due: Sequence[Slot], company: Company, leeway: Leeway
+) -> tuple[list[Slot], str | None]:
+    """For as many as can be had, with the reason for the first that cannot."""
+    spare = [desk.definition(leeway.recipe, {})] if leeway.recipe else []
+    added, failures, cause = [], Counter[str](), None
+    for slot in due:
+        day, own = (
+            date.fromisoformat(str(slot.date)),
+            _own_recipe(desk, contents, slot) or _nearest_recipe(desk, slot),
+        )
+        for definition in (one for one in (own, *spare) if failures[one.name] < _MOST_FAILED_DATES):
+            try:
+                offer, skip = puzzle_for(day, desk.maker(definition), company, desk.settings.barren_tries)
+            except (AnswerIsNo, BadInput) as lack:
+                failures[definition.name] += 1
+                cause = cause or str(lack)
+            else:
+                added.append(desk.slot(slot.collection, offer, date=slot.date, place=slot.place, skip=skip))
+                break
+    return added, cause if len(added) < len(due) else None
+
+
+def _own_recipe(desk: Desk, contents: Contents, slot: Slot) -> Definition | None:
+    try:
+        return desk.definition(slot.recipe, contents.row.definitions)
+    except BadInput:
+        return definition_of(slot.recipe, slot.share, {}) if slot.share else None
+
+
+def _recipes_like(desk: Desk, contents: Contents, slot: Slot) -> dict[str, Definition]:
+    """For a level with no plan: its own recipe and those of its neighbours, or else any built-in one."""
+    near = contents.slots[max(slot.place - 2, 0) : slot.place + 1]
+    own = [definition for one in near if (definition := _own_recipe(desk, contents, one))]
+    if not _own_recipe(desk, contents, slot):
+        own += [Definition(name, name) for name in built_in_recipes(desk.game)]
+    return {definition.name: definition for definition in own}
+
+
+def _nearest_recipe(desk: Desk, slot: Slot) -> Definition:
+    """For a date from elsewhere: the built-in recipe whose first puzzle scores nearest."""
+    makers = [desk.maker(Definition(name, name)) for name in built_in_recipes(desk.game)]
+    scores = {maker: sound.record.grade["score"] for maker in makers if (sound := maker.harvest(0).sound)}
+    return min(scores, key=lambda maker: abs(scores[maker] - slot.score)).definition
