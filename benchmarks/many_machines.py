@@ -21,7 +21,7 @@ from storage.admitting import admit_staged
 from storage.floor import give_turn
 from storage.live_set import LiveSet
 from storage.schema import open_bank
-from storage.staging import Staged, result_of
+from storage.staging import Staged, results_of
 from storage.tables import Range, RangeState
 from tests.by_hand import HandFarm
 from tests.servers import PostgreSQL, Redis
@@ -121,7 +121,7 @@ def _admission_rate(db: str, game: str, recipe: str, first: int) -> float:
         job = HandFarm(bank).submit(game, recipe, seeds=seeds)
         give_turn(bank, job, patience=0)
         for start in seeds[::RANGE_SEEDS]:
-            results = [result_of(maker, seed) for seed in range(start, start + RANGE_SEEDS)]
+            results = [one for batch in results_of(maker, range(start, start + RANGE_SEEDS)) for one in batch]
             staged = Staged(results, rules_fingerprint(maker.game, maker.rules)).packed()
             with bank.writing() as session:
                 last = start + RANGE_SEEDS - 1

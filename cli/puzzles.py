@@ -3,6 +3,7 @@
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -94,9 +95,9 @@ def generate(
 
     def records() -> Iterator["Record"]:
         nonlocal barren
-        for one in wanted:
+        for one, harvest in zip(wanted, chain.from_iterable(maker.harvests(wanted)), strict=True):
             try:
-                yield maker.record(one)
+                yield maker.record_of(one, harvest)
             except AnswerIsNo as error:
                 log.error("%s", error)
                 barren += 1
@@ -272,8 +273,6 @@ def conform(
 
 def _some_entries(file: str, game: str | None) -> Iterable["Entry"]:
     """An empty file must not pass for a file of sound puzzles."""
-    from itertools import chain
-
     from puzzlefarm.reading import read_entries
 
     entries = read_entries(file, game)

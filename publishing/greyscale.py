@@ -10,7 +10,7 @@ from puzzlefarm.picture import HUES, TINTS, Tone
 from puzzlefarm.rendering.layout import Layout
 from puzzlefarm.rendering.shapes import Box, Circle, Group, Line, Pen, Shape, Text
 
-_GREYS: dict[Tone, float] = {"ink": 0, "grey": 0.58, "paper": 1, "sand": 0.78} | dict.fromkeys(TINTS, 1)
+_GREYS: dict[Tone, float] = {"ink": 0, "grey": 0.58, "paper": 1, "sand": 0.78, **dict.fromkeys(TINTS, 1)}
 # Tiles are pale, so that a black wall between two stands out.
 _TILE_GREYS: dict[Tone, float] = dict(zip(HUES, (1, 0.58, 0.84, 0.67, 0.92, 0.76, 0.62, 0.88), strict=True))
 # Outlines that cross are told apart by their dashes, which are in pixels.

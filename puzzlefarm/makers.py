@@ -2,13 +2,15 @@
 
 import json
 import logging
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
+from typing import NamedTuple
 
 from puzzlefarm import outcomes
+from puzzlefarm.batches import Noting, batches_of, unnoted
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
-from puzzlefarm.game import AnyGame
+from puzzlefarm.game import AnyGame, Finding, Made
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json, Model
 from puzzlefarm.recipes import Definition, define, differences
@@ -21,8 +23,7 @@ log = logging.getLogger(__name__)
 _MOST_FAILURES_LOGGED = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Sound:
+class Sound(NamedTuple):
     """A puzzle that passed its game's check: the record, and the game's own form of it."""
 
     record: Record
@@ -30,8 +31,7 @@ class Sound:
     solution: Model
 
 
-@dataclass(frozen=True, slots=True)
-class Harvest:
+class Harvest(NamedTuple):
     """What one seed gave. Its tries are the rejections, and one more if it made a puzzle."""
 
     rejections: dict[str, int]
@@ -55,12 +55,33 @@ class Maker:
         self._share_suffix = share_suffix(definition, changed_rules)
 
     def harvest(self, seed: int) -> Harvest:
+        made = self._generate(seed, unnoted)
+        return self._finish(seed, made, self._check(seed, made, unnoted), unnoted)
+
+    def harvests(self, seeds: Iterable[int], noting: Noting = unnoted) -> Iterator[list[Harvest]]:
+        """The same for many seeds, in order, in batches."""
+        for batch in batches_of((seed, self._generate(seed, noting)) for seed in seeds):
+            findings = [self._check(seed, made, noting) for seed, made in batch]
+            yield [self._finish(*one, finding, noting) for one, finding in zip(batch, findings, strict=True)]
+
+    def _generate(self, seed: int, noting: Noting) -> Made[Model, Model]:
+        noting(seed)
+        return self.game.generate(
+            self.recipe, self.rules, Stream.of(self.game.about.name, self.definition.name, seed)
+        )
+
+    def _check(self, seed: int, made: Made[Model, Model], noting: Noting) -> Finding[Model] | None:
+        noting(seed)
+        return None if made.puzzle is None else self.game.check(made.puzzle, self.rules, made.solution, 2)
+
+    def _finish(
+        self, seed: int, made: Made[Model, Model], finding: Finding[Model] | None, noting: Noting
+    ) -> Harvest:
+        noting(seed)
         game, name = self.game, self.definition.name
-        made = game.generate(self.recipe, self.rules, Stream.of(game.about.name, name, seed))
         rejections = {outcome: int(count) for outcome, count in made.rejections.items() if count}
-        if made.puzzle is None:
+        if made.puzzle is None or finding is None:
             return Harvest(rejections, None)
-        finding = game.check(made.puzzle, self.rules, made.solution, 2)
         fault = (
             ", ".join(finding.problems)
             or finding.omission
@@ -90,7 +111,9 @@ class Maker:
         return Harvest(rejections, Sound(record, made.puzzle, finding.solution))
 
     def record(self, seed: int) -> Record:
-        harvest = self.harvest(seed)
+        return self.record_of(seed, self.harvest(seed))
+
+    def record_of(self, seed: int, harvest: Harvest) -> Record:
         if harvest.off_level:
             log.warning("Seed %d missed its level. This is the closest puzzle that it made.", seed)
             return harvest.off_level

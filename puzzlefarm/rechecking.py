@@ -1,12 +1,13 @@
 """Checks a banked puzzle again, with today's code and rule settings, believing nothing that is stored."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from pydantic import ValidationError
 
 from puzzlefarm.admission import keys_of
+from puzzlefarm.batches import Noting, unnoted
 from puzzlefarm.errors import BadInput, Unreachable
 from puzzlefarm.game import AnyGame, Finding
 from puzzlefarm.makers import Maker
@@ -80,6 +81,28 @@ class _Broken(Exception):
         self.problems, self.message, self.rival = problems, message, rival
 
 
+def _broken(stored: Stored, error: Exception) -> Recheck:
+    if not isinstance(error, _Broken):
+        return unchanged(stored).broken_by(CHECK_ERROR, f"The game raised {error!r}.")
+    rival = json_text(error.rival.to_dict()) if error.rival else None
+    return unchanged(stored)._replace(
+        result=BROKEN, problems=error.problems, message=error.message, rival=rival
+    )
+
+
+class _Case:
+    """What the steps have learnt of one puzzle."""
+
+    __slots__ = ("finding", "outcome", "puzzle", "solution", "stored")
+    puzzle: Model
+    solution: Model
+    finding: Finding[Model]
+
+    def __init__(self, stored: Stored) -> None:
+        self.stored = stored
+        self.outcome: Recheck | None = None
+
+
 class Rechecker:
     def __init__(
         self,
@@ -99,52 +122,64 @@ class Rechecker:
 
     def recheck(self, stored: Stored) -> Recheck | None:
         """None for a live puzzle that is all as stored. Whether it is too like another is not looked at."""
-        try:
-            puzzle, finding = self._examine(stored)
-            assert finding.solution is not None
-            assert finding.grade is not None
-            key, traits = keys_of(self._game, puzzle, finding.solution)
-            grade, score = json_text(finding.grade), float(finding.grade["score"])
-        except _Broken as fault:
-            rival = json_text(fault.rival.to_dict()) if fault.rival else None
-            return unchanged(stored)._replace(
-                result=BROKEN, problems=fault.problems, message=fault.message, rival=rival
-            )
-        except Unreachable:
-            raise
-        except Exception as error:
-            return unchanged(stored).broken_by(CHECK_ERROR, f"The game raised {error!r}.")
-        same_grade = score == stored.score and (
-            grade == stored.grade or _loaded(stored.grade) == finding.grade
-        )
-        if same_grade and stored.problems is None and key == stored.duplicate_key and traits == stored.traits:
-            return None
-        result = RESTORED if stored.problems is not None else OK if same_grade else REGRADED
-        message = None if same_grade else f"Its grade is now {grade_in_words(finding.grade)}."
-        return unchanged(stored)._replace(
-            result=result, message=message, grade=grade, score=score, duplicate_key=key, traits=traits
-        )
+        return next(iter(self.recheck_batch([stored])), None)
 
-    def _examine(self, stored: Stored) -> tuple[Model, Finding[Model]]:
-        game = self._game
-        puzzle = _read(game.about.puzzle, stored.puzzle, "puzzle")
-        solution = _read(game.about.solution, stored.solution, "solution")
+    def recheck_batch(self, batch: Sequence[Stored], noting: Noting = unnoted) -> list[Recheck]:
+        """For those that are not all as stored."""
+        cases = [_Case(stored) for stored in batch]
+        for step in (self._read, self._check, self._compare_with_claims, self._compare_with_grade):
+            for case in cases:
+                if case.outcome is None:
+                    noting(case.stored.number)
+                    try:
+                        step(case)
+                    except Unreachable:
+                        raise
+                    except Exception as error:
+                        case.outcome = _broken(case.stored, error)
+        return [case.outcome for case in cases if case.outcome]
+
+    def _read(self, case: _Case) -> None:
+        about, stored = self._game.about, case.stored
+        case.puzzle = _parsed(about.puzzle, stored.puzzle, "puzzle")
+        case.solution = _parsed(about.solution, stored.solution, "solution")
         if stored.extras and not isinstance(_loaded(stored.extras), dict):
             raise _Broken(UNREADABLE, "The record's further keys are not a JSON object.")
-        finding = guarded_check(game, puzzle, self._rules, solution)
+
+    def _check(self, case: _Case) -> None:
+        finding = case.finding = guarded_check(self._game, case.puzzle, self._rules, case.solution)
         if finding.problems:
             raise _Broken(",".join(finding.problems), finding.message, finding.rival)
-        if puzzle_id(game.about.name, puzzle.to_dict()) != stored.id:
+
+    def _compare_with_claims(self, case: _Case) -> None:
+        game, stored = self._game, case.stored
+        if puzzle_id(game.about.name, case.puzzle.to_dict()) != stored.id:
             raise _Broken(WRONG_ID, "The stored puzzle is not the one that its id stands for.")
         stem = share_stem(game.about.name, stored.recipe, stored.seed or 0, stored.id) if stored.share else ""
         if stored.share and not stored.share.startswith(stem):
             raise _Broken(WRONG_SHARE, "Its share code does not agree with its recipe, seed and id.")
         recipe = self._recipe_of(stored, (stored.share or "")[len(stem) :])
-        if recipe is not None and (cause := game.off_recipe(recipe, puzzle, finding)):
+        if recipe is not None and (cause := game.off_recipe(recipe, case.puzzle, case.finding)):
             raise _Broken(OFF_RECIPE, f"It no longer meets its recipe: {cause.rstrip('.')}.")
         if self._remake or stored.problems == WRONG_SEED:
             self._compare_with_seed(stored)
-        return puzzle, finding
+
+    def _compare_with_grade(self, case: _Case) -> None:
+        stored, finding = case.stored, case.finding
+        assert finding.solution is not None
+        assert finding.grade is not None
+        key, traits = keys_of(self._game, case.puzzle, finding.solution)
+        grade, score = json_text(finding.grade), float(finding.grade["score"])
+        same_grade = score == stored.score and (
+            grade == stored.grade or _loaded(stored.grade) == finding.grade
+        )
+        if same_grade and stored.problems is None and key == stored.duplicate_key and traits == stored.traits:
+            return
+        result = RESTORED if stored.problems is not None else OK if same_grade else REGRADED
+        message = None if same_grade else f"Its grade is now {grade_in_words(finding.grade)}."
+        case.outcome = unchanged(stored)._replace(
+            result=result, message=message, grade=grade, score=score, duplicate_key=key, traits=traits
+        )
 
     def _compare_with_seed(self, stored: Stored) -> None:
         maker = None if stored.job is None else self._maker_of_job(stored.job)
@@ -177,7 +212,7 @@ def definition_of(recipe: str, share: str | None, definitions: Mapping[str, Defi
     return parse_share(share).definition if share else Definition(recipe, recipe)
 
 
-def _read(model: type[ModelT], text: str, part: str) -> ModelT:
+def _parsed(model: type[ModelT], text: str, part: str) -> ModelT:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:

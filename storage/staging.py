@@ -1,12 +1,13 @@
 """What a worker hands in for a range, as it is kept until admission."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
 from puzzlefarm.admission import Candidate, candidate_of
+from puzzlefarm.batches import Noting, unnoted
 from puzzlefarm.makers import Maker
 
 SeedResult = tuple[dict[str, int], Sequence[Any] | None]
@@ -37,6 +38,12 @@ def results_digest(results: Sequence[SeedResult]) -> str:
     return blake2b(to_json(parts), digest_size=8).hexdigest()
 
 
-def result_of(maker: Maker, seed: int) -> SeedResult:
-    harvest = maker.harvest(seed)
-    return harvest.rejections, tuple(candidate_of(maker.game, harvest.sound)) if harvest.sound else None
+def results_of(maker: Maker, seeds: range, noting: Noting = unnoted) -> Iterator[list[SeedResult]]:
+    """In batches."""
+    remaining = iter(seeds)
+    for harvests in maker.harvests(seeds, noting):
+        results: list[SeedResult] = []
+        for (rejections, sound, _), seed in zip(harvests, remaining, strict=False):
+            noting(seed)
+            results.append((rejections, tuple(candidate_of(maker.game, sound)) if sound else None))
+        yield results

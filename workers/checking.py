@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from puzzlefarm.batches import batches_of
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.game import AnyGame
 from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Model
-from puzzlefarm.rechecking import Rechecker
+from puzzlefarm.rechecking import Recheck, Rechecker
 from puzzlefarm.recipes import Definition
 from puzzlefarm.signatures import compile_game
 from storage.games import rules_in_bank
@@ -87,14 +88,13 @@ class Checking:
         remake = row.suspect is not None
         rechecker = Rechecker(terms.game, terms.rules, terms.definitions, self._bench.prover.maker, remake)
         doing, time_to_stop = self._bench.slot.doing, self._bench.time_to_stop()
-        found, checked, reached = [], 0, numbers[-1]
-        for stored in stored_puzzles(self._bank, row, numbers):
-            doing.seed = stored.number
-            checked += 1
-            if recheck := rechecker.recheck(stored):
-                found.append(recheck)
+        found: list[Recheck] = []
+        checked, reached = 0, numbers[-1]
+        for batch in batches_of(stored_puzzles(self._bank, row, numbers)):
+            found += rechecker.recheck_batch(batch, doing.note)
+            checked += len(batch)
             if time.monotonic() > time_to_stop:
-                reached = stored.number
+                reached = batch[-1].number
                 break
         return partial(hand_in_checks, self._bank, lease, reached, checked, found)
 

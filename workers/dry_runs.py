@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from puzzlefarm.batches import batches_of
 from puzzlefarm.game import AnyGame
 from puzzlefarm.rechecking import OK, Recheck, Rechecker
 from puzzlefarm.settings import Settings
@@ -25,8 +26,8 @@ def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> 
     rechecker = Rechecker(game, rules, definitions, Prover(bank).maker)
 
     def check_here(page: Sequence[Any]) -> dict[int, Recheck]:
-        found = (rechecker.recheck(stored) for stored in page if stored.is_due)
-        return {one.number: one for one in found if one}
+        batches = batches_of(stored for stored in page if stored.is_due)
+        return {one.number: one for batch in batches for one in rechecker.recheck_batch(batch)}
 
     affected: list[Recheck] = []
     for sifted in Sifter(bank, game, rules, row).sift(STORED_COLUMNS, check_here):

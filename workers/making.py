@@ -17,7 +17,7 @@ from storage.live_set import LiveSet
 from storage.progress import Ending
 from storage.ranges import Lease, Receipt
 from storage.roster import record_proof
-from storage.staging import SeedResult, Staged, result_of
+from storage.staging import SeedResult, Staged, results_of
 from storage.tables import JobState
 from workers.leasing import Bench, HandIn
 
@@ -91,11 +91,10 @@ class Making:
         return partial(hand_in_audit, self._bank, lease, maker.game.about.name, self._make(maker, seeds))
 
     def _make(self, maker: Maker, seeds: range, time_to_stop: float = inf) -> list[SeedResult]:
-        results, slot = [], self._bench.slot
-        doing = slot.doing
-        for seed in seeds:
-            doing.seed = seed
-            results.append(result_of(maker, seed))
+        results: list[SeedResult] = []
+        slot = self._bench.slot
+        for batch in results_of(maker, seeds, slot.doing.note):
+            results += batch
             if time.monotonic() > time_to_stop:
                 break
         slot.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)

@@ -24,6 +24,9 @@ class Doing(ctypes.Structure):
     token: int
     seed: int
 
+    def note(self, seed: int) -> None:
+        self.seed = seed
+
     @property
     def lease(self) -> Lease | None:
         return Lease(self.range_id, self.token) if self.range_id else None
