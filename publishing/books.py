@@ -15,7 +15,6 @@ from publishing.entries import entries_of
 from publishing.files import draft_of
 from publishing.fonts import Fonts, usual_font
 from publishing.greyscale import paint
-from publishing.keys import KEYS
 from publishing.names import valid_name
 from publishing.pages import (
     GUTTER,
@@ -153,7 +152,7 @@ class _Book:
         self._rule(left, top - 24, width, 0.8)
         top -= 56
         code = "The code under a puzzle identifies it. The solutions are at the back."
-        key = f"{KEYS.get(about.name, '')} {code}"
+        key = f"{about.drawing_in_words} {code}"
         for heading, text in (("Rules", about.rules_in_words), ("Reading the puzzles", key)):
             top = self._set(Paragraph([heading], 13, bold=True), left, top)
             top = self._set(fitted(fonts, [text], 10.5, width, 130), left, top - 5) - 22

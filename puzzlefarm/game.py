@@ -42,6 +42,8 @@ class About(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     solution: type[SolutionT]
     position: type[Model]
     """How far a player has come. Every key has a default."""
+    drawing_in_words: str = ""
+    """How to read its drawing in print, for a reader who has only the book."""
 
 
 @dataclass(frozen=True, slots=True)

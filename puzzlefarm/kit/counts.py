@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
 
-from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import Finding, SolutionT
 from puzzlefarm.models import Json
 
@@ -16,6 +15,11 @@ class Count(Generic[SolutionT]):
     second: SolutionT | None = None
     gave_up: bool = False
     """The steps ran out, so there may be more solutions than were found."""
+
+
+def most_to_count(max_solutions: int, steps: int) -> int:
+    """It takes two solutions to know that one is not alone, and each costs a step."""
+    return 2 if max_solutions <= 2 else min(max_solutions, steps)
 
 
 def finding_of(
@@ -44,10 +48,3 @@ def finding_of(
     return Finding(
         tuple(faults), solutions, solution, grade if alone else None, rival, " ".join(faults.values())
     )
-
-
-def solution_for_hints(finding: Finding[SolutionT], noun: str) -> SolutionT:
-    """A player is only helped with a puzzle that has one solution."""
-    if finding.solutions != 1 or finding.solution is None:
-        raise AnswerIsNo(f"This {noun} has no hint: {finding.problems[0]}.")
-    return finding.solution

@@ -11,7 +11,6 @@ import reportlab
 
 from publishing.books import Design, write_book
 from publishing.editions import Edition
-from publishing.keys import KEYS
 from puzzlefarm.catalog import load_game
 from puzzlefarm.records import Record
 from storage.schema import open_bank
@@ -72,8 +71,10 @@ def test_each_game_prints_in_greys_with_its_rules_codes_and_solutions(book, game
     records = levels_of(game)
     file = book(records)
     title, *pages = pages_of(file)
-    assert load_game(game).about.rules_in_words in title
-    assert KEYS[game] in title
+    about = load_game(game).about
+    assert about.rules_in_words in title
+    assert about.drawing_in_words
+    assert about.drawing_in_words in title
     puzzles = "".join(page for page in pages if page.startswith("main Puzzles")).replace(" ", "")
     solutions = " ".join(page for page in pages if page.startswith("main Solutions"))
     for record in records:

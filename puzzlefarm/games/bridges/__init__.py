@@ -8,6 +8,7 @@ from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.bridges import bounds, drawing, duplicates
 from puzzlefarm.games.bridges.formats import FORMATS
 from puzzlefarm.games.bridges.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
@@ -33,6 +34,7 @@ class Bridges(Game[Recipe, Rules, Puzzle, Solution]):
         puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words="A circle is an island. In the solutions, each line is one bridge.",
     )
     formats = FORMATS
 
@@ -60,9 +62,7 @@ class Bridges(Game[Recipe, Rules, Puzzle, Solution]):
         return bounds.impossible(recipe)
 
     def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
-        if finding.grade is None:
-            return "it has no grade"
-        return bounds.off_recipe(recipe, puzzle, finding.grade["level"])
+        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else UNGRADED
 
 
 game = Bridges()

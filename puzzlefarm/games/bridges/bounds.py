@@ -1,9 +1,11 @@
-"""What a recipe asks of a puzzle, and whether any puzzle can give it."""
+"""What a recipe asks for: whether any puzzle could meet it, and whether a given one does."""
 
 import re
 from functools import cache
 
 from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe
+from puzzlefarm.kit.bounds import crossed_bounds, other_size
+from puzzlefarm.models import Json
 
 _FEWEST_ISLANDS = 3
 """Two islands lie in one line, so they cannot reach all four edges."""
@@ -16,8 +18,8 @@ def island_counts(recipe: Recipe) -> range:
 
 
 def impossible(recipe: Recipe) -> str | None:
-    if recipe.min_cover > recipe.max_cover:
-        return f"min_cover, {recipe.min_cover}, is above max_cover, {recipe.max_cover}"
+    if crossed := crossed_bounds(recipe, "cover"):
+        return crossed
     counts, area = island_counts(recipe), recipe.height * recipe.width
     if not counts:
         return f"it takes {counts.start} islands or more, and max_cover allows {counts.stop - 1}"
@@ -26,11 +28,11 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, level: str) -> str | None:
-    grid = puzzle.grid
+def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
+    grid, level = puzzle.grid, grade["level"]
     height, width = len(grid), len(grid[0])
     if (height, width) != (recipe.height, recipe.width):
-        return f"it is {height}×{width}, not {recipe.height}×{recipe.width}"
+        return other_size(height, width, recipe.height, recipe.width)
     if level != recipe.level:
         return f"it is {level}, not {recipe.level}"
     text, counts = "".join(grid), island_counts(recipe)

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, Reading, code_of, place_in
+from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, code_of
+from puzzlefarm.games.bridges.least_twin import Reading, place_in
 from puzzlefarm.games.bridges.model import LONGEST_SIDE, MOST_ISLANDS, MOST_SPANS
 from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
 

@@ -1,34 +1,23 @@
 """The verdict on a puzzle: its least twin is counted, then graded."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlefarm.game import Finding
-from puzzlefarm.games.bridges import techniques
 from puzzlefarm.games.bridges.charts import NONE, SPAN_SLOTS, Chart, Counts, blank_chart, charted, write_codes
 from puzzlefarm.games.bridges.counter import count_solutions
-from puzzlefarm.games.bridges.grids import (
-    PLACES,
-    Codes,
-    Grid,
-    bridges_of,
-    least_twin,
-    packed,
-    solution_of,
-    unpack,
-)
+from puzzlefarm.games.bridges.grades import grade_of
+from puzzlefarm.games.bridges.grids import PLACES, Codes, Grid, bridges_of, packed, solution_of, unpack
+from puzzlefarm.games.bridges.least_twin import least_twin
 from puzzlefarm.games.bridges.limits import CHECK_STEPS
-from puzzlefarm.games.bridges.model import Puzzle, Solution, cells_along
+from puzzlefarm.games.bridges.model import Puzzle, Solution
 from puzzlefarm.games.bridges.ranges import blank_ranges
+from puzzlefarm.games.bridges.referee import solves
 from puzzlefarm.games.bridges.solver import UNSOLVED, Grade, solve
 from puzzlefarm.kit.budget import budget_of, steps_left
-from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.connectivity import pieces
-from puzzlefarm.kit.counts import Count, finding_of
+from puzzlefarm.kit.counts import Count, finding_of, most_to_count
 from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
-from puzzlefarm.kit.levels import LEVELS
 
 
 class Judgement(NamedTuple):
@@ -43,12 +32,11 @@ class Judgement(NamedTuple):
 def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     height, width, squares = packed(puzzle)
     codes = np.empty(4 * len(squares), np.int64)
-    # It takes two to know that one is alone, and each costs a step.
-    most = min(max(2, max_solutions), CHECK_STEPS)
+    most = most_to_count(max_solutions, CHECK_STEPS)
     found, first_end, second_end, level, hardest, what_ifs, score, gave_up = _examine(
         height, width, squares, most, CHECK_STEPS, codes
     )
-    first = second = grade = None
+    first = second = None
     if found:
         if claimed is not None and claimed.bridges == bridges_of(codes[:first_end]):
             first, claimed = claimed, None  # The claim holds, and needs no further judging.
@@ -56,14 +44,8 @@ def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Findi
             first = solution_of(codes[:first_end])
     if found > 1:
         second = solution_of(codes[first_end:second_end])
-    if level != UNSOLVED:
-        grade = {
-            "level": LEVELS[level],
-            "hardest": techniques.NAMES[hardest],
-            "what_ifs": what_ifs,
-            "score": score,
-        }
-    return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: _fits(puzzle, one))
+    grade = None if level == UNSOLVED else grade_of(level, hardest, what_ifs, score)
+    return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: solves(puzzle, one))
 
 
 @entry_kernel
@@ -91,18 +73,3 @@ def judge(blank: Chart, grid: Grid, most: int, steps: int, first: Counts, second
         else Grade(UNSOLVED, 0, 0, 0, NONE)
     )
     return Judgement(chart, found, grade, steps_left(budget))
-
-
-def _fits(puzzle: Puzzle, solution: Solution) -> bool:
-    islands = puzzle.islands
-    taken, ends = set(islands), Counter[Cell]()
-    neighbours: dict[Cell, list[Cell]] = {island: [] for island in islands}
-    for a, b, count in solution.bridges:
-        cells = cells_along(a, b) if a in islands and b in islands else []
-        if len(cells) < 2 or not taken.isdisjoint(cells[1:-1]):
-            return False
-        taken.update(cells)
-        ends.update({a: count, b: count})
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    return dict(ends) == islands and len(pieces(islands, neighbours.__getitem__)) == 1

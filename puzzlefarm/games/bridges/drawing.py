@@ -1,15 +1,15 @@
 """A puzzle as a picture: its islands, over the bridges of a solution."""
 
 from puzzlefarm.games.bridges.model import Puzzle, Solution, cells_along
-from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.picture import Disc, Fill, Mark, Panel, Picture, Track
+from puzzlefarm.kit.drawing import blank_squares
+from puzzlefarm.picture import Disc, Panel, Picture, Track
 
 _BRIDGE_WIDTH = 0.07
 
 
 def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
     islands = puzzle.islands
-    marks: list[Mark] = [Fill(cell, "paper", "·") for cell in all_cells(puzzle.height, puzzle.width)]
+    marks = blank_squares(puzzle.height, puzzle.width)
     notes = []
     for a, b, count in () if solution is None else solution.bridges:
         if a in islands and b in islands and len(cells := cells_along(a, b)) > 1:

@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.bridges import outcomes
@@ -20,14 +19,9 @@ from puzzlefarm.games.bridges.charts import (
     write_codes,
 )
 from puzzlefarm.games.bridges.checking import judge
+from puzzlefarm.games.bridges.grades import LEVEL_POINTS
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, solution_of
-from puzzlefarm.games.bridges.layouts import (
-    Style,
-    edit,
-    grow_islands,
-    lay_bridges,
-    write_numbers,
-)
+from puzzlefarm.games.bridges.layouts import Style, edit, grow_islands, lay_bridges, write_numbers
 from puzzlefarm.games.bridges.limits import LAYOUT_STEPS, SEED_STEPS
 from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Solution
 from puzzlefarm.games.bridges.outcomes import (
@@ -39,11 +33,12 @@ from puzzlefarm.games.bridges.outcomes import (
     TOO_EASY,
     TOO_HARD,
 )
-from puzzlefarm.games.bridges.solver import LEVEL_POINTS, UNSOLVED
+from puzzlefarm.games.bridges.solver import UNSOLVED
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
 from puzzlefarm.kit.levels import LEVELS
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.stream import Stream
 
 _FAR = len(LEVELS) * LEVEL_POINTS
@@ -53,16 +48,15 @@ _SLACK = 10
 _STEPS_A_SQUARE = 10
 """To grow a layout."""
 _WATER, _ZERO, _SPACE = ord(WATER), ord("0"), ord(" ")
-_OUTCOMES = len(outcomes.NAMES)
 
-_Wanted = tuple[int, int, int, int, int, int, int, int, int]
+_Setting = tuple[int, int, int, int, int, int, int, int, int]
 
 
 def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
     room = recipe.height * (recipe.width + 1)
-    text, codes, tries = bytearray(room), np.empty(2 * room, np.int64), np.zeros(_OUTCOMES, np.int64)
-    outcome, end, rejected = _run_tries(np.uint64(stream.key), _wanted(recipe), text, codes, tries)
-    rejections = {outcomes.NAMES[one]: int(tries[one]) for one in tries.nonzero()[0]} if rejected else {}
+    text, codes, tally = bytearray(room), np.empty(2 * room, np.int64), blank_tally(outcomes.NAMES)
+    outcome, end, rejected = _run_tries(np.uint64(stream.key), _setting(recipe), text, codes, tally)
+    rejections = rejections_in(tally, outcomes.NAMES) if rejected else {}
     if outcome == NONE:
         return Made(rejections)
     puzzle = Puzzle(grid=tuple(text.decode().split()))
@@ -70,7 +64,7 @@ def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
 
 
 @lru_cache(maxsize=64)
-def _wanted(recipe: Recipe) -> _Wanted:
+def _setting(recipe: Recipe) -> _Setting:
     islands = island_counts(recipe)
     style = islands.start, islands.stop - 1, recipe.loops, recipe.doubles
     return recipe.height, recipe.width, *style, LEVELS.index(recipe.level), recipe.max_edits, recipe.max_tries
@@ -78,13 +72,13 @@ def _wanted(recipe: Recipe) -> _Wanted:
 
 @entry_kernel
 def _run_tries(
-    key: np.uint64, wanted: _Wanted, text: bytearray, codes: Codes, tries: NDArray[np.int64]
+    key: np.uint64, setting: _Setting, text: bytearray, codes: Codes, tally: Tally
 ) -> tuple[int, int, int]:
     """Write the closest puzzle, and count the other tries by outcome.
 
     Returns its outcome or `NONE`, where its codes end, and how many other tries there were.
     """
-    height, width, min_islands, max_islands, loops, doubles, level, max_edits, max_tries = wanted
+    height, width, min_islands, max_islands, loops, doubles, level, max_edits, max_tries = setting
     style, grid = Style(min_islands, max_islands, loops, doubles), Grid(height, width, slots(PLACES, 0))
     blank, bridged, counts = blank_chart(), slots(PLACES, 0), slots(SPAN_SLOTS, 0)
     budget, kept, least_distance, end = budget_of(SEED_STEPS), NONE, _FAR, 0
@@ -100,11 +94,11 @@ def _run_tries(
                 kept, least_distance, end = outcome, distance, write_codes(chart, counts, codes, 0)
                 write_numbers(chart, counts, grid)
                 _write_rows(grid, text)
-        tries[outcome] += 1
+        tally[outcome] += 1
         if outcome == MADE or is_spent(budget):
             break
     if kept != NONE:
-        tries[kept] -= 1
+        tally[kept] -= 1
     return kept, end, number + (kept == NONE)
 
 

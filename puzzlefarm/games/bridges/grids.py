@@ -1,4 +1,4 @@
-"""Grids and bridges on their way into kernels and out, and the order in which a grid is read."""
+"""Grids and bridges on their way into kernels and out."""
 
 from functools import cache
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from puzzlefarm.games.bridges.model import LONGEST_SIDE, SQUARES, Bridge, Puzzle, Solution
 from puzzlefarm.kit.kernels import Slots, kernel
+from puzzlefarm.kit.rows import Alphabet
 
 ROW = 32
 """A square's place is `ROW` × its row + its column."""
@@ -16,7 +17,7 @@ PLACES = ROW * LONGEST_SIDE
 Codes = NDArray[np.int64]
 """One number for each pair of joined islands, from `code_of`. Codes sort as their bridges do."""
 
-_AS_NUMBERS = bytes.maketrans(SQUARES.encode(), bytes(range(len(SQUARES))))
+_ALPHABET = Alphabet(SQUARES)
 
 
 class Grid(NamedTuple):
@@ -26,17 +27,9 @@ class Grid(NamedTuple):
     """By place. Water is 0."""
 
 
-class Reading(NamedTuple):
-    """A motion, as the walk over a grid that reads the moved grid row by row."""
-
-    start: int
-    next_row: int
-    next_column: int
-
-
 def packed(puzzle: Puzzle) -> tuple[int, int, bytes]:
     grid = puzzle.grid
-    return len(grid), len(grid[0]), "".join(grid).encode().translate(_AS_NUMBERS)
+    return len(grid), len(grid[0]), _ALPHABET.numbers_of(grid)
 
 
 @kernel
@@ -64,34 +57,3 @@ def bridges_of(codes: Codes) -> tuple[Bridge, ...]:
 def solution_of(codes: Codes) -> Solution:
     """The bridges come in the model's own order, so they are not validated again."""
     return Solution.model_construct(bridges=bridges_of(codes))
-
-
-@kernel
-def least_twin(grid: Grid) -> Reading:
-    """The reading that gives the least text, which is the same text for all twins."""
-    least = Reading(0, ROW, 1)
-    for motion in range(1, 8 if grid.height == grid.width else 4):
-        start, down, across = 0, ROW, 1
-        if motion & 1:
-            start, across = grid.width - 1, -1
-        if motion & 2:
-            start, down = start + ROW * (grid.height - 1), -ROW
-        reading = Reading(start, across, down) if motion & 4 else Reading(start, down, across)
-        if _comes_before(grid, reading, least):
-            least = reading
-    return least
-
-
-@kernel
-def place_in(reading: Reading, row: int, column: int) -> int:
-    return reading.start + row * reading.next_row + column * reading.next_column
-
-
-@kernel
-def _comes_before(grid: Grid, one: Reading, other: Reading) -> bool:
-    for row in range(grid.height):
-        for column in range(grid.width):
-            gap = grid.numbers[place_in(one, row, column)] - grid.numbers[place_in(other, row, column)]
-            if gap:
-                return gap < 0
-    return False

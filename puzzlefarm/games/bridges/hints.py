@@ -1,7 +1,6 @@
 """A hint is the first bridge that the solver proves from the player's position, with the reasons."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,52 +9,22 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.bridges.charts import NONE, SPAN_SLOTS, blank_chart, charted_upright, code_at
 from puzzlefarm.games.bridges.checking import check
+from puzzlefarm.games.bridges.grades import COUNTING, CROSSING, ONLY_LINK, TECHNIQUES, WHAT_IF
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid, bridge_of, packed, unpack
 from puzzlefarm.games.bridges.limits import CHECK_STEPS
 from puzzlefarm.games.bridges.model import Bridge, Position, Puzzle, cells_along
 from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, blank_ranges, narrow, open_ranges, undo
+from puzzlefarm.games.bridges.sentences import BRIDGES, Deduction, sentence_of, span_name
 from puzzlefarm.games.bridges.solver import NO_LIMIT, begin, settle, what_if
-from puzzlefarm.games.bridges.techniques import (
-    CLOSED_GROUP,
-    COUNTING,
-    CROSSING,
-    FAULT_KINDS,
-    ISOLATED_PAIR,
-    NAMES,
-    ONLY_LINK,
-    WHAT_IF,
-)
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.counts import solution_for_hints
+from puzzlefarm.kit.hints import check_position, mistake, solution_for_hints, solved
 from puzzlefarm.kit.kernels import entry_kernel, slots
-from puzzlefarm.kit.rows import check_cells
-
-_BRIDGES = ("no bridge", "one bridge", "two bridges")
-_FAULTS = (
-    "{} would get too many bridges",
-    "{} could not get enough bridges",
-    "a bridge from {} would cross another",
-    "the islands could not all be joined",
-)
-
-
-class Deduction(NamedTuple):
-    """The span from `a` to `b` has from `low` to `high` bridges."""
-
-    a: Cell
-    b: Cell
-    low: int
-    high: int
-    builds: bool
-    """Whether it raises `low`."""
-    technique: int
-    cause: int
 
 
 def hint(puzzle: Puzzle, position: Position) -> Hint:
     for a, b, _ in position.bridges:
-        check_cells((a, b), puzzle.height, puzzle.width, BadInput)
+        check_position((a, b), puzzle.height, puzzle.width)
     islands = puzzle.islands
     for a, b, _ in position.bridges:
         if a not in islands or b not in islands or len(cells_along(a, b)) < 2:
@@ -66,17 +35,17 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
         if count > true.get((a, b), 0):
             fault = "one bridge too many" if (a, b) in true else "no bridge in the solution"
             text = (
-                f"There is {fault} {_between(islands, a, b)}. Take {'one' if (a, b) in true else 'it'} back."
+                f"There is {fault} {span_name(islands, a, b)}. Take {'one' if (a, b) in true else 'it'} back."
             )
-            return Hint("mistake", text, (a, b))
+            return mistake(text, (a, b))
     if position.bridges == solution.bridges:
-        return Hint("solved", "Every island has its bridges, and all are joined.")
+        return solved("Every island has its bridges, and all are joined.")
     steps = deductions(puzzle, position)
     for index, step in enumerate(steps):
         if step.builds:
             return _explained(islands, step, steps[:index])
     a, b, count = next(bridge for bridge in solution.bridges if bridge not in position.bridges)
-    text = f"No technique finds the next step. The solution has {_BRIDGES[count]} {_between(islands, a, b)}."
+    text = f"No technique finds the next step. The solution has {BRIDGES[count]} {span_name(islands, a, b)}."
     return Hint("reveal", text, (a, b), {"bridge": _as_json((a, b, count)), "limits": []})
 
 
@@ -140,42 +109,8 @@ def _explained(islands: Mapping[Cell, int], step: Deduction, earlier: list[Deduc
         "bridge": _as_json((step.a, step.b, step.low)),
         "limits": [_as_json((one.a, one.b, one.high)) for one in grounds],
     }
-    text = " ".join(_in_words(islands, one) for one in chain)
-    return Hint(NAMES[max(one.technique for one in chain)], text, list(cells), details)
-
-
-def _in_words(islands: Mapping[Cell, int], step: Deduction) -> str:
-    between = _between(islands, step.a, step.b)
-    at_least = ("at least " if step.low < step.high else "") + _BRIDGES[step.low]
-    ruled_out = f"{'Two bridges' if step.high else 'A bridge'} {between}"
-    if step.technique == COUNTING:
-        island = list(islands)[step.cause]
-        elsewhere = islands[island] - step.low
-        room = f"at most {elsewhere} of its bridges" if elsewhere else "no bridge"
-        other = _named(islands, step.b if island == step.a else step.a)
-        subject = _named(islands, island).capitalize()
-        return f"{subject} can send {room} elsewhere, so it has {at_least} to {other}."
-    if step.technique == CROSSING:
-        return f"{ruled_out} would cross one that is already there."
-    if step.technique == ISOLATED_PAIR:
-        return f"{ruled_out} would cut that pair off from the other islands."
-    if step.technique == CLOSED_GROUP:
-        return f"{ruled_out} would complete a group and cut it off from the other islands."
-    if step.technique == ONLY_LINK:
-        return f"The islands can only all be joined with a bridge {between}."
-    where, kind = divmod(step.cause, FAULT_KINDS)
-    fault = _FAULTS[kind].format(_named(islands, list(islands)[where]))
-    supposed = step.low - 1 if step.builds else step.high + 1
-    verdict = at_least if step.builds else "at most one bridge" if step.high else "no bridge"
-    return f"Suppose {_BRIDGES[supposed]} {between}: then in the end {fault}. So they share {verdict}."
-
-
-def _named(islands: Mapping[Cell, int], cell: Cell) -> str:
-    return f"the {islands[cell]} in row {cell[0] + 1}, column {cell[1] + 1}"
-
-
-def _between(islands: Mapping[Cell, int], a: Cell, b: Cell) -> str:
-    return f"between {_named(islands, a)} and {_named(islands, b)}"
+    text = " ".join(sentence_of(islands, one) for one in chain)
+    return Hint(TECHNIQUES[max(one.technique for one in chain)], text, list(cells), details)
 
 
 def _as_json(bridge: Bridge) -> list[object]:

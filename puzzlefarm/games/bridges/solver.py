@@ -3,15 +3,18 @@
 from typing import NamedTuple
 
 from puzzlefarm.games.bridges.charts import NONE, Chart, Counts
-from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, Ranges, narrow, open_ranges, undo
-from puzzlefarm.games.bridges.techniques import (
+from puzzlefarm.games.bridges.grades import (
     CLOSED_GROUP,
     COUNTING,
     CROSSING,
     ISOLATED_PAIR,
-    NO_FAULT,
+    LEVEL_POINTS,
     ONLY_LINK,
     WHAT_IF,
+)
+from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, Ranges, narrow, open_ranges, undo
+from puzzlefarm.games.bridges.techniques import (
+    NO_FAULT,
     closed_group,
     counting,
     crossing,
@@ -20,10 +23,9 @@ from puzzlefarm.games.bridges.techniques import (
 )
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.levels import EASY, EXPERT, HARD, MEDIUM
 
-EASY, MEDIUM, HARD, EXPERT = range(4)
 UNSOLVED = -1
-LEVEL_POINTS = 10_000
 
 _MOST_WHAT_IFS_WHEN_HARD = 2
 _POINTS = (3, 4, 6, 12, 16, 40)

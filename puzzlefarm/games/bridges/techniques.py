@@ -4,12 +4,10 @@ A technique that can meet a contradiction returns a fault, or `NO_FAULT`.
 """
 
 from puzzlefarm.games.bridges.charts import NO_SPAN, NONE, SIDES, Chart, far_end, total_at
+from puzzlefarm.games.bridges.grades import CLOSED_GROUP, COUNTING, CROSSING, ISOLATED_PAIR, ONLY_LINK
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.games.bridges.ranges import UNEXPLAINED, Ranges, narrow
 from puzzlefarm.kit.kernels import Slots, kernel, slots
-
-NAMES = ("counting", "crossing", "isolated-pair", "closed-group", "only-link", "what-if")
-COUNTING, CROSSING, ISOLATED_PAIR, CLOSED_GROUP, ONLY_LINK, WHAT_IF = range(len(NAMES))
 
 NO_FAULT = -1
 FAULT_KINDS = 4

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.lines import bounds, checking, drawing, duplicates, hints
 from puzzlefarm.games.lines.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
@@ -32,6 +33,10 @@ class Lines(Game[Recipe, Rules, Puzzle, Solution]):
         puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words=(
+            "An arrow is a line's head. Cross out each line as it leaves. In the solutions, the numbers on "
+            "the tails give one order that works."
+        ),
     )
 
     def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
@@ -58,9 +63,7 @@ class Lines(Game[Recipe, Rules, Puzzle, Solution]):
         return bounds.impossible(recipe)
 
     def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
-        if finding.grade is None:
-            return "it has no grade"
-        return bounds.off_recipe(recipe, puzzle, finding.grade["depth"], finding.grade["free"])
+        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else UNGRADED
 
 
 game = Lines()

@@ -1,12 +1,14 @@
-"""What a recipe asks of a puzzle, and whether any puzzle can give it."""
+"""What a recipe asks for: whether any puzzle could meet it, and whether a given one does."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 from puzzlefarm.games.lines.model import Line, Puzzle, Recipe
 from puzzlefarm.games.lines.shapes import SHAPE_NAMES, shape_of, squares_of
+from puzzlefarm.kit.bounds import other_size
 from puzzlefarm.kit.motions import motions_of
 from puzzlefarm.kit.rows import Rows
+from puzzlefarm.models import Json
 
 ALL_WAYS_FROM = 8
 """With this many lines, heads must point all four ways."""
@@ -33,9 +35,10 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, depth: int, free: int) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
+    depth, free = grade["depth"], grade["free"]
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
-        return f"it is {puzzle.height}×{puzzle.width}, not {recipe.height}×{recipe.width}"
+        return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
     if puzzle.shape not in _moved_shapes(recipe):
         return f"its shape is not {'a built-in one' if recipe.shape == 'mixed' else 'the ' + recipe.shape}"
     lengths, squares = list(map(len, puzzle.lines)), len(squares_of(puzzle.shape))

@@ -6,7 +6,8 @@ from itertools import chain
 from puzzlefarm.game import Finding
 from puzzlefarm.games.lines.grades import grade_of
 from puzzlefarm.games.lines.model import Puzzle, Solution
-from puzzlefarm.games.lines.solver import Tangle, misnamed
+from puzzlefarm.games.lines.referee import fault_of
+from puzzlefarm.games.lines.solver import Tangle
 
 _MOST_NAMED = 8
 
@@ -20,18 +21,9 @@ def check(puzzle: Puzzle, claimed: Solution | None) -> Finding[Solution]:
     grade = grade_of(puzzle.height * puzzle.width, list(map(len, waves)))
     if claimed is None:
         return Finding(solution=Solution(order=order), grade=grade)
-    if fault := _fault_of(claimed.order, tangle, lines):
+    if fault := fault_of(claimed.order, tangle, lines):
         return Finding(("wrong-solution",), None, Solution(order=order), grade, message=f"The order {fault}.")
     return Finding(solution=claimed, grade=grade)
-
-
-def _fault_of(order: Sequence[int], tangle: Tangle, lines: int) -> str | None:
-    if fault := misnamed(order, lines):
-        return fault
-    if (turn := tangle.first_blocked(order)) is not None:
-        blocker = tangle.blockers(order[turn], sorted(set(range(lines)) - set(order[:turn])))[0]
-        return f"takes lines[{order[turn]}] while lines[{blocker}] is in its way"
-    return f"takes {len(order)} of the {lines} lines" if len(order) < lines else None
 
 
 def _deadlock(tangle: Tangle, stuck: Sequence[int]) -> str:

@@ -35,6 +35,7 @@ from puzzlefarm.games.lines.shapes import INSIDE
 from puzzlefarm.kit.budget import is_spent, spend
 from puzzlefarm.kit.draws import below, draws_for_try
 from puzzlefarm.kit.kernels import Slots, entry_kernel, kernel, slots
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.stream import Stream
 
@@ -50,16 +51,16 @@ _CELLS = [(place // ROW - 1, place % ROW - 1) for place in range(PLACES)]
 
 _Numbers = NDArray[np.int64]
 _Bounds = tuple[int, int, int, int]
-_Wanted = tuple[int, int, int, int, int, int, int, int, int]
+_Setting = tuple[int, int, int, int, int, int, int, int, int]
 
 
 def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
-    shapes, squares, wanted = _prepared(recipe)
+    shapes, squares, setting = _setting(recipe)
     area = recipe.height * recipe.width
     places, ends, waves = np.empty(area, np.int64), np.empty(area, np.int64), np.empty(area, np.int64)
-    tries = np.zeros(len(outcomes.NAMES), np.int64)
-    shape, count = _run_tries(np.uint64(stream.key), squares, wanted, places, ends, waves, tries)
-    rejections = {name: times for name, times in zip(outcomes.NAMES, tries.tolist(), strict=True) if times}
+    tally = blank_tally(outcomes.NAMES)
+    shape, count = _run_tries(np.uint64(stream.key), squares, setting, places, ends, waves, tally)
+    rejections = rejections_in(tally, outcomes.NAMES)
     if not count:
         return Made(rejections)
     cuts = [0, *ends[:count].tolist()]
@@ -70,7 +71,7 @@ def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
 
 
 @lru_cache(maxsize=64)
-def _prepared(recipe: Recipe) -> tuple[list[Rows], bytes, _Wanted]:
+def _setting(recipe: Recipe) -> tuple[list[Rows], bytes, _Setting]:
     shapes = shapes_for(recipe)
     squares = "".join(row for shape in shapes for row in shape).encode()
     style = recipe.height, recipe.width, recipe.max_length, recipe.bends
@@ -82,14 +83,14 @@ def _prepared(recipe: Recipe) -> tuple[list[Rows], bytes, _Wanted]:
 def _run_tries(
     key: np.uint64,
     squares: bytes,
-    wanted: _Wanted,
+    setting: _Setting,
     places: _Numbers,
     ends: _Numbers,
     waves: _Numbers,
-    tries: _Numbers,
+    tally: Tally,
 ) -> tuple[int, int]:
     """Which shape in `squares` was filled, and with how many lines: none if every try failed."""
-    height, width, longest, bends, max_tries = wanted[:5]
+    height, width, longest, bends, max_tries = setting[:5]
     board, wave_of = blank_board(SEED_STEPS), slots(MOST_LINES, 0)
     style, shapes = Style(longest, bends, max(1, min(height, width) // 4)), len(squares) // (height * width)
     first_shape = below(draws_for_try(key, 0), shapes)
@@ -97,11 +98,11 @@ def _run_tries(
         shape = (first_shape + number // _TRIES_A_SHAPE) % shapes
         size = _empty(board, height, width, squares, shape)
         lay_out(board, size, style, draws_for_try(key, number + 1))
-        outcome = _judge(board, size, wanted[5:], wave_of)
+        outcome = _judge(board, size, setting[5:], wave_of)
         if outcome == MADE:
             _write(board, height, wave_of, places, ends, waves)
             return shape, board.lines[0]
-        tries[outcome] += 1
+        tally[outcome] += 1
         spend(board.budget, _STEPS_A_SQUARE * height * width)
         if is_spent(board.budget):
             break

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.lines.model import Line, Position, Puzzle
-from puzzlefarm.games.lines.solver import Tangle, misnamed, run_of
-from puzzlefarm.kit.cells import Cell
-
-_WAYS = {(-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right"}
+from puzzlefarm.games.lines.referee import misnamed
+from puzzlefarm.games.lines.solver import Tangle, run_of
+from puzzlefarm.kit.hints import mistake, no_hint, solved
+from puzzlefarm.kit.wording import square_name, way_name
 
 
 def hint(puzzle: Puzzle, position: Position) -> Hint:
@@ -17,12 +17,12 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
         raise BadInput(f"The position {fault}.")
     tangle = Tangle(puzzle)
     if sum(map(len, tangle.waves())) < count:
-        raise AnswerIsNo("This puzzle has no hint: no-solution.")
+        raise no_hint("puzzle", "no-solution")
     if (turn := tangle.first_blocked(order)) is not None:
         return _mistake(puzzle, order, turn)
     left = sorted(set(range(count)) - set(order))
     if not left:
-        return Hint("solved", "Every line has left. The shape is clear.")
+        return solved("Every line has left. The shape is clear.")
     blockers = {line: tangle.blockers(line, left) for line in left}
     frees = Counter(others[0] for others in blockers.values() if len(others) == 1)
     best = max((line for line in left if not blockers[line]), key=frees.__getitem__)
@@ -40,15 +40,11 @@ def _mistake(puzzle: Puzzle, order: tuple[int, ...], turn: int) -> Hint:
     obstacle = next(cell for cell in run_of(line, puzzle.height, puzzle.width) if cell in owners)
     text = (
         f"The {_named(line)} could not leave on move {turn + 1}: another line was in its way at "
-        f"{_place(obstacle)}. Go back to before that move."
+        f"{square_name(obstacle)}. Go back to before that move."
     )
-    return Hint("mistake", text, (*line, obstacle), {"line": order[turn], "blocker": owners[obstacle]})
+    return mistake(text, (*line, obstacle), {"line": order[turn], "blocker": owners[obstacle]})
 
 
 def _named(line: Line) -> str:
     neck, head = line[-2:]
-    return f"line that points {_WAYS[head[0] - neck[0], head[1] - neck[1]]} from {_place(head)}"
-
-
-def _place(cell: Cell) -> str:
-    return f"row {cell[0] + 1}, column {cell[1] + 1}"
+    return f"line that points {way_name(neck, head)} from {square_name(head)}"

@@ -68,15 +68,3 @@ class Tangle:
 
     def blockers(self, line: int, among: Iterable[int]) -> list[int]:
         return [other for other in among if self._bodies[other] & self._runs[line]]
-
-
-def misnamed(order: Sequence[int], lines: int) -> str | None:
-    """How `order` names a line that is not there, or one twice."""
-    seen = set()
-    for line in order:
-        if not 0 <= line < lines:
-            return f"names line {line}, but the lines go from 0 to {lines - 1}"
-        if line in seen:
-            return f"names line {line} twice"
-        seen.add(line)
-    return None

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About, Finding, Game, Hint, Lookalikes, Made
-from puzzlefarm.games.seiche import bounds, drawing
-from puzzlefarm.games.seiche.model import Lesson, Pond, Position, Recipe, Rules, Solution
-from puzzlefarm.games.seiche.tiles import moved_tiles
+from puzzlefarm.games.seiche import bounds, drawing, duplicates
+from puzzlefarm.games.seiche.model import Lesson, Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
-from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
 
@@ -27,7 +26,7 @@ _LESSONS: dict[Lesson, str] = {
 }
 
 
-class Seiche(Game[Recipe, Rules, Pond, Solution]):
+class Seiche(Game[Recipe, Rules, Puzzle, Solution]):
     about = About(
         name="seiche",
         noun="pond",
@@ -39,47 +38,44 @@ class Seiche(Game[Recipe, Rules, Pond, Solution]):
         folder=Path(__file__).resolve().parent,
         recipe=Recipe,
         rules=Rules,
-        puzzle=Pond,
+        puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words=(
+            "A black disc is a ripple, and the diamond round it runs through the tiles of its ring. Dashes "
+            "only help to tell the rings apart. White tiles are water and grey ones are bank. The number of "
+            "fish is under the pond."
+        ),
     )
 
-    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Pond, Solution]:
+    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
         return generator.generate(recipe, rules, stream)
 
     def check(
-        self, puzzle: Pond, rules: Rules, claimed: Solution | None, max_solutions: int
+        self, puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int
     ) -> Finding[Solution]:
         return checking.check(puzzle, rules, claimed, max_solutions)
 
-    def hint(self, puzzle: Pond, position: Position) -> Hint:
+    def hint(self, puzzle: Puzzle, position: Position) -> Hint:
         return hints.hint(puzzle, position)
 
-    def draw(self, puzzle: Pond, solution: Solution | None) -> Picture:
+    def draw(self, puzzle: Puzzle, solution: Solution | None) -> Picture:
         return drawing.draw(puzzle, solution)
 
-    def twins(self, puzzle: Pond) -> Iterator[Pond]:
-        for motion in RECTANGLE_MOTIONS:
-            ripples = tuple(
-                (*motion.of_cell((row, column), puzzle.height, puzzle.width), radius)
-                for row, column, radius in puzzle.ripples
-            )
-            yield Pond(water=motion.of_rows(puzzle.water), fish=puzzle.fish, ripples=ripples)
+    def twins(self, puzzle: Puzzle) -> Iterator[Puzzle]:
+        return duplicates.twins(puzzle)
 
-    def duplicate_key(self, puzzle: Pond, solution: Solution) -> bytes:
-        """The size and the fish. Neither the ripples nor the bank make a pond another."""
-        height, width = puzzle.height, puzzle.width
-        least = min([sum(map(bits.__getitem__, solution.fish)) for bits in moved_tiles(height, width)])
-        return bytes((height, width)) + least.to_bytes(16, "little")
+    def duplicate_key(self, puzzle: Puzzle, solution: Solution) -> bytes:
+        return duplicates.duplicate_key(puzzle, solution)
 
-    def lookalikes(self) -> Lookalikes[Rules, Pond, Solution]:
+    def lookalikes(self) -> Lookalikes[Rules, Puzzle, Solution]:
         return lookalikes.PondLookalikes()
 
     def impossible(self, recipe: Recipe, rules: Rules) -> str | None:
         return bounds.impossible(recipe, rules)
 
-    def off_recipe(self, recipe: Recipe, puzzle: Pond, finding: Finding[Solution]) -> str | None:
-        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else "it is not fair"
+    def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
+        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else UNGRADED
 
     def lesson(self, recipe: Recipe) -> str | None:
         return _LESSONS[recipe.teaches] if recipe.teaches else None

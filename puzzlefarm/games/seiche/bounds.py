@@ -1,8 +1,9 @@
 """What a recipe asks for: whether any pond could meet it, and whether a given one does."""
 
-from puzzlefarm.games.seiche.model import Pond, Recipe, Rules
+from puzzlefarm.games.seiche.model import Puzzle, Recipe, Rules
 from puzzlefarm.games.seiche.shapes import misfit, water_of
 from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple, ripple_sites, tiles_of, water_tiles
+from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
 
@@ -30,10 +31,8 @@ def _no_room(recipe: Recipe, rules: Rules) -> str | None:
 
 def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
     fish, fewest_rounds = recipe.fish, recipe.min_what_ifs
-    if recipe.max_score is not None and recipe.min_score > recipe.max_score:
-        return f"min_score, {recipe.min_score}, is above max_score, {recipe.max_score}"
-    if recipe.max_what_ifs is not None and fewest_rounds > recipe.max_what_ifs:
-        return f"min_what_ifs, {fewest_rounds}, is above max_what_ifs, {recipe.max_what_ifs}"
+    if crossed := crossed_bounds(recipe, "score", "what_ifs"):
+        return crossed
     if fish == 1 and recipe.teaches == "one-fish-a-ring":
         return "it takes two fish to teach that a ring holds only one"
     if fish == 1 and recipe.teaches == "empty-inside":
@@ -55,12 +54,12 @@ def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, pond: Pond, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, pond: Puzzle, grade: Json) -> str | None:
     water = water_of(recipe)
     if pond.water != water:
         if (pond.height, pond.width) == (len(water), len(water[0])):
             return "its water has another shape"
-        return f"it has {pond.height} rows and {pond.width} columns, not {len(water)} and {len(water[0])}"
+        return other_size(pond.height, pond.width, len(water), len(water[0]))
     if pond.fish != recipe.fish:
         return f"it has {pond.fish} fish, not {recipe.fish}"
     for key, value, least, most in (

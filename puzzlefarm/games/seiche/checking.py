@@ -10,25 +10,24 @@ from puzzlefarm.game import Finding
 from puzzlefarm.games.seiche.counter import count_layouts
 from puzzlefarm.games.seiche.fairness import is_fair
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
-from puzzlefarm.games.seiche.model import Pond, Rules, Solution
+from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
+from puzzlefarm.games.seiche.referee import solves
 from puzzlefarm.games.seiche.rings import lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import read, score_of
-from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple, water_tiles
+from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple
 from puzzlefarm.kit.bits import Bits, Words, members, nothing, only
 from puzzlefarm.kit.budget import budget_of, is_spent
-from puzzlefarm.kit.cells import Cell, steps_between
+from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.counts import most_to_count
+from puzzlefarm.kit.faults import Fault, problems_and_message
 from puzzlefarm.kit.kernels import entry_kernel
-
-Fault = tuple[str, str]
-"""A problem's name, and the problem in words."""
 
 _Grade = tuple[int, int, int]
 """The score, the rounds of what-ifs and the hidden fish. The score is 0 unless the pond is fair."""
 
 
-def check(pond: Pond, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
-    # It takes two to know that one is alone, and each costs a step.
-    most = min(max(2, max_solutions), CHECK_STEPS)
+def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    most = most_to_count(max_solutions, CHECK_STEPS)
     found, first, second, (score, what_ifs, hidden_fish), spare, gave_up = _examine(*packed(pond), most)
     faults: list[Fault] = []
     layout = cells_of(first)
@@ -41,7 +40,7 @@ def check(pond: Pond, rules: Rules, claimed: Solution | None, max_solutions: int
             faults.append(("wrong-solution", f"The fish are at {_listed(layout)}, not where claimed."))
         faults.extend(_crowding(layout, rules))
     elif found > 1:
-        claim_fits = claimed is not None and _fits(pond, claimed.fish)
+        claim_fits = claimed is not None and solves(pond, claimed)
         solution = claimed if claimed is not None and claim_fits else Solution(fish=layout)
         rival = Solution(fish=cells_of(second) if solution.fish == layout else layout)
         faults.append(
@@ -58,13 +57,14 @@ def check(pond: Pond, rules: Rules, claimed: Solution | None, max_solutions: int
         faults.append(("spare-ring", f"The pond is as fair without any one of these ripples: {ripples}."))
     faults.extend(_ring_faults(pond, rules))
     grade = {"score": score, "what_ifs": what_ifs, "hidden_fish": hidden_fish, "rings": len(pond.ripples)}
+    problems, message = problems_and_message(faults)
     return Finding(
-        problems=tuple([problem for problem, _ in faults]),
+        problems=problems,
         solutions=None if gave_up and not score else min(found, max_solutions),
         solution=solution,
         grade=grade if score else None,
         rival=rival,
-        message=" ".join([words for _, words in faults]) or None,
+        message=message,
     )
 
 
@@ -87,20 +87,6 @@ def _examine(
     return found, first, second, grade, spare, is_spent(budget)
 
 
-def _fits(pond: Pond, fish: Sequence[Cell]) -> bool:
-    if not len(set(fish)) == len(fish) == pond.fish or not set(fish) <= set(
-        cells_of(water_tiles(pond.water))
-    ):
-        return False
-    on_rings = set()
-    for row, column, radius in pond.ripples:
-        reached = [cell for cell in fish if steps_between(cell, (row, column)) <= radius]
-        if len(reached) != 1 or steps_between(reached[0], (row, column)) != radius:
-            return False
-        on_rings.add(reached[0])
-    return len(on_rings) == len(fish)
-
-
 def _crowding(fish: Sequence[Cell], rules: Rules) -> Iterator[Fault]:
     gap = rules.fish_gap
     for a, b in combinations(fish, 2):
@@ -109,7 +95,7 @@ def _crowding(fish: Sequence[Cell], rules: Rules) -> Iterator[Fault]:
             return
 
 
-def _ring_faults(pond: Pond, rules: Rules) -> Iterator[Fault]:
+def _ring_faults(pond: Puzzle, rules: Rules) -> Iterator[Fault]:
     if len(pond.ripples) > rules.max_rings:
         yield "too-many-rings", f"There are {len(pond.ripples)} rings, and max_rings is {rules.max_rings}."
     if ripple := clipped_ripple(pond, rules.min_ring_share):

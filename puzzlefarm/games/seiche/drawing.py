@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from puzzlefarm.games.seiche.model import BANK, Pond, Solution
+from puzzlefarm.games.seiche.model import BANK, Puzzle, Solution
 from puzzlefarm.kit.cells import all_cells
 from puzzlefarm.picture import HUES, Disc, Figure, Fill, Mark, Panel, Picture, Point, Stroke
 
@@ -22,7 +22,7 @@ _NUDGES = (0.0, 0.07, -0.07, 0.14, -0.14)
 """Rings often run along the same diagonal. Each is drawn a little larger or smaller to stay in sight."""
 
 
-def draw(pond: Pond, solution: Solution | None) -> Picture:
+def draw(pond: Puzzle, solution: Solution | None) -> Picture:
     cells = all_cells(pond.height, pond.width)
     marks: list[Mark] = [
         Fill((row, column), "sand", BANK)

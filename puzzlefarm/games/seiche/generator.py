@@ -10,7 +10,7 @@ from puzzlefarm.game import Made
 from puzzlefarm.games.seiche import outcomes
 from puzzlefarm.games.seiche.hiding import Draft, Spacing, hide_fish, put_every_ripple
 from puzzlefarm.games.seiche.limits import SEED_STEPS, TRY_STEPS
-from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Pond, Recipe, Rules, Solution
+from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.outcomes import (
     MADE,
     NO_LESSON,
@@ -31,6 +31,7 @@ from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
 from puzzlefarm.kit.draws import draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.stream import Stream
 
 _UNBOUNDED = 1 << 30
@@ -61,13 +62,15 @@ class _Setting(NamedTuple):
     sites: Words
 
 
-def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Pond, Solution]:
-    tally, places = np.zeros(len(outcomes.NAMES), np.int64), np.empty((MOST_TILES, 3), np.int64)
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
+    tally, places = blank_tally(outcomes.NAMES), np.empty((MOST_TILES, 3), np.int64)
     fish, rings = _run_tries(np.uint64(stream.key), *_setting(recipe, rules), tally, places)
-    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
+    rejections = rejections_in(tally, outcomes.NAMES)
     if not fish:
         return Made(rejections)
-    pond = Pond(water=water_of(recipe), fish=recipe.fish, ripples=tuple(map(tuple, places[:rings].tolist())))
+    pond = Puzzle(
+        water=water_of(recipe), fish=recipe.fish, ripples=tuple(map(tuple, places[:rings].tolist()))
+    )
     return Made(rejections, pond, Solution(fish=cells_of(fish)))
 
 
@@ -103,7 +106,7 @@ def _run_tries(
     water: Words,
     too_close: Words,
     sites: Words,
-    tally: NDArray[np.int64],
+    tally: Tally,
     places: NDArray[np.int64],
 ) -> tuple[Bits, int]:
     """The fish, if any, and how many ripples it wrote to `places`. Counts rejections in `tally`."""

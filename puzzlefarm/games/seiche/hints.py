@@ -3,17 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.game import Hint
 from puzzlefarm.games.seiche.checking import check
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
-from puzzlefarm.games.seiche.model import Pond, Position, Rules
+from puzzlefarm.games.seiche.model import Position, Puzzle, Rules
 from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import Known, round_of_what_ifs, settle
 from puzzlefarm.games.seiche.tiles import CELLS, cells_of, tiles_of
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, lowest, nothing, size
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.hints import check_position, mistake, no_hint, solved
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.models import Json
 
@@ -26,18 +26,15 @@ _REASONS = (
 _COUNTING, _ONE_TILE_LEFT, _LAST_FISH, _WHAT_IF = range(len(_REASONS))
 
 
-def hint(pond: Pond, position: Position) -> Hint:
-    for row, column in (*position.fish, *position.empty):
-        if not (0 <= row < pond.height and 0 <= column < pond.width):
-            board = f"{pond.height} rows and {pond.width} columns"
-            raise BadInput(f"The position's cell {quoted([row, column])} is off the board of {board}.")
+def hint(pond: Puzzle, position: Position) -> Hint:
+    check_position(position.fish + position.empty, pond.height, pond.width)
     fish = _fish_of(pond)
     if wrong := [cell for cell in position.fish if cell not in fish]:
-        return Hint("mistake", "No fish hides here. Take this one back.", wrong[:1])
+        return mistake("No fish hides here. Take this one back.", wrong[:1])
     if wrong := [cell for cell in position.empty if cell in fish]:
-        return Hint("mistake", "This tile is marked empty, but it is not.", wrong[:1])
+        return mistake("This tile is marked empty, but it is not.", wrong[:1])
     if set(position.fish) == set(fish):
-        return Hint("solved", "Every fish is caught.")
+        return solved("Every fish is caught.")
     marks = as_words([tiles_of(position.fish), tiles_of(position.empty)])
     reason, proved, ring, ruled_out = _next_fish(*packed(pond), marks)
     details: Json = {}
@@ -48,11 +45,11 @@ def hint(pond: Pond, position: Position) -> Hint:
     return Hint(*_REASONS[reason], [CELLS[lowest(proved)]], details)
 
 
-def _fish_of(pond: Pond) -> tuple[Cell, ...]:
+def _fish_of(pond: Puzzle) -> tuple[Cell, ...]:
     """Rule settings are left aside, as a fair pond can be played whatever they are."""
     finding = check(pond, Rules(), None, 2)
     if finding.grade is None or finding.solution is None:
-        raise AnswerIsNo(f"This pond has no hint, as it is not fair: {finding.problems[0]}.")
+        raise no_hint("pond", finding.problems[0])
     return finding.solution.fish
 
 

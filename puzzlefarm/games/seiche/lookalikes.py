@@ -11,7 +11,7 @@ from math import comb, floor
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Pond, Rules, Solution, exactly
+from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Rules, Solution, exactly
 from puzzlefarm.games.seiche.tiles import CELLS, tiles_of
 from puzzlefarm.kit.bits import CAPACITY, Bits, Words, from_words, members, nothing, only, size
 from puzzlefarm.kit.draws import mix
@@ -30,7 +30,7 @@ _NO_FISH = CAPACITY - 1
 
 
 class PondLookalikes:
-    def traits(self, puzzle: Pond, solution: Solution) -> bytes:
+    def traits(self, puzzle: Puzzle, solution: Solution) -> bytes:
         """A ripple's radius is left out: in a sound pond it is the distance to the nearest fish."""
         fish, ripples = tiles_of(solution.fish), tiles_of([ripple[:2] for ripple in puzzle.ripples])
         return (ripples << 192 | fish << 64 | puzzle.height << 8 | puzzle.width).to_bytes(

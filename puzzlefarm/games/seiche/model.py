@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from puzzlefarm.errors import quoted
 from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.rows import Rows, check_rows
 from puzzlefarm.models import Model
 
 WATER, BANK = ".", "#"
@@ -20,21 +21,13 @@ Ripple = tuple[int, int, int]
 Shape = Literal["plain", "stones", "bay", "island", "ell", "pools"]
 Lesson = Literal["last-fish", "empty-inside", "one-fish-a-ring"]
 
+_SIDES = range(SHORTEST_SIDE, LONGEST_SIDE + 1)
 _Item = TypeVar("_Item", Cell, Ripple)
 
 
 @lru_cache(maxsize=64)
-def _rectangle(rows: tuple[str, ...]) -> tuple[str, ...]:
-    widths = set(map(len, rows))
-    if len(widths) > 1:
-        raise ValueError(f"the rows must be equally long, not from {min(widths)} to {max(widths)} tiles")
-    height, width = len(rows), max(widths, default=0)
-    if min(height, width) < SHORTEST_SIDE or max(height, width) > LONGEST_SIDE:
-        raise ValueError(
-            f"a pond has {SHORTEST_SIDE} to {LONGEST_SIDE} rows and columns, not {height} by {width}"
-        )
-    if strange := "".join(rows).replace(WATER, "").replace(BANK, ""):
-        raise ValueError(f"a tile is {WATER!r} (water) or {BANK!r} (bank), not {strange[0]!r}")
+def _a_pond(rows: Rows) -> Rows:
+    check_rows(rows, WATER + BANK, f"{WATER!r} (water) or {BANK!r} (bank)", _SIDES, "pond", "tile")
     return rows
 
 
@@ -42,7 +35,7 @@ def _in_order(items: tuple[_Item, ...]) -> tuple[_Item, ...]:
     return tuple(sorted(items))
 
 
-Rows = Annotated[tuple[str, ...], AfterValidator(_rectangle)]
+Water = Annotated[Rows, AfterValidator(_a_pond)]
 Cells = Annotated[tuple[Cell, ...], Field(max_length=MOST_TILES), AfterValidator(_in_order)]
 Side = Annotated[int, Field(ge=SHORTEST_SIDE, le=LONGEST_SIDE)]
 Count = Annotated[int, Field(ge=1, le=MOST_TILES)]
@@ -55,8 +48,8 @@ def exactly(share: float) -> Fraction:
     return Fraction(repr(share))
 
 
-class Pond(Model):
-    water: Rows
+class Puzzle(Model):
+    water: Water
     fish: Count
     ripples: Annotated[tuple[Ripple, ...], Field(max_length=MOST_TILES), AfterValidator(_in_order)]
 
@@ -108,7 +101,7 @@ class Recipe(Model):
     width: Side = 7
     height: Side = 7
     shape: Shape = "plain"
-    mask: Rows | None = None
+    mask: Water | None = None
     """Typed water. It takes the place of `width`, `height` and `shape`."""
     fish: Count = 6
     method: Literal["search", "prune"] = "search"

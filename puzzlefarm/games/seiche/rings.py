@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.games.seiche.model import LONGEST_RADIUS, LONGEST_SIDE, MOST_TILES, Pond
+from puzzlefarm.games.seiche.model import LONGEST_RADIUS, LONGEST_SIDE, MOST_TILES, Puzzle
 from puzzlefarm.games.seiche.tiles import CELLS, water_tiles
 from puzzlefarm.kit.bits import CAPACITY, Bits, Words, as_words, bits_at, members, nothing, only
 from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.rows import Rows
 
 _RADII = LONGEST_RADIUS + 2
 
@@ -85,7 +86,7 @@ def lay(ripples: Ripples, chosen: Bits) -> Board:
     return Board(ripples.laid, count, ripples.fish_count, on_rings, on_rings & ~inside)
 
 
-def packed(pond: Pond) -> tuple[Words, int, NDArray[np.int64]]:
+def packed(pond: Puzzle) -> tuple[Words, int, NDArray[np.int64]]:
     """A pond as an entry kernel takes it: the water, the count of fish, and each ripple's tile and radius."""
     places: list[int] = []
     for row, column, radius in pond.ripples:
@@ -94,7 +95,7 @@ def packed(pond: Pond) -> tuple[Words, int, NDArray[np.int64]]:
 
 
 @lru_cache(maxsize=256)
-def _water_words(water: tuple[str, ...]) -> Words:
+def _water_words(water: Rows) -> Words:
     return as_words([water_tiles(water)])
 
 

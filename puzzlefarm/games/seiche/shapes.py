@@ -4,12 +4,13 @@ from functools import cache
 
 from puzzlefarm.games.seiche.model import BANK, WATER, Recipe, Shape
 from puzzlefarm.kit.cells import Cell, all_cells
+from puzzlefarm.kit.rows import Rows
 
 SHORTEST_POOLS = 5
 """Two pools of two tiles across, and the bank between them."""
 
 
-def water_of(recipe: Recipe) -> tuple[str, ...]:
+def water_of(recipe: Recipe) -> Rows:
     return recipe.mask or _shaped(recipe.shape, recipe.height, recipe.width)
 
 
@@ -21,7 +22,7 @@ def misfit(recipe: Recipe) -> str | None:
 
 
 @cache
-def _shaped(shape: Shape, height: int, width: int) -> tuple[str, ...]:
+def _shaped(shape: Shape, height: int, width: int) -> Rows:
     bank = _BANKS[shape](height, width)
     return tuple(
         "".join(BANK if (row, column) in bank else WATER for column in range(width)) for row in range(height)

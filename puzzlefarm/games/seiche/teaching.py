@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from puzzlefarm.games.seiche.counter import count_layouts
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
-from puzzlefarm.games.seiche.model import Lesson, Pond
+from puzzlefarm.games.seiche.model import Lesson, Puzzle
 from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import Known, settle
 from puzzlefarm.kit.bits import Words, nothing
@@ -22,7 +22,7 @@ _EMPTY_INSIDE = LESSONS.index("empty-inside")
 _ONE_FISH_A_RING = LESSONS.index("one-fish-a-ring")
 
 
-def pond_teaches(pond: Pond, lesson: Lesson) -> bool:
+def pond_teaches(pond: Puzzle, lesson: Lesson) -> bool:
     return _pond_teaches(*packed(pond), LESSONS.index(lesson))
 
 

@@ -4,12 +4,12 @@ A tile has the same number on every board, as if each lay in the corner of the l
 """
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import ceil
 
-from puzzlefarm.games.seiche.model import LONGEST_RADIUS, LONGEST_SIDE, WATER, Pond, Ripple, exactly
+from puzzlefarm.games.seiche.model import LONGEST_RADIUS, LONGEST_SIDE, WATER, Puzzle, Ripple, exactly
 from puzzlefarm.kit.cells import Cell, all_cells
-from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
+from puzzlefarm.kit.rows import Rows
 
 CELLS = all_cells(LONGEST_SIDE, LONGEST_SIDE)
 """The cell of each tile."""
@@ -35,7 +35,7 @@ def cells_of(tiles: int) -> tuple[Cell, ...]:
 
 
 @lru_cache(maxsize=256)
-def water_tiles(water: tuple[str, ...]) -> int:
+def water_tiles(water: Rows) -> int:
     cells = all_cells(len(water), len(water[0]))
     return tiles_of((row, column) for row, column in cells if water[row][column] == WATER)
 
@@ -54,19 +54,10 @@ def ripple_sites(height: int, width: int, share: float) -> tuple[int, ...]:
     return tuple(sites)
 
 
-def clipped_ripple(pond: Pond, share: float) -> Ripple | None:
+def clipped_ripple(pond: Puzzle, share: float) -> Ripple | None:
     """The first ripple with less than `share` of its ring in the rectangle."""
     sites = ripple_sites(pond.height, pond.width, share)
     for row, column, radius in pond.ripples:
         if not sites[radius] & _BIT[row, column]:
             return row, column, radius
     return None
-
-
-@cache
-def moved_tiles(height: int, width: int) -> tuple[dict[Cell, int], ...]:
-    """For each motion, the bit of the tile where each cell lands."""
-    cells = all_cells(height, width)
-    return tuple(
-        {cell: _BIT[motion.of_cell(cell, height, width)] for cell in cells} for motion in RECTANGLE_MOTIONS
-    )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.ships import bounds, drawing, duplicates
 from puzzlefarm.games.ships.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
@@ -32,6 +33,11 @@ class Ships(Game[Recipe, Rules, Puzzle, Solution]):
         puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words=(
+            "The fleet is under the grid, with how many there are of each ship. Waves are water. A circle "
+            "is a whole ship, a rounded piece an end, a square a middle, and a diamond any piece. In the "
+            "solutions, given pieces are black and the others grey."
+        ),
     )
 
     def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
@@ -58,9 +64,7 @@ class Ships(Game[Recipe, Rules, Puzzle, Solution]):
         return bounds.impossible(recipe)
 
     def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
-        if finding.grade is None:
-            return "it has no grade"
-        return bounds.off_recipe(recipe, puzzle, finding.grade["level"])
+        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else UNGRADED
 
 
 game = Ships()

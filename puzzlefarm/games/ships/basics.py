@@ -2,12 +2,15 @@
 
 from typing import NamedTuple
 
-from puzzlefarm.games.ships.sheets import BOTTOM_END, LEFT_END, MIDDLE, RIGHT_END, SINGLE, TOP_END, Clues
-from puzzlefarm.games.ships.squares import beside, corners_of
-from puzzlefarm.games.ships.vectors import (
+from puzzlefarm.games.ships.clues import Clues
+from puzzlefarm.games.ships.shapes import corners_of
+from puzzlefarm.games.ships.sheets import BOTTOM_END, LEFT_END, MIDDLE, RIGHT_END, SINGLE, TOP_END
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.vectors import (
     Squares,
     above,
     beneath,
+    beside,
     columns_under,
     in_columns,
     in_rows,
@@ -15,7 +18,6 @@ from puzzlefarm.games.ships.vectors import (
     right_of,
     rows_under,
 )
-from puzzlefarm.kit.kernels import kernel
 
 
 class Known(NamedTuple):

@@ -5,6 +5,7 @@ All of this takes it that the basic techniques have nothing left to do.
 """
 
 from puzzlefarm.games.ships.basics import Deduction, Known, open_squares
+from puzzlefarm.games.ships.clues import LENGTHS, Clues
 from puzzlefarm.games.ships.grades import (
     HOMELESS_SHIP,
     NO_FIT,
@@ -15,23 +16,23 @@ from puzzlefarm.games.ships.grades import (
     SURPLUS_SHIP,
     UNFINISHED_SHIP,
 )
-from puzzlefarm.games.ships.sheets import LENGTHS, MIDDLE, Clues
-from puzzlefarm.games.ships.squares import (
+from puzzlefarm.games.ships.shapes import (
     ACROSS,
     DOWN,
     after,
     before,
-    beside,
     round_about,
     ship_at,
     ships_from,
-    square_at,
     starts_between,
 )
-from puzzlefarm.games.ships.vectors import (
+from puzzlefarm.games.ships.sheets import MIDDLE
+from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.vectors import (
     Squares,
     above,
     beneath,
+    beside,
     columns_under,
     first_place,
     in_columns,
@@ -42,8 +43,8 @@ from puzzlefarm.games.ships.vectors import (
     right_of,
     rows_under,
     size,
+    square_at,
 )
-from puzzlefarm.kit.kernels import Slots, kernel, slots
 
 
 @kernel

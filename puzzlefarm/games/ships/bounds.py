@@ -1,6 +1,8 @@
 """What a recipe asks for: whether any puzzle could meet it, and whether a given one does."""
 
 from puzzlefarm.games.ships.model import UNKNOWN, Puzzle, Recipe
+from puzzlefarm.kit.bounds import other_size
+from puzzlefarm.models import Json
 
 _FEWEST_OPEN_SQUARES = 4
 """Where the basic rules are stuck, an open square shares its row and its column with others, as do they."""
@@ -26,12 +28,12 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, level: str) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
-        return f"it is {puzzle.height}×{puzzle.width}, not {recipe.height}×{recipe.width}"
+        return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
     if puzzle.fleet != recipe.fleet:
         return f"its fleet is {list(puzzle.fleet)}, not {list(recipe.fleet)}"
-    if level != recipe.level:
+    if (level := grade["level"]) != recipe.level:
         return f"it is {level}, not {recipe.level}"
     given = recipe.height * recipe.width - "".join(puzzle.given).count(UNKNOWN)
     if given < _fewest_given(recipe):

@@ -3,29 +3,19 @@
 import numpy as np
 
 from puzzlefarm.game import Finding
+from puzzlefarm.games.ships.clues import clues_of
 from puzzlefarm.games.ships.counter import count_solutions
-from puzzlefarm.games.ships.fleets import solves
 from puzzlefarm.games.ships.grades import grade_of
+from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.limits import CHECK_STEPS
 from puzzlefarm.games.ships.model import Puzzle, Solution
-from puzzlefarm.games.ships.sheets import (
-    PIECE,
-    WATER,
-    Bytes,
-    as_rows,
-    blank_sheet,
-    clues_of,
-    fill_in,
-    mark,
-    spelled,
-    turn_to_least,
-    write_out,
-)
+from puzzlefarm.games.ships.referee import solves
+from puzzlefarm.games.ships.sheets import ALPHABET, PIECE, WATER, Bytes, blank_sheet, fill_in, mark, spelled
 from puzzlefarm.games.ships.solver import solve
-from puzzlefarm.games.ships.vectors import no_squares
 from puzzlefarm.kit.budget import budget_of, is_spent
-from puzzlefarm.kit.counts import Count, finding_of
+from puzzlefarm.kit.counts import Count, finding_of, most_to_count
 from puzzlefarm.kit.kernels import entry_kernel, slots
+from puzzlefarm.kit.vectors import no_squares
 
 _Measures = tuple[int, int, int, int]
 """The solver's `Work` as a plain tuple, which leaves a kernel faster."""
@@ -36,17 +26,16 @@ def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Findi
         return finding_of(Count(0, None), None, claimed, lambda one: solves(puzzle, one))
     height, width, spelling = puzzle.height, puzzle.width, spelled(puzzle)
     kept = np.empty((2, len(spelling)), np.uint8)
-    # It takes two to know that one is alone, and each costs a step.
-    most = min(max(2, max_solutions), CHECK_STEPS)
+    most = most_to_count(max_solutions, CHECK_STEPS)
     found, gave_up, solved, measures = _examine(
         height, width, spelling, bytes(puzzle.fleet), most, CHECK_STEPS, kept
     )
     first = second = None
     if found:
-        rows = as_rows(kept[0].tobytes()[height + width :], width)
+        rows = ALPHABET.rows_of(kept[0].tobytes()[height + width :], width)
         first = claimed if claimed is not None and claimed.grid == rows else Solution(grid=rows)
     if found > 1:
-        second = Solution(grid=as_rows(kept[1].tobytes()[height + width :], width))
+        second = Solution(grid=ALPHABET.rows_of(kept[1].tobytes()[height + width :], width))
     grade = grade_of(*measures) if solved else None
     return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: solves(puzzle, one))
 
@@ -58,7 +47,7 @@ def _examine(
     """How many solutions, whether the steps ran out, whether the solver reached the one, and how."""
     sheet, twin = blank_sheet(height, width), blank_sheet(height, width)
     fill_in(sheet, spelling)
-    motion = turn_to_least(sheet, twin)
+    motion = least_twin(sheet, twin)
     clues, budget, solutions = clues_of(twin, fleet), budget_of(steps), slots(2, no_squares())
     found = count_solutions(clues, most, budget, solutions)
     solved, measures = False, (0, 0, 0, 0)

@@ -7,32 +7,25 @@ so no solution is met twice.
 
 from typing import NamedTuple
 
+from puzzlefarm.games.ships.clues import LENGTHS, Clues
 from puzzlefarm.games.ships.model import MOST_SHIPS
+from puzzlefarm.games.ships.shapes import ACROSS, DOWN, corners_of, round_about, ship_at, starts_between
 from puzzlefarm.games.ships.sheets import (
     BOTTOM_END,
     LEFT_END,
-    LENGTHS,
     MIDDLE,
     PIECE,
     RIGHT_END,
     SINGLE,
     TOP_END,
     WATER,
-    Clues,
 )
-from puzzlefarm.games.ships.squares import (
-    ACROSS,
-    DOWN,
-    corners_of,
-    round_about,
-    ship_at,
-    square_at,
-    starts_between,
-)
-from puzzlefarm.games.ships.vectors import (
-    SIDE,
+from puzzlefarm.kit.budget import Budget, is_spent, spend
+from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.vectors import (
+    STRIDE,
+    LineCounts,
     Squares,
-    Tally,
     block,
     columns_under,
     first_place,
@@ -41,9 +34,8 @@ from puzzlefarm.games.ships.vectors import (
     in_rows,
     no_squares,
     rows_under,
+    square_at,
 )
-from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.kernels import Slots, kernel, slots
 
 _DEPTHS = MOST_SHIPS + 1
 
@@ -56,8 +48,8 @@ class _Sea(NamedTuple):
     """Where the other ships may lie."""
     owed: Squares
     """Where they must."""
-    rows: Tally
-    columns: Tally
+    rows: LineCounts
+    columns: LineCounts
     """The pieces that each line still lacks."""
     longest: int
     """Of the other ships."""
@@ -132,13 +124,13 @@ def _starts(clues: Clues, sea: _Sea, length: int, way: int) -> Squares:
         starts &= ~(columns_under(sea.columns, whole) if way == DOWN else rows_under(sea.rows, whole))
     if sea.owed:
         place = first_place(sea.owed)
-        row, column = place // SIDE, place % SIDE
+        row, column = place // STRIDE, place % STRIDE
         if way == DOWN:
             return starts & block(row - length + 1, column, length, 1)
         return starts & block(row, max(0, column - length + 1), 1, min(length, column + 1))
     if sea.longest == 1:
         # Only singles are left, and the first row that lacks a piece takes one of them.
-        return starts & block(first_place(free) // SIDE, 0, 1, SIDE)
+        return starts & block(first_place(free) // STRIDE, 0, 1, STRIDE)
     return starts
 
 

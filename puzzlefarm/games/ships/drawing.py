@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from math import cos, pi, sin
 
-from puzzlefarm.games.ships.fleets import shapes_of
 from puzzlefarm.games.ships.model import (
     BOTTOM_END,
     LEFT_END,
@@ -20,6 +19,7 @@ from puzzlefarm.games.ships.model import (
     Puzzle,
     Solution,
 )
+from puzzlefarm.games.ships.pieces import shapes_of
 from puzzlefarm.kit.cells import Cell, all_cells
 from puzzlefarm.picture import Figure, Fill, Mark, Panel, Picture, Point, Stroke
 

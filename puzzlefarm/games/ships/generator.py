@@ -4,17 +4,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.ships import outcomes
 from puzzlefarm.games.ships.basics import Known, open_squares
+from puzzlefarm.games.ships.clues import Clues, clues_of, length_of
 from puzzlefarm.games.ships.counter import count_solutions
-from puzzlefarm.games.ships.grades import EASY, EXPERT, HARD, LOOKAHEAD, MOST_HARD_LOOKAHEADS
+from puzzlefarm.games.ships.grades import LOOKAHEAD, MOST_HARD_LOOKAHEADS
+from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.limits import SEED_STEPS, TRY_STEPS
 from puzzlefarm.games.ships.model import Puzzle, Recipe, Solution
 from puzzlefarm.games.ships.outcomes import MADE, NO_ROOM, STEP_LIMIT, TOO_EASY, TOO_HARD
+from puzzlefarm.games.ships.shapes import ACROSS, DOWN, round_about, ship_at, starts_between
 from puzzlefarm.games.ships.sheets import (
+    ALPHABET,
     BOTTOM_END,
     KINDS,
     LEFT_END,
@@ -26,43 +29,31 @@ from puzzlefarm.games.ships.sheets import (
     UNKNOWN,
     WATER,
     Bytes,
-    Clues,
     Sheet,
-    as_rows,
     blank_sheet,
-    clues_of,
     entry_at,
-    length_of,
     mark,
-    turn_to_least,
-    write_out,
 )
 from puzzlefarm.games.ships.solver import ANY_WAVES, at_the_start, follow, look_ahead, solve
-from puzzlefarm.games.ships.squares import (
-    ACROSS,
-    DOWN,
-    any_place,
-    round_about,
-    ship_at,
-    square_at,
-    starts_between,
-)
-from puzzlefarm.games.ships.vectors import (
+from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
+from puzzlefarm.kit.draws import Draws, below, draws_for_try
+from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel, slots
+from puzzlefarm.kit.levels import EASY, EXPERT, HARD, LEVELS
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
+from puzzlefarm.kit.stream import Stream
+from puzzlefarm.kit.vectors import (
     PLACES,
-    SIDE,
+    STRIDE,
     Squares,
+    any_place,
     block,
     columns_under,
     in_every_line,
     no_squares,
     rows_under,
     size,
+    square_at,
 )
-from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
-from puzzlefarm.kit.draws import Draws, below, draws_for_try
-from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel, slots
-from puzzlefarm.kit.levels import LEVELS
-from puzzlefarm.kit.stream import Stream
 
 _Setting = tuple[int, int, int, int, int, int]
 """A `_Wanted` as a plain tuple, which enters a kernel faster."""
@@ -80,15 +71,15 @@ class _Wanted(NamedTuple):
 def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
     height, width = recipe.height, recipe.width
     lines = height + width
-    tally, sheets = np.zeros(len(outcomes.NAMES), np.int64), np.empty((2, lines + height * width), np.uint8)
+    tally, sheets = blank_tally(outcomes.NAMES), np.empty((2, lines + height * width), np.uint8)
     made = _run_tries(np.uint64(stream.key), _setting(recipe), bytes(recipe.fleet), tally, sheets)
-    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
+    rejections = rejections_in(tally, outcomes.NAMES)
     if not made:
         return Made(rejections)
     asked, answer = sheets[0].tobytes(), sheets[1].tobytes()
     rows, cols = tuple(asked[:height]), tuple(asked[height:lines])
-    puzzle = Puzzle(rows=rows, cols=cols, fleet=recipe.fleet, given=as_rows(asked[lines:], width))
-    return Made(rejections, puzzle, Solution(grid=as_rows(answer[lines:], width)))
+    puzzle = Puzzle(rows=rows, cols=cols, fleet=recipe.fleet, given=ALPHABET.rows_of(asked[lines:], width))
+    return Made(rejections, puzzle, Solution(grid=ALPHABET.rows_of(answer[lines:], width)))
 
 
 @lru_cache(maxsize=64)
@@ -98,9 +89,7 @@ def _setting(recipe: Recipe) -> _Setting:
 
 
 @entry_kernel
-def _run_tries(
-    key: np.uint64, setting: _Setting, fleet: bytes, tally: NDArray[np.int64], sheets: Bytes
-) -> bool:
+def _run_tries(key: np.uint64, setting: _Setting, fleet: bytes, tally: Tally, sheets: Bytes) -> bool:
     """Write out a puzzle and its solution, if a try makes one. Counts rejections in `tally`."""
     wanted, budget = _Wanted(*setting), budget_of(SEED_STEPS)
     hidden, sheet = blank_sheet(wanted.height, wanted.width), blank_sheet(wanted.height, wanted.width)
@@ -108,7 +97,7 @@ def _run_tries(
         draws, outcome = draws_for_try(key, number), NO_ROOM
         if _hide_fleet(fleet, draws, hidden):
             # The counts nearly always decide which twin is least, and that is the one that will be graded.
-            motion = turn_to_least(hidden, sheet)
+            motion = least_twin(hidden, sheet)
             truth = clues_of(sheet, fleet)
             outcome, revealed = _choose_given(truth, wanted, draws)
             if outcome == MADE:
@@ -144,7 +133,7 @@ def _hide_fleet(fleet: bytes, draws: Draws, sheet: Sheet) -> bool:
         free &= ~(ship | round_about(ship))
         first, last = (TOP_END, BOTTOM_END) if way == DOWN else (LEFT_END, RIGHT_END)
         for along in range(length):
-            row, column = place // SIDE + along * (way == DOWN), place % SIDE + along * (way == ACROSS)
+            row, column = place // STRIDE + along * (way == DOWN), place % STRIDE + along * (way == ACROSS)
             kind = SINGLE if length == 1 else first if along == 0 else last if along == length - 1 else MIDDLE
             sheet.entries[entry_at(sheet, row, column)] = kind
             sheet.entries[row] += 1
@@ -239,7 +228,7 @@ def _reach(truth: Clues, revealed: Squares, level: int, earlier: Known) -> Known
 def _judge(sheet: Sheet, fleet: bytes, level: int, seed_budget: Budget) -> int:
     """Grade and count the puzzle just as its check will."""
     twin = blank_sheet(sheet.height, sheet.width)
-    turn_to_least(sheet, twin)
+    least_twin(sheet, twin)
     clues, budget = clues_of(twin, fleet), budget_of(TRY_STEPS)
     _, work = solve(clues)
     if work.level != level:

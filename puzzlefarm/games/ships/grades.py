@@ -1,6 +1,6 @@
 """The techniques from the simplest up, and the grade that their use earns."""
 
-from puzzlefarm.kit.levels import LEVELS
+from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS
 from puzzlefarm.models import Json
 
 TECHNIQUES = (
@@ -31,16 +31,13 @@ TECHNIQUES = (
 BROKEN_LINE, CLASH, SURPLUS_SHIP, HOMELESS_SHIP, STRAY_PIECE = range(-5, 0)
 """The contradictions that the solver may meet in place of a technique."""
 
-EASY, MEDIUM, HARD, EXPERT = range(len(LEVELS))
 MOST_HARD_LOOKAHEADS = 2
-
-_LEVEL_SCORE = 100_000
 
 
 def grade_of(level: int, hardest: int, lookaheads: int, effort: int) -> Json:
     return {
         "level": LEVELS[level],
         "hardest": TECHNIQUES[hardest],
-        "score": _LEVEL_SCORE * level + min(effort, _LEVEL_SCORE - 1),
+        "score": LEVEL_POINTS * level + min(effort, LEVEL_POINTS - 1),
         "lookaheads": lookaheads,
     }

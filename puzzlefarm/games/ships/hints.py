@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.ships import model
 from puzzlefarm.games.ships.basics import Deduction, Known, ship_ends, water_round
 from puzzlefarm.games.ships.checking import check
+from puzzlefarm.games.ships.clues import Clues, clues_of
 from puzzlefarm.games.ships.grades import (
     FORCED_LINE,
     FULL_LINE,
@@ -17,30 +18,27 @@ from puzzlefarm.games.ships.grades import (
     UNFINISHED_SHIP,
     WATER_ROUND,
 )
+from puzzlefarm.games.ships.least_twin import write_out
 from puzzlefarm.games.ships.model import Position, Puzzle
-from puzzlefarm.games.ships.sentences import Marks, Step, fault_of, lines_of, sentence_of, square_name
+from puzzlefarm.games.ships.sentences import Marks, Step, fault_of, lines_of, sentence_of
 from puzzlefarm.games.ships.sheets import (
+    ALPHABET,
     PIECE,
     UNKNOWN,
     WATER,
     Bytes,
-    Clues,
-    as_rows,
     blank_sheet,
-    clues_of,
     fill_in,
-    kinds_of,
     mark,
     spelled,
-    write_out,
 )
 from puzzlefarm.games.ships.solver import at_the_start, deduce, look_ahead
-from puzzlefarm.games.ships.squares import square_at
-from puzzlefarm.games.ships.vectors import PLACES, no_squares
 from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.kit.counts import solution_for_hints
+from puzzlefarm.kit.hints import mistake, out_of_techniques, solution_for_hints, solved
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.rows import Rows, rows_of
+from puzzlefarm.kit.vectors import PLACES, no_squares, square_at
+from puzzlefarm.kit.wording import square_name
 from puzzlefarm.models import Json
 
 
@@ -52,13 +50,13 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
     for cell, symbol in _marks_in(grid).items():
         if symbol != right[cell]:
             fault = "is no ship" if symbol == model.PIECE else "is no water"
-            return Hint("mistake", f"There {fault} at {square_name(cell)}. Take that mark back.", [cell])
+            return mistake(f"There {fault} at {square_name(cell)}. Take that mark back.", [cell])
     marks = _marks_in(puzzle.given) | _marks_in(grid)
     if all(cell in marks for cell in right if right[cell] == model.PIECE):
-        return Hint("solved", "The whole fleet is found.")
+        return solved("The whole fleet is found.")
     step = next_step(puzzle, marks)
     if step.technique == NONE:
-        raise AnswerIsNo("This puzzle has no hint from here: needs-guessing.")
+        raise out_of_techniques("puzzle")
     if step.technique == LOOKAHEAD:
         return _lookahead(puzzle, marks, step)
     return Hint(
@@ -70,10 +68,10 @@ def next_step(puzzle: Puzzle, marks: Marks) -> Step:
     """What the solver does next. `marks` include the given squares."""
     height, width, spelling = puzzle.height, puzzle.width, spelled(puzzle)
     grid = "".join(marks.get(cell, model.UNKNOWN) for cell in all_cells(height, width))
-    position = spelling[: height + width] + kinds_of(rows_of(grid, width))
+    position = spelling[: height + width] + ALPHABET.numbers_of(rows_of(grid, width))
     out = np.empty((1, len(spelling)), np.uint8)
     technique, subject = _deduce(height, width, spelling, bytes(puzzle.fleet), position, out)
-    new = _marks_in(as_rows(out.tobytes()[height + width :], width))
+    new = _marks_in(ALPHABET.rows_of(out.tobytes()[height + width :], width))
     if technique == UNFINISHED_SHIP:
         return Step(technique, {min(new): model.PIECE}, subject)
     if technique not in (FULL_LINE, FORCED_LINE):

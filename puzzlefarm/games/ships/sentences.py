@@ -17,8 +17,9 @@ from puzzlefarm.games.ships.grades import (
     WATER_ROUND,
 )
 from puzzlefarm.games.ships.model import MIDDLE, PIECE, SINGLE, UNKNOWN, WATER, Puzzle
-from puzzlefarm.games.ships.vectors import SIDE
 from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.vectors import STRIDE
+from puzzlefarm.kit.wording import listed, square_name
 
 Marks = dict[Cell, str]
 """`PIECE` or `WATER` for each square that is known."""
@@ -55,10 +56,6 @@ def lines_of(puzzle: Puzzle, marks: Marks) -> list[Line]:
     ]
 
 
-def square_name(cell: Cell) -> str:
-    return f"row {cell[0] + 1}, column {cell[1] + 1}"
-
-
 def sentence_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
     technique, squares = step.technique, _named(step.marks)
     if technique in (FULL_LINE, FORCED_LINE):
@@ -71,7 +68,7 @@ def sentence_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
             return f"{name} has no ship pieces, so all of it is water."
         return f"{name} already has its {pieces}, so the rest of it is water."
     if technique in (WATER_ROUND, SHIP_END):
-        row, column = cell = divmod(step.subject, SIDE)
+        row, column = cell = divmod(step.subject, STRIDE)
         shape, piece = puzzle.given[row][column], square_name(cell)
         if technique == SHIP_END and shape == MIDDLE:
             return f"The middle piece at {piece} is blocked one way, so its ship must go on to {squares}."
@@ -104,7 +101,7 @@ def fault_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
         return f"there are too many ships of length {step.subject}"
     if step.technique == HOMELESS_SHIP:
         return f"a ship of length {step.subject} has nowhere to go"
-    square = square_name(divmod(step.subject, SIDE))
+    square = square_name(divmod(step.subject, STRIDE))
     if step.technique == CLASH:
         return f"the square at {square} has to be both ship and water"
     return f"no missing ship fits the piece at {square}"
@@ -122,4 +119,4 @@ def _named(cells: Iterable[Cell]) -> str:
 
 
 def _numbered(noun: str, numbers: list[str]) -> str:
-    return f"{noun}s {', '.join(numbers[:-1])} and {numbers[-1]}" if numbers[1:] else f"{noun} {numbers[0]}"
+    return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers)}"

@@ -13,26 +13,23 @@ from puzzlefarm.games.ships.basics import (
     water_round,
 )
 from puzzlefarm.games.ships.berths import count_fleet
+from puzzlefarm.games.ships.clues import Clues
 from puzzlefarm.games.ships.grades import (
     BROKEN_LINE,
     CLASH,
-    EASY,
-    EXPERT,
     FORCED_LINE,
     FULL_LINE,
-    HARD,
     LOOKAHEAD,
-    MEDIUM,
     MOST_HARD_LOOKAHEADS,
     NO_FIT,
     NONE,
     SHIP_END,
     WATER_ROUND,
 )
-from puzzlefarm.games.ships.sheets import PIECE, WATER, Clues
-from puzzlefarm.games.ships.squares import square_at
-from puzzlefarm.games.ships.vectors import PLACES, first_place, no_squares, size
+from puzzlefarm.games.ships.sheets import PIECE, WATER
 from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.levels import EASY, EXPERT, HARD, MEDIUM
+from puzzlefarm.kit.vectors import PLACES, first_place, no_squares, size, square_at
 
 ANY_WAVES = PLACES + 1
 """More than can follow one another, as each settles a square."""

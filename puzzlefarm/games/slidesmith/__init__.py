@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.slidesmith import bounds, drawing, duplicates
-from puzzlefarm.games.slidesmith.model import Position, Recipe, Rules, Run, Solution
+from puzzlefarm.games.slidesmith.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json
@@ -18,7 +19,7 @@ else:
     checking, generator, hints = deferred(__name__, "checking", "generator", "hints")
 
 
-class Slidesmith(Game[Recipe, Rules, Run, Solution]):
+class Slidesmith(Game[Recipe, Rules, Puzzle, Solution]):
     about = About(
         name="slidesmith",
         noun="run",
@@ -30,41 +31,45 @@ class Slidesmith(Game[Recipe, Rules, Run, Solution]):
         folder=Path(__file__).resolve().parent,
         recipe=Recipe,
         rules=Rules,
-        puzzle=Run,
+        puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words=(
+            "Tiles with the same letter are alike. The empty square is the gap, and a heavy line is a wall. "
+            "The patterns are under the board, and their blank squares do not matter. Each round starts "
+            "where the last one ended. The solutions list the taps as [row, column], counted from [0, 0] at "
+            "the top left."
+        ),
     )
 
-    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Run, Solution]:
+    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
         return generator.generate(recipe, stream)
 
     def check(
-        self, puzzle: Run, rules: Rules, claimed: Solution | None, max_solutions: int
+        self, puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int
     ) -> Finding[Solution]:
         return checking.check(puzzle, claimed)
 
-    def hint(self, puzzle: Run, position: Position) -> Hint:
+    def hint(self, puzzle: Puzzle, position: Position) -> Hint:
         return hints.hint(puzzle, position)
 
-    def marks(self, puzzle: Run, position: Position) -> list[Json]:
+    def marks(self, puzzle: Puzzle, position: Position) -> list[Json]:
         return hints.marks(puzzle, position)
 
-    def draw(self, puzzle: Run, solution: Solution | None) -> Picture:
+    def draw(self, puzzle: Puzzle, solution: Solution | None) -> Picture:
         return drawing.draw(puzzle, solution)
 
-    def twins(self, puzzle: Run) -> Iterator[Run]:
+    def twins(self, puzzle: Puzzle) -> Iterator[Puzzle]:
         return duplicates.twins(puzzle)
 
-    def duplicate_key(self, puzzle: Run, solution: Solution) -> bytes:
+    def duplicate_key(self, puzzle: Puzzle, solution: Solution) -> bytes:
         return duplicates.duplicate_key(puzzle)
 
     def impossible(self, recipe: Recipe, rules: Rules) -> str | None:
         return bounds.impossible(recipe)
 
-    def off_recipe(self, recipe: Recipe, puzzle: Run, finding: Finding[Solution]) -> str | None:
-        if finding.grade is None:
-            return "it is not fair"
-        return bounds.off_recipe(recipe, puzzle, finding.grade["costs"])
+    def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
+        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else UNGRADED
 
 
 game = Slidesmith()

@@ -1,11 +1,13 @@
-"""A recipe's bounds: those that nothing can meet, and whether a run keeps to them."""
+"""What a recipe asks for: whether any run could meet it, and whether a given one does."""
 
 from collections.abc import Sequence
 from itertools import product
 
-from puzzlefarm.games.slidesmith.model import CELLS, SIDE, Recipe, Run, tiles_in
+from puzzlefarm.games.slidesmith.model import CELLS, SIDE, Puzzle, Recipe, tiles_in
+from puzzlefarm.kit.bounds import crossed_bounds
 from puzzlefarm.kit.cells import beside
 from puzzlefarm.kit.walls import Wall, ends_of
+from puzzlefarm.models import Json
 
 _INNER_CORNERS = (SIDE - 1) ** 2
 _ENDS: dict[Wall, int] = {
@@ -19,10 +21,8 @@ def impossible(recipe: Recipe) -> str | None:
     for number, (least, most) in enumerate(zip(recipe.min_costs, recipe.max_costs, strict=True), 1):
         if least > most:
             return f"in round {number}, min_costs has {least} and max_costs only {most}"
-    for name in ("par", "bars", "bar_length"):
-        least, most = getattr(recipe, f"min_{name}"), getattr(recipe, f"max_{name}")
-        if least > most:
-            return f"min_{name} is {least}, and max_{name} only {most}"
+    if crossed := crossed_bounds(recipe, "par", "bars", "bar_length"):
+        return crossed
     least, most = sum(recipe.min_costs), sum(recipe.max_costs)
     if recipe.min_par > most or recipe.max_par < least:
         return f"the costs add up to a par from {least} to {most}, which min_par and max_par rule out"
@@ -34,7 +34,8 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, run: Run, costs: Sequence[int]) -> str | None:
+def off_recipe(recipe: Recipe, run: Puzzle, grade: Json) -> str | None:
+    costs = grade["costs"]
     if (tiles := tuple(map(tiles_in, run.patterns))) != recipe.tiles:
         return f"its patterns have {list(tiles)} tiles"
     for least, cost, most in zip(recipe.min_costs, costs, recipe.max_costs, strict=True):

@@ -1,11 +1,8 @@
 """The verdict on a run: its walls, every round from every frontier board, its par and a claimed solution."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Finding
 from puzzlefarm.games.slidesmith.boards import (
     Letters,
@@ -15,20 +12,28 @@ from puzzlefarm.games.slidesmith.boards import (
     read_pattern,
     write_grid,
 )
-from puzzlefarm.games.slidesmith.grids import grid_of, rows_of, wall_bits
+from puzzlefarm.games.slidesmith.grids import as_rows, grid_of, wall_bits
 from puzzlefarm.games.slidesmith.limits import CHECK_STEPS, DEEPEST, MOST_BOARDS
-from puzzlefarm.games.slidesmith.model import AREA, COLOURS, ROUNDS, TILES_A_COLOUR, Run, Solution, tiles_in
-from puzzlefarm.games.slidesmith.replay import replay
+from puzzlefarm.games.slidesmith.model import (
+    AREA,
+    COLOURS,
+    ROUNDS,
+    TILES_A_COLOUR,
+    Puzzle,
+    Solution,
+    tiles_in,
+)
+from puzzlefarm.games.slidesmith.referee import flaws_of
 from puzzlefarm.games.slidesmith.search import (
     MOST_PLACES,
     Places,
     Search,
     begin,
+    blank_search,
     cost_from,
     forget_finishes,
     give_up,
     keep_finishes,
-    new_search,
     solution_of,
     trace,
 )
@@ -36,22 +41,20 @@ from puzzlefarm.games.slidesmith.walls import (
     FAULTS,
     Reach,
     Walls,
+    blank_reach,
     fill_reach,
     from_bits,
-    new_reach,
     wall_fault,
 )
 from puzzlefarm.kit.budget import budget_of, is_spent
+from puzzlefarm.kit.faults import Fault, problems_and_message
 from puzzlefarm.kit.kernels import entry_kernel, kernel
-
-Fault = tuple[str, str]
-"""A problem's name, and the problem in words."""
 
 _FIRST, _OTHER, _SHORTCUT = range(3)
 """The grids of evidence: two boards from which a round's cost differs, and one that the walls slow down."""
 
 
-def check(run: Run, claimed: Solution | None) -> Finding[Solution]:
+def check(run: Puzzle, claimed: Solution | None) -> Finding[Solution]:
     tiles = list(map(tiles_in, run.patterns))
     buildable = _buildable_rounds(run) if max(tiles) > TILES_A_COLOUR else ROUNDS
     letters = as_letters("".join([*run.board, *map(grid_of, run.patterns)]))
@@ -81,10 +84,10 @@ def check(run: Run, claimed: Solution | None) -> Finding[Solution]:
     par = sum(costs) if even == ROUNDS else None
     if par is not None and par != run.par:
         faults.append(("wrong-par", f"The rounds cost {costs}, so par is {par}, not {run.par}."))
-    if claimed is not None and (flaw := next(_flaws(run, claimed, par), None)):
+    if claimed is not None and (flaw := next(flaws_of(run, claimed, par), None)):
         faults.append(("wrong-solution", flaw))
         claimed = None
-    problems, message = tuple([name for name, _ in faults]), " ".join([words for _, words in faults]) or None
+    problems, message = problems_and_message(faults)
     if par is None:
         return Finding(problems, solution=claimed, message=message)
     score = sum([cost * size for cost, size in zip(costs, tiles, strict=True)])
@@ -102,10 +105,10 @@ def _examine(
     Gives the walls' fault; the rounds that cost the same throughout; the next one's other cost; the first
     round that the walls slow down, and its cost without them; and the widest frontier. None is -1.
     """
-    walls, walled, open_ = from_bits(bits), new_reach(), new_reach()
+    walls, walled, open_ = from_bits(bits), blank_reach(), blank_reach()
     fill_reach(walled, walls)
     fill_reach(open_, Walls(0, 0))
-    search = new_search(budget_of(CHECK_STEPS))
+    search = blank_search(budget_of(CHECK_STEPS))
     begin(search, read_grid(letters, 0))
     even, other_cost, slowed, open_cost, widest = 0, -1, -1, -1, 1
     for round_ in range(rounds):
@@ -158,32 +161,17 @@ def _shortcut(
     return -1
 
 
-def _buildable_rounds(run: Run) -> int:
+def _buildable_rounds(run: Puzzle) -> int:
     """How many come before the first pattern that needs more tiles of a colour than there are."""
     enough = [max(map("".join(pattern).count, COLOURS)) <= TILES_A_COLOUR for pattern in run.patterns]
     return [*enough, False].index(False)
 
 
-def _repeat(run: Run) -> Fault:
+def _repeat(run: Puzzle) -> Fault:
     firsts = list(map(run.patterns.index, run.patterns))
     again = next(round_ for round_, first in enumerate(firsts) if first != round_)
     return "repeated-pattern", f"Rounds {firsts[again] + 1} and {again + 1} have the same pattern."
 
 
-def _flaws(run: Run, claimed: Solution, par: int | None) -> Iterator[str]:
-    """Fewer taps than par are no flaw: a spare move in one round can save two in another."""
-    try:
-        *_, last = replay(run, claimed.taps)
-    except BadInput as error:
-        yield str(error)
-        return
-    if not last.finished:
-        yield f"Round {last.number} is not finished: its taps do not make its pattern."
-    if len(claimed.taps) < ROUNDS:
-        yield f"The solution has {len(claimed.taps)} lists of taps, not {ROUNDS}."
-    if par is not None and (taps := sum(map(len, claimed.taps))) > par:
-        yield f"The solution takes {taps} taps, and par is {par}."
-
-
 def _named(evidence: Letters, index: int) -> str:
-    return "the board " + "/".join(rows_of(evidence[index * AREA : (index + 1) * AREA].tobytes().decode()))
+    return "the board " + "/".join(as_rows(evidence[index * AREA : (index + 1) * AREA].tobytes().decode()))

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from puzzlefarm.games.slidesmith.model import BLANK, CELLS, COLOURS, SIDE, Rows, Run, Solution
-from puzzlefarm.picture import Barrier, Fill, Hue, Mark, Panel, Picture, Tile
+from puzzlefarm.games.slidesmith.model import BLANK, COLOURS, SIDE, Puzzle, Solution
+from puzzlefarm.kit.drawing import blank_squares
+from puzzlefarm.kit.rows import Rows
+from puzzlefarm.picture import Barrier, Hue, Panel, Picture, Tile
 
 _HUES: dict[str, Hue] = dict(zip(COLOURS, ("red", "blue", "green", "violet", "orange", "teal"), strict=True))
 
 
-def draw(run: Run, solution: Solution | None) -> Picture:
-    marks: list[Mark] = [Fill(cell, "paper", "·") for cell in CELLS]
+def draw(run: Puzzle, solution: Solution | None) -> Picture:
+    marks = blank_squares(SIDE, SIDE)
     marks += [*_tiles(run.board), *(Barrier(wall, "ink") for wall in run.walls)]
     patterns = [
         Panel(len(pattern), len(pattern[0]), list(_tiles(pattern)), str(number))

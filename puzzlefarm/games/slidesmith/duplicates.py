@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 
-from puzzlefarm.games.slidesmith.grids import WALLS, rows_of, wall_bits, walls_of
-from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, COLOURS, KEPT_PATTERNS, SIDE, Rows, Run
+from puzzlefarm.games.slidesmith.grids import WALLS, as_rows, wall_bits, walls_of
+from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, COLOURS, KEPT_PATTERNS, SIDE, Puzzle
 from puzzlefarm.kit.motions import SQUARE_MOTIONS, Motion
+from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.walls import Wall
 
 
@@ -24,7 +25,7 @@ class _Mover:
             if b in moved
         }
 
-    def moved(self, run: Run) -> tuple[str, int, str]:
+    def moved(self, run: Puzzle) -> tuple[str, int, str]:
         """The board, walls and patterns. Colours are named in the order that the moved board shows them."""
         board = "".join(self._read("".join(run.board)))
         names = str.maketrans("".join(sorted(COLOURS, key=board.index)), COLOURS)
@@ -46,14 +47,14 @@ _GAP_FIRST = [
 """For each place of the gap, the motions that bring it earliest. Seldom more than two do."""
 
 
-def twins(run: Run) -> Iterator[Run]:
+def twins(run: Puzzle) -> Iterator[Puzzle]:
     for mover in _MOVERS:
         board, walls, patterns = mover.moved(run)
         rows = tuple(tuple(pattern.split("/")) for pattern in patterns.split())
-        yield Run(board=rows_of(board), walls=walls_of(walls), patterns=rows, par=run.par)
+        yield Puzzle(board=as_rows(board), walls=walls_of(walls), patterns=rows, par=run.par)
 
 
-def duplicate_key(run: Run) -> bytes:
+def duplicate_key(run: Puzzle) -> bytes:
     movers = _GAP_FIRST["".join(run.board).index(BLANK)]
     board, walls, patterns = min([mover.moved(run) for mover in movers])
     return f"{board} {walls:x} {patterns}".encode()

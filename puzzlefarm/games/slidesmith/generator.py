@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.slidesmith import outcomes
+from puzzlefarm.games.slidesmith.bars import BAR_ATTEMPTS, draw_walls
 from puzzlefarm.games.slidesmith.boards import (
     EVERY_CELL,
     Board,
@@ -23,35 +24,28 @@ from puzzlefarm.games.slidesmith.boards import (
     with_tile,
     write_grid,
 )
-from puzzlefarm.games.slidesmith.grids import rows_of, walls_of
+from puzzlefarm.games.slidesmith.grids import as_rows, walls_of
 from puzzlefarm.games.slidesmith.limits import SEED_STEPS, TRY_STEPS
-from puzzlefarm.games.slidesmith.model import AREA, ROUNDS, TILES_A_COLOUR, Recipe, Run, Solution
+from puzzlefarm.games.slidesmith.model import AREA, ROUNDS, TILES_A_COLOUR, Puzzle, Recipe, Solution
 from puzzlefarm.games.slidesmith.outcomes import MADE, NO_PATTERN, NO_ROOM, STEP_LIMIT, WRONG_FINISH
 from puzzlefarm.games.slidesmith.search import (
     MOST_PLACES,
     Places,
     Search,
     begin,
+    blank_search,
     cost_from,
     forget_finishes,
     keep_finishes,
-    new_search,
     solution_of,
     trace,
 )
-from puzzlefarm.games.slidesmith.walls import (
-    BAR_ATTEMPTS,
-    Reach,
-    Walls,
-    as_bits,
-    draw_walls,
-    fill_reach,
-    new_reach,
-)
+from puzzlefarm.games.slidesmith.walls import Reach, Walls, as_bits, blank_reach, fill_reach
 from puzzlefarm.kit.budget import budget_of, is_spent, spend, steps_left
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.masks import any_of
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.stream import Stream
 
 _CANDIDATES = 100
@@ -82,16 +76,16 @@ class _Course(NamedTuple):
     fair: int
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Run, Solution]:
-    tally, costs = np.zeros(len(outcomes.NAMES), np.int64), np.empty(ROUNDS, np.int64)
+def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+    tally, costs = blank_tally(outcomes.NAMES), np.empty(ROUNDS, np.int64)
     letters, places = np.empty(_GRID_STARTS.stop, np.uint8), np.empty(MOST_PLACES, np.uint8)
     walls = _run_tries(np.uint64(stream.key), *_setting(recipe), tally, letters, costs, places)
-    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
+    rejections = rejections_in(tally, outcomes.NAMES)
     if walls < 0:
         return Made(rejections)
     text, each_cost = letters.tobytes().decode(), costs.tolist()
-    board, *patterns = [rows_of(text[start : start + AREA]) for start in _GRID_STARTS]
-    run = Run(board=board, walls=walls_of(walls), patterns=tuple(patterns), par=sum(each_cost))
+    board, *patterns = [as_rows(text[start : start + AREA]) for start in _GRID_STARTS]
+    run = Puzzle(board=board, walls=walls_of(walls), patterns=tuple(patterns), par=sum(each_cost))
     return Made(rejections, run, solution_of(each_cost, places))
 
 
@@ -115,16 +109,16 @@ def _run_tries(
     key: np.uint64,
     wanted: _Wanted,
     rounds: Table,
-    tally: NDArray[np.int64],
+    tally: Tally,
     letters: Letters,
     costs: NDArray[np.int64],
     places: Places,
 ) -> int:
     """The walls of the run that it wrote out, or -1 if no try made one. Counts rejections in `tally`."""
-    walled, open_, seed_budget = new_reach(), new_reach(), budget_of(SEED_STEPS)
+    walled, open_, seed_budget = blank_reach(), blank_reach(), budget_of(SEED_STEPS)
     fill_reach(open_, Walls(0, 0))
     for number in range(wanted.max_tries):
-        draws, search = draws_for_try(key, number), new_search(budget_of(TRY_STEPS))
+        draws, search = draws_for_try(key, number), blank_search(budget_of(TRY_STEPS))
         begin(search, _shuffled(draws))
         bars = _between(draws, wanted.min_bars, wanted.max_bars)
         fitted, walls = draw_walls(draws, bars, wanted.min_bar_length, wanted.max_bar_length)

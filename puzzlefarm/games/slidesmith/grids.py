@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import itemgetter
 
-from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, COLOURS, KEPT_PATTERNS, SIDE, Rows
+from puzzlefarm.games.slidesmith.model import AREA, AS_SHAPE, BLANK, CELLS, KEPT_PATTERNS, SIDE
+from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.walls import Wall
 
-_AS_SHAPE = str.maketrans(COLOURS, "#" * len(COLOURS))
 _Reader = Callable[[str], object]
 
 WALLS: tuple[Wall, ...] = tuple(
@@ -33,7 +33,7 @@ def walls_of(bits: int) -> tuple[Wall, ...]:
     return tuple(walls)
 
 
-rows_of: Callable[[str], Rows] = itemgetter(*(slice(start, start + SIDE) for start in range(0, AREA, SIDE)))
+as_rows: Callable[[str], Rows] = itemgetter(*(slice(start, start + SIDE) for start in range(0, AREA, SIDE)))
 
 
 @lru_cache(maxsize=KEPT_PATTERNS)
@@ -50,7 +50,7 @@ def shows(board: str, pattern: Rows) -> bool:
 @lru_cache(maxsize=KEPT_PATTERNS)
 def _sought(pattern: Rows) -> tuple[object, list[_Reader]]:
     grid = grid_of(pattern)
-    readers = _readers(grid.translate(_AS_SHAPE), len(pattern), len(pattern[0]))
+    readers = _readers(grid.translate(AS_SHAPE), len(pattern), len(pattern[0]))
     return readers[0](grid), readers
 
 

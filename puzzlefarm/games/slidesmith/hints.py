@@ -5,20 +5,21 @@ from puzzlefarm.game import Hint
 from puzzlefarm.games.slidesmith.boards import Letters, as_letters, read_grid, read_pattern
 from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
 from puzzlefarm.games.slidesmith.limits import CHECK_STEPS, DEEPEST, NEAR_STEPS
-from puzzlefarm.games.slidesmith.model import CELLS, Position, Run, tiles_in
-from puzzlefarm.games.slidesmith.replay import Played, replay
-from puzzlefarm.games.slidesmith.search import begin, cost_from, new_search
+from puzzlefarm.games.slidesmith.model import CELLS, Position, Puzzle, tiles_in
+from puzzlefarm.games.slidesmith.referee import Played, replay
+from puzzlefarm.games.slidesmith.search import begin, blank_search, cost_from
 from puzzlefarm.games.slidesmith.tracking import MOST_TRACKED, far_finish
-from puzzlefarm.games.slidesmith.walls import fill_reach, from_bits, new_reach
+from puzzlefarm.games.slidesmith.walls import blank_reach, fill_reach, from_bits
 from puzzlefarm.kit.budget import budget_of
+from puzzlefarm.kit.hints import solved
 from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.models import Json
 
 
-def hint(run: Run, position: Position) -> Hint:
+def hint(run: Puzzle, position: Position) -> Hint:
     *_, last = replay(run, position.taps)
     if last.finished:
-        return Hint("solved", "All five patterns are made.")
+        return solved("All five patterns are made.")
     cost, tap = _shortest(run, last.number, last.after)
     if cost is None:
         raise AnswerIsNo(f"No finish of round {last.number} was found from this board.")
@@ -27,12 +28,12 @@ def hint(run: Run, position: Position) -> Hint:
     return Hint("shortest-finish", text, [cell], {"round": last.number, "fewest": cost})
 
 
-def marks(run: Run, position: Position) -> list[Json]:
+def marks(run: Puzzle, position: Position) -> list[Json]:
     rounds = list(replay(run, position.taps))[: len(position.taps)]
     return [_mark(run, played) for played in rounds if played.moves or played.finished]
 
 
-def _mark(run: Run, played: Played) -> Json:
+def _mark(run: Puzzle, played: Played) -> Json:
     fewest, _ = _shortest(run, played.number, played.before)
     return {
         "round": played.number,
@@ -43,7 +44,7 @@ def _mark(run: Run, played: Played) -> Json:
     }
 
 
-def _shortest(run: Run, number: int, board: str) -> tuple[int | None, int]:
+def _shortest(run: Puzzle, number: int, board: str) -> tuple[int | None, int]:
     """The cost if a finish was found, and the place of a tap that starts it."""
     pattern = run.patterns[number - 1]
     letters, bits = as_letters(board + grid_of(pattern)), wall_bits(run.walls)
@@ -56,7 +57,7 @@ def _shortest(run: Run, number: int, board: str) -> tuple[int | None, int]:
 
 @entry_kernel
 def _near_finish(letters: Letters, bits: int, steps: int) -> tuple[int, int]:
-    reach, search = new_reach(), new_search(budget_of(steps))
+    reach, search = blank_reach(), blank_search(budget_of(steps))
     fill_reach(reach, from_bits(bits))
     begin(search, read_grid(letters, 0))
     search.gaps[1] = 0

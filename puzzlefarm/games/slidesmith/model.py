@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from puzzlefarm.kit.cells import Cell, all_cells, beside
 from puzzlefarm.kit.connectivity import pieces
+from puzzlefarm.kit.rows import Rows, check_rows
 from puzzlefarm.kit.walls import Wall, walls_in_order
 from puzzlefarm.models import Model
 
@@ -22,23 +23,19 @@ MOST_TAPS = 10_000
 KEPT_PATTERNS = 1 << 15
 """A cache of this size has room for every pattern of three or four tiles."""
 
-Rows = tuple[str, ...]
 
+_ALPHABET, _BOARD_SIDES, _PATTERN_SIDES = COLOURS + BLANK, range(SIDE, SIDE + 1), range(1, SIDE + 1)
+_ON_A_BOARD = f"a colour from A to F or {BLANK!r} (the gap)"
+_IN_A_PATTERN = f"a colour from A to F or {BLANK!r} (no cell)"
 _FULL_SET = sorted(BLANK + COLOURS * TILES_A_COLOUR)
-_AS_SHAPE = str.maketrans(COLOURS, "#" * len(COLOURS))
-
-
-def _refuse_strange_letters(text: str, blank: str) -> None:
-    if strange := text.strip(COLOURS + BLANK):
-        raise ValueError(f"a cell is a colour from A to F or {BLANK!r} ({blank}), not {strange[0]!r}")
+AS_SHAPE = str.maketrans(COLOURS, "#" * len(COLOURS))
+"""For `str.translate`: makes every colour alike."""
 
 
 def _whole_board(rows: Rows) -> Rows:
-    if len(rows) != SIDE or set(map(len, rows)) != {SIDE}:
-        raise ValueError(f"a board has {SIDE} rows of {SIDE} cells")
+    check_rows(rows, _ALPHABET, _ON_A_BOARD, _BOARD_SIDES, "board", "cell")
     text = "".join(rows)
     if sorted(text) != _FULL_SET:
-        _refuse_strange_letters(text, "the gap")
         counts = ", ".join(f"{text.count(letter)} of {letter!r}" for letter in BLANK + COLOURS)
         raise ValueError(f"a board has one gap and {TILES_A_COLOUR} tiles of each colour, not {counts}")
     return rows
@@ -47,13 +44,8 @@ def _whole_board(rows: Rows) -> Rows:
 @lru_cache(maxsize=KEPT_PATTERNS)
 def trimmed_pattern(rows: Rows) -> Rows:
     """Without blank rows or columns round it, so that one pattern has one spelling."""
-    widths = set(map(len, rows))
-    if len(widths) > 1:
-        raise ValueError("a pattern's rows must be equally long")
-    if len(rows) > SIDE or max(widths, default=0) > SIDE:
-        raise ValueError(f"a pattern has at most {SIDE} rows and columns")
-    _refuse_strange_letters("".join(rows), "no cell")
-    down, across = _extent(tuple([row.translate(_AS_SHAPE) for row in rows]))
+    check_rows(rows, _ALPHABET, _IN_A_PATTERN, _PATTERN_SIDES, "pattern", "cell")
+    down, across = _extent(tuple([row.translate(AS_SHAPE) for row in rows]))
     return tuple([row[across] for row in rows[down]])
 
 
@@ -88,7 +80,7 @@ Taps = Annotated[
 """The cells tapped, in one list for each round."""
 
 
-class Run(Model):
+class Puzzle(Model):
     board: Annotated[Rows, AfterValidator(_whole_board)]
     walls: Annotated[tuple[Wall, ...], Field(max_length=MOST_WALLS), AfterValidator(_in_order)]
     patterns: Annotated[

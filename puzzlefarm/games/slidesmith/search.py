@@ -53,7 +53,7 @@ class Search(NamedTuple):
 
 
 @inlined
-def new_search(budget: Budget) -> Search:
+def blank_search(budget: Budget) -> Search:
     return Search(
         slots(MOST_BOARDS, Board(0, 0, 0)),
         slots(_MARKS, 0),

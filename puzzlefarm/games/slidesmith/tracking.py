@@ -20,7 +20,7 @@ from puzzlefarm.games.slidesmith.boards import (
     read_pattern,
 )
 from puzzlefarm.games.slidesmith.model import AREA, SIDE
-from puzzlefarm.games.slidesmith.walls import fill_reach, from_bits, new_reach
+from puzzlefarm.games.slidesmith.walls import blank_reach, fill_reach, from_bits
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.masks import count_of, first_of, less_first
 
@@ -44,7 +44,7 @@ def far_finish(letters: Letters, bits: int) -> tuple[int, int]:
 
 @entry_kernel
 def _search(letters: Letters, bits: int, queue: Queue, seen: NDArray[np.uint8]) -> tuple[int, int]:
-    reach, pattern = new_reach(), read_pattern(letters, 1)
+    reach, pattern = blank_reach(), read_pattern(letters, 1)
     fill_reach(reach, from_bits(bits))
     tiles = count_of(filled(pattern.tiles))
     start, end, cost = 0, _list_choices(read_grid(letters, 0), pattern, queue), 0

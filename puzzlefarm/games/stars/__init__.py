@@ -8,6 +8,7 @@ from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.stars import bounds, drawing, duplicates
 from puzzlefarm.games.stars.formats import FORMATS
 from puzzlefarm.games.stars.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
@@ -32,6 +33,7 @@ class Stars(Game[Recipe, Rules, Puzzle, Solution]):
         puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words="Heavy lines part the regions.",
     )
     formats = FORMATS
 
@@ -59,9 +61,7 @@ class Stars(Game[Recipe, Rules, Puzzle, Solution]):
         return bounds.impossible(recipe)
 
     def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
-        if finding.grade is None:
-            return "it has no grade"
-        return bounds.off_recipe(recipe, puzzle, finding.grade)
+        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else UNGRADED
 
 
 game = Stars()

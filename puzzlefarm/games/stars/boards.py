@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES, NAMES, Puzzle, Solution
-from puzzlefarm.games.stars.squares import STRIDE, Squares, block, no_squares, places
 from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.vectors import STRIDE, Squares, crossing, no_squares, places
 
 Bytes = NDArray[np.uint8]
 
@@ -36,7 +36,7 @@ def solution_of(columns: Bytes) -> Solution:
 
 
 @inlined
-def new_board(side: int) -> Board:
+def blank_board(side: int) -> Board:
     """Its regions have no squares yet."""
     none = no_squares()
     board = Board(side, slots(MOST_UNITS, none), slots(MOST_PLACES, side), slots(MOST_PLACES, none))
@@ -48,18 +48,18 @@ def new_board(side: int) -> Board:
 def _rule_lines(board: Board) -> None:
     side, every = board.side, (1 << board.side) - 1
     for index in range(side):
-        board.units[ROWS * side + index] = block(1 << index, every)
-        board.units[COLUMNS * side + index] = block(every, 1 << index)
+        board.units[ROWS * side + index] = crossing(1 << index, every)
+        board.units[COLUMNS * side + index] = crossing(every, 1 << index)
         board.units[REGIONS * side + index] = no_squares()
     for row in range(side):
         for column in range(side):
             lines = board.units[ROWS * side + row] | board.units[COLUMNS * side + column]
-            board.sights[row * STRIDE + column] = lines | block(0b111 << row >> 1, 0b111 << column >> 1)
+            board.sights[row * STRIDE + column] = lines | crossing(0b111 << row >> 1, 0b111 << column >> 1)
 
 
 @kernel
 def every_square(board: Board) -> Squares:
-    return block((1 << board.side) - 1, (1 << board.side) - 1)
+    return crossing((1 << board.side) - 1, (1 << board.side) - 1)
 
 
 @kernel

@@ -3,6 +3,7 @@
 from puzzlefarm.games.stars.grades import GROUP_TECHNIQUES
 from puzzlefarm.games.stars.model import NAMES, Puzzle, Recipe
 from puzzlefarm.games.stars.regions import regions_in_pieces
+from puzzlefarm.kit.bounds import other_size
 from puzzlefarm.models import Json
 
 
@@ -24,7 +25,7 @@ def impossible(recipe: Recipe) -> str | None:
 def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
     side, needs_groups = puzzle.side, grade["hardest"] in GROUP_TECHNIQUES
     if side != recipe.size:
-        return f"it is {side}×{side}, not {recipe.size}×{recipe.size}"
+        return other_size(side, side, recipe.size, recipe.size)
     if recipe.groups == ("never" if needs_groups else "needed"):
         return f"it {'needs' if needs_groups else 'does not need'} reasoning about groups of regions"
     sizes = list(map("".join(puzzle.regions).count, NAMES[:side]))

@@ -3,10 +3,10 @@
 from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, ruled_out_by
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.stars.pairing import pair_up
-from puzzlefarm.games.stars.squares import STRIDE, Squares, area, first_place, no_squares, square_at
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 from puzzlefarm.kit.masks import Mask, first_of, less_first
+from puzzlefarm.kit.vectors import STRIDE, Squares, first_place, no_squares, size, square_at
 
 _PATIENCE = 500
 """After so many steps without a solution, the search also looks for regions that are short of lines."""
@@ -57,7 +57,7 @@ def _fewest_choices(board: Board, open_: Squares, waiting: Mask) -> Squares:
     best, fewest = 0, MOST_PLACES + 1
     while waiting and fewest:
         unit, waiting = first_of(waiting), less_first(waiting)
-        choices = area(board.units[unit] & open_)
+        choices = size(board.units[unit] & open_)
         if choices < fewest:
             best, fewest = unit, choices
     return board.units[best] & open_

@@ -1,22 +1,22 @@
 """One seed's tries: place the stars, grow regions round them, and reshape those until the solver finishes."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.stars import outcomes
-from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes, new_board, solution_of
+from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes, blank_board, solution_of
 from puzzlefarm.games.stars.bounds import largest_region
 from puzzlefarm.games.stars.growing import grow_regions, scatter_stars
 from puzzlefarm.games.stars.model import Puzzle, Recipe, Solution
 from puzzlefarm.games.stars.outcomes import MADE, STEP_LIMIT, STUCK, TOO_EASY
 from puzzlefarm.games.stars.reshaping import reshape
 from puzzlefarm.games.stars.solver import possible_stars
-from puzzlefarm.games.stars.squares import STRIDE, places
 from puzzlefarm.kit.draws import below, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.kit.stream import Stream
+from puzzlefarm.kit.vectors import STRIDE, places
 
 _Setting = tuple[bool, bool, bool, int, int]
 """Whether groups are allowed, and needed; whether a single square is; the largest region; the most tries."""
@@ -31,10 +31,10 @@ def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
         largest_region(recipe),
         recipe.max_tries,
     )
-    tally = np.zeros(len(outcomes.NAMES), np.int64)
+    tally = blank_tally(outcomes.NAMES)
     letters, columns = np.empty(side * side, np.uint8), np.empty(side, np.uint8)
     made = _run_tries(np.uint64(stream.key), side, setting, tally, letters, columns)
-    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
+    rejections = rejections_in(tally, outcomes.NAMES)
     if not made:
         return Made(rejections)
     return Made(rejections, Puzzle(regions=rows_of(letters.tobytes().decode(), side)), solution_of(columns))
@@ -42,11 +42,11 @@ def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
 
 @entry_kernel
 def _run_tries(
-    key: np.uint64, side: int, setting: _Setting, tally: NDArray[np.int64], letters: Bytes, columns: Bytes
+    key: np.uint64, side: int, setting: _Setting, tally: Tally, letters: Bytes, columns: Bytes
 ) -> bool:
     """Write out a puzzle and its solution, if a try makes one. Counts rejections in `tally`."""
     with_groups, needs_groups, single_square, largest, max_tries = setting
-    board = new_board(side)
+    board = blank_board(side)
     for number in range(max_tries):
         draws = draws_for_try(key, number)
         with_single = single_square and below(draws, 2) == 0

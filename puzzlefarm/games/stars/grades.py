@@ -1,6 +1,6 @@
 """The techniques from simplest to hardest, and the grade that follows from a solve."""
 
-from puzzlefarm.kit.levels import LEVELS, level_nearest
+from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS, level_nearest
 from puzzlefarm.models import Json
 
 TECHNIQUES = (
@@ -21,11 +21,10 @@ WEIGHTS = (1, 3, 4, 6, 8, 10)
 
 _SIDES = (6, 7, 8, 9)
 """Those of the built-in recipes."""
-_A_LEVEL = 100_000
 
 
 def grade_of(side: int, hardest: int, group: int, effort: int) -> Json:
     level = level_nearest(side, _SIDES)
     # No board below the top level is large enough for its effort to reach the next.
-    score = _A_LEVEL * LEVELS.index(level) + effort
-    return {"level": level, "hardest": TECHNIQUES[hardest], "score": score, "group": group}
+    score = LEVEL_POINTS * level + effort
+    return {"level": LEVELS[level], "hardest": TECHNIQUES[hardest], "score": score, "group": group}

@@ -4,9 +4,9 @@ from puzzlefarm.games.stars.boards import REGIONS, Board, every_square, give, re
 from puzzlefarm.games.stars.limits import SHUFFLES
 from puzzlefarm.games.stars.model import LONGEST_SIDE
 from puzzlefarm.games.stars.outcomes import CRAMPED, MADE, OVERSIZED
-from puzzlefarm.games.stars.squares import STRIDE, Squares, any_place, area, no_squares, spread, square_at
 from puzzlefarm.kit.draws import Draws, below, shuffle
 from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.vectors import STRIDE, Squares, any_place, no_squares, size, spread, square_at
 
 
 @kernel
@@ -56,7 +56,7 @@ def grow_regions(board: Board, stars: Squares, with_single: bool, largest: int, 
     while free and count:
         turn = max(below(draws, count), below(draws, count))
         index = growing[turn]
-        if area(region(board, index)) < largest and spread(region(board, index)) & free:
+        if size(region(board, index)) < largest and spread(region(board, index)) & free:
             free ^= _extend(board, index, free, tips, draws)
         else:
             count -= 1

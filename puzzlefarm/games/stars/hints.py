@@ -2,51 +2,47 @@
 
 import numpy as np
 
-from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.stars.boards import (
     FIRST_NAME,
     Bytes,
+    blank_board,
     every_square,
     give,
     letters_of,
-    new_board,
     ruled_out_by,
 )
 from puzzlefarm.games.stars.checking import check
 from puzzlefarm.games.stars.grades import LAST_SQUARE, TECHNIQUES
 from puzzlefarm.games.stars.model import Position, Puzzle
-from puzzlefarm.games.stars.sentences import Units, sentence_of, square_name
+from puzzlefarm.games.stars.sentences import Units, sentence_of
 from puzzlefarm.games.stars.solver import next_step
-from puzzlefarm.games.stars.squares import STRIDE, places, square_at
 from puzzlefarm.games.stars.techniques import squares_in
 from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.counts import solution_for_hints
+from puzzlefarm.kit.hints import check_position, mistake, out_of_techniques, solution_for_hints, solved
 from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.kit.masks import Mask
-from puzzlefarm.kit.rows import check_cells
+from puzzlefarm.kit.vectors import STRIDE, places, square_at
+from puzzlefarm.kit.wording import square_name
 
 _STAR, _EMPTY, _REASON, _RESULT = range(1, 5)
 """Marks on squares: the player's two, then what a step starts from and what it settles."""
 
 
 def hint(puzzle: Puzzle, position: Position) -> Hint:
-    try:
-        check_cells(position.stars + position.empty, puzzle.side, puzzle.side)
-    except ValueError as fault:
-        raise BadInput(f"In the position, {fault}.") from None
+    check_position(position.stars + position.empty, puzzle.side, puzzle.side)
     stars = solution_for_hints(check(puzzle, None, 2), "board").stars
     for cell in position.stars:
         if cell not in stars:
-            return Hint("mistake", f"The star at {square_name(cell)} is wrong. Take it back.", [cell])
+            return mistake(f"The star at {square_name(cell)} is wrong. Take it back.", [cell])
     for cell in position.empty:
         if cell in stars:
-            return Hint("mistake", f"The cross at {square_name(cell)} is wrong. Take it back.", [cell])
+            return mistake(f"The cross at {square_name(cell)} is wrong. Take it back.", [cell])
     if position.stars == stars:
-        return Hint("solved", "Every row, column and region has its star.")
+        return solved("Every row, column and region has its star.")
     if step := deduction(puzzle, position):
         return step
-    raise AnswerIsNo("This board has no hint from here: needs-guessing.")
+    raise out_of_techniques("board")
 
 
 def deduction(puzzle: Puzzle, position: Position) -> Hint | None:
@@ -78,7 +74,7 @@ def _cells_with(marks: Bytes, mark: int) -> list[Cell]:
 @entry_kernel
 def _mark_next_step(side: int, letters: Bytes, marks: Bytes) -> tuple[int, Mask, Mask]:
     """Gives its technique, the units that it starts from and those that they are confined to."""
-    board = new_board(side)
+    board = blank_board(side)
     open_ = every_square(board)
     for place in places(every_square(board)):
         give(board, square_at(place), letters[place // STRIDE * side + place % STRIDE] - FIRST_NAME)

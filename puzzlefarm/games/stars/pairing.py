@@ -2,9 +2,9 @@
 
 from puzzlefarm.games.stars.boards import ROWS, Board, region
 from puzzlefarm.games.stars.model import LONGEST_SIDE
-from puzzlefarm.games.stars.squares import Squares, columns_met, rows_met
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 from puzzlefarm.kit.masks import Mask, first_of, less_first
+from puzzlefarm.kit.vectors import Squares, columns_met, rows_met
 
 UNPAIRED = -1
 

@@ -5,10 +5,10 @@ from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.growing import least_area
 from puzzlefarm.games.stars.limits import IDLE_EDITS, RIVAL_STEPS
 from puzzlefarm.games.stars.solver import possible_stars
-from puzzlefarm.games.stars.squares import Squares, any_place, area, no_squares, spread, square_at
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.draws import Draws, below
 from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.vectors import Squares, any_place, no_squares, size, spread, square_at
 
 
 @kernel
@@ -32,14 +32,14 @@ def reshape(
         taker = board.owners[any_place(draws, across)]
         kept = _piece_round(stars, region(board, giver) & ~square_at(place))
         moved = region(board, giver) & ~kept
-        if area(kept) < least_area(giver, with_single) or area(region(board, taker) | moved) > largest:
+        if size(kept) < least_area(giver, with_single) or size(region(board, taker) | moved) > largest:
             continue
         _move(board, moved, giver, taker)
         after = possible_stars(board, with_groups)
-        if area(after) > area(possible):
+        if size(after) > size(possible):
             _move(board, moved, taker, giver)
             continue
-        if area(after) < area(possible):
+        if size(after) < size(possible):
             suspects, idle = _rival_stars(board, stars, after), 0
         possible = after
     return possible == stars

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from puzzlefarm.games.stars.grades import BLOCKING_SQUARE, CONFINED_LINE, CONFINED_REGION, LAST_SQUARE
 from puzzlefarm.games.stars.model import NAMES, Puzzle
 from puzzlefarm.kit.cells import Cell
+from puzzlefarm.kit.wording import listed, square_name
 from puzzlefarm.models import Json
 
 
@@ -28,16 +29,12 @@ class Units(NamedTuple):
         return "row" if self.rows else "column" if self.columns else "region"
 
 
-def square_name(cell: Cell) -> str:
-    return f"row {cell[0] + 1}, column {cell[1] + 1}"
-
-
 def sentence_of(puzzle: Puzzle, technique: int, start: Units, within: Units, settled: Sequence[Cell]) -> str:
     subject = _name(puzzle, start)
     if technique == LAST_SQUARE:
         return f"Only one square is left for the star of {subject}. Put it at {square_name(settled[0])}."
     if technique == BLOCKING_SQUARE:
-        squares = _listed([square_name(cell) for cell in settled], "; ", "; or ")
+        squares = listed([square_name(cell) for cell in settled], "; ", "; or ")
         them = "it" if len(settled) == 1 else "them"
         return f"A star at {squares} would leave no square for the star of {subject}. Cross {them} out."
     bound = _name(puzzle, within)
@@ -53,11 +50,7 @@ def _name(puzzle: Puzzle, units: Units) -> str:
     """Of units that are all of one kind."""
     noun = units.noun + "s" * (sum(map(len, units)) > 1)
     if not units.regions:
-        return f"{noun} {_listed([str(line + 1) for line in units.rows + units.columns], ', ', ' and ')}"
+        return f"{noun} {listed([str(line + 1) for line in units.rows + units.columns])}"
     squares = "".join(puzzle.regions)
     firsts = [f"({square_name(divmod(squares.index(NAMES[one]), puzzle.side))})" for one in units.regions]
-    return f"the {noun} at {_listed(firsts, ', ', ' and ')}"
-
-
-def _listed(words: list[str], between: str, before_last: str) -> str:
-    return before_last.join(filter(None, (between.join(words[:-1]), words[-1])))
+    return f"the {noun} at {listed(firsts)}"

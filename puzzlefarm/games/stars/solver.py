@@ -2,7 +2,6 @@
 
 from puzzlefarm.games.stars.boards import MOST_UNITS, REGIONS, Board, every_square, ruled_out_by
 from puzzlefarm.games.stars.grades import LAST_SQUARE, REGION_GROUP, WEIGHTS
-from puzzlefarm.games.stars.squares import Squares, area, first_place, no_squares
 from puzzlefarm.games.stars.techniques import (
     Step,
     blockers,
@@ -15,6 +14,7 @@ from puzzlefarm.games.stars.techniques import (
 )
 from puzzlefarm.kit.kernels import kernel, slots
 from puzzlefarm.kit.masks import count_of
+from puzzlefarm.kit.vectors import Squares, first_place, no_squares, size
 
 Measures = tuple[int, int, int]
 """The hardest technique, the largest group and the effort."""
@@ -45,7 +45,7 @@ def solve(board: Board) -> tuple[Squares, Measures]:
         if not step.squares:
             break
         hardest = max(hardest, step.technique)
-        effort += WEIGHTS[step.technique] * count_of(step.units) * area(open_)
+        effort += WEIGHTS[step.technique] * count_of(step.units) * size(open_)
         if step.technique >= REGION_GROUP:
             group = max(group, count_of(step.units))
         if step.technique == LAST_SQUARE:
@@ -74,6 +74,6 @@ def possible_stars(board: Board, with_groups: bool) -> Squares:
                 seen[unit] = board.units[unit] & possible
                 possible &= ~blockers(board, possible, unit)
         for kind in range(REGIONS):
-            if with_groups and possible == before and area(possible) > board.side:
+            if with_groups and possible == before and size(possible) > board.side:
                 possible &= ~struck_by_groups(board, possible, kind)
     return possible

@@ -16,9 +16,9 @@ from puzzlefarm.games.stars.grades import (
 )
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.stars.pairing import UNPAIRED, pair_up
-from puzzlefarm.games.stars.squares import STRIDE, Squares, area, first_place, last_place, no_squares, places
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
+from puzzlefarm.kit.vectors import STRIDE, Squares, first_place, last_place, no_squares, places, size
 
 
 class Step(NamedTuple):
@@ -35,7 +35,7 @@ class Step(NamedTuple):
 def last_square(board: Board, open_: Squares) -> Step:
     """A unit with one open square has its star there. Regions come first, as they catch the eye."""
     for unit in range(3 * board.side - 1, -1, -1):
-        if area(board.units[unit] & open_) == 1:
+        if size(board.units[unit] & open_) == 1:
             return Step(LAST_SQUARE, 1 << unit, 0, board.units[unit] & open_)
     return Step(LAST_SQUARE, 0, 0, no_squares())
 
@@ -100,7 +100,7 @@ def blocking_square(board: Board, open_: Squares) -> Step:
     """
     step, fewest = Step(BLOCKING_SQUARE, 0, 0, no_squares()), MOST_PLACES + 1
     for unit in range(3 * board.side - 1, -1, -1):
-        left = area(board.units[unit] & open_)
+        left = size(board.units[unit] & open_)
         if 0 < left < fewest:
             squares = blockers(board, open_, unit)
             if squares:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.sudoku import bounds, drawing, duplicates
 from puzzlefarm.games.sudoku.formats import FORMATS
-from puzzlefarm.games.sudoku.model import Grid, Position, Recipe, Rules, Solution
+from puzzlefarm.games.sudoku.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
@@ -18,7 +19,7 @@ else:
     checking, generator, hints = deferred(__name__, "checking", "generator", "hints")
 
 
-class Sudoku(Game[Recipe, Rules, Grid, Solution]):
+class Sudoku(Game[Recipe, Rules, Puzzle, Solution]):
     about = About(
         name="sudoku",
         noun="grid",
@@ -29,39 +30,38 @@ class Sudoku(Game[Recipe, Rules, Grid, Solution]):
         folder=Path(__file__).resolve().parent,
         recipe=Recipe,
         rules=Rules,
-        puzzle=Grid,
+        puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words="Heavy lines part the boxes. In the solutions, the given digits are bold.",
     )
     formats = FORMATS
 
-    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Grid, Solution]:
+    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
         return generator.generate(recipe, stream)
 
     def check(
-        self, puzzle: Grid, rules: Rules, claimed: Solution | None, max_solutions: int
+        self, puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int
     ) -> Finding[Solution]:
         return checking.check(puzzle, claimed, max_solutions)
 
-    def hint(self, puzzle: Grid, position: Position) -> Hint:
+    def hint(self, puzzle: Puzzle, position: Position) -> Hint:
         return hints.hint(puzzle, position)
 
-    def draw(self, puzzle: Grid, solution: Solution | None) -> Picture:
+    def draw(self, puzzle: Puzzle, solution: Solution | None) -> Picture:
         return drawing.draw(puzzle, solution)
 
-    def twins(self, puzzle: Grid) -> Iterator[Grid]:
+    def twins(self, puzzle: Puzzle) -> Iterator[Puzzle]:
         return duplicates.twins(puzzle)
 
-    def duplicate_key(self, puzzle: Grid, solution: Solution) -> bytes:
+    def duplicate_key(self, puzzle: Puzzle, solution: Solution) -> bytes:
         return duplicates.duplicate_key(puzzle)
 
     def impossible(self, recipe: Recipe, rules: Rules) -> str | None:
         return bounds.impossible(recipe)
 
-    def off_recipe(self, recipe: Recipe, puzzle: Grid, finding: Finding[Solution]) -> str | None:
-        if finding.grade is None:
-            return "it has no grade"
-        return bounds.off_recipe(recipe, puzzle, finding.grade)
+    def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
+        return bounds.off_recipe(recipe, puzzle, finding.grade) if finding.grade else UNGRADED
 
 
 game = Sudoku()

@@ -1,7 +1,8 @@
 """What a recipe asks for: whether any grid could meet it, and whether a given one does."""
 
 from puzzlefarm.games.sudoku.grades import TIER_OF, TIERS
-from puzzlefarm.games.sudoku.model import Grid, Recipe
+from puzzlefarm.games.sudoku.model import Puzzle, Recipe
+from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
 _FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
@@ -19,8 +20,8 @@ def clue_range(recipe: Recipe) -> tuple[int, int]:
 def impossible(recipe: Recipe) -> str | None:
     fewest, most = clue_range(recipe)
     grid = f"a {recipe.size}×{recipe.size} grid"
-    if recipe.min_clues > recipe.max_clues:
-        return f"min_clues, {recipe.min_clues}, is above max_clues, {recipe.max_clues}"
+    if crossed := crossed_bounds(recipe, "clues"):
+        return crossed
     if recipe.max_clues < fewest:
         return f"max_clues is {recipe.max_clues}, and {grid} with one solution has at least {fewest} clues"
     if recipe.min_clues > most:
@@ -28,10 +29,10 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Grid, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
     side, clues, needs = len(puzzle.grid), grade["clues"], TIERS[TIER_OF[grade["hardest"]]]
     if side != recipe.size:
-        return f"it is {side}×{side}, not {recipe.size}×{recipe.size}"
+        return other_size(side, side, recipe.size, recipe.size)
     if needs != recipe.needs:
         return f"it needs {needs}, not {recipe.needs}"
     if not recipe.min_clues <= clues <= recipe.max_clues:

@@ -4,33 +4,28 @@ import numpy as np
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.sudoku.counter import count_solutions
-from puzzlefarm.games.sudoku.geometry import BOXES, MOST_PLACES, MOST_SIDE, shuffles_of, units_of
+from puzzlefarm.games.sudoku.geometry import MOST_PLACES
 from puzzlefarm.games.sudoku.grades import FORCING_CHAIN, grade_of
+from puzzlefarm.games.sudoku.least_twin import SOURCES, least_twin
 from puzzlefarm.games.sudoku.limits import CHECK_STEPS
 from puzzlefarm.games.sudoku.marks import MARK_SLOTS, mark_clues
-from puzzlefarm.games.sudoku.model import BLANK, DIGITS, Grid, Solution
+from puzzlefarm.games.sudoku.model import Puzzle, Solution
+from puzzlefarm.games.sudoku.referee import solves
 from puzzlefarm.games.sudoku.solver import solve
 from puzzlefarm.games.sudoku.squares import Squares, as_rows, squares_of
 from puzzlefarm.kit.bits import nothing, only, size
 from puzzlefarm.kit.budget import budget_of, is_spent
-from puzzlefarm.kit.counts import Count, finding_of
-from puzzlefarm.kit.kernels import Slots, entry_kernel, kernel, slots
-
-_MOTIONS = len(shuffles_of(MOST_SIDE))
-_SOURCES = np.zeros((MOST_SIDE + 1, _MOTIONS, MOST_PLACES), np.uint8)
-"""By side and motion. A grid with only four motions has each twice."""
-for _side in BOXES:
-    _SOURCES[_side, :, : _side**2] = np.resize(shuffles_of(_side), (_MOTIONS, _side**2))
+from puzzlefarm.kit.counts import Count, finding_of, most_to_count
+from puzzlefarm.kit.kernels import entry_kernel, slots
 
 _Measures = tuple[int, int, int, int]
 """The clues, the hardest technique, the longest chain and the effort."""
 
 
-def check(puzzle: Grid, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     side = len(puzzle.grid)
     kept = np.zeros((2, side * side), np.uint8)
-    # It takes two to know that one is alone, and each costs a step.
-    most = min(max(2, max_solutions), CHECK_STEPS)
+    most = most_to_count(max_solutions, CHECK_STEPS)
     found, gave_up, solved, measures = _examine(side, squares_of(puzzle.grid), most, CHECK_STEPS, kept)
     first = second = None
     if found:
@@ -39,16 +34,7 @@ def check(puzzle: Grid, claimed: Solution | None, max_solutions: int) -> Finding
     if found > 1:
         second = Solution(grid=as_rows(kept[1], side))
     grade = grade_of(side, *measures) if solved else None
-    return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: _fits(puzzle, one))
-
-
-def _fits(puzzle: Grid, solution: Solution) -> bool:
-    side, clues, digits = len(puzzle.grid), "".join(puzzle.grid), "".join(solution.grid)
-    return (
-        len(digits) == len(clues)
-        and all(clue in (BLANK, digit) for clue, digit in zip(clues, digits, strict=True))
-        and all({digits[place] for place in unit} == set(DIGITS[:side]) for unit in units_of(side))
-    )
+    return finding_of(Count(found, first, second, gave_up), grade, claimed, lambda one: solves(puzzle, one))
 
 
 @entry_kernel
@@ -57,7 +43,7 @@ def _examine(
 ) -> tuple[int, bool, bool, _Measures]:
     """How many solutions, whether the steps ran out, whether the solver reached the one, and how."""
     twin, names, budget = slots(MOST_PLACES, side), slots(MARK_SLOTS, side), budget_of(steps)
-    motion = _least_twin(side, squares, twin, names)
+    motion = least_twin(side, squares, twin, names)
     found = count_solutions(side, twin, most, budget, kept)
     solved, measures = False, (0, 0, 0, 0)
     if found == 1:
@@ -73,34 +59,7 @@ def _examine(
         measures = side * side - size(digits[0]), hardest, chain, effort
     for index in range(min(found, 2)):
         for place in range(side * side):
-            twin[_SOURCES[side, motion, place]] = names[kept[index, place]]
+            twin[SOURCES[side, motion, place]] = names[kept[index, place]]
         for place in range(side * side):
             kept[index, place] = twin[place]
     return found, is_spent(budget), solved, measures
-
-
-@kernel
-def _least_twin(side: int, squares: Squares, least: Slots[int], names: Slots[int]) -> int:
-    """Writes it to `least`, and the grid's own name for each of its digits to `names`. Gives its motion."""
-    best, renamed = 0, slots(MARK_SLOTS, side)
-    for motion in range(_MOTIONS):
-        for digit in range(side + 1):
-            renamed[digit] = 0
-        named, is_less = 0, motion == 0
-        for place in range(side * side):
-            digit = squares[_SOURCES[side, motion, place]]
-            if digit and not renamed[digit]:
-                named += 1
-                renamed[digit] = named
-            if is_less or renamed[digit] < least[place]:
-                is_less, least[place] = True, renamed[digit]
-            elif renamed[digit] > least[place]:
-                break
-        if is_less:
-            best = motion
-            for digit in range(1, side + 1):
-                if not renamed[digit]:
-                    named += 1
-                    renamed[digit] = named
-                names[renamed[digit]] = digit
-    return best

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlefarm.games.sudoku.geometry import BOXES, MOST_PLACES, MOST_SIDE, MOST_UNITS, peers_of, units_of
+from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES, MOST_UNITS, peers_of, units_of
 from puzzlefarm.games.sudoku.squares import Squares
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import Slots, kernel, slots
@@ -14,9 +14,9 @@ _STACK_SLOTS = (MOST_PLACES + 1) * MOST_PLACES
 _WRITTEN = 1
 """Joins a square's mask once its digit is written. No digit uses this bit."""
 
-_UNITS = np.zeros((MOST_SIDE + 1, MOST_UNITS, MOST_SIDE), np.uint8)
-_PEERS = np.zeros((MOST_SIDE + 1, MOST_PLACES, len(peers_of(MOST_SIDE)[0])), np.uint8)
-_PEER_COUNTS = np.zeros(MOST_SIDE + 1, np.int64)
+_UNITS = np.zeros((LONGEST_SIDE + 1, MOST_UNITS, LONGEST_SIDE), np.uint8)
+_PEERS = np.zeros((LONGEST_SIDE + 1, MOST_PLACES, len(peers_of(LONGEST_SIDE)[0])), np.uint8)
+_PEER_COUNTS = np.zeros(LONGEST_SIDE + 1, np.int64)
 for _side in BOXES:
     _PEER_COUNTS[_side] = len(peers_of(_side)[0])
     _UNITS[_side, : 3 * _side, :_side] = units_of(_side)

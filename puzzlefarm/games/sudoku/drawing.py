@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 from puzzlefarm.games.sudoku.geometry import BOXES
-from puzzlefarm.games.sudoku.model import BLANK, Grid, Solution
+from puzzlefarm.games.sudoku.model import BLANK, Puzzle, Solution
 from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.picture import Barrier, Fill, Label, Mark, Panel, Picture
+from puzzlefarm.kit.drawing import blank_squares
+from puzzlefarm.picture import Barrier, Label, Panel, Picture
 
 _BOX_LINE = 0.06
 
 
-def draw(puzzle: Grid, solution: Solution | None) -> Picture:
+def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
     side = len(puzzle.grid)
     written = solution.grid if solution is not None and len(solution.grid) == side else puzzle.grid
-    marks: list[Mark] = [Fill(cell, "paper", "·") for cell in all_cells(side, side)]
+    marks = blank_squares(side, side)
     for row, column in all_cells(side, side):
         if puzzle.grid[row][column] != BLANK:
             marks.append(Label((row, column), "ink", puzzle.grid[row][column], bold=True))

@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.sudoku import outcomes
@@ -22,7 +21,7 @@ from puzzlefarm.games.sudoku.marks import (
     with_candidates,
     write,
 )
-from puzzlefarm.games.sudoku.model import Grid, Recipe, Solution
+from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Solution
 from puzzlefarm.games.sudoku.outcomes import (
     MADE,
     STEP_LIMIT,
@@ -39,6 +38,7 @@ from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
 from puzzlefarm.kit.draws import Draws, any_member, between, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
 from puzzlefarm.kit.masks import any_of, first_of
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.stream import Stream
 
 _NO_TIER = -1
@@ -58,15 +58,15 @@ class _Wanted(NamedTuple):
     max_tries: int
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Grid, Solution]:
+def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
     side = recipe.size
-    tally, grids = np.zeros(len(outcomes.NAMES), np.int64), np.empty((2, side * side), np.uint8)
+    tally, grids = blank_tally(outcomes.NAMES), np.empty((2, side * side), np.uint8)
     made = _run_tries(np.uint64(stream.key), side, _setting(recipe), tally, grids)
-    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
+    rejections = rejections_in(tally, outcomes.NAMES)
     if not made:
         return Made(rejections)
     rows = as_rows(grids, side)
-    return Made(rejections, Grid(grid=rows[:side]), Solution(grid=rows[side:]))
+    return Made(rejections, Puzzle(grid=rows[:side]), Solution(grid=rows[side:]))
 
 
 @lru_cache(maxsize=64)
@@ -76,9 +76,7 @@ def _setting(recipe: Recipe) -> _Setting:
 
 
 @entry_kernel
-def _run_tries(
-    key: np.uint64, side: int, setting: _Setting, tally: NDArray[np.int64], grids: Squares
-) -> bool:
+def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids: Squares) -> bool:
     """Write out a puzzle and its solution, if a try makes one. Counts rejections in `tally`."""
     wanted, solution = _Wanted(*setting), slots(MARK_SLOTS, nothing())
     by_singles = wanted.too_weak == _NO_TIER

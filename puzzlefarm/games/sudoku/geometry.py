@@ -6,8 +6,8 @@ from puzzlefarm.kit.motions import RECTANGLE_MOTIONS, SQUARE_MOTIONS, Motion
 
 BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3)}
 """The height and width of a box, by the grid's side."""
-MOST_SIDE = max(BOXES)
-MOST_PLACES, MOST_UNITS = MOST_SIDE**2, 3 * MOST_SIDE
+LONGEST_SIDE = max(BOXES)
+MOST_PLACES, MOST_UNITS = LONGEST_SIDE**2, 3 * LONGEST_SIDE
 UNIT_KINDS = ("box", "row", "column")
 BOX, ROW, COLUMN = range(len(UNIT_KINDS))
 

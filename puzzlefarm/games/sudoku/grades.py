@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from puzzlefarm.kit.levels import LEVELS
+from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS
 from puzzlefarm.models import Json
 
 TECHNIQUES = (
@@ -45,11 +45,11 @@ TIER_OF = {name: sum(top < rank for top in CEILINGS) for rank, name in enumerate
 
 _FEWEST_EASY_CLUES = {4: 8, 6: 17, 9: 0}
 """By side. With fewer, a grid that needs only singles is `medium`."""
-_A_LEVEL, _A_RANK = 100_000, 10_000
+_RANK_POINTS = 10_000
 
 
 def grade_of(side: int, clues: int, hardest: int, chain: int, effort: int) -> Json:
     name = TECHNIQUES[hardest]
     level = max(TIER_OF[name], int(clues < _FEWEST_EASY_CLUES[side]))
-    score = _A_LEVEL * level + _A_RANK * (hardest + chain) + min(effort, _A_RANK - 1)
+    score = LEVEL_POINTS * level + _RANK_POINTS * (hardest + chain) + min(effort, _RANK_POINTS - 1)
     return {"level": LEVELS[level], "hardest": name, "score": score, "clues": clues, "chain": chain}

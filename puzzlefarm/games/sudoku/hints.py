@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.sudoku.checking import check
 from puzzlefarm.games.sudoku.grades import HIDDEN_SINGLE, LOCKED_CANDIDATES, NAKED_SINGLE, TECHNIQUES
-from puzzlefarm.games.sudoku.model import Grid, Position
-from puzzlefarm.games.sudoku.sentences import sentence_of, square_name
+from puzzlefarm.games.sudoku.model import Position, Puzzle
+from puzzlefarm.games.sudoku.sentences import place_name, sentence_of
 from puzzlefarm.games.sudoku.squares import squares_of
 from puzzlefarm.games.sudoku.steps import Candidate, Deduction, Pencil
-from puzzlefarm.kit.counts import solution_for_hints
+from puzzlefarm.kit.hints import mistake, out_of_techniques, solution_for_hints, solved
 from puzzlefarm.models import Json
 
 
-def hint(puzzle: Grid, position: Position) -> Hint:
+def hint(puzzle: Puzzle, position: Position) -> Hint:
     side = len(puzzle.grid)
     if position.grid and len(position.grid) != side:
         raise BadInput(f"The position has {len(position.grid)} rows, and the puzzle has {side}.")
@@ -24,11 +24,11 @@ def hint(puzzle: Grid, position: Position) -> Hint:
     )
     for place, digit in enumerate(written):
         if digit not in (0, right[place]):
-            text = f"The {digit} at {square_name(side, place)} is wrong. Take it back."
-            return Hint("mistake", text, [divmod(place, side)])
+            text = f"The {digit} at {place_name(side, place)} is wrong. Take it back."
+            return mistake(text, [divmod(place, side)])
     squares = [clue or digit for clue, digit in zip(clues, written, strict=True)]
     if all(squares):
-        return Hint("solved", "Every square has its digit.")
+        return solved("Every square has its digit.")
     return _as_hint(side, _way_to_a_digit(Pencil(side, squares)))
 
 
@@ -38,7 +38,7 @@ def _way_to_a_digit(pencil: Pencil) -> list[Deduction]:
     while (single := pencil.single()) is None:
         found = next(filter(None, map(pencil.apply, range(LOCKED_CANDIDATES, len(TECHNIQUES)))), None)
         if found is None:
-            raise AnswerIsNo("This grid has no hint from here: needs-guessing.")
+            raise out_of_techniques("grid")
         made += found
     (place, digit), demand = single
     technique, units = (NAKED_SINGLE, ()) if demand.unit is None else (HIDDEN_SINGLE, (demand.unit,))

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from puzzlefarm.games.sudoku.geometry import (
     BOXES,
+    LONGEST_SIDE,
     MOST_PLACES,
-    MOST_SIDE,
     MOST_UNITS,
     Places,
     peers_of,
@@ -18,7 +18,7 @@ from puzzlefarm.kit.masks import Mask
 Marks = Slots[Bits]
 """Indexed by digit, and by `EMPTY` for the squares that have none yet."""
 EMPTY = 0
-MARK_SLOTS = MOST_SIDE + 1
+MARK_SLOTS = LONGEST_SIDE + 1
 
 
 class Step(NamedTuple):
@@ -31,7 +31,7 @@ class Step(NamedTuple):
 
 
 def _table(sets_by_side: dict[int, tuple[Places, ...]], stride: int) -> Words:
-    table = [0] * (MOST_SIDE + 1) * stride
+    table = [0] * (LONGEST_SIDE + 1) * stride
     for side, sets in sets_by_side.items():
         for index, places in enumerate(sets):
             table[side * stride + index] = sum(1 << place for place in places)

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from puzzlefarm.games.sudoku.geometry import BOXES, MOST_PLACES, MOST_SIDE
+from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.sudoku.grades import Tier
 from puzzlefarm.kit.rows import Rows, check_rows
 from puzzlefarm.models import Model
 
 BLANK, DIGITS = ".", "123456789"
 
-_SIDES = range(MOST_SIDE + 1)
+_SIDES = range(LONGEST_SIDE + 1)
 _ALPHABETS = {side: (BLANK + DIGITS[:side], f"a digit from 1 to {side} or {BLANK!r}") for side in BOXES}
 
 
@@ -29,7 +29,7 @@ def _square_or_none(rows: Rows) -> Rows:
     return rows and _square(rows)
 
 
-class Grid(Model):
+class Puzzle(Model):
     grid: Annotated[Rows, AfterValidator(_square)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from puzzlefarm.games.sudoku import grades
 from puzzlefarm.games.sudoku.geometry import ROW, UNIT_KINDS
 from puzzlefarm.games.sudoku.steps import Deduction, Demand
+from puzzlefarm.kit.wording import listed
 
 _NAKED = "In {units}, the squares at {squares} have only {digits} between them, and use them up"
 _HIDDEN = "In {units}, {digits} fit only at {squares}, which leaves no room there for another digit"
@@ -30,7 +31,8 @@ _REASONS = {
 }
 
 
-def square_name(side: int, place: int) -> str:
+def place_name(side: int, place: int) -> str:
+    """With no comma, as a sentence may list many."""
     return f"row {place // side + 1} column {place % side + 1}"
 
 
@@ -45,22 +47,22 @@ def sentence_of(side: int, step: Deduction) -> str:
 
 def _pattern(side: int, step: Deduction) -> str:
     return _REASONS[step.technique].format(
-        units=_joined(_unit_name(side, unit) for unit in step.units),
+        units=listed(_unit_name(side, unit) for unit in step.units),
         squares=_squares(side, step.places),
-        digits=_joined(map(str, step.digits)),
+        digits=listed(map(str, step.digits)),
         count=len(step.units),
         crossings="columns" if any(unit // side == ROW for unit in step.units) else "rows",
     )
 
 
 def _chain(side: int, step: Deduction, unmet: Demand) -> str:
-    supposed, *forced = (f"{digit} at {square_name(side, place)}" for place, digit in step.chain)
+    supposed, *forced = (f"{digit} at {place_name(side, place)}" for place, digit in step.chain)
     place, digit = min(unmet.ways)
     if unmet.unit is None:
-        end = f"no digit for {square_name(side, place)}"
+        end = f"no digit for {place_name(side, place)}"
     else:
         end = f"no place for {digit} in {_unit_name(side, unmet.unit)}"
-    consequence = f"forces {_joined(forced)}, which leaves" if forced else "leaves"
+    consequence = f"forces {listed(forced)}, which leaves" if forced else "leaves"
     return f"Suppose {supposed}. That {consequence} {end}"
 
 
@@ -69,8 +71,4 @@ def _unit_name(side: int, unit: int) -> str:
 
 
 def _squares(side: int, places: Iterable[int]) -> str:
-    return _joined(square_name(side, place) for place in places)
-
-
-def _joined(words: Iterable[str]) -> str:
-    return " and ".join(", ".join(words).rsplit(", ", 1))
+    return listed(place_name(side, place) for place in places)

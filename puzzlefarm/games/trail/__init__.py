@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About, Finding, Game, Hint, Made
 from puzzlefarm.games.trail import bounds, drawing, duplicates
-from puzzlefarm.games.trail.model import Board, Position, Recipe, Rules, Solution
+from puzzlefarm.games.trail.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Picture
@@ -17,7 +18,7 @@ else:
     checking, generator, hints = deferred(__name__, "checking", "generator", "hints")
 
 
-class Trail(Game[Recipe, Rules, Board, Solution]):
+class Trail(Game[Recipe, Rules, Puzzle, Solution]):
     about = About(
         name="trail",
         noun="board",
@@ -28,38 +29,37 @@ class Trail(Game[Recipe, Rules, Board, Solution]):
         folder=Path(__file__).resolve().parent,
         recipe=Recipe,
         rules=Rules,
-        puzzle=Board,
+        puzzle=Puzzle,
         solution=Solution,
         position=Position,
+        drawing_in_words="A heavy black line is a wall. In the solutions, the path is the broad grey line.",
     )
 
-    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Board, Solution]:
+    def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
         return generator.generate(recipe, stream)
 
     def check(
-        self, puzzle: Board, rules: Rules, claimed: Solution | None, max_solutions: int
+        self, puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int
     ) -> Finding[Solution]:
         return checking.check(puzzle, claimed, max_solutions)
 
-    def hint(self, puzzle: Board, position: Position) -> Hint:
+    def hint(self, puzzle: Puzzle, position: Position) -> Hint:
         return hints.hint(puzzle, position)
 
-    def draw(self, puzzle: Board, solution: Solution | None) -> Picture:
+    def draw(self, puzzle: Puzzle, solution: Solution | None) -> Picture:
         return drawing.draw(puzzle, solution)
 
-    def twins(self, puzzle: Board) -> Iterator[Board]:
+    def twins(self, puzzle: Puzzle) -> Iterator[Puzzle]:
         return duplicates.twins(puzzle)
 
-    def duplicate_key(self, puzzle: Board, solution: Solution) -> bytes:
+    def duplicate_key(self, puzzle: Puzzle, solution: Solution) -> bytes:
         return duplicates.duplicate_key(puzzle)
 
     def impossible(self, recipe: Recipe, rules: Rules) -> str | None:
         return bounds.impossible(recipe)
 
-    def off_recipe(self, recipe: Recipe, puzzle: Board, finding: Finding[Solution]) -> str | None:
-        if finding.solution is None:
-            return "it has no solution"
-        return bounds.off_recipe(recipe, puzzle, finding.solution)
+    def off_recipe(self, recipe: Recipe, puzzle: Puzzle, finding: Finding[Solution]) -> str | None:
+        return bounds.off_recipe(recipe, puzzle, finding.solution) if finding.solution else UNGRADED
 
 
 game = Trail()

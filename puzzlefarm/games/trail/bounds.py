@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from puzzlefarm.games.trail.model import Board, Recipe, Solution
+from puzzlefarm.games.trail.model import Puzzle, Recipe, Solution
+from puzzlefarm.kit.bounds import crossed_bounds, other_size
 
 
 def most_walls(recipe: Recipe) -> int:
@@ -21,8 +22,8 @@ def first_numbers(recipe: Recipe) -> int:
 
 def impossible(recipe: Recipe) -> str | None:
     board, most = f"a {recipe.height}×{recipe.width} board", most_numbers(recipe)
-    if recipe.min_walls > recipe.max_walls:
-        return f"min_walls, {recipe.min_walls}, is above max_walls, {recipe.max_walls}"
+    if crossed := crossed_bounds(recipe, "walls"):
+        return crossed
     if recipe.min_walls > most_walls(recipe):
         return f"min_walls is {recipe.min_walls}, and a path on {board} leaves room for {most_walls(recipe)}"
     allowed = f"max_numbered, {recipe.max_numbered}%, allows {most} on {board}"
@@ -33,9 +34,9 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Board, solution: Solution) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution) -> str | None:
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
-        return f"it is {puzzle.height}×{puzzle.width}, not {recipe.height}×{recipe.width}"
+        return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
     if not recipe.min_walls <= len(puzzle.walls) <= recipe.max_walls:
         return f"it has {len(puzzle.walls)} walls, not {recipe.min_walls} to {recipe.max_walls}"
     if len(puzzle.numbers) > most_numbers(recipe):

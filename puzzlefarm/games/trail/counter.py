@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzlefarm.games.trail.limits import FIRST_RESTART, MOST_PLACES
+from puzzlefarm.games.trail.limits import FIRST_RESTART
 from puzzlefarm.games.trail.links import (
     LAID,
     LOGGED,
@@ -22,6 +22,7 @@ from puzzlefarm.games.trail.links import (
     settle,
     undo,
 )
+from puzzlefarm.games.trail.model import MOST_PLACES
 from puzzlefarm.games.trail.regions import cut_off, unbalanced
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 from puzzlefarm.kit.masks import count_of, first_of
@@ -41,7 +42,7 @@ class Layout(NamedTuple):
     """By place: the ways to guess first."""
 
 
-class Tally(NamedTuple):
+class Counted(NamedTuple):
     found: int
     gave_up: bool
     guesses: int
@@ -52,7 +53,7 @@ class Tally(NamedTuple):
 @kernel
 def count_paths(
     layout: Layout, numbers: Slots[int], last: int, most: int, steps: int, kept: Slots[int]
-) -> Tally:
+) -> Counted:
     """Count up to `most`. `numbers` holds the places of 1 to `last`."""
     sketch, ends, trouble = slots(SKETCH_SLOTS, last), slots(MOST_PLACES, last), slots(MOST_PLACES, last)
     # Each guess lays a link, so fewer are held at once than there are squares.
@@ -81,7 +82,7 @@ def count_paths(
                 _trace(sketch, numbers[0], kept, found * MOST_PLACES)
             found += 1
         if found == most or not held:
-            return Tally(found, False, guesses, unsure)
+            return Counted(found, False, guesses, unsure)
         held -= 1
         place, way = guessed[held] >> 2, guessed[held] & 3
         if broken != SOUND:
@@ -89,7 +90,7 @@ def count_paths(
             trouble[place] += 1
         undo(sketch, logged[held])
         cut(sketch, place, way)
-    return Tally(found, True, guesses, unsure)
+    return Counted(found, True, guesses, unsure)
 
 
 @kernel

@@ -1,15 +1,16 @@
 """A board as a picture: numbers on discs, heavy walls, and the solution as a broad track beneath them."""
 
-from puzzlefarm.games.trail.model import Board, Solution
+from puzzlefarm.games.trail.model import Puzzle, Solution
 from puzzlefarm.kit.cells import Cell, all_cells, steps_between
-from puzzlefarm.picture import Barrier, Disc, Fill, Mark, Panel, Picture, Track
+from puzzlefarm.kit.drawing import blank_squares
+from puzzlefarm.picture import Barrier, Disc, Panel, Picture, Track
 
 _TRACK_WIDTH = 0.26
 
 
-def draw(puzzle: Board, solution: Solution | None) -> Picture:
+def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
     cells = all_cells(puzzle.height, puzzle.width)
-    marks: list[Mark] = [Fill(cell, "paper", "·") for cell in cells]
+    marks = blank_squares(puzzle.height, puzzle.width)
     if solution is not None and len(path := _drawable(solution.path, set(cells))) > 1:
         marks.append(Track(path, "orange", _TRACK_WIDTH))
     marks += [Barrier(wall, "ink") for wall in puzzle.walls]

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from puzzlefarm.games.trail.model import Board
+from puzzlefarm.games.trail.model import Puzzle
 from puzzlefarm.games.trail.places import cells_at, places_of, walls_at
 from puzzlefarm.kit.cells import all_cells
 from puzzlefarm.kit.motions import motions_of
@@ -26,14 +26,14 @@ class Twin(NamedTuple):
         return path.translate(self.back)[:: self.order]
 
 
-def twins(puzzle: Board) -> Iterator[Board]:
+def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
     height, width = puzzle.height, puzzle.width
     for numbers, there, _, _ in _numberings(puzzle):
         walls = walls_at(_moved_walls(puzzle, there), height, width)
-        yield Board(height=height, width=width, numbers=cells_at(numbers, height, width), walls=walls)
+        yield Puzzle(height=height, width=width, numbers=cells_at(numbers, height, width), walls=walls)
 
 
-def least_twin(puzzle: Board) -> Twin:
+def least_twin(puzzle: Puzzle) -> Twin:
     numberings = _numberings(puzzle)
     least = min(numberings)[0]
     return min(
@@ -43,12 +43,12 @@ def least_twin(puzzle: Board) -> Twin:
     )
 
 
-def duplicate_key(puzzle: Board) -> bytes:
+def duplicate_key(puzzle: Puzzle) -> bytes:
     twin = least_twin(puzzle)
     return bytes([puzzle.height, puzzle.width, len(twin.numbers) - 1]) + twin.numbers + twin.walls
 
 
-def _numberings(puzzle: Board) -> list[tuple[bytes, bytes, bytes, int]]:
+def _numberings(puzzle: Puzzle) -> list[tuple[bytes, bytes, bytes, int]]:
     """The numbers of each twin, with the tables of its motion and its order."""
     numbers = places_of(puzzle.numbers, puzzle.width)
     return [
@@ -58,7 +58,7 @@ def _numberings(puzzle: Board) -> list[tuple[bytes, bytes, bytes, int]]:
     ]
 
 
-def _moved_walls(puzzle: Board, there: bytes) -> bytes:
+def _moved_walls(puzzle: Puzzle, there: bytes) -> bytes:
     sides = places_of(chain(*puzzle.walls), puzzle.width).translate(there)
     return bytes(chain(*sorted(map(sorted, zip(sides[::2], sides[1::2], strict=True)))))
 

@@ -4,15 +4,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.trail import outcomes
 from puzzlefarm.games.trail.bounds import first_numbers, most_numbers, most_walls
 from puzzlefarm.games.trail.counter import Layout
-from puzzlefarm.games.trail.limits import MOST_PLACES, TRIES_A_BOARD
+from puzzlefarm.games.trail.limits import TRIES_A_BOARD
 from puzzlefarm.games.trail.links import Places, clear_walls, way_between
-from puzzlefarm.games.trail.model import Board, Recipe, Solution
+from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Recipe, Solution
 from puzzlefarm.games.trail.numbering import (
     Draft,
     add_until_unique,
@@ -27,6 +26,7 @@ from puzzlefarm.games.trail.places import cells_at, walls_at
 from puzzlefarm.games.trail.walls import LINE_SLOTS, build_walls, sides_of
 from puzzlefarm.kit.draws import Draws, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.stream import Stream
 
 _Setting = tuple[int, int, int, int, int, int, int, int, int, int]
@@ -46,14 +46,14 @@ class _Wanted(NamedTuple):
     max_tries: int
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Board, Solution]:
+def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
     height, width, length = recipe.height, recipe.width, recipe.height * recipe.width
-    tally, written = np.zeros(len(outcomes.NAMES), np.int64), np.empty((3, 2 * length), np.uint8)
+    tally, written = blank_tally(outcomes.NAMES), np.empty((3, 2 * length), np.uint8)
     numbers, walls = _run_tries(np.uint64(stream.key), _setting(recipe), tally, written)
-    rejections = {name: count for name, count in zip(outcomes.NAMES, tally.tolist(), strict=True) if count}
+    rejections = rejections_in(tally, outcomes.NAMES)
     if not numbers:
         return Made(rejections)
-    puzzle = Board(
+    puzzle = Puzzle(
         height=height,
         width=width,
         numbers=cells_at(written[1, :numbers].tobytes(), height, width),
@@ -70,9 +70,7 @@ def _setting(recipe: Recipe) -> _Setting:
 
 
 @entry_kernel
-def _run_tries(
-    key: np.uint64, setting: _Setting, tally: NDArray[np.int64], written: Places
-) -> tuple[int, int]:
+def _run_tries(key: np.uint64, setting: _Setting, tally: Tally, written: Places) -> tuple[int, int]:
     """Write the path, numbers and walls to three rows, and give how many numbers and walls, or none.
 
     Counts rejections in `tally`.

@@ -1,9 +1,4 @@
-"""Bounds on size and work. A step is one guess of the counter, or one taken back, with all that follows."""
-
-MOST_SIDE = 16
-MOST_PLACES = MOST_SIDE**2
-"""A place, which is a square's index in reading order, fits in a byte."""
-MOST_LINKS = 2 * MOST_SIDE * (MOST_SIDE - 1)
+"""Bounds on work. A step is one guess of the counter, or one taken back, with all that follows."""
 
 CHECK_STEPS = 2_000_000
 """For the count that `check` makes."""

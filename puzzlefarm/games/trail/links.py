@@ -7,7 +7,7 @@ the nearest number along the piece. A link stays open only while laying it would
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.games.trail.limits import MOST_LINKS, MOST_PLACES
+from puzzlefarm.games.trail.model import MOST_LINKS, MOST_PLACES
 from puzzlefarm.kit.kernels import Slots, kernel
 from puzzlefarm.kit.masks import count_of, first_of, less_first
 

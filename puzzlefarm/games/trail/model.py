@@ -4,21 +4,24 @@ from typing import Annotated
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from puzzlefarm.games.trail.limits import MOST_LINKS, MOST_PLACES, MOST_SIDE
-from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.rows import check_cells
+from puzzlefarm.kit.cells import Cell, check_cells
 from puzzlefarm.kit.walls import Wall, walls_in_order
 from puzzlefarm.models import Model
 
-Side = Annotated[int, Field(ge=2, le=MOST_SIDE)]
+LONGEST_SIDE = 16
+MOST_PLACES = LONGEST_SIDE**2
+"""A place, which is a square's index in reading order, fits in a byte."""
+MOST_LINKS = 2 * LONGEST_SIDE * (LONGEST_SIDE - 1)
+
+Side = Annotated[int, Field(ge=2, le=LONGEST_SIDE)]
 
 
 def _size_in(info: ValidationInfo) -> tuple[int, int]:
     """A side that was refused has an error of its own, which is reported first."""
-    return info.data.get("height", MOST_SIDE), info.data.get("width", MOST_SIDE)
+    return info.data.get("height", LONGEST_SIDE), info.data.get("width", LONGEST_SIDE)
 
 
-class Board(Model):
+class Puzzle(Model):
     height: Side
     width: Side
     numbers: tuple[Cell, ...]

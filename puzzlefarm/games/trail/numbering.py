@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_paths
-from puzzlefarm.games.trail.limits import MOST_PLACES
+from puzzlefarm.games.trail.model import MOST_PLACES
 from puzzlefarm.kit.draws import Draws, below, between
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 
@@ -86,9 +86,9 @@ def thin(draft: Draft, draws: Draws) -> None:
 def _seek_rival(draft: Draft, rival: Slots[int]) -> int:
     numbers, kept = slots(MOST_PLACES, draft.length), slots(KEPT_SLOTS, draft.length)
     last = list_numbers(draft, numbers)
-    tally = count_paths(draft.layout, numbers, last, 2, draft.steps, kept)
-    if tally.found < 2:
-        return _UNPROVED if tally.gave_up else _UNIQUE
+    counted = count_paths(draft.layout, numbers, last, 2, draft.steps, kept)
+    if counted.found < 2:
+        return _UNPROVED if counted.gave_up else _UNIQUE
     # The true path's ways are favoured, so it is the first to be found.
     for index in range(draft.length):
         rival[index] = kept[MOST_PLACES + index]

@@ -1,7 +1,7 @@
 """A path through every square, by chance."""
 
-from puzzlefarm.games.trail.limits import MOST_PLACES
 from puzzlefarm.games.trail.links import stride_of
+from puzzlefarm.games.trail.model import MOST_PLACES
 from puzzlefarm.kit.draws import Draws, below
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 

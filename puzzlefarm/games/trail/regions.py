@@ -1,6 +1,5 @@
 """What the counter learns by looking at the whole of a settled sketch."""
 
-from puzzlefarm.games.trail.limits import MOST_LINKS, MOST_PLACES
 from puzzlefarm.games.trail.links import (
     JOINED,
     MATE,
@@ -14,6 +13,7 @@ from puzzlefarm.games.trail.links import (
     cut,
     neighbour,
 )
+from puzzlefarm.games.trail.model import MOST_LINKS, MOST_PLACES
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 from puzzlefarm.kit.masks import first_of, less_first
 

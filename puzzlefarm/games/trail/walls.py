@@ -4,14 +4,14 @@ A line is a spot for a wall, named by the square above it or to its left: twice 
 """
 
 from puzzlefarm.games.trail.counter import Layout
-from puzzlefarm.games.trail.limits import MOST_PLACES, MOST_SIDE
 from puzzlefarm.games.trail.links import DOWN, RIGHT, build_wall
+from puzzlefarm.games.trail.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.kit.draws import Draws, below, between
 from puzzlefarm.kit.kernels import Slots, kernel, slots
 
 LINE_SLOTS = 2 * MOST_PLACES
 
-_CORNER_SLOTS = (MOST_SIDE + 1) ** 2
+_CORNER_SLOTS = (LONGEST_SIDE + 1) ** 2
 _FLIPS_ROWS, _FLIPS_COLUMNS, _HALF_TURN = 1, 2, 3
 """Motions, as masks. That of 0 moves nothing."""
 _CHANCE = 256

@@ -1,16 +1,21 @@
 from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
+from puzzlefarm.kit.motions import RECTANGLE_MOTIONS, SQUARE_MOTIONS
 
 ROWS = ("abc", "def")
 
 
-def test_the_motions_are_none_two_mirrors_and_the_half_turn():
+def test_a_rectangles_motions_are_none_two_mirrors_and_the_half_turn():
     moved = [motion.of_rows(ROWS) for motion in RECTANGLE_MOTIONS]
     assert moved == [("abc", "def"), ("cba", "fed"), ("def", "abc"), ("fed", "cba")]
 
 
-def test_a_cell_lands_where_its_letter_does():
-    for motion in RECTANGLE_MOTIONS:
+def test_the_square_has_eight_motions():
+    moved = {"".join(motion.of_rows(("ab", "cd"))) for motion in SQUARE_MOTIONS}
+    assert moved == {"abcd", "badc", "cdab", "dcba", "acbd", "bdac", "cadb", "dbca"}
+
+
+def test_a_cell_lands_where_its_letter_does_even_in_an_oblong():
+    for motion in SQUARE_MOTIONS:
         for row, column in all_cells(2, 3):
             new_row, new_column = motion.of_cell((row, column), 2, 3)
             assert motion.of_rows(ROWS)[new_row][new_column] == ROWS[row][column]

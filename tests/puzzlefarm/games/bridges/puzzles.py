@@ -1,13 +1,12 @@
 """Puzzles for the tests: made from recipes, typed, or drawn with any number of solutions."""
 
-from functools import cache
+from functools import partial
 from random import Random
 
 from puzzlefarm.games.bridges import game
-from puzzlefarm.games.bridges.model import Position, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.games.bridges.model import Position, Puzzle, Rules, Solution
 from puzzlefarm.models import parse
-from puzzlefarm.recipes import define
+from tests.puzzlefarm.games.making import made_by, recipe_of
 
 RULES = Rules()
 RECIPES = ("easy", "medium", "hard", "expert")
@@ -17,17 +16,7 @@ RING_BRIDGES = [[[0, 0], [0, 2], 1], [[0, 0], [2, 0], 1], [[0, 2], [2, 2], 1], [
 TWO_WAYS = "3.3 ... 3.3"
 
 
-@cache
-def _built_in(name):
-    return define(game, name, {}, {}).values(game).to_dict()
-
-
-def recipe(name="easy", **changes):
-    return parse(Recipe, _built_in(name) | changes, "Recipe")
-
-
-def made(name="easy", seed=0, **changes):
-    return game.generate(recipe(name, **changes), RULES, Stream.of("bridges", name, seed))
+recipe, made = partial(recipe_of, game), partial(made_by, game)
 
 
 def puzzle(rows):

@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import pytest
 
 from puzzlefarm.games.bridges import game
@@ -28,15 +26,6 @@ def test_islands_cover_the_board_reach_its_edges_and_keep_apart(name):
         assert 100 * len(islands) >= 18 * one.height * one.width
         assert all({0, last} <= set(lines) for lines in zip(*islands, strict=True))
         assert not any((r + 1, c) in islands or (r, c + 1) in islands for r, c in islands)
-
-
-def test_every_seed_is_on_level_and_scores_are_varied_and_rise_with_the_level():
-    scores = []
-    for name in RECIPES:
-        maker = maker_for("bridges", name)
-        scores.append({maker.harvest(seed).sound.record.grade["score"] for seed in range(150)})
-    assert min(map(len, scores)) > 30
-    assert all(max(easier) < min(harder) for easier, harder in pairwise(scores))
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -2,7 +2,7 @@ import pytest
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.games.bridges import game
-from puzzlefarm.games.bridges.techniques import NAMES
+from puzzlefarm.games.bridges.grades import TECHNIQUES
 from tests.puzzlefarm.games.bridges.plain import Board
 from tests.puzzlefarm.games.bridges.puzzles import (
     RECIPES,
@@ -23,7 +23,7 @@ def test_hints_lead_to_the_solution_in_any_orientation(name):
         *steps, last = hints_to_the_end(twin)
         rules = {step.rule for step in steps}
         assert last.rule == "solved"
-        assert rules <= set(NAMES)
+        assert rules <= set(TECHNIQUES)
         assert ("what-if" in rules) == (name in ("hard", "expert"))
         assert (rules <= {"counting", "crossing"}) == (name == "easy")
         assert all(set(step.cells) <= set(twin.islands) for step in steps)

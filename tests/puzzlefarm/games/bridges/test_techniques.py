@@ -1,7 +1,7 @@
 import pytest
 
+from puzzlefarm.games.bridges.grades import TECHNIQUES
 from puzzlefarm.games.bridges.hints import deductions
-from puzzlefarm.games.bridges.techniques import NAMES
 from tests import outside
 from tests.puzzlefarm.games.bridges.plain import Board
 from tests.puzzlefarm.games.bridges.puzzles import check, position, puzzle, redrawn
@@ -17,11 +17,11 @@ POSITIONS = {
 """For each technique, a puzzle that needs it, and the first span that it narrows, with the new range."""
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", TECHNIQUES)
 def test_each_technique_has_a_position_of_its_own(name):
     rows, narrowed = POSITIONS[name]
     steps = deductions(puzzle(rows), position())
-    assert next(step[:4] for step in steps if NAMES[step.technique] == name) == narrowed
+    assert next(step[:4] for step in steps if TECHNIQUES[step.technique] == name) == narrowed
     assert check(puzzle(rows)).grade["hardest"] == name
     assert_sound(steps, list(Board(rows.split()).solutions()))
 
@@ -48,5 +48,5 @@ def test_no_technique_removes_any_of_several_solutions():
         for given in ((), solutions[0][::5]):
             steps = deductions(one, position(given))
             assert_sound(steps, [bridges for bridges in solutions if set(given) <= set(bridges)])
-            used |= {NAMES[step.technique] for step in steps if len(solutions) > 1}
-    assert used == set(NAMES)
+            used |= {TECHNIQUES[step.technique] for step in steps if len(solutions) > 1}
+    assert used == set(TECHNIQUES)

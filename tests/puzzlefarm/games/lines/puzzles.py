@@ -1,25 +1,20 @@
 """Puzzles for the tests, and short ways to make more."""
 
+from functools import partial
+
 from puzzlefarm.games.lines import game
 from puzzlefarm.games.lines.model import Position, Puzzle, Rules, Solution
-from puzzlefarm.kit.stream import Stream
-from puzzlefarm.makers import maker_for
 from puzzlefarm.models import parse
+from tests.puzzlefarm.games.making import made_by, recipe_of
 
 RECIPES = ("easy", "medium", "hard", "expert")
 RULES = Rules()
 
+recipe, made = partial(recipe_of, game), partial(made_by, game)
+
 
 def puzzle(shape, *lines):
     return parse(Puzzle, {"shape": shape.split(), "lines": lines}, "In `puzzle`")
-
-
-def recipe(name="easy", **changes):
-    return maker_for("lines", name).recipe.model_copy(update=changes)
-
-
-def made(name="easy", seed=0, **changes):
-    return game.generate(recipe(name, **changes), RULES, Stream.of("lines", name, seed))
 
 
 def check(one, order=None):

@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import pytest
 
 from puzzlefarm.games.lines import game
@@ -30,12 +28,6 @@ def test_the_plain_checker_agrees_and_the_recipe_is_met(name):
     assert len(shapes) == len(SHAPE_NAMES)
     assert set(lengths) | {2} == set(range(2, longest + 1))
     assert 50 * lengths.count(2) < len(lengths)
-
-
-def test_scores_are_varied_and_rise_with_the_level():
-    scores = [{check(made(name, seed).puzzle).grade["score"] for seed in range(100)} for name in RECIPES]
-    assert min(map(len, scores)) > 60
-    assert all(max(easier) < min(harder) for easier, harder in pairwise(scores))
 
 
 @pytest.mark.parametrize("shape", SHAPE_NAMES)

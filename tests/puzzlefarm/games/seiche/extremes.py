@@ -7,7 +7,7 @@ import numpy as np
 from puzzlefarm.games.seiche import game
 from puzzlefarm.games.seiche.model import Position, Rules, Solution
 from puzzlefarm.kit.cells import all_cells
-from tests.puzzlefarm.games.seiche.ponds import LOOSE, RULES, made, pond, recipe
+from tests.puzzlefarm.games.seiche.puzzles import LOOSE, RULES, made, pond, recipe
 
 LARGEST = ("." * 11,) * 11
 

@@ -3,7 +3,7 @@ import pytest
 from puzzlefarm.games.seiche import game
 from puzzlefarm.games.seiche.model import Rules
 from tests.puzzlefarm.games.seiche import plain
-from tests.puzzlefarm.games.seiche.ponds import RULES, made, recipe
+from tests.puzzlefarm.games.seiche.puzzles import RULES, made, recipe
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_recipe_that_some_pond_meets_is_never_called_impossible(fish):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"width": 8}, "not 7 and 8"),
+        ({"width": 8}, "not 7×8"),
         ({"shape": "bay"}, "another shape"),
         ({"fish": 5}, "6 fish, not 5"),
         ({"min_score": 100}, "min_score is 100"),

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.games.seiche import game
-from puzzlefarm.games.seiche.model import Pond, Rules, Solution
+from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
 from puzzlefarm.models import parse
 from tests.puzzlefarm.games.seiche import plain
-from tests.puzzlefarm.games.seiche.ponds import LOOSE, RULES, made, pond
+from tests.puzzlefarm.games.seiche.puzzles import LOOSE, RULES, made, pond
 
 CROSSING = pond(1, (3, 2, 1), (3, 4, 1))
 LATTICE = pond(16, *[(r, c, 1) for r in (1, 4, 7, 10) for c in (1, 4, 7, 10)], water=("." * 11,) * 11)
@@ -54,7 +54,7 @@ def damaged_ponds(draw):
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
 @given(damaged_ponds(), st.sampled_from([RULES, Rules(max_rings=6, min_ring_share=0.75, fish_gap=3)]))
 def test_the_plain_checker_agrees_on_damaged_ponds(damaged, rules):
-    finding = game.check(parse(Pond, damaged, "Pond"), rules, None, 50)
+    finding = game.check(parse(Puzzle, damaged, "Puzzle"), rules, None, 50)
     layouts = plain.layouts(damaged, 50)
     assert set(finding.problems) == plain.problems(damaged, rules)
     assert finding.solutions == len(layouts)
@@ -133,9 +133,9 @@ def test_a_ring_with_exactly_the_least_share_counts(share, clipped):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"water": ["....", "....", ".....", "...."]}, "equally long"),
-        ({"water": []}, "4 to 11 rows"),
-        ({"water": ["." * 12] * 7}, "not 7 by 12"),
+        ({"water": ["....", "....", ".....", "...."]}, "row 3 has 5 tiles"),
+        ({"water": []}, "4 to 11 tiles"),
+        ({"water": ["." * 12] * 7}, "not 7×12"),
         ({"water": ["...o"] * 4}, "not 'o'"),
         ({"water": ["..#...."] * 7}, "on the bank"),
         ({"ripples": [[7, 0, 1]]}, "off the board"),
@@ -149,4 +149,4 @@ def test_a_ring_with_exactly_the_least_share_counts(share, clipped):
 )
 def test_a_malformed_pond_is_refused_with_its_fault(change, words):
     with pytest.raises(BadInput, match=words):
-        parse(Pond, CROSSING.to_dict() | change, "Pond")
+        parse(Puzzle, CROSSING.to_dict() | change, "Puzzle")

@@ -2,7 +2,7 @@ from puzzlefarm.games.seiche import game
 from puzzlefarm.games.seiche.model import Solution
 from puzzlefarm.picture import Disc, Figure, Stroke
 from puzzlefarm.rendering import as_text
-from tests.puzzlefarm.games.seiche.ponds import made, pond
+from tests.puzzlefarm.games.seiche.puzzles import made, pond
 
 SMALL = pond(1, (1, 1, 1), (1, 3, 1), water=(".....", ".....", ".....", "##..."))
 

@@ -8,7 +8,7 @@ from puzzlefarm.games.seiche import game
 from puzzlefarm.games.seiche.model import Rules, Shape
 from puzzlefarm.games.seiche.shapes import water_of
 from tests.puzzlefarm.games.seiche import plain
-from tests.puzzlefarm.games.seiche.ponds import LOOSE, RULES, made, recipe
+from tests.puzzlefarm.games.seiche.puzzles import LOOSE, RULES, made, recipe
 
 BUILT_IN = list(tomllib.loads((game.about.folder / "recipes.toml").read_text()))
 SIZES = [(height, width) for height in range(4, 12) for width in range(4, 12)]

@@ -6,7 +6,7 @@ from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.games.seiche import game
 from puzzlefarm.games.seiche.model import Position
 from tests.puzzlefarm.games.seiche import plain
-from tests.puzzlefarm.games.seiche.ponds import made, pond
+from tests.puzzlefarm.games.seiche.puzzles import made, pond
 
 CROSSING = pond(1, (3, 2, 1), (3, 4, 1))
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from puzzlefarm.games.seiche import game
-from puzzlefarm.games.seiche.model import Pond, Rules, Solution
+from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
 from puzzlefarm.kit.cells import all_cells
 from tests.puzzlefarm.games.seiche import plain
-from tests.puzzlefarm.games.seiche.ponds import RULES, made
+from tests.puzzlefarm.games.seiche.puzzles import RULES, made
 
 LOOKALIKES = game.lookalikes()
-LARGEST = Pond(water=("." * 11,) * 11, fish=1, ripples=())
+LARGEST = Puzzle(water=("." * 11,) * 11, fish=1, ripples=())
 
 
 @cache

@@ -1,12 +1,15 @@
 """Short ways to write, make and check puzzles."""
 
+from functools import partial
+
 from puzzlefarm.games.ships import game
-from puzzlefarm.games.ships.model import Position, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.kit.stream import Stream
-from puzzlefarm.makers import maker_for
+from puzzlefarm.games.ships.model import Position, Puzzle, Rules, Solution
+from tests.puzzlefarm.games.making import made_by, recipe_of
 
 RECIPES = ("easy", "medium", "hard", "expert")
 RULES = Rules()
+
+recipe, made = partial(recipe_of, game), partial(made_by, game)
 
 
 def puzzle(rows, cols, fleet, given=None):
@@ -21,14 +24,6 @@ TWO_WAYS = puzzle("101", "101", "11")
 
 def bare(one):
     return puzzle(one.rows, one.cols, one.fleet)
-
-
-def recipe(name="easy", **changes):
-    return Recipe(**dict(maker_for("ships", name).recipe) | changes)
-
-
-def made(name="easy", seed=0, **changes):
-    return game.generate(recipe(name, **changes), RULES, Stream.of("ships", name, seed))
 
 
 def check(one, claimed=None, most=2):

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from puzzlefarm.games.ships import game
-from puzzlefarm.games.ships.fleets import solves
 from puzzlefarm.games.ships.model import Solution
+from puzzlefarm.games.ships.referee import solves
 from tests import outside
 from tests.puzzlefarm.games.ships import plain
 from tests.puzzlefarm.games.ships.extremes import FULLEST, LONGEST

@@ -1,7 +1,7 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
 from puzzlefarm.games.slidesmith import game
-from tests.puzzlefarm.games.slidesmith.runs import RECIPES, check, made, position, run
+from tests.puzzlefarm.games.slidesmith.puzzles import RECIPES, check, made, position, run
 
 WHOLE_BOARD = ["ABCDE", "FABCD", "EFABC", "DEFAB", "CDEF."]
 

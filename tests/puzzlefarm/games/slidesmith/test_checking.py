@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from tests.puzzlefarm.games.slidesmith import plain
-from tests.puzzlefarm.games.slidesmith.runs import TAPS, TYPED, check, made, run
+from tests.puzzlefarm.games.slidesmith.puzzles import TAPS, TYPED, check, made, run
 
 EVERY_WALL = [[a, b] for a in plain.CELLS for b in plain.doors(a, set()) if a < b]
 PATTERNS = TYPED["patterns"]

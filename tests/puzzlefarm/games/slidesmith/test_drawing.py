@@ -1,7 +1,7 @@
 from puzzlefarm.games.slidesmith import game
 from puzzlefarm.picture import Tile
 from puzzlefarm.rendering import as_text
-from tests.puzzlefarm.games.slidesmith.runs import check, run
+from tests.puzzlefarm.games.slidesmith.puzzles import check, run
 
 
 def test_the_text_shows_tiles_walls_par_and_patterns():

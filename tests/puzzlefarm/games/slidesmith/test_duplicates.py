@@ -1,7 +1,7 @@
 from random import Random
 
 from puzzlefarm.games.slidesmith import game
-from tests.puzzlefarm.games.slidesmith.runs import TYPED, check, made, run
+from tests.puzzlefarm.games.slidesmith.puzzles import TYPED, check, made, run
 
 
 def key(puzzle):

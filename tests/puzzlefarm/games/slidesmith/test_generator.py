@@ -6,7 +6,7 @@ from benchmarks.slidesmith import experiment
 from puzzlefarm.games.slidesmith import game
 from puzzlefarm.makers import maker_for
 from tests.puzzlefarm.games.slidesmith import plain
-from tests.puzzlefarm.games.slidesmith.runs import RECIPES, RULES, check, made, recipe, run
+from tests.puzzlefarm.games.slidesmith.puzzles import RECIPES, RULES, check, made, recipe, run
 
 # Tiles, the costs that each round may have, par, bars, and walls in a bar.
 PROMISED = {
@@ -80,8 +80,8 @@ def test_a_seed_stops_at_max_tries():
         ({"min_costs": [1, 3, 1, 1, 2]}, "round 2"),
         ({"min_par": 10, "max_par": 12}, "par from 6 to 9"),
         ({"min_par": 0, "max_par": 5}, "par from 6 to 9"),
-        ({"min_bars": 3}, "max_bars only 2"),
-        ({"min_bar_length": 3}, "max_bar_length only 2"),
+        ({"min_bars": 3}, "above max_bars, 2"),
+        ({"min_bar_length": 3}, "above max_bar_length, 2"),
         ({"min_bars": 0}, "touches the rim"),
         ({"min_bars": 9, "max_bars": 9, "min_bar_length": 2}, "room for 16 walls"),
     ],

@@ -9,7 +9,7 @@ from puzzlefarm.games.slidesmith.boards import as_letters
 from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
 from puzzlefarm.games.slidesmith.tracking import far_finish
 from tests.puzzlefarm.games.slidesmith import plain
-from tests.puzzlefarm.games.slidesmith.runs import RECIPES, TAPS, TYPED, made, position, run
+from tests.puzzlefarm.games.slidesmith.puzzles import RECIPES, TAPS, TYPED, made, position, run
 
 
 def follow_hints(puzzle, taps):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.puzzlefarm.games.slidesmith.runs import TYPED, run
+from tests.puzzlefarm.games.slidesmith.puzzles import TYPED, run
 
 BOARD, WALLS, PATTERNS = TYPED["board"], TYPED["walls"], TYPED["patterns"]
 
@@ -8,8 +8,8 @@ BOARD, WALLS, PATTERNS = TYPED["board"], TYPED["walls"], TYPED["patterns"]
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"board": BOARD[:4]}, "5 rows of 5 cells"),
-        ({"board": ["FFDC", "EFAB.D", *BOARD[2:]]}, "5 rows of 5 cells"),
+        ({"board": BOARD[:4]}, "5 cells each way, not 4×5"),
+        ({"board": ["FFDC", "EFAB.D", *BOARD[2:]]}, "row 2 has 6 cells"),
         ({"board": ["FFéCE", *BOARD[1:]]}, "not 'é'"),
         ({"board": [".FDCE", *BOARD[1:]]}, "one gap and 4 tiles of each colour, not 2 of"),
         ({"board": ["AFDCE", *BOARD[1:]]}, "5 of 'A'"),
@@ -19,11 +19,11 @@ BOARD, WALLS, PATTERNS = TYPED["board"], TYPED["walls"], TYPED["patterns"]
         ({"walls": [WALLS[0], WALLS[0][::-1]]}, "given twice"),
         ({"patterns": PATTERNS[:4]}, "5 patterns, not 4"),
         ({"patterns": [["A.", ".B"], *PATTERNS[1:]]}, "joined edge to edge"),
-        ({"patterns": [["AB", "C"], *PATTERNS[1:]]}, "equally long"),
-        ({"patterns": [["ABCDEF"], *PATTERNS[1:]]}, "at most 5 rows and columns"),
+        ({"patterns": [["AB", "C"], *PATTERNS[1:]]}, "row 2 has 1 cell"),
+        ({"patterns": [["ABCDEF"], *PATTERNS[1:]]}, "1 to 5 cells each way"),
         ({"patterns": [["A#B"], *PATTERNS[1:]]}, "not '#'"),
         ({"patterns": [[".."], *PATTERNS[1:]]}, "at least one coloured cell"),
-        ({"patterns": [[], *PATTERNS[1:]]}, "at least one coloured cell"),
+        ({"patterns": [[], *PATTERNS[1:]]}, "not 0×0"),
         ({"par": -1}, "par"),
     ],
 )

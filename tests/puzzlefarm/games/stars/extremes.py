@@ -4,7 +4,7 @@ from functools import partial
 from hashlib import blake2b
 from random import Random
 
-from tests.puzzlefarm.games.stars.boards import (
+from tests.puzzlefarm.games.stars.puzzles import (
     check,
     damaged,
     generated,

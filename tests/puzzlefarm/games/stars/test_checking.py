@@ -7,7 +7,7 @@ from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.regions import regions_in_pieces
 from tests import outside
 from tests.puzzlefarm.games.stars import plain
-from tests.puzzlefarm.games.stars.boards import (
+from tests.puzzlefarm.games.stars.puzzles import (
     RECIPES,
     board,
     check,

@@ -2,7 +2,7 @@ from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.model import Solution
 from puzzlefarm.picture import Barrier, Fill, Label
 from puzzlefarm.rendering import as_text
-from tests.puzzlefarm.games.stars.boards import board, generated
+from tests.puzzlefarm.games.stars.puzzles import board, generated
 
 
 def marks(puzzle, kind):

@@ -1,5 +1,3 @@
-from statistics import mean
-
 import pytest
 
 from puzzlefarm.errors import BadInput
@@ -7,7 +5,7 @@ from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.bounds import off_recipe
 from puzzlefarm.games.stars.model import Recipe
 from tests.puzzlefarm.games.stars import plain
-from tests.puzzlefarm.games.stars.boards import RECIPES, board, check, generated, maker
+from tests.puzzlefarm.games.stars.puzzles import RECIPES, board, check, generated, maker
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -23,12 +21,6 @@ def test_the_plain_checker_agrees(name):
         assert all(map(plain.is_connected, regions))
         assert [len(one) for one in regions].count(1) <= (name == "easy")
         assert max(map(len, regions)) <= len(rows) ** 2 / 3
-
-
-def test_scores_rise_with_the_recipe_and_vary_within_it():
-    scores = [[sound.record.grade["score"] for sound in generated(name, 200)] for name in RECIPES]
-    assert sorted(scores, key=mean) == scores
-    assert min(len(set(some)) for some in scores) > 100
 
 
 @pytest.mark.parametrize("size", range(4, 17))

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from tests.puzzlefarm.games.stars.boards import RECIPES, check, damaged, generated, hint, stripes, walk
+from tests.puzzlefarm.games.stars.puzzles import RECIPES, check, damaged, generated, hint, stripes, walk
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -3,7 +3,7 @@ import pytest
 from puzzlefarm.errors import BadInput
 from puzzlefarm.games.stars.model import Position, Puzzle, Solution
 from puzzlefarm.models import parse
-from tests.puzzlefarm.games.stars.boards import board
+from tests.puzzlefarm.games.stars.puzzles import board
 
 
 @pytest.mark.parametrize("rows", ["77xx 77xx 00qq 00qq", "zZbb zzBB ccdd ccdd", "aaAA aaAA bbBB bbBB"])

@@ -7,7 +7,7 @@ from puzzlefarm.games.stars.grades import TECHNIQUES
 from puzzlefarm.games.stars.hints import deduction
 from puzzlefarm.games.stars.model import Position
 from tests.puzzlefarm.games.stars import plain
-from tests.puzzlefarm.games.stars.boards import board, damaged, generated, walk
+from tests.puzzlefarm.games.stars.puzzles import board, damaged, generated, walk
 
 POSITIONS = {
     "last-square": ("BABBB BBBCC DDDCC DDEEE DDEEE", [[0, 1]], "Put it at row 1, column 2."),

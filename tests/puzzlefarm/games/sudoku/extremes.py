@@ -4,7 +4,7 @@ from hashlib import blake2b
 from random import Random
 
 from puzzlefarm.errors import AnswerIsNo
-from tests.puzzlefarm.games.sudoku.grids import (
+from tests.puzzlefarm.games.sudoku.puzzles import (
     BEYOND_CHAINS,
     RECIPES,
     THREE_DIGITS_IN_TWO_SQUARES,

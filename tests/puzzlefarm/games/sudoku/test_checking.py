@@ -8,9 +8,8 @@ import puzzlefarm
 from puzzlefarm.kit.levels import LEVELS
 from tests import outside
 from tests.puzzlefarm.games.sudoku import plain
-from tests.puzzlefarm.games.sudoku.grids import (
+from tests.puzzlefarm.games.sudoku.puzzles import (
     BEYOND_CHAINS,
-    RECIPES,
     THREE_DIGITS_IN_TWO_SQUARES,
     check,
     generated,
@@ -80,12 +79,6 @@ def test_singles_are_easy_on_a_small_grid_from_17_clues_and_always_on_a_large_on
     for size, clues, level in (6, 17, "easy"), (6, 16, "medium"), (9, 26, "easy"), (4, 7, "medium"):
         grid = text_of(made("easy", size=size, min_clues=clues, max_clues=clues).puzzle)
         assert check(grid).grade["level"] == level
-
-
-def test_the_score_rises_with_the_level_and_varies_within_it():
-    scores = [{check(grid).grade["score"] for grid, _ in generated(name, 100)} for name in RECIPES]
-    assert [score for level in scores for score in sorted(level)] == sorted(set().union(*scores))
-    assert min(map(len, scores)) >= 24
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from puzzlefarm.games.sudoku import game
 from puzzlefarm.picture import Barrier, Label
 from tests.puzzlefarm.games.sudoku import plain
-from tests.puzzlefarm.games.sudoku.grids import made, text_of
+from tests.puzzlefarm.games.sudoku.puzzles import made, text_of
 
 
 def marks(kind, puzzle, solution=None):

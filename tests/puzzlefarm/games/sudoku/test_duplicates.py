@@ -3,13 +3,13 @@ from random import Random
 import pytest
 
 from puzzlefarm.games.sudoku import game
-from puzzlefarm.games.sudoku.model import Grid
+from puzzlefarm.games.sudoku.model import Puzzle
 from puzzlefarm.kit.motions import RECTANGLE_MOTIONS, SQUARE_MOTIONS
-from tests.puzzlefarm.games.sudoku.grids import RECIPES, check, generated, rows, text_of
+from tests.puzzlefarm.games.sudoku.puzzles import RECIPES, check, generated, rows, text_of
 
 
 def key(grid):
-    return game.duplicate_key(Grid(grid=rows(grid)), None)
+    return game.duplicate_key(Puzzle(grid=rows(grid)), None)
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -29,6 +29,6 @@ def test_a_moved_and_renamed_grid_has_the_same_key_and_grade(name):
 def test_only_motions_that_keep_the_boxes_make_twins():
     for name, count in ("easy", 4), ("hard", 8):
         [(grid, _)] = generated(name, 1)
-        twins = {text_of(twin) for twin in game.twins(Grid(grid=rows(grid)))}
+        twins = {text_of(twin) for twin in game.twins(Puzzle(grid=rows(grid)))}
         assert len(twins) == count
         assert (key("".join(SQUARE_MOTIONS[4].of_rows(rows(grid)))) == key(grid)) == (count == 8)

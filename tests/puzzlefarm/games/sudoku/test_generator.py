@@ -4,7 +4,7 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.games.sudoku import game
 from puzzlefarm.makers import maker_for
 from tests.puzzlefarm.games.sudoku import plain
-from tests.puzzlefarm.games.sudoku.grids import check, generated, made, text_of
+from tests.puzzlefarm.games.sudoku.puzzles import check, generated, made, text_of
 
 PLAN = {
     "easy": (36, range(17, 20), "singles"),

@@ -7,7 +7,7 @@ from puzzlefarm.games.sudoku.grades import TECHNIQUES, TIER_OF
 from puzzlefarm.games.sudoku.sentences import sentence_of
 from puzzlefarm.games.sudoku.steps import Pencil
 from tests.puzzlefarm.games.sudoku import plain
-from tests.puzzlefarm.games.sudoku.grids import BEYOND_CHAINS, RECIPES, check, generated, hint, put
+from tests.puzzlefarm.games.sudoku.puzzles import BEYOND_CHAINS, RECIPES, check, generated, hint, put
 from tests.puzzlefarm.games.sudoku.test_techniques import POSITIONS
 
 

@@ -8,7 +8,7 @@ from puzzlefarm.games.sudoku.steps import apply_technique
 from puzzlefarm.kit.bits import as_words
 from tests import outside
 from tests.puzzlefarm.games.sudoku import plain
-from tests.puzzlefarm.games.sudoku.grids import check, generated, text_of, thinned
+from tests.puzzlefarm.games.sudoku.puzzles import check, generated, text_of, thinned
 
 ALL = "123456789"
 

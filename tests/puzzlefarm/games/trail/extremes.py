@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from puzzlefarm.kit.cells import all_cells
-from tests.puzzlefarm.games.trail.boards import RECIPES, board, check, hint, made
+from tests.puzzlefarm.games.trail.puzzles import RECIPES, board, check, hint, made
 
 LONGEST = [(row, 15 - column if row % 2 else column) for row, column in all_cells(16, 16)]
 EVERY_WALL = [wall for a, b in all_cells(16, 15) for wall in (((a, b), (a, b + 1)), ((b, a), (b + 1, a)))]

@@ -8,7 +8,7 @@ from puzzlefarm.games.trail import game
 from puzzlefarm.games.trail.limits import FIRST_RESTART
 from puzzlefarm.kit.cells import all_cells
 from tests.puzzlefarm.games.trail import plain
-from tests.puzzlefarm.games.trail.boards import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, board, check, made
+from tests.puzzlefarm.games.trail.puzzles import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, board, check, made
 
 
 def agreed_count(puzzle, most):

@@ -1,7 +1,7 @@
 from puzzlefarm.games.trail import game
 from puzzlefarm.games.trail.model import Solution
 from puzzlefarm.rendering import as_text
-from tests.puzzlefarm.games.trail.boards import SNAKE, SNAKE_PATH
+from tests.puzzlefarm.games.trail.puzzles import SNAKE, SNAKE_PATH
 
 
 def test_text_shows_the_walls_and_only_a_given_path():

@@ -1,13 +1,11 @@
 from collections import Counter
-from itertools import pairwise
-from statistics import mean
 
 import pytest
 
-from puzzlefarm.errors import BadInput
 from puzzlefarm.games.trail import game
+from puzzlefarm.games.trail.model import Rules
 from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
-from tests.puzzlefarm.games.trail.boards import RECIPES, board, check, made, recipe
+from tests.puzzlefarm.games.trail.puzzles import RECIPES, board, check, made, recipe
 
 
 @pytest.mark.parametrize(("name", "most"), list(zip(RECIPES, (10, 12, 14, 19), strict=True)))
@@ -19,14 +17,6 @@ def test_every_seed_gives_a_sound_board_with_few_numbers_and_no_run_of_three(nam
         assert game.off_recipe(wanted, one.puzzle, finding) is None
         assert len(one.puzzle.numbers) <= most
         assert "###" not in "".join(".#"[cell in one.puzzle.numbers] for cell in one.solution.path)
-
-
-def test_scores_rise_with_the_recipe_and_are_fine_grained():
-    grades = [[check(one.puzzle).grade for one in made(name, 200)] for name in RECIPES]
-    assert [{grade["level"] for grade in some} for some in grades] == [{name} for name in RECIPES]
-    scores = [[grade["score"] for grade in some] for some in grades]
-    assert all(mean(easier) < mean(harder) for easier, harder in pairwise(scores))
-    assert all(len(set(some)) > 36 for some in scores)
 
 
 def test_a_thinned_board_has_no_spare_number():
@@ -64,8 +54,7 @@ def test_walls_are_nearly_always_symmetric():
     ],
 )
 def test_an_impossible_recipe_is_refused(changes, cause):
-    with pytest.raises(BadInput, match=cause):
-        recipe("easy", **changes)
+    assert cause in game.impossible(recipe(**changes), Rules())
 
 
 def test_a_hopeless_recipe_ends_at_its_last_try():

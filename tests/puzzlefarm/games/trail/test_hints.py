@@ -1,7 +1,7 @@
 import pytest
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from tests.puzzlefarm.games.trail.boards import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, hint, made
+from tests.puzzlefarm.games.trail.puzzles import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, hint, made
 
 
 @pytest.mark.parametrize("name", RECIPES)

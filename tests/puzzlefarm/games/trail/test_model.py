@@ -1,7 +1,7 @@
 import pytest
 
 from puzzlefarm.errors import BadInput
-from puzzlefarm.games.trail.model import Board
+from puzzlefarm.games.trail.model import Puzzle
 from puzzlefarm.models import parse
 
 
@@ -18,4 +18,4 @@ from puzzlefarm.models import parse
 )
 def test_a_bad_board_is_refused_with_its_cause(changes, cause):
     with pytest.raises(BadInput, match=cause):
-        parse(Board, {"height": 3, "width": 3, "numbers": [[0, 0], [2, 2]]} | changes, "Board")
+        parse(Puzzle, {"height": 3, "width": 3, "numbers": [[0, 0], [2, 2]]} | changes, "Puzzle")

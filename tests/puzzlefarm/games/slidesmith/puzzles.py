@@ -1,12 +1,11 @@
 """Runs for the tests: made from recipes, or typed."""
 
-from functools import cache
+from functools import partial
 
 from puzzlefarm.games.slidesmith import game
-from puzzlefarm.games.slidesmith.model import Position, Recipe, Rules, Run, Solution
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.games.slidesmith.model import Position, Puzzle, Rules, Solution
 from puzzlefarm.models import parse
-from puzzlefarm.recipes import define
+from tests.puzzlefarm.games.making import made_by, recipe_of
 
 RULES = Rules()
 RECIPES = ("easy", "medium", "hard")
@@ -35,21 +34,11 @@ TAPS = [
 ]
 
 
-@cache
-def _built_in(name):
-    return define(game, name, {}, {}).values(game).to_dict()
-
-
-def recipe(name="easy", **changes):
-    return parse(Recipe, _built_in(name) | changes, "Recipe")
-
-
-def made(name="easy", seed=0, **changes):
-    return game.generate(recipe(name, **changes), RULES, Stream.of("slidesmith", name, seed))
+recipe, made = partial(recipe_of, game), partial(made_by, game)
 
 
 def run(values=TYPED, **changes):
-    return parse(Run, values | changes, "Run")
+    return parse(Puzzle, values | changes, "Puzzle")
 
 
 def position(taps):

@@ -1,15 +1,18 @@
 """Boards for the tests, and short ways to call the game."""
 
+from functools import partial
+
 from puzzlefarm.games.trail import game
-from puzzlefarm.games.trail.model import Board, Position, Rules, Solution
-from puzzlefarm.kit.stream import Stream
-from puzzlefarm.makers import maker_for
+from puzzlefarm.games.trail.model import Position, Puzzle, Rules, Solution
+from tests.puzzlefarm.games.making import made_from_seeds, recipe_of
 
 RECIPES = ("easy", "medium", "hard", "expert")
 
+recipe = partial(recipe_of, game)
+
 
 def board(height, width, numbers, walls=()):
-    return Board(height=height, width=width, numbers=tuple(numbers), walls=tuple(walls))
+    return Puzzle(height=height, width=width, numbers=tuple(numbers), walls=tuple(walls))
 
 
 TWO_WAYS = board(3, 3, [(0, 0), (2, 2)])
@@ -17,13 +20,8 @@ SNAKE = board(3, 3, [(0, 0), (1, 0), (2, 2)], [((1, 1), (2, 1))])
 SNAKE_PATH = ((0, 0), (0, 1), (0, 2), (1, 2), (1, 1), (1, 0), (2, 0), (2, 1), (2, 2))
 
 
-def recipe(name, **changes):
-    return maker_for("trail", name, None, changes).recipe
-
-
 def made(name, seeds, **changes):
-    wanted = recipe(name, **changes)
-    return [game.generate(wanted, Rules(), Stream.of("trail", name, seed)) for seed in range(seeds)]
+    return made_from_seeds(game, name, range(seeds), **changes)
 
 
 def check(puzzle, path=None, most=2):

@@ -1,12 +1,12 @@
-"""The rules, applied to a path that someone has drawn."""
+"""The rules in plain Python, applied to a path that someone has drawn."""
 
 from collections.abc import Sequence
 
-from puzzlefarm.games.trail.model import Board
+from puzzlefarm.games.trail.model import Puzzle, Solution
 from puzzlefarm.kit.cells import Cell, steps_between
 
 
-def fault_of(puzzle: Board, path: Sequence[Cell], cell: Cell) -> str | None:
+def fault_of(puzzle: Puzzle, path: Sequence[Cell], cell: Cell) -> str | None:
     """The rule that a lawful `path` would break by going on to `cell`, in words."""
     if not path:
         return None if cell == puzzle.numbers[0] else "the path starts on 1"
@@ -27,7 +27,8 @@ def fault_of(puzzle: Board, path: Sequence[Cell], cell: Cell) -> str | None:
     return None
 
 
-def solves(puzzle: Board, path: Sequence[Cell]) -> bool:
+def solves(puzzle: Puzzle, solution: Solution) -> bool:
+    path = solution.path
     return len(path) == puzzle.height * puzzle.width and not any(
         fault_of(puzzle, path[:index], cell) for index, cell in enumerate(path)
     )

@@ -1,4 +1,4 @@
-"""Someone's taps, played on a run. It uses no kernel, so it also checks the solutions that they find."""
+"""The rules in plain Python, applied to someone's taps, and so also to the solutions that kernels find."""
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.games.slidesmith.grids import shows, wall_bits
-from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, SIDE, Run, Taps
+from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, ROUNDS, SIDE, Puzzle, Solution, Taps
 from puzzlefarm.kit.cells import Cell
 
 
@@ -42,7 +42,7 @@ _SLIDES = [
 ]
 
 
-def replay(run: Run, taps: Taps) -> Iterator[Played]:
+def replay(run: Puzzle, taps: Taps) -> Iterator[Played]:
     """The rounds up to the first that is unfinished. Raises `BadInput` where the taps break the rules."""
     board, walls = "".join(run.board), wall_bits(run.walls)
     for number, pattern in enumerate(run.patterns, 1):
@@ -73,3 +73,18 @@ def _why_not(cell: Cell, gap: Cell, in_line: bool) -> str:
     if cell == gap:
         return "is the gap"
     return f"is not in the row or column of the gap at {list(gap)}" if cell in CELLS else "is off the board"
+
+
+def flaws_of(run: Puzzle, claimed: Solution, par: int | None) -> Iterator[str]:
+    """Fewer taps than par are no flaw: a spare move in one round can save two in another."""
+    try:
+        *_, last = replay(run, claimed.taps)
+    except BadInput as error:
+        yield str(error)
+        return
+    if not last.finished:
+        yield f"Round {last.number} is not finished: its taps do not make its pattern."
+    if len(claimed.taps) < ROUNDS:
+        yield f"The solution has {len(claimed.taps)} lists of taps, not {ROUNDS}."
+    if par is not None and (taps := sum(map(len, claimed.taps))) > par:
+        yield f"The solution takes {taps} taps, and par is {par}."

@@ -1,0 +1,20 @@
+from itertools import pairwise
+
+import pytest
+
+from puzzlefarm.kit.levels import LEVELS
+from puzzlefarm.makers import maker_for
+
+FEWEST_SCORES = {"bridges": 31, "lines": 61, "ships": 101, "stars": 101, "sudoku": 24, "trail": 37}
+"""For each game that grades by the four levels: how many scores 200 seeds of a recipe must give."""
+
+
+@pytest.mark.parametrize("game", FEWEST_SCORES)
+def test_every_seed_is_on_level_and_scores_are_varied_and_rise_with_the_level(game):
+    scores = []
+    for level in LEVELS:
+        grades = [harvest.sound.record.grade for harvest in map(maker_for(game, level).harvest, range(200))]
+        assert {grade["level"] for grade in grades} == {level}
+        scores.append({grade["score"] for grade in grades})
+    assert min(map(len, scores)) >= FEWEST_SCORES[game]
+    assert all(max(easier) < min(harder) for easier, harder in pairwise(scores))
