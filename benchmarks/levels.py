@@ -17,7 +17,7 @@ from puzzlefarm.models import Json
 from tests.servers import program
 
 SEEDS = 20_000
-_SECONDS_A_RUN = 3
+_SECONDS_A_RUN = 2
 _REFERENCE = ("sgt-solo", "3x3adt")
 _REFERENCE_MILLISECONDS = 0.84
 """Budgets hold on a machine where the reference costs this much, and are scaled for others."""

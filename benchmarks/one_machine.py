@@ -67,7 +67,12 @@ def main(baseline: str | None = None) -> None:
     print_table(["Command", "Time", "Largest process"], _waits())
 
 
-if __name__ == "__main__":
+def baseline_from_options() -> str | None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", help="another six-fish generator to compare with")
-    main(parser.parse_args().baseline)
+    baseline: str | None = parser.parse_args().baseline
+    return baseline
+
+
+if __name__ == "__main__":
+    main(baseline_from_options())

@@ -235,13 +235,14 @@ def compile_(
       puzzlefarm compile
     """
     from puzzlefarm.catalog import load_game, working_games
+    from puzzlefarm.compiling import compile_with_hints
     from puzzlefarm.kit.cache import cache_root
-    from puzzlefarm.signatures import compile_game
 
     settings_from()
-    for one in working_games() if game is None else [load_game(game)]:
-        compile_game(one, with_hints=True)
-        log.info("%s is ready in %s.", one.about.name, cache_root())
+    for name in compile_with_hints(
+        [one.about.name for one in (working_games() if game is None else [load_game(game)])]
+    ):
+        log.info("%s is ready in %s.", name, cache_root())
 
 
 def conform(

@@ -7,11 +7,11 @@ from typing import Literal
 from monitoring.health import troubles
 from monitoring.upkeep import read_upkeep
 from puzzlefarm.catalog import BrokenGame, built_in_recipes, game_names, load_game
+from puzzlefarm.compiling import is_compiled
 from puzzlefarm.errors import AnswerIsNo, PuzzlefarmError, Unreachable
 from puzzlefarm.kit.cache import is_writable, wanted_cache_root
 from puzzlefarm.models import Json
 from puzzlefarm.settings import IN_MEMORY_BROKER, Settings
-from puzzlefarm.signatures import is_compiled
 from storage.bank import Bank
 from storage.games import rule_conflicts
 from storage.schema import REVISIONS, check_pages, open_bank, revision_of, schema_differences

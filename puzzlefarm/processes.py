@@ -1,6 +1,7 @@
 """What the commands that fork children share."""
 
 import os
+import signal
 import threading
 import time
 
@@ -18,3 +19,11 @@ def end_with_parent(parent: int) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, name="parent", daemon=True).start()
+
+
+def serve(parent: int) -> None:
+    """Call it in a pool's child. Ctrl-C is then the parent's to deal with."""
+    signal.set_wakeup_fd(-1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    end_with_parent(parent)

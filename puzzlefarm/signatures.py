@@ -1,6 +1,7 @@
 """A recipe's signature: a hash of a few seeds' output. Code that makes other puzzles gets another."""
 
 import json
+import logging
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,11 +13,12 @@ from statistics import mean
 from filelock import FileLock
 
 from puzzlefarm.admission import candidate_of, warm_up
-from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.game import AnyGame
 from puzzlefarm.kit.cache import cache_folder
-from puzzlefarm.makers import Harvest, Maker, maker_for
+from puzzlefarm.makers import Harvest, Maker
 from puzzlefarm.outcomes import CRASHED
+
+log = logging.getLogger(__name__)
 
 # Far from the seeds of any count, code or date, so that a seed which crashes cannot stop a whole job.
 _SEEDS = range(1 << 62, (1 << 62) + 12)
@@ -52,17 +54,9 @@ def _harvest_or_crash(maker: Maker, seed: int) -> Harvest:
     """A game that raises an error on some seeds can still be run, and those are then counted as crashed."""
     try:
         return maker.harvest(seed)
-    except Exception:
+    except Exception as error:
+        log.error("Seed %d of %s raised %r.", seed, maker.definition.name, error)
         return Harvest({CRASHED: 1}, None)
-
-
-def compile_game(game: AnyGame, with_hints: bool = False) -> None:
-    """Run each built-in recipe. With a hint too, that reaches every kernel."""
-    for recipe in built_in_recipes(game):
-        maker = maker_for(game.about.name, recipe)
-        take_sample(maker)
-        if with_hints and (sound := maker.harvest(_SEEDS[0]).sound):
-            game.hint(sound.puzzle, game.about.position())
 
 
 def digest_of(harvests: Iterable[Harvest]) -> str:
@@ -81,7 +75,7 @@ def _digest(value: object) -> str:
 @contextmanager
 def _one_compiler(maker: Maker) -> Iterator[None]:
     """Of the processes that meet a cold cache together, one compiles and the others wait to load."""
-    compiled = _mark_of_compiling(maker.game, maker.definition.base)
+    compiled = mark_of_compiling(maker.game, maker.definition.base)
     if not compiled.exists():
         compiled.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(compiled.with_name("compile.lock")):
@@ -92,9 +86,5 @@ def _one_compiler(maker: Maker) -> Iterator[None]:
     yield
 
 
-def is_compiled(game: AnyGame) -> bool:
-    return all(_mark_of_compiling(game, recipe).exists() for recipe in built_in_recipes(game))
-
-
-def _mark_of_compiling(game: AnyGame, recipe: str | None) -> Path:
+def mark_of_compiling(game: AnyGame, recipe: str | None) -> Path:
     return cache_folder(game.about.folder.resolve()) / f"{_digest(recipe)}.compiled"

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,7 +17,7 @@ from puzzlefarm import outcomes
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.makers import Maker, maker_for
 from puzzlefarm.models import Json
-from puzzlefarm.processes import end_with_parent, usable_cores
+from puzzlefarm.processes import serve, usable_cores
 from puzzlefarm.recipes import parse_value
 from puzzlefarm.settings import Settings
 from puzzlefarm.signatures import take_sample
@@ -142,10 +141,7 @@ _makers: list[Maker] = []
 
 def _start_child(makers: list[Maker], parent: int) -> None:
     _makers[:] = makers
-    signal.set_wakeup_fd(-1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    end_with_parent(parent)
+    serve(parent)
 
 
 def _run_seeds(place: int, seeds: range) -> list[_SeedResult]:

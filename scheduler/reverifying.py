@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.compiling import compile_game
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.settings import Settings
-from puzzlefarm.signatures import compile_game
 from scheduler.local import local_farm, sole_use
 from storage.bank import Bank, DiskFault
 from storage.reverification_reports import ReverificationReport, full_report

@@ -9,13 +9,13 @@ from functools import partial
 
 from puzzlefarm.batches import batches_of
 from puzzlefarm.catalog import load_game
+from puzzlefarm.compiling import compile_game
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.game import AnyGame
 from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Model
 from puzzlefarm.rechecking import Recheck, Rechecker
 from puzzlefarm.recipes import Definition
-from puzzlefarm.signatures import compile_game
 from storage.games import rules_in_bank
 from storage.ranges import Lease, has_strike
 from storage.rechecks import hand_in_checks, stored_puzzles

@@ -1,4 +1,4 @@
-# docs/operations.md says what each alert means and what to do.
+# docs/alerts.md says what each alert means and what to do.
 groups:
   - name: puzzlefarm-alerts
     rules:

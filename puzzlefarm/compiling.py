@@ -1,0 +1,42 @@
+"""Compiles games ahead of their use."""
+
+import multiprocessing
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+
+from puzzlefarm.catalog import built_in_recipes, load_game
+from puzzlefarm.game import AnyGame
+from puzzlefarm.makers import maker_for
+from puzzlefarm.processes import serve, usable_cores
+from puzzlefarm.signatures import mark_of_compiling, take_sample
+
+
+def compile_game(game: AnyGame) -> None:
+    """Run each built-in recipe, which reaches every kernel that making and checking need."""
+    for recipe in built_in_recipes(game):
+        take_sample(maker_for(game.about.name, recipe))
+
+
+def is_compiled(game: AnyGame) -> bool:
+    return all(mark_of_compiling(game, recipe).exists() for recipe in built_in_recipes(game))
+
+
+def compile_with_hints(names: Sequence[str]) -> Iterator[str]:
+    """One game on each core. Gives each name when that game is ready."""
+    pool = ProcessPoolExecutor(
+        max(1, min(usable_cores(), len(names))), multiprocessing.get_context("fork"), serve, (os.getpid(),)
+    )
+    try:
+        yield from pool.map(_compile_with_hints, names)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _compile_with_hints(name: str) -> str:
+    game = load_game(name)
+    compile_game(game)
+    for recipe in built_in_recipes(game):
+        if sound := maker_for(name, recipe).harvest(0).sound:
+            game.hint(sound.puzzle, game.about.position())
+    return name
