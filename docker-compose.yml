@@ -1,4 +1,4 @@
-# A standing farm on one machine. docs/operations.md says how to start it, and how other machines join.
+# A standing farm on one machine. docs/scale-out.md says how to start it, and how other machines join.
 
 x-farm: &farm
   build: .

@@ -13,7 +13,19 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import bank, books, farm, interrupts, logs, operating, publishing, puzzles, reverifying, tuning
+from cli import (
+    bank,
+    books,
+    farm,
+    gallery,
+    interrupts,
+    logs,
+    operating,
+    publishing,
+    puzzles,
+    reverifying,
+    tuning,
+)
 from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
@@ -63,6 +75,7 @@ def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
 for _command in (
     *puzzles.COMMANDS,
     *tuning.COMMANDS,
+    *gallery.COMMANDS,
     *bank.COMMANDS,
     *farm.COMMANDS,
     *reverifying.COMMANDS,

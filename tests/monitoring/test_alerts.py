@@ -41,10 +41,9 @@ def test_every_alert_has_a_case_where_it_fires_and_one_where_it_must_not():
     assert {check["alertname"] for check in checks if not check["exp_alerts"]} == alert_names()
 
 
-def test_every_alert_has_a_paragraph_in_the_operations_guide():
-    guide = (ROOT / "docs/operations.md").read_text()
-    section = guide.partition("\n## Alerts\n")[2].partition("\n## ")[0]
-    assert set(re.findall(r"^### (\w+)\n\n[^#\s]", section, re.MULTILINE)) == alert_names()
+def test_every_alert_has_a_paragraph_in_the_manual():
+    guide = (ROOT / "docs/alerts.md").read_text()
+    assert set(re.findall(r"^## (\w+)\n\n[^#\s]", guide, re.MULTILINE)) == alert_names()
 
 
 def test_no_series_of_zeros_is_read_as_one_hexadecimal_number():

@@ -1,0 +1,102 @@
+"""The manual is true: its first examples run, its links lead somewhere, and its gallery is today's."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from cli.main import app
+from tests.shell import COMMAND, ROOT
+
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+# These set up an environment, which is test_install.py's subject.
+SETTING_UP = ("make ", "pip ", "source ")
+
+
+def examples_in(page):
+    """Each shell line and each Python block, as a command and the exit status that the page promises."""
+    for language, text in BLOCK.findall(page.read_text()):
+        if language == "python":
+            yield [sys.executable, "-c", text], 0
+        elif language == "sh":
+            for line in text.splitlines():
+                if not line.startswith(SETTING_UP):
+                    yield ["bash", "-o", "pipefail", "-c", line], int(line.partition("# exits ")[2] or 0)
+
+
+def test_the_readme_and_then_the_quick_start_run_as_they_are_written(tmp_path):
+    env = os.environ | {"PATH": f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"}
+    for page in (ROOT / "README.md", DOCS / "quick-start.md"):
+        examples = list(examples_in(page))
+        assert examples, page
+        for command, status in examples:
+            done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+            assert done.returncode == status, f"{command[-1]}\n{done.stderr}"
+            assert status == 0 or done.stdout, f"{command[-1]} failed with no report\n{done.stderr}"
+    assert len((tmp_path / "ponds.jsonl").read_text().splitlines()) == 2000
+    assert len((tmp_path / "ponds.csv").read_text().splitlines()) == 1 + 500
+    assert (tmp_path / "dailies.pdf").read_bytes().startswith(b"%PDF")
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text())
+
+
+def links_in(page):
+    """The file and the anchor of each relative link."""
+    for target in re.findall(r"\]\((?!\w+://)([^)]+)\)", prose_of(page)):
+        path, _, anchor = target.partition("#")
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.+)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading_that_exist():
+    broken = [
+        f"{page.name}: {file.name}#{anchor}"
+        for page in PAGES
+        for file, anchor in links_in(page)
+        if not file.exists() or (anchor and anchor not in anchors_in(file))
+    ]
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    assert set(PAGES[1:]) <= {file for file, _ in links_in(ROOT / "README.md")}
+
+
+def test_the_reference_names_every_command_and_no_other():
+    tables = re.findall(
+        r"^\| Command \| Does \|\n((?:\|.*\n)+)", prose_of(DOCS / "commands.md"), re.MULTILINE
+    )
+    first_cells = re.findall(r"^\| (.+?) \|", "".join(tables), re.MULTILINE)
+    named = {code.split()[0] for cell in first_cells for code in re.findall(r"`(.+?)`", cell)}
+    assert named == {command.name for command in app.registered_commands}
+
+
+def files_in(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def test_the_gallery_is_what_the_command_makes_whatever_the_settings(shell):
+    (shell.folder / "puzzlefarm.toml").write_text("[rules.seiche]\nmax_rings = 7")
+    shell.run("gallery --out gallery", PYTHONPATH="")
+    made, committed = files_in(shell.folder / "gallery"), files_in(DOCS / "gallery")
+    stale = [name for name in made | committed if made.get(name) != committed.get(name)]
+    assert stale == [], "Run: puzzlefarm gallery --out docs/gallery"
+
+
+@pytest.mark.parametrize("name", ["README.md", "sums.svg"])
+def test_a_gallery_replaces_its_own_files_and_no_others(cli, tmp_path, name):
+    (tmp_path / name).write_text("Mine")
+    assert f"{name} exists" in cli("gallery sums --out .", status=2).err
+    assert files_in(tmp_path) == {name: b"Mine"}
+    for _ in range(2):
+        assert cli("gallery sums --out new --json").json() == {"files": ["new/README.md", "new/sums.svg"]}
