@@ -39,23 +39,25 @@ class Board:
             and self.joins_all(counts)
         )
 
-    def solutions(self, counts=None):
+    def solutions(self):
         """Each as a sorted tuple of bridges."""
-        counts = counts or {}
+        room = {island: 2 * len(spans) for island, spans in self.at.items()}
+        return self._completions({}, dict(self.numbers), room)
+
+    def _completions(self, counts, lacking, room):
+        """`room` is how many bridges an island could still get on the spans that have no count yet."""
         if len(counts) == len(self.spans):
             bridges = tuple((*span, count) for span, count in counts.items() if count)
             if self.is_solution(bridges):
                 yield bridges
             return
-        span = self.spans[len(counts)]
-        for count in (0,) if any(counts.get(other) for other in self.crossed[span]) else (0, 1, 2):
-            tried = counts | {span: count}
-            if all(self._within_reach(island, tried) for island in span):
-                yield from self.solutions(tried)
-
-    def _within_reach(self, island, counts):
-        least, most = (sum(counts.get(span, unknown) for span in self.at[island]) for unknown in (0, 2))
-        return least <= self.numbers[island] <= most
+        a, b = span = self.spans[len(counts)]
+        room = room | {a: room[a] - 2, b: room[b] - 2}
+        least = max(0, lacking[a] - room[a], lacking[b] - room[b])
+        most = 0 if any(map(counts.get, self.crossed[span])) else min(2, lacking[a], lacking[b])
+        for count in range(least, most + 1):
+            left = lacking | {a: lacking[a] - count, b: lacking[b] - count}
+            yield from self._completions(counts | {span: count}, left, room)
 
     def tier(self):
         """For a puzzle with a solution: "easy", "medium", or "beyond" if it takes more than connectivity."""

@@ -1,6 +1,9 @@
 """A plain, slow Slidesmith, written from the rules. It shares nothing with the game, and reads only JSON."""
 
+import re
 from collections import Counter
+from functools import cache
+from itertools import pairwise
 
 CELLS = [(row, column) for row in range(5) for column in range(5)]
 WAYS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
@@ -19,28 +22,42 @@ def doors(cell, walls):
     return [other for other in beside if other in CELLS and frozenset((cell, other)) not in walls]
 
 
+@cache
+def _lines_from(gap, walls):
+    """Each way, the cells from the gap up to a wall or the rim."""
+    lines = []
+    for down, right in WAYS:
+        line = [gap]
+        while (tile := (line[-1][0] + down, line[-1][1] + right)) in doors(line[-1], walls):
+            line.append(tile)
+        lines.append([CELLS.index(cell) for cell in line])
+    return lines
+
+
 def moves(board, walls):
     """Each legal tap, with the board that it leaves. A board is its rows, joined."""
     result = {}
-    for down, right in WAYS:
-        tiles, gap = list(board), CELLS[board.index(".")]
-        while (tile := (gap[0] + down, gap[1] + right)) in doors(gap, walls):
-            tiles[CELLS.index(gap)], tiles[CELLS.index(tile)] = tiles[CELLS.index(tile)], "."
-            result[tile], gap = "".join(tiles), tile
+    for line in _lines_from(CELLS[board.index(".")], frozenset(walls)):
+        tiles = list(board)
+        for gap, tile in pairwise(line):
+            tiles[gap], tiles[tile] = tiles[tile], "."
+            result[CELLS[tile]] = "".join(tiles)
     return result
 
 
+@cache
+def _anywhere(pattern):
+    """In a regular expression, as in a pattern, a dot stands for anything."""
+    placings = (
+        "." * (top * 5 + left) + ("." * (5 - len(pattern[0]))).join(pattern)
+        for top in range(6 - len(pattern))
+        for left in range(6 - len(pattern[0]))
+    )
+    return re.compile("|".join(placings))
+
+
 def matches(board, pattern):
-    for top in range(6 - len(pattern)):
-        for left in range(6 - len(pattern[0])):
-            if board[top * 5 + left] == pattern[0][0] or pattern[0][0] == ".":
-                under = [board[(top + row) * 5 + left :] for row in range(len(pattern))]
-                pairs = (
-                    pair for rows in zip(pattern, under, strict=True) for pair in zip(*rows, strict=False)
-                )
-                if all(wanted in (".", found) for wanted, found in pairs):
-                    return True
-    return False
+    return bool(_anywhere(tuple(pattern)).match(board))
 
 
 def finishes(board, pattern, walls, most=5):
