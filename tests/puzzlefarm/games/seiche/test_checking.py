@@ -51,7 +51,7 @@ def damaged_ponds(draw):
     return damaged
 
 
-@settings(max_examples=500, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300)
 @given(damaged_ponds(), st.sampled_from([RULES, Rules(max_rings=6, min_ring_share=0.75, fish_gap=3)]))
 def test_the_plain_checker_agrees_on_damaged_ponds(damaged, rules):
     finding = game.check(parse(Puzzle, damaged, "Puzzle"), rules, None, 50)

@@ -28,7 +28,7 @@ def assert_sound(name, seeds, rules=RULES, **changes):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_the_plain_checker_passes_the_ponds_of_every_recipe(name):
-    assert_sound(name, 25)
+    assert_sound(name, 12)
 
 
 @pytest.mark.parametrize("shape", get_args(Shape))

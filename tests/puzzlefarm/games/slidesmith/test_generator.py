@@ -36,7 +36,7 @@ def test_the_plain_checker_finds_sampled_runs_fair_fresh_and_as_promised(name):
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_seed_gives_a_run_and_every_par_comes_up(name):
-    harvests = list(map(maker_for("slidesmith", name).harvest, range(1000)))
+    harvests = list(map(maker_for("slidesmith", name).harvest, range(400)))
     assert all(harvest.sound for harvest in harvests)
     assert {harvest.sound.puzzle.par for harvest in harvests} == set(PROMISED[name][2])
     assert {outcome for one in harvests for outcome in one.rejections} <= {

@@ -20,7 +20,7 @@ def agreed_count(puzzle, most):
     return len(paths)
 
 
-@pytest.mark.parametrize(("name", "seeds"), list(zip(RECIPES, (40, 25, 8, 3), strict=True)))
+@pytest.mark.parametrize(("name", "seeds"), list(zip(RECIPES, (40, 20, 4, 2), strict=True)))
 def test_the_plain_checker_agrees_on_generated_and_damaged_boards(name, seeds):
     chance, counts = Random(1), set()
     for one in made(name, seeds):

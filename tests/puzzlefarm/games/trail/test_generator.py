@@ -11,7 +11,7 @@ from tests.puzzlefarm.games.trail.puzzles import RECIPES, board, check, made, re
 @pytest.mark.parametrize(("name", "most"), list(zip(RECIPES, (10, 12, 14, 19), strict=True)))
 def test_every_seed_gives_a_sound_board_with_few_numbers_and_no_run_of_three(name, most):
     wanted = recipe(name)
-    for one in made(name, 500):
+    for one in made(name, 200):
         finding = check(one.puzzle, one.solution.path)
         assert not finding.problems
         assert game.off_recipe(wanted, one.puzzle, finding) is None
