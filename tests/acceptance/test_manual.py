@@ -87,7 +87,8 @@ def files_in(folder):
 
 def test_the_gallery_is_what_the_command_makes_whatever_the_settings(shell):
     (shell.folder / "puzzlefarm.toml").write_text("[rules.seiche]\nmax_rings = 7")
-    shell.run("gallery --out gallery", PYTHONPATH="")
+    # With a cold cache this compiles every game.
+    shell.start("gallery --out gallery", PYTHONPATH="").finish(seconds=280)
     made, committed = files_in(shell.folder / "gallery"), files_in(DOCS / "gallery")
     stale = [name for name in made | committed if made.get(name) != committed.get(name)]
     assert stale == [], "Run: puzzlefarm gallery --out docs/gallery"
