@@ -7,13 +7,15 @@ A tag is 31 bits of the key's hash. Keys with one tag are told apart later, by c
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel, slots
 from puzzlefarm.kit.stream import STRIDE
 
 Ints = NDArray[np.int32]
 
 NONE = -1
 _BEFORE, _TAG, _ROW = range(3)
+_ABREAST = 16
+"""So many chains are walked in step, since each step waits for memory and the waits can overlap."""
 _SCATTER = np.uint64(STRIDE)
 
 
@@ -50,16 +52,28 @@ def gather(
     heads: Ints, links: Ints, keys: NDArray[np.int64], rows: NDArray[np.uint8], found: NDArray[np.uint8]
 ) -> int:
     """Copy the rows that share a key into `found`, as far as it has room, and count them all."""
-    count = 0
-    for key in keys:
-        tag = _tag_of(key)
-        entry = heads[tag & (len(heads) - 1)]
-        while entry != NONE:
-            if links[entry, _TAG] == tag:
-                if count < len(found):
-                    source, target = rows[links[entry, _ROW]], found[count]
-                    for place in range(len(source)):
-                        target[place] = source[place]
-                count += 1
-            entry = links[entry, _BEFORE]
+    count, entries, tags = 0, slots(_ABREAST, 0), slots(_ABREAST, 0)
+    for start in range(0, len(keys), _ABREAST):
+        walking = min(_ABREAST, len(keys) - start)
+        for chain in range(walking):
+            tags[chain] = _tag_of(keys[start + chain])
+            entries[chain] = heads[tags[chain] & (len(heads) - 1)]
+        while walking:
+            going_on = 0
+            for chain in range(walking):
+                entry, tag = entries[chain], tags[chain]
+                if entry != NONE:
+                    if links[entry, _TAG] == tag:
+                        _copy_row(rows, links[entry, _ROW], found, count)
+                        count += 1
+                    entries[going_on], tags[going_on] = links[entry, _BEFORE], tag
+                    going_on += 1
+            walking = going_on
     return count
+
+
+@inlined
+def _copy_row(rows: NDArray[np.uint8], row: int, found: NDArray[np.uint8], place: int) -> None:
+    if place < len(found):
+        for index in range(np.uint64(rows.shape[1])):
+            found[np.uint64(place), index] = rows[np.uint64(row), index]

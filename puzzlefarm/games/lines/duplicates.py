@@ -1,14 +1,14 @@
 """Puzzles that are one puzzle, turned, mirrored or with their lines listed in another order."""
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
 
 from puzzlefarm.games.lines.model import Puzzle
-from puzzlefarm.kit.motions import Motion, motions_of
+from puzzlefarm.kit.motions import motions_of
 
-_ARROWS = {(-1, 0): "^", (1, 0): "v", (0, -1): "<", (0, 1): ">"}
-_HEAD = "o"
+_UP, _DOWN, _LEFT, _RIGHT, _HEAD = b"^v<>o"
+_TRANSPOSED, _UPSIDE_DOWN, _HALF_TURNED = (
+    bytes.maketrans(b"^v<>", moved) for moved in (b"<>^v", b"v^<>", b"v^><")
+)
 
 
 def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
@@ -20,19 +20,24 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
 
 def duplicate_key(puzzle: Puzzle) -> bytes:
     """The least of the moved boards, written with an arrow on each square to the next of its line."""
-    squares = list(map(list, puzzle.shape))
+    height, width = puzzle.height, puzzle.width
+    squares = bytearray("".join(puzzle.shape).encode())
+    arrows = {-width: _UP, width: _DOWN} | ({-1: _LEFT, 1: _RIGHT} if width > 1 else {})
     for line in puzzle.lines:
-        for (row, column), (next_row, next_column) in pairwise(line):
-            squares[row][column] = _ARROWS[next_row - row, next_column - column]
-        squares[line[-1][0]][line[-1][1]] = _HEAD
-    rows = list(map("".join, squares))
-    return min(
-        "/".join(motion.of_rows(rows)).translate(_moved_arrows(motion))
-        for motion in motions_of(puzzle.height, puzzle.width)
-    ).encode()
+        row, column = line[0]
+        place = row * width + column
+        for row, column in line[1:]:
+            following = row * width + column
+            squares[place], place = arrows[following - place], following
+        squares[place] = _HEAD
+    boards = [_rows(squares, width)]
+    if height == width:
+        boards.append([squares[column::width].translate(_TRANSPOSED) for column in range(width)])
+    upright = [b"/".join(rows) for rows in boards] + [
+        b"/".join(rows[::-1]).translate(_UPSIDE_DOWN) for rows in boards
+    ]
+    return min(upright + [text[::-1].translate(_HALF_TURNED) for text in upright])
 
 
-@cache
-def _moved_arrows(motion: Motion) -> dict[int, str]:
-    # A board of one square keeps [0, 0] in place, so a step moves as a cell does.
-    return {ord(arrow): _ARROWS[motion.of_cell(step, 1, 1)] for step, arrow in _ARROWS.items()}
+def _rows(squares: bytearray, width: int) -> list[bytearray]:
+    return [squares[start : start + width] for start in range(0, len(squares), width)]
