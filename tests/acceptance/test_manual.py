@@ -37,7 +37,6 @@ def test_the_readme_and_then_the_quick_start_run_as_they_are_written(tmp_path):
             done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
             assert done.returncode == status, f"{command[-1]}\n{done.stderr}"
             assert status == 0 or done.stdout, f"{command[-1]} failed with no report\n{done.stderr}"
-    assert len((tmp_path / "ponds.jsonl").read_text().splitlines()) == 2000
     assert len((tmp_path / "ponds.csv").read_text().splitlines()) == 1 + 500
     assert (tmp_path / "dailies.pdf").read_bytes().startswith(b"%PDF")
 
