@@ -3,17 +3,22 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 VENV := .venv/.synced
+PACKAGES := cli monitoring publishing puzzlefarm scheduler storage workers
+# One more than the cores, as tests of a farm spend some of their time waiting.
+TESTERS := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 .PHONY: run setup test lint benchmark
 
-run: $(VENV)
+run: setup
 	$(BIN)/puzzlefarm run seiche six-fish --count 1000
 
+# Where Python may not write bytecode by itself, every command would compile the source again.
 setup: $(VENV)
+	@$(BIN)/python -m compileall -q $(PACKAGES)
 
-test: $(VENV)
+test: setup
 	$(BIN)/puzzlefarm compile
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses $(TESTERS) --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)
 	$(BIN)/ruff check
@@ -21,8 +26,8 @@ lint: $(VENV)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: $(VENV)
-	$(BIN)/python -m benchmarks
+benchmark: setup
+	$(BIN)/python -m benchmarks $(if $(BASELINE),--baseline $(BASELINE))
 
 $(VENV): pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --python $(PYTHON)

@@ -3,6 +3,7 @@
 A command imports what it needs when it runs, so that help and light commands start at once.
 """
 
+import gc
 import os
 import sys
 import traceback
@@ -117,6 +118,8 @@ def _fail(message: str, status: int) -> int:
 
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # At its usual pace the collector takes a tenth of the start-up, and more of a worker's time.
+    gc.set_threshold(50_000)
     interrupts.install()
     status = exit_status_of(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):

@@ -17,6 +17,8 @@ from tests.servers import free_port, wait_until
 ROOT = Path(__file__).parent.parent
 PLUGINS = ROOT / "tests/plugins"
 GAMES = sorted(path.parent.name for path in ROOT.glob("puzzlefarm/games/*/recipes.toml"))
+QUICK_COMPILING = {"NUMBA_OPT": "0"}
+"""For a test that compiles afresh. It takes half as long, and must give the same puzzles."""
 COMMAND = Path(sys.executable).with_name("puzzlefarm")
 
 

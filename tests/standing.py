@@ -35,7 +35,7 @@ class StandingFarm:
             with suppress(Unreachable):
                 return condition(self.status())
 
-        return wait_until(holds, seconds, pause=0.03)
+        return wait_until(holds, seconds, pause=0.06)
 
     def status(self):
         return read_status(self.bank).to_dict()

@@ -1,6 +1,5 @@
 """Celery's prefork worker, run in a thread so that the command keeps its main thread and its signals."""
 
-import gc
 import logging
 import os
 import signal
@@ -85,8 +84,6 @@ class Pool:
     def _in_new_child(self, **_: Any) -> None:
         # Celery asks Linux for the same, but a parent can die before that, and other systems cannot.
         end_with_parent(self._parent)
-        # A range keeps thousands of small objects alive, which the collector would walk again and again.
-        gc.set_threshold(50_000)
         slot = self._slots[current_process().index]  # type: ignore[attr-defined]
         self._child = self._make_child(slot)
         slot.move_in()

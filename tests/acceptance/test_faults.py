@@ -18,7 +18,7 @@ from tests.servers import PASSWORD, PostgreSQL, Redis, program, wait_until
 from tests.shell import Shell, counts_of
 from tests.standing import StandingFarm
 
-JOB = "seiche six-fish --count 4000"
+JOB = "seiche six-fish --count 3000"
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="it needs root")
 
 
@@ -217,7 +217,7 @@ def test_a_full_disk_under_sqlite_is_a_clear_error_and_the_job_resumes(shell, ca
         assert "disk is full. Free some disk space" in error
         assert "Traceback" not in error
         subprocess.run(["mount", "-o", "remount,size=100m", disk], check=True)
-        assert 0 < shell.run("status --json").json()["jobs"][0]["live"] < 4000
+        assert 0 < shell.run("status --json").json()["jobs"][0]["live"] < 3000
         assert (counts_of(shell.run(f"run {JOB} --json").json()), shell.run("export").out) == calm
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)

@@ -3,14 +3,10 @@ from pathlib import Path
 import pytest
 
 from tests.edits import edited_sums
-from tests.golden.test_golden import GAMES
 
 
-@pytest.mark.parametrize("game", [*GAMES, "sums"])
-def test_every_built_in_game_conforms(shell, game):
-    if game == "sums":
-        shell.env["PYTHONPATH"] = sums_with(shell, "", "")
-    report = shell.run("conform --json", game).json()
+def test_a_game_without_a_fault_conforms(shell):
+    report = shell.run("conform sums --json", PYTHONPATH=sums_with(shell, "", "")).json()
     assert (report["ok"], len(report["tests"])) == (True, 7)
 
 

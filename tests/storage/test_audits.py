@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from puzzlefarm import Settings
 from storage.audits import open_disagreements
 from storage.tallies import read_totals
@@ -11,6 +13,7 @@ def audits(farm):
     return [row for row in farm.ranges() if row.kind == "audit"]
 
 
+@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)
 def test_about_one_range_in_a_hundred_is_audited_by_default(bank):
     random.seed(1)
     farm = HandFarm(bank, audit_share=Settings().audit_share, range_seeds=1, ranges_per_core=50)

@@ -1,0 +1,81 @@
+"""Makes a small bank with every table filled, and notes what the commands say of it.
+
+For each new format that is released, add its bank with: python -m tests.releases.banks
+"""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+from monitoring.metrics import exposition
+from publishing.packs import write_pack
+from publishing.vetoes import veto_puzzles
+from storage import roster
+from storage.collections import read_collections, record_in
+from storage.puzzles import banked_records
+from storage.reports import read_reports
+from storage.reverifications import request_unattended
+from storage.schema import REVISIONS, open_bank
+from storage.tables import Disagreement
+from tests.by_hand import HandFarm
+from tests.monitoring.scrapes import Scrape
+from tests.publishing.studio import Studio, chapter
+from tests.shell import GAMES
+
+FOLDER = Path(__file__).parent
+_REPORT_KEYS = ("job", "game", "recipe", "state", "seeds", "tries", "outcomes")
+
+
+def contents_of(bank):
+    """What a user can get out of it."""
+    reports = (report.to_dict() for report in read_reports(bank))
+    samples = Scrape(exposition(bank).decode()).samples
+    return {
+        "live": [record.to_dict() for record in banked_records(bank)],
+        "quarantined": [record.to_dict() for record in banked_records(bank, state="quarantined")],
+        "collections": {
+            one.row.name: [record_in(slot).to_dict() for slot in one.slots] for one in read_collections(bank)
+        },
+        "jobs": [{key: report[key] for key in _REPORT_KEYS} for report in reports],
+        "metrics": sorted({f"{sample.name}{{{','.join(sorted(sample.labels))}}}" for sample in samples}),
+    }
+
+
+def fill(bank, scratch):
+    farm = HandFarm(bank, range_seeds=4)
+    for game in GAMES:
+        farm.run(game, "five-fish" if game == "seiche" else "easy", count=8 if game == "seiche" else 2)
+    studio = Studio(bank, "seiche")
+    levels = studio.ladder(
+        chapter("Lessons", 2, "teach-1", "teach-2", in_order=True), chapter("Étang", 4, "five-fish")
+    )
+    studio.daily("five-fish", first=date(2026, 1, 1), days=4)
+    write_pack(bank, studio.settings, "main", scratch)
+    veto_puzzles(bank, studio.settings, [levels[3]["id"]])
+    request_unattended(bank, [studio.game], farm.settings, date(2026, 1, 1))
+    farm.settle()
+    farm.reverify("seiche", max_rings=7)
+    studio.repair()
+
+    # A job in mid-flight, with its second range staged and its first still to come.
+    job = farm.submit("seiche", "four-fish", seeds=range(8))
+    farm.start()
+    farm.deliver(farm.mail[1])
+    roster.scheduler_heartbeat(bank, 0)
+    with bank.writing() as session:
+        session.add(Disagreement(job=job, first=0, last=3, author="first", auditor="second", found_at=0))
+    farm.sql("UPDATE workers SET host = 'example', deadline = 0")
+    farm.sql("UPDATE schedulers SET host = 'example'")
+
+
+if __name__ == "__main__":
+    file = FOLDER / f"bank-{REVISIONS[-1]}.sqlite"
+    if file.exists():
+        raise SystemExit(f"{file.name} is released, and stays as it is.")
+    with open_bank(file, create=True) as opened:
+        fill(opened, file.with_suffix(".json"))
+        file.with_suffix(".json").write_text(json.dumps(contents_of(opened)) + "\n")
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript("PRAGMA journal_mode = DELETE; PRAGMA page_size = 1024; VACUUM")

@@ -1,0 +1,143 @@
+"""All that a program can be written against.
+
+After adding to it, record the additions with: python -m tests.releases.surface
+"""
+
+import inspect
+import json
+import pkgutil
+from importlib import import_module
+from pathlib import Path
+
+from typer.main import get_command
+
+import puzzlefarm
+from cli.main import app
+from puzzlefarm import kit
+from puzzlefarm.catalog import built_in_recipes, load_game
+from puzzlefarm.models import Model
+from tests.shell import GAMES
+
+FILE = Path(__file__).with_name("surface.json")
+FOR_GAMES = [
+    *(f"puzzlefarm.{name}" for name in ("errors", "formats", "game", "models", "picture")),
+    *(f"puzzlefarm.kit.{module.name}" for module in pkgutil.iter_modules(kit.__path__)),
+]
+
+
+def commands():
+    """Each command's arguments in order, then its options. One that may be left out ends in "?"."""
+    return {
+        name: {
+            "arguments": [
+                one.name + "?" * (not one.required)
+                for one in command.params
+                if one.param_type_name == "argument"
+            ],
+            "options": sorted(
+                flag + "?" * (not one.required)
+                for one in command.params
+                if one.param_type_name == "option"
+                for flag in (*one.opts, *one.secondary_opts)
+            ),
+        }
+        for name, command in get_command(app).commands.items()
+    }
+
+
+def keys_of(model):
+    return [name + "?" * (not field.is_required()) for name, field in model.model_fields.items()]
+
+
+def parameters_of(value):
+    if inspect.isclass(value) and issubclass(value, Model):
+        return []
+    try:
+        parameters = inspect.signature(getattr(value, "py_func", value)).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    required = (
+        inspect.Parameter.POSITIONAL_ONLY,
+        inspect.Parameter.POSITIONAL_OR_KEYWORD,
+        inspect.Parameter.KEYWORD_ONLY,
+    )
+    return [one.name + "?" * (one.default is not one.empty or one.kind not in required) for one in parameters]
+
+
+def python_names():
+    values = {f"puzzlefarm.{name}": getattr(puzzlefarm, name) for name in puzzlefarm.__all__}
+    for module in FOR_GAMES:
+        for name, value in vars(import_module(module)).items():
+            if not name.startswith("_") and getattr(value, "__module__", None) == module and name != "log":
+                values[f"{module}.{name}"] = value
+    for name, value in list(values.items()):
+        if inspect.isclass(value):
+            members = (
+                item
+                for item in vars(value).items()
+                if inspect.isfunction(item[1]) or isinstance(item[1], property)
+            )
+            values |= {f"{name}.{key}": member for key, member in members if not key.startswith("_")}
+    return {name: parameters_of(value) for name, value in sorted(values.items())}
+
+
+def games():
+    found = {}
+    for game in map(load_game, GAMES):
+        models = {
+            name: keys_of(getattr(game.about, name))
+            for name in ("recipe", "rules", "puzzle", "solution", "position")
+        }
+        lists = {"recipes": built_in_recipes(game), "formats": [form.name for form in game.formats]}
+        found[game.about.name] = models | {
+            key: [f"{name}?" for name in names] for key, names in lists.items()
+        }
+    return found
+
+
+def surface():
+    settings = {"file": {"keys": keys_of(puzzlefarm.Settings)}}
+    return {
+        "commands": commands(),
+        "settings": settings,
+        "games": games(),
+        "python": {"names": python_names()},
+    }
+
+
+def breaks(released, today):
+    """How a program that was written against `released` could fail on `today`."""
+    for part, groups in released.items():
+        for group, lists in groups.items():
+            for name, old in lists.items():
+                new = today[part].get(group, {}).get(name)
+                if new is None:
+                    yield f"{group} {name} is gone"
+                else:
+                    in_order = part == "python" or name == "arguments"
+                    yield from (f"{group} {name}: {fault}" for fault in _faults(old, new, in_order))
+
+
+def _faults(old, new, in_order):
+    names = [one.rstrip("?") for one in new]
+    yield from (f"{one} is gone" for one in old if one.rstrip("?") not in names)
+    yield from (f"{one} is now required" for one in new if not one.endswith("?") and one not in old)
+    if in_order and names[: len(old)] != [one.rstrip("?") for one in old]:
+        yield "the order has changed"
+
+
+if __name__ == "__main__":
+    if FILE.exists() and (faults := list(breaks(json.loads(FILE.read_text()), surface()))):
+        raise SystemExit("\n".join(faults))
+    groups = (
+        f' "{part}": {{\n'
+        + ",\n".join(
+            f'  "{group}": {{\n'
+            + ",\n".join(f'   "{name}": {json.dumps(one)}' for name, one in lists.items())
+            + "\n  }"
+            for group, lists in some.items()
+        )
+        + "\n }"
+        for part, some in surface().items()
+    )
+    FILE.write_text("{\n" + ",\n".join(groups) + "\n}\n")
