@@ -25,9 +25,10 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
         found, overviews = read_status(bank), read_overviews(bank, settings)
-    print_json(found.to_dict() | {"collections": overviews}) if as_json else print(
-        status_summary(found, overviews)
-    )
+    if as_json:
+        print_json(found.to_dict() | {"collections": overviews})
+    else:
+        print(status_summary(found, overviews))
 
 
 def export(
@@ -60,21 +61,22 @@ def export(
     wanted = (state or PuzzleState.LIVE).lower()
     if wanted not in list(PuzzleState):
         raise unknown("state", wanted, map(str, PuzzleState))
+    damage: list[Damaged] = []
     with open_bank(settings.db) as bank:
-        damage: list[Damaged] = []
         names = banked_names(bank, settings, game, recipe)
-        if collection is not None:
+        if collection is None:
+            records, omission = banked_records(bank, *names, wanted, damage.append), None
+        else:
             from publishing.exports import records_of_collection
 
             records, omission = records_of_collection(bank, collection, *names, wanted)
-            print_records(records, form, as_json, solved)
-            if omission and state is None:
-                raise AnswerIsNo(omission)
-            return log.warning("%s", omission) if omission else None
-        print_records(banked_records(bank, *names, wanted, damage.append), form, as_json, solved)
+        print_records(records, form, as_json, solved)
     if damage:
         raise Damaged(f"{len(damage):,} could not be written. {damage[0]}")
-    return None
+    if omission and state is None:
+        raise AnswerIsNo(omission)
+    if omission:
+        log.warning("%s", omission)
 
 
 def import_(

@@ -152,7 +152,8 @@ def drop(name: Name, db: Db = None) -> None:
     Example:
       puzzlefarm drop trial
     """
-    from storage.collections import drop_collection, read_collection
+    from storage.collection_changes import drop_collection
+    from storage.collections import read_collection
     from storage.schema import open_bank
 
     with open_bank(settings_from(db=db).db) as bank:
@@ -203,7 +204,7 @@ def _bank_for(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Ban
 
 
 def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bool) -> None:
-    from cli.summaries import collection_summary
+    from cli.collection_summaries import collection_summary
     from publishing.desk import today_in
     from publishing.overviews import overview_of
     from storage.collections import read_collection
@@ -215,7 +216,7 @@ def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bo
 
 
 def _print_repair(done: "Repair", as_json: bool) -> None:
-    from cli.summaries import repair_summary
+    from cli.collection_summaries import repair_summary
 
     print_json(done.to_dict()) if as_json else print(repair_summary(done))
     if done.failures:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from cli.collection_summaries import collection_headline, use_in_words
 from cli.printing import table
 from puzzlefarm import outcomes
 from puzzlefarm.figures import duration
@@ -14,9 +14,6 @@ from storage.reports import Report
 from storage.reverification_reports import ReverificationReport
 from storage.status import Status
 from storage.worker_reports import WorkerReport
-
-if TYPE_CHECKING:
-    from publishing.repairs import Repair
 
 _MOST_LISTED = 10
 
@@ -111,7 +108,7 @@ def reverification_headline(report: ReverificationReport) -> str:
 def reverification_summary(report: ReverificationReport) -> str:
     """Every level and date is named, as someone must act on each, but only the bank's first puzzles."""
     rows = [
-        (one.id, one.recipe, one.result, ",".join(one.problems), _use_in_words(one.use))
+        (one.id, one.recipe, one.result, ",".join(one.problems), use_in_words(one.use))
         for one in report.slots
     ]
     listed = list(islice(report.affected, _MOST_LISTED))
@@ -122,50 +119,4 @@ def reverification_summary(report: ReverificationReport) -> str:
         lines.append(f"  and {more:,} more, which --json lists.")
     if any(one.problems for one in report.slots):
         lines.append("`puzzlefarm repair` replaces the levels and dates that are broken or out of order.")
-    return "\n".join(lines)
-
-
-def _use_in_words(use: Json) -> str:
-    where = use.get("date") or f"level {use['level']}"
-    return f"{use['collection']}, {where}"
-
-
-def collection_headline(overview: Json) -> str:
-    words = "{kind} {name!r} of {game}: {puzzles:,} puzzles".format(**overview)
-    words = words[0].upper() + words[1:]
-    if "added" in overview:
-        words += f", {overview['added']:,} of them new"
-    if overview.get("first"):
-        words += f", from {overview['first']} to {overview['last']}, with {overview['days_left']:,} days left"
-    faults = {"quarantined": overview["quarantined"], "out of order": overview.get("out_of_order")}
-    return words + "." + "".join(f" {len(some):,} {fault}." for fault, some in faults.items() if some)
-
-
-def collection_summary(overview: Json) -> str:
-    if "chapters" not in overview:
-        return f"{collection_headline(overview)}\n{overview['skipped']:,} moved on to a later seed."
-    rows = [("LEVELS", "SCORES", "CHAPTER", "RECIPES")] + [
-        (
-            "{}–{}".format(*one["levels"]),
-            "{:.10g}–{:.10g}".format(*one["scores"]),
-            one["name"] or "",
-            ", ".join(one["recipes"]),
-        )
-        for one in overview["chapters"]
-    ]
-    return f"{collection_headline(overview)}\n{table(rows, '>><<', indent='  ')}"
-
-
-def repair_summary(done: "Repair") -> str:
-    rows = [
-        (_use_in_words(one.to_dict()), ",".join(one.problems), f"{one.old.id} → {one.new.id}")
-        for one in done.replaced
-    ]
-    lines = (
-        [f"Replaced {len(rows):,}.", table(rows, "<<<", indent="  ")] if rows else ["Nothing was replaced."]
-    )
-    if done.left:
-        lines.append(
-            f"{len(done.left):,} past puzzles stay as they are, withdrawn. --past replaces them too."
-        )
     return "\n".join(lines)

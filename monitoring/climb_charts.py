@@ -11,7 +11,7 @@ import numpy as np
 
 from monitoring.upkeep import Upkeep
 from puzzlefarm.climbs import OUT_OF_ORDER
-from storage.collections import Entry
+from storage.collections import Listing
 
 HEIGHT, TOP, BOTTOM = 250, 26, 224
 _LABEL_HEIGHT = 13
@@ -119,7 +119,7 @@ def climb_of(upkeep: Upkeep) -> Climb:
     return Climb(" ".join(line), axis.labels, axis.jumps, list(_chapters(levels)), columns, faults)
 
 
-def _chapters(levels: Sequence[Entry]) -> Iterator[Chapter]:
+def _chapters(levels: Sequence[Listing]) -> Iterator[Chapter]:
     x = 0.0
     for name, group in groupby(levels, key=lambda one: one.chapter):
         own = list(group)
@@ -132,7 +132,7 @@ def _score(score: float) -> str:
     return f"{round(score, 2):,.10g}"
 
 
-def _figures(levels: Sequence[Entry]) -> str:
+def _figures(levels: Sequence[Listing]) -> str:
     first, last = levels[0].place, levels[-1].place
     where = f"Level {first:,}" if first == last else f"Levels {first:,}–{last:,}"
     scores = [one.score for one in levels if one.problems is None]
@@ -142,13 +142,13 @@ def _figures(levels: Sequence[Entry]) -> str:
     return f"{where}, score {least}" if least == most else f"{where}, scores {least}–{most}"
 
 
-def _in_full(levels: Sequence[Entry]) -> str:
+def _in_full(levels: Sequence[Listing]) -> str:
     chapters = dict.fromkeys(one.chapter for one in levels if one.chapter)
     recipes = dict.fromkeys(one.recipe for one in levels)
     return "\n".join([_figures(levels), *chapters, ", ".join(recipes)])
 
 
-def _fault_in_words(levels: Sequence[Entry]) -> str:
+def _fault_in_words(levels: Sequence[Listing]) -> str:
     first, *more = levels
     cause = f": {first.problems.replace(',', ', ')}" if first.problems else ", out of order"
     return _figures([first]) + cause + (f"\nAnd {len(more):,} more up to {more[-1].label}" if more else "")

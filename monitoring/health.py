@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from monitoring.upkeep import Upkeep
 from storage.audits import disagreement_in_words
-from storage.collections import Entry
+from storage.collections import Listing
 from storage.status import Status
 from storage.tables import ReverificationState
 
@@ -60,7 +60,7 @@ def _needs(upkeep: Upkeep) -> Iterator[str]:
             )
 
 
-def _named(entries: Sequence[Entry], fault: str) -> str:
+def _named(entries: Sequence[Listing], fault: str) -> str:
     labels = list(dict.fromkeys(entry.label for entry in entries))
     more = f" and {len(labels) - _MOST_NAMED:,} more" if labels[_MOST_NAMED:] else ""
     return f"{', '.join(labels[:_MOST_NAMED])}{more} {'are' if labels[1:] else 'is'} {fault}"

@@ -7,7 +7,7 @@ from publishing.calendars import days_left
 from publishing.desk import today_in
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
-from storage.collections import Entry, Outline, is_past
+from storage.collections import Listing, Outline, is_past
 from storage.outlines import read_outlines
 
 FEW_DAYS = 30
@@ -16,11 +16,11 @@ FEW_DAYS = 30
 
 @dataclass(frozen=True)
 class Upkeep:
-    outline: Outline[Entry]
+    outline: Outline[Listing]
     today: date
-    quarantined: list[Entry]
+    quarantined: list[Listing]
     """Without past dates, which are withdrawn and need no repair."""
-    out_of_order: list[Entry]
+    out_of_order: list[Listing]
     days_left: int | None
     """None for a ladder."""
 
@@ -33,7 +33,7 @@ class Upkeep:
         return self.days_left is not None and self.days_left < FEW_DAYS
 
 
-def upkeep_of(outline: Outline[Entry], today: date) -> Upkeep:
+def upkeep_of(outline: Outline[Listing], today: date) -> Upkeep:
     quarantined = [entry for entry in outline.quarantined if not is_past(entry, today)]
     left = None if outline.is_ladder else days_left(outline, today)
     return Upkeep(outline, today, quarantined, outline.out_of_order, left)

@@ -24,7 +24,8 @@ from puzzlefarm.settings import Settings
 from puzzlefarm.verdicts import guarded_check
 from storage.applying import evidence_of
 from storage.bank import Bank
-from storage.collections import NOTHING, SLOT_FAULTS, Change, Contents, former_slots
+from storage.collection_changes import Change
+from storage.collections import NOTHING, SLOT_FAULTS, Contents, former_slots
 from storage.importing import ImportReport
 from storage.tables import Collection, CollectionKind, Slot
 

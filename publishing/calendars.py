@@ -14,7 +14,8 @@ from puzzlefarm.admission import candidate_of
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.makers import Maker
 from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
-from storage.collections import Change, Entry, Outline
+from storage.collection_changes import Change
+from storage.collections import Listing, Outline
 from storage.tables import CollectionKind, Slot
 
 log = logging.getLogger(__name__)
@@ -87,7 +88,7 @@ def puzzle_for(day: date, maker: Maker, company: Company, barren_tries: int) -> 
     )
 
 
-def days_left(contents: Outline[Slot | Entry], today: date) -> int:
+def days_left(contents: Outline[Slot | Listing], today: date) -> int:
     """From today up to the first date that lacks a puzzle or has a quarantined one, once it has begun."""
     sound = {slot.date for slot in contents.slots} - {slot.date for slot in contents.quarantined}
     if not contents.slots:

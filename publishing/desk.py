@@ -16,7 +16,8 @@ from puzzlefarm.recipes import Definition, define
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
 from storage.clock import time_of
-from storage.collections import Change, Contents, Overtaken, commit_changes, find_collection, read_shelf
+from storage.collection_changes import Change, Overtaken, commit_changes
+from storage.collections import Contents, find_collection, read_shelf
 from storage.games import rules_in_force
 from storage.tables import Collection, CollectionKind, Slot, Veto
 

@@ -1,5 +1,7 @@
 """A collection's records, for `export`."""
 
+from collections.abc import Iterator
+
 from publishing.editions import listed
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.records import Record
@@ -10,7 +12,7 @@ from storage.tables import PuzzleState
 
 def records_of_collection(
     bank: Bank, name: str, game: str | None, recipe: str | None, state: str
-) -> tuple[list[Record], str | None]:
+) -> tuple[Iterator[Record], str | None]:
     """With a message that names the slots which an export of live ones leaves out."""
     contents = read_collection(bank, name)
     contents.refuse_gaps()
@@ -21,8 +23,8 @@ def records_of_collection(
     slots = [slot for slot in contents.slots if recipe in (None, slot.recipe)]
     quarantined = [slot for slot in slots if slot.problems]
     if state == PuzzleState.QUARANTINED:
-        return [record_in(slot) for slot in quarantined], None
+        return map(record_in, quarantined), None
     omission = (
         f"These are quarantined, and were left out: {listed(quarantined)}. --state quarantined writes them."
     )
-    return [record_in(slot) for slot in slots if not slot.problems], omission if quarantined else None
+    return (record_in(slot) for slot in slots if not slot.problems), omission if quarantined else None

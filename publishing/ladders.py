@@ -11,7 +11,8 @@ from publishing.plans import Chapter, Plan, built_in_plan
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.models import Json, parse
 from puzzlefarm.recipes import Definition
-from storage.collections import Change, Contents
+from storage.collection_changes import Change
+from storage.collections import Contents
 from storage.tables import CollectionKind, Slot
 
 

@@ -8,12 +8,12 @@ from publishing.desk import today_in
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
-from storage.collections import Entry, Outline, use_of
+from storage.collections import Listing, Outline, use_of
 from storage.outlines import read_outlines
 from storage.tables import Slot
 
 
-def overview_of(contents: Outline[Slot | Entry], today: date) -> Json:
+def overview_of(contents: Outline[Slot | Listing], today: date) -> Json:
     row, slots = contents.row, contents.slots
     overview: Json = {
         "name": row.name,

@@ -11,7 +11,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
-from storage.collections import Overtaken, version_for
+from storage.collection_changes import Overtaken, version_for
 
 SCHEMA = "puzzlefarm-pack/1"
 SCHEMA_FILE = Path(__file__).with_name("pack.schema.json")

@@ -14,7 +14,8 @@ from puzzlefarm.errors import quoted
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
-from storage.collections import Change, is_past, read_collection, read_collections, use_of
+from storage.collection_changes import Change
+from storage.collections import is_past, read_collection, read_collections, use_of
 from storage.tables import CollectionKind, Slot
 
 _IN_THE_WAY = "in-the-way"

@@ -12,7 +12,8 @@ from puzzlefarm.records import is_puzzle_id
 from puzzlefarm.settings import Settings
 from storage.applying import evidence_of
 from storage.bank import Bank
-from storage.collections import SLOT_FAULTS, Change, slot_with_id
+from storage.collection_changes import Change
+from storage.collections import SLOT_FAULTS, slot_with_id
 from storage.puzzles import banked_key
 from storage.tables import Slot, Veto
 

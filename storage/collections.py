@@ -1,4 +1,4 @@
-"""Ladders and calendars: read whole, and changed in one transaction."""
+"""Ladders and calendars, as they are read from the bank."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -10,16 +10,12 @@ from typing import Generic, NamedTuple, TypeVar
 from sqlmodel import Session, col, select
 
 from puzzlefarm.climbs import Rung, out_of_order
-from puzzlefarm.errors import AnswerIsNo, BadInput, quoted, unknown
-from puzzlefarm.game import AnyGame
-from puzzlefarm.models import Json, Model
+from puzzlefarm.errors import AnswerIsNo, quoted, unknown
+from puzzlefarm.models import Json
 from puzzlefarm.outcomes import DUPLICATE, LOOKALIKE
 from puzzlefarm.rechecking import VETOED
 from puzzlefarm.records import Record
 from storage.bank import Bank
-from storage.bulk import insert_unless_there
-from storage.clock import now
-from storage.games import enrol_game, lock_game
 from storage.puzzles import record_of
 from storage.tables import Collection, CollectionKind, Slot, Veto
 
@@ -33,11 +29,7 @@ SLOT_FAULTS = {
 }
 
 
-class Overtaken(Exception):
-    """Another command has changed the game's collections since they were read."""
-
-
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     """A slot without its record."""
 
     collection: str
@@ -55,12 +47,12 @@ class Entry(NamedTuple):
         return self.date or f"level {self.place}"
 
 
-SlotT_co = TypeVar("SlotT_co", bound=Slot | Entry, covariant=True)
+SlotT_co = TypeVar("SlotT_co", bound=Slot | Listing, covariant=True)
 
 
 @dataclass(frozen=True)
 class Outline(Generic[SlotT_co]):
-    """A collection with its slots or their entries, in its own order."""
+    """A collection with its slots or their listings, in its own order."""
 
     row: Collection
     slots: Sequence[SlotT_co]
@@ -122,6 +114,10 @@ def _stamp(rows: Sequence[Collection], vetoes: Sequence[Veto]) -> tuple[object, 
     return [(row.name, row.revision) for row in rows], [veto.id for veto in vetoes]
 
 
+def stamp_in(session: Session, game: str) -> tuple[object, ...]:
+    return _stamp(collection_rows(session, game), _vetoes(session, game))
+
+
 def collection_rows(session: Session, game: str | None = None) -> list[Collection]:
     rows = session.exec(select(Collection).where(~col(Collection.is_dropped)))
     return sorted((row for row in rows if game in (None, row.game)), key=lambda row: row.name)
@@ -131,13 +127,15 @@ def _vetoes(session: Session, game: str) -> Sequence[Veto]:
     return session.exec(select(Veto).where(Veto.game == game).order_by(Veto.id)).all()
 
 
-def _contents(session: Session, row: Collection) -> Contents:
+def contents_in(session: Session, row: Collection) -> Contents:
     query = select(Slot).where(Slot.collection == row.name, IS_CURRENT)
     return Contents(row, sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place)))
 
 
 def shelf_in(session: Session, game: str) -> Shelf:
-    return Shelf([_contents(session, row) for row in collection_rows(session, game)], _vetoes(session, game))
+    return Shelf(
+        [contents_in(session, row) for row in collection_rows(session, game)], _vetoes(session, game)
+    )
 
 
 def read_shelf(bank: Bank, game: str) -> Shelf:
@@ -147,7 +145,7 @@ def read_shelf(bank: Bank, game: str) -> Shelf:
 
 def read_collections(bank: Bank) -> list[Contents]:
     with bank.snapshot() as session:
-        return [_contents(session, row) for row in collection_rows(session)]
+        return [contents_in(session, row) for row in collection_rows(session)]
 
 
 def _folded(name: str) -> str:
@@ -167,7 +165,7 @@ def read_collection(bank: Bank, name: str) -> Contents:
         rows = collection_rows(session)
         for row in rows:
             if _folded(row.name) == _folded(name):
-                return _contents(session, row)
+                return contents_in(session, row)
     raise unknown("collection", name, [row.name for row in rows])
 
 
@@ -176,73 +174,6 @@ def former_slots(bank: Bank, name: str) -> set[tuple[str | None, int, str]]:
     query = select(Slot.date, Slot.place, Slot.id).where(Slot.collection == name, ~IS_CURRENT)
     with bank.reading() as session:
         return {(day, place, id_) for day, place, id_ in session.exec(query)}
-
-
-@dataclass(frozen=True)
-class Change:
-    row: Collection
-    """With the plan and the definitions that it is to have. It is made if it does not exist."""
-    added: Sequence[Slot] = ()
-    retired: Sequence[Slot] = ()
-    amended: Sequence[Slot] = ()
-
-
-def commit_changes(
-    bank: Bank,
-    game: AnyGame,
-    rules: Model,
-    seen: Shelf,
-    changes: Sequence[Change],
-    vetoes: Sequence[Veto] = (),
-) -> None:
-    """All or nothing. Raises `Overtaken` unless the game's collections are still as `seen`."""
-    name = game.about.name
-    with bank.writing() as session:
-        enrol_game(session, game, rules)
-        if _stamp(collection_rows(session, name), _vetoes(session, name)) != seen.stamp:
-            raise Overtaken
-        for veto in vetoes:
-            veto.created_at = now(session)
-            session.merge(veto)
-        for change in changes:
-            _commit(session, change)
-
-
-def _commit(session: Session, change: Change) -> None:
-    wanted = change.row
-    insert_unless_there(session, Collection(name=wanted.name, game=wanted.game, kind=wanted.kind))
-    row = session.get_one(Collection, wanted.name, with_for_update=True, populate_existing=True)
-    if row.game != wanted.game and not row.is_dropped:
-        raise BadInput(f"{quoted(row.name)} has just become a {row.kind} of {row.game}. Choose another name.")
-    row.game, row.kind, row.plan, row.definitions = wanted.game, wanted.kind, wanted.plan, wanted.definitions
-    if wanted.version > row.version:
-        row.version, row.digest = wanted.version, wanted.digest
-    row.revision, row.is_dropped, time = row.revision + 1, False, now(session)
-    for slot in change.retired:
-        slot.retired_at = time
-    session.add_all([*change.retired, *change.amended, *change.added])
-
-
-def drop_collection(bank: Bank, row: Collection) -> None:
-    """Its records can still be shown, and its name keeps its version."""
-    with bank.writing() as session:
-        lock_game(session, row.game)
-        contents, time = _contents(session, session.get_one(Collection, row.name)), now(session)
-        contents.row.is_dropped, contents.row.revision = True, contents.row.revision + 1
-        for slot in contents.slots:
-            slot.retired_at = time
-
-
-def version_for(bank: Bank, seen: Collection, digest: str) -> int:
-    """The version of the pack that has this digest: the last one, or else the next."""
-    with bank.writing() as session:
-        lock_game(session, seen.game)
-        row = session.get_one(Collection, seen.name)
-        if row.revision != seen.revision:
-            raise Overtaken
-        if row.digest != digest:
-            row.version, row.digest = row.version + 1, digest
-        return row.version
 
 
 def record_in(slot: Slot) -> Record:
@@ -261,11 +192,11 @@ def record_in(slot: Slot) -> Record:
     )
 
 
-def is_past(slot: Slot | Entry, today: date) -> bool:
+def is_past(slot: Slot | Listing, today: date) -> bool:
     return slot.date is not None and slot.date < today.isoformat()
 
 
-def use_of(slot: Slot | Entry) -> Json:
+def use_of(slot: Slot | Listing) -> Json:
     """How a report names a slot."""
     return {"collection": slot.collection} | ({"date": slot.date} if slot.date else {"level": slot.place})
 

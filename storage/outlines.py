@@ -4,20 +4,20 @@ from sqlalchemy import select
 from sqlmodel import col
 
 from storage.bank import Bank
-from storage.collections import IS_CURRENT, Entry, Outline, collection_rows
+from storage.collections import IS_CURRENT, Listing, Outline, collection_rows
 from storage.tables import Slot
 
 _ENTRIES = (
-    select(*(getattr(Slot, name) for name in Entry._fields))
+    select(*(getattr(Slot, name) for name in Listing._fields))
     .where(IS_CURRENT)
     .order_by(col(Slot.date), col(Slot.place))
 )
 
 
-def read_outlines(bank: Bank) -> list[Outline[Entry]]:
+def read_outlines(bank: Bank) -> list[Outline[Listing]]:
     outlines = []
     with bank.snapshot() as session:
         for row in collection_rows(session):
             found = session.connection().execute(_ENTRIES.where(col(Slot.collection) == row.name))
-            outlines.append(Outline(row, list(map(Entry._make, found))))
+            outlines.append(Outline(row, list(map(Listing._make, found))))
     return outlines

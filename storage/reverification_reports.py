@@ -12,7 +12,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.rechecking import OK, RESULTS, VETOED, Recheck
 from storage.bank import Bank
 from storage.clock import in_iso
-from storage.collections import Entry, Outline, read_shelf, use_of
+from storage.collections import Listing, Outline, read_shelf, use_of
 from storage.games import rules_of
 from storage.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
 from storage.reverifications import IS_HELD_SUSPICION, UNDER_WAY
@@ -116,7 +116,7 @@ def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
         return session.exec(select(Reverification).where(wanted).order_by(col(Reverification.id))).all()
 
 
-def awaiting_a_check(row: GameRow, outlines: Iterable[Outline[Entry]]) -> int | None:
+def awaiting_a_check(row: GameRow, outlines: Iterable[Outline[Listing]]) -> int | None:
     """How many of a game's puzzles were not checked by this process's code. None if it lacks the game."""
     try:
         game = load_game(row.name)

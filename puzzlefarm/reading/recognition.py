@@ -57,13 +57,13 @@ class Forms:
             return False
 
     def solves(self, record: Json, earlier: Json) -> bool:
-        """Whether what was read as a puzzle is in truth the solution of an earlier one."""
+        """Whether what was read as a puzzle is in truth the one solution of an earlier one."""
         for game, form in self._allowed:
             if form.solution and game == record.get("game") == earlier.get("game") and len(record) == 2:
                 with suppress(BadInput):
                     solution = form.solution(form.write(record["puzzle"]))
                     is_another = solution is not None and record != earlier
-                    return is_another and _solutions(earlier | {"solution": solution})[1]
+                    return is_another and _solutions(earlier | {"solution": solution}) == (1, True)
         return False
 
     def why_unknown(self, text: str) -> str:

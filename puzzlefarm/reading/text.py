@@ -1,5 +1,6 @@
 """Sorts the lines of a file that are not JSON into whole puzzles, rows of grids, titles and comments."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from puzzlefarm.reading.grids import LOOK_AHEAD, first_grid
 from puzzlefarm.reading.recognition import Forms
 from puzzlefarm.reading.rows import Row, is_rule, squares_of
 from puzzlefarm.reading.tables import Header, record_in_line
+
+log = logging.getLogger(__name__)
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 _COMMENT = re.compile(r"""\s*"?(#|//|%|```|;\s*[^\W\d_]{2}[^;]*$|--\s+[^\W\d_])""")
@@ -33,6 +36,7 @@ class TextReader:
         self._unclosed: list[tuple[int, str]] = []
         """The lines of a table's row, while a quoted cell is open."""
         self._last: object = None
+        self._has_told = False
         self._gap = 0
         self._at_top, self._after_grid = True, False
 
@@ -46,12 +50,12 @@ class TextReader:
         """Some programs print each puzzle's solution below it."""
         for entry in entries:
             last, self._last = self._last, entry.value
-            if not (
-                isinstance(last, dict)
-                and isinstance(entry.value, dict)
-                and self._forms.solves(entry.value, last)
-            ):
+            record = entry.value
+            if not (isinstance(last, dict) and isinstance(record, dict) and self._forms.solves(record, last)):
                 yield entry
+            elif not self._has_told:
+                self._has_told = True
+                log.info("Line %d solves the puzzle above it. Such grids are passed over.", entry.line)
 
     def _sort(self, line: int, text: str | None) -> Iterator[Entry]:
         if text is None:

@@ -6,11 +6,11 @@ from monitoring.climb_charts import BOTTOM, TOP, ScoreAxis, climb_of
 from monitoring.upkeep import upkeep_of
 from monitoring.year_grids import grids_of
 from publishing.weeks import WEEKDAYS, week_of
-from storage.collections import Entry, Outline
+from storage.collections import Listing, Outline
 from storage.tables import Collection
 
 TODAY = date(2027, 1, 6)
-ENTRY = Entry("main", None, 1, None, None, "plenty", 0.0, None, "")
+ENTRY = Listing("main", None, 1, None, None, "plenty", 0.0, None, "")
 
 
 def upkeep(kind, entries, **plan):

@@ -166,3 +166,4 @@ def test_a_damaged_first_puzzle_is_no_title(top, line):
 def test_a_solution_below_its_puzzle_is_no_second_puzzle():
     puzzle = "." * 6 + SIX_SOLVED[6:]
     assert read(f"{puzzle}\n{SIX_SOLVED}\n{SIX_SOLVED[::-1]}") == [sudoku(puzzle), sudoku(SIX_SOLVED[::-1])]
+    assert read(f"{'.' * 36}\n{SIX_SOLVED}") == [sudoku("." * 36), sudoku(SIX_SOLVED)]

@@ -1,0 +1,87 @@
+"""Changes to ladders and calendars. Each is one transaction under the game's lock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Model
+from storage.bank import Bank
+from storage.bulk import insert_unless_there
+from storage.clock import now
+from storage.collections import Shelf, contents_in, stamp_in
+from storage.games import enrol_game, lock_game
+from storage.tables import Collection, Slot, Veto
+
+
+class Overtaken(Exception):
+    """Another command has changed the game's collections since they were read."""
+
+
+@dataclass(frozen=True)
+class Change:
+    row: Collection
+    """With the plan and the definitions that it is to have. It is made if it does not exist."""
+    added: Sequence[Slot] = ()
+    retired: Sequence[Slot] = ()
+    amended: Sequence[Slot] = ()
+
+
+def commit_changes(
+    bank: Bank,
+    game: AnyGame,
+    rules: Model,
+    seen: Shelf,
+    changes: Sequence[Change],
+    vetoes: Sequence[Veto] = (),
+) -> None:
+    """All or nothing. Raises `Overtaken` unless the game's collections are still as `seen`."""
+    name = game.about.name
+    with bank.writing() as session:
+        enrol_game(session, game, rules)
+        if stamp_in(session, name) != seen.stamp:
+            raise Overtaken
+        for veto in vetoes:
+            veto.created_at = now(session)
+            session.merge(veto)
+        for change in changes:
+            _commit(session, change)
+
+
+def _commit(session: Session, change: Change) -> None:
+    wanted = change.row
+    insert_unless_there(session, Collection(name=wanted.name, game=wanted.game, kind=wanted.kind))
+    row = session.get_one(Collection, wanted.name, with_for_update=True, populate_existing=True)
+    if row.game != wanted.game and not row.is_dropped:
+        raise BadInput(f"{quoted(row.name)} has just become a {row.kind} of {row.game}. Choose another name.")
+    row.game, row.kind, row.plan, row.definitions = wanted.game, wanted.kind, wanted.plan, wanted.definitions
+    if wanted.version > row.version:
+        row.version, row.digest = wanted.version, wanted.digest
+    row.revision, row.is_dropped, time = row.revision + 1, False, now(session)
+    for slot in change.retired:
+        slot.retired_at = time
+    session.add_all([*change.retired, *change.amended, *change.added])
+
+
+def drop_collection(bank: Bank, row: Collection) -> None:
+    """Its records can still be shown, and its name keeps its version."""
+    with bank.writing() as session:
+        lock_game(session, row.game)
+        contents, time = contents_in(session, session.get_one(Collection, row.name)), now(session)
+        contents.row.is_dropped, contents.row.revision = True, contents.row.revision + 1
+        for slot in contents.slots:
+            slot.retired_at = time
+
+
+def version_for(bank: Bank, seen: Collection, digest: str) -> int:
+    """The version of the pack that has this digest: the last one, or else the next."""
+    with bank.writing() as session:
+        lock_game(session, seen.game)
+        row = session.get_one(Collection, seen.name)
+        if row.revision != seen.revision:
+            raise Overtaken
+        if row.digest != digest:
+            row.version, row.digest = row.version + 1, digest
+        return row.version
