@@ -14,7 +14,9 @@ from puzzlefarm.signatures import mark_of_compiling, take_sample
 
 def compile_game(game: AnyGame) -> None:
     """Run each built-in recipe, which reaches every kernel that making and checking need."""
-    for recipe in built_in_recipes(game):
+    recipes = list(built_in_recipes(game))
+    # Once they are compiled, one recipe is enough to load them.
+    for recipe in recipes[:1] if is_compiled(game) else recipes:
         take_sample(maker_for(game.about.name, recipe))
 
 

@@ -1,24 +1,26 @@
 """Runs the installed `puzzlefarm` command as a user does, in a folder of its own."""
 
+import io
 import json
+import logging
 import os
 import signal
 import subprocess
 import sys
 import urllib.request
-from contextlib import suppress
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
+from cli.main import exit_status_of
 from tests.servers import free_port, wait_until
 
 ROOT = Path(__file__).parent.parent
 PLUGINS = ROOT / "tests/plugins"
 GAMES = sorted(path.parent.name for path in ROOT.glob("puzzlefarm/games/*/recipes.toml"))
-QUICK_COMPILING = {"NUMBA_OPT": "0"}
-"""For a test that compiles afresh. It takes half as long, and must give the same puzzles."""
 COMMAND = Path(sys.executable).with_name("puzzlefarm")
 
 
@@ -98,7 +100,21 @@ class Shell:
         return self.started[-1]
 
     def run(self, line, *more, status=0, **variables):
+        if line == "export" and not (more or variables) and self.command == COMMAND:
+            return self._export().expect(status)
         return self.start(line, *more, **variables).finish(status)
+
+    def _export(self):
+        """Most tests end by reading the bank. In this process that spares each a second of start-up."""
+        out, err = io.StringIO(), io.StringIO()
+        with (
+            chdir(self.folder),
+            patch.dict(os.environ, self.env),
+            patch.object(logging.root, "handlers", []),
+            redirect_stdout(out),
+            redirect_stderr(err),
+        ):
+            return Result(exit_status_of(["export"]), out.getvalue(), err.getvalue())
 
     def monitor(self, db):
         """The port of a monitor that answers."""

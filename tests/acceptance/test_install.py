@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.servers import program
-from tests.shell import QUICK_COMPILING, ROOT, Shell, fetch
+from tests.shell import ROOT, Shell, fetch
 
 
 def call(*arguments, **options):
@@ -29,7 +29,7 @@ def install(folder, *requirements):
     call(uv(), "venv", "--python", sys.executable, "venv", cwd=folder)
     call(uv(), "pip", "install", "--python", "venv", "--constraint", "locked.txt", *requirements, cwd=folder)
     variables = {"PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": "", "PUZZLEFARM_CACHE": str(folder / "cache")}
-    return Shell(folder, command=folder / "venv/bin/puzzlefarm", **variables, **QUICK_COMPILING)
+    return Shell(folder, command=folder / "venv/bin/puzzlefarm", **variables)
 
 
 def assert_runs_the_readmes_job(shell):

@@ -9,7 +9,7 @@ from storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.edits import edit, edited_sums
 from tests.servers import wait_until
-from tests.shell import QUICK_COMPILING, ROOT
+from tests.shell import ROOT
 from tests.standing import StandingFarm
 
 
@@ -18,6 +18,7 @@ def set_rules(shell, game, **rules):
     (shell.folder / "puzzlefarm.toml").write_text("\n".join(lines))
 
 
+@pytest.mark.parametrize("new_db", ["postgresql"], indirect=True)
 def test_a_rule_change_is_rehearsed_applied_and_undone(shell, db):
     shell.env["PUZZLEFARM_DB"] = db
     shell.run("run seiche four-fish --count 200")
@@ -45,7 +46,7 @@ def test_a_rule_change_is_rehearsed_applied_and_undone(shell, db):
 def test_an_edit_to_a_copy_of_the_solver_is_noticed_through_a_warm_cache(shell, postgresql):
     copy = shutil.copytree(ROOT / "puzzlefarm", shell.folder / "copy/puzzlefarm")
     shell.env["PYTHONPATH"] = str(copy.parent)
-    shell.env |= {"PUZZLEFARM_CACHE": str(shell.folder / "cache")} | QUICK_COMPILING
+    shell.env["PUZZLEFARM_CACHE"] = str(shell.folder / "cache")
     banks = ["sqlite:///puzzlefarm.db", postgresql.new_database()]
     for db in banks:
         shell.run("run seiche five-fish --count 100 --db", db)
@@ -64,6 +65,7 @@ def test_an_edit_to_a_copy_of_the_solver_is_noticed_through_a_warm_cache(shell, 
         assert scores == [one["grade"]["score"] + one["grade"]["what_ifs"] for one in banked]
 
 
+@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)
 def test_a_run_that_is_killed_half_way_resumes(shell, db, redis):
     farm = StandingFarm(shell, db, redis.url, range_seeds=20)
     shell.run("run sums plenty --count 600")

@@ -23,14 +23,14 @@ def test_every_game_has_a_ladder_that_climbs_without_bunching(cli, game):
     assert cli("import - --json", stdin=exported.out).json()["outcomes"] == {"accepted": len(scores)}
 
 
-def test_ladder_rule_change_report_repair_pack(shell):
+def test_ladder_rule_change_report_repair_pack(shell, cli):
     def records(name):
-        return shell.run(f"export --collection {name}").lines()
+        return cli(f"export --collection {name}").lines()
 
     shell.run("run seiche one-fish --count 100", status=1)
     shell.run("run seiche six-fish --count 5000")
-    shell.run("ladder seiche --name main")
-    shell.run(DAILIES)
+    cli("ladder seiche --name main")
+    cli(DAILIES)
     levels, days = records("main"), records("dailies")
     assert_climbs(levels)
     assert [level["recipe"] for level in levels[:3]] == ["teach-1", "teach-2", "teach-3"]
@@ -38,7 +38,7 @@ def test_ladder_rule_change_report_repair_pack(shell):
     assert (len(levels) >= 100, len(days), levels[-1]["puzzle"]["fish"]) == (True, 365, 6)
     assert all("#" in "".join(level["puzzle"]["water"]) for level in levels[-40:])
     assert_none_alike(levels + days)
-    shell.run("pack main --out first.json")
+    cli("pack main --out first.json")
 
     (shell.folder / "puzzlefarm.toml").write_text("[rules.seiche]\nmax_rings = 7\n")
     report = shell.run("reverify --json", status=1).json()
@@ -47,17 +47,17 @@ def test_ladder_rule_change_report_repair_pack(shell):
     assert sorted(str(use.get("level", use.get("date"))) for use in named) == sorted(
         str(one.get("level", one.get("date"))) for one in crowded
     )
-    shell.run("pack main --out second.json", status=1)
+    cli("pack main --out second.json", status=1)
 
-    shell.run("repair")
+    cli("repair")
     after = records("main") + records("dailies")
     assert [old for old, new in zip(levels + days, after, strict=True) if old != new] == crowded != []
     assert_climbs(after[: len(levels)])
     assert_none_alike(after)
-    shell.run("pack main --out second.json")
+    cli("pack main --out second.json")
     pack = json.loads((shell.folder / "second.json").read_text())
     assert (pack["version"], pack["rules"]["max_rings"], pack["puzzles"]) == (2, 7, after[: len(levels)])
-    shell.run("check second.json")
+    cli("check second.json")
 
 
 def assert_none_alike(records):
