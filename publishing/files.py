@@ -1,11 +1,10 @@
-"""Files that appear whole or not at all."""
+"""The file that `--out` names, which must not be a folder or a bank."""
 
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from puzzlefarm.drafts import draft_beside
 from puzzlefarm.errors import BadInput
 
 _SQLITE = b"SQLite format 3"
@@ -23,12 +22,8 @@ def draft_of(file: Path) -> Iterator[Path]:
     if target.exists() and _starts_with(target, _SQLITE):
         raise BadInput(f"{file} is a database. Name another file with --out.")
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".puzzlefarm-") as folder:
-            draft = Path(folder, target.name)
+        with draft_beside(target) as draft:
             yield draft
-            with draft.open("rb") as written:
-                os.fsync(written.fileno())
-            draft.replace(target)
     except OSError as error:
         raise BadInput(f"Cannot write {file}: {error.strerror}.") from None
 

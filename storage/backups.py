@@ -1,12 +1,11 @@
 """Backup and restore. A backup is itself an SQLite bank, so the same migrations keep it readable."""
 
-import os
-import tempfile
 from pathlib import Path
 
 from sqlalchemy import JSON, ColumnElement, Select, Table, Text, cast, func, select, text
 from sqlmodel import Session
 
+from puzzlefarm.drafts import draft_beside
 from puzzlefarm.errors import BadInput
 from storage.bank import Bank, NoBank
 from storage.bulk import insert_rows
@@ -30,14 +29,9 @@ def back_up(bank: Bank, file: Path, replace: bool = False) -> Counts:
         raise BadInput(f"{file} is in use as a bank, or was not closed. Name a new file.")
     if not file.parent.is_dir():
         raise BadInput(f"There is no folder {file.parent} to write the backup in.")
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}.") as folder:
-        draft = Path(folder, file.name)
-        with open_bank(draft, create=True) as copy:
-            counts = _copy(bank, copy)
-            copy.stand_alone()
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
-        draft.replace(file)
+    with draft_beside(file) as draft, open_bank(draft, create=True) as copy:
+        counts = _copy(bank, copy)
+        copy.stand_alone()
     return counts
 
 

@@ -132,15 +132,10 @@ def contents_in(session: Session, row: Collection) -> Contents:
     return Contents(row, sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place)))
 
 
-def shelf_in(session: Session, game: str) -> Shelf:
-    return Shelf(
-        [contents_in(session, row) for row in collection_rows(session, game)], _vetoes(session, game)
-    )
-
-
 def read_shelf(bank: Bank, game: str) -> Shelf:
     with bank.snapshot() as session:
-        return shelf_in(session, game)
+        collections = [contents_in(session, row) for row in collection_rows(session, game)]
+        return Shelf(collections, _vetoes(session, game))
 
 
 def read_collections(bank: Bank) -> list[Contents]:
