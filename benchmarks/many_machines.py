@@ -55,7 +55,7 @@ class Servers:
 
     @contextmanager
     def farm(self, db: str, workers: int, **settings: object) -> Iterator[Any]:
-        with tempfile.TemporaryDirectory() as folder, Shell(Path(folder)) as shell:
+        with tempfile.TemporaryDirectory() as folder, Shell(Path(folder), COMMAND) as shell:
             farm = StandingFarm(shell, db, self.redis.url, lease_seconds=15, **settings)
             farm.scheduler()
             for number in range(workers):
@@ -152,7 +152,7 @@ def _answers(full: str) -> Iterator[list[str]]:
         farm = HandFarm(bank, range_seeds=RANGE_SEEDS)
         for recipe in built_in_recipes(load_game("seiche")):
             farm.run("seiche", recipe, seeds=range(200))
-    with tempfile.TemporaryDirectory() as folder, Shell(Path(folder)) as shell:
+    with tempfile.TemporaryDirectory() as folder, Shell(Path(folder), COMMAND) as shell:
         shell.run("backup copy.db --db", full)
         ports = [shell.monitor(db) for db in (full, "sqlite:///copy.db")]
         for path in PAGES:

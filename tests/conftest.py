@@ -10,7 +10,7 @@ from cli.main import exit_status_of
 from storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.servers import MissingProgram, PostgreSQL, Redis
-from tests.shell import Result, Shell
+from tests.shell import COMMAND, Result, Shell
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -84,6 +84,13 @@ def shell(tmp_path):
         yield opened
     for started in opened.started:
         print(f"--- {started.process.args[1:]}\n{started.err}")
+
+
+@pytest.fixture
+def cold_shell(shell):
+    """Starts the installed command afresh for each line."""
+    shell.command = COMMAND
+    return shell
 
 
 @pytest.fixture

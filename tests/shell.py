@@ -1,21 +1,18 @@
-"""Runs the installed `puzzlefarm` command as a user does, in a folder of its own."""
+"""Runs `puzzlefarm` as a user does, in a process and a folder of its own."""
 
-import io
 import json
-import logging
 import os
 import signal
 import subprocess
 import sys
 import urllib.request
-from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
 
 import psutil
 
-from cli.main import exit_status_of
+from tests.forks import Fork, can_fork
 from tests.servers import free_port, wait_until
 
 ROOT = Path(__file__).parent.parent
@@ -44,18 +41,16 @@ class Result:
 class Started:
     """A command in the background, at the head of a process group."""
 
-    def __init__(self, arguments, folder, env, name):
+    def __init__(self, arguments, folder, env, name, warm=False):
         self._out, self._err = folder / f"{name}.out", folder / f"{name}.err"
         with self._out.open("wb") as out, self._err.open("wb") as err:
-            self.process = subprocess.Popen(
-                arguments,
-                cwd=folder,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                start_new_session=True,
-            )
+            if warm:
+                self.process = Fork(arguments, folder, env, self._out, self._err)
+            else:
+                streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err}
+                self.process = subprocess.Popen(
+                    arguments, cwd=folder, env=env, start_new_session=True, **streams
+                )
         self.pid = self.process.pid
 
     @property
@@ -87,7 +82,8 @@ def is_running(process):
 
 
 class Shell:
-    def __init__(self, folder, command=COMMAND, **variables):
+    def __init__(self, folder, command=None, **variables):
+        """With a `command`, each line starts that program afresh. Without, it is forked where it can be."""
         folder.mkdir(exist_ok=True)
         self.folder, self.command = folder, command
         self.env = {**os.environ, "PYTHONPATH": str(PLUGINS), **variables}
@@ -95,26 +91,16 @@ class Shell:
 
     def start(self, line, *more, prefix=(), **variables):
         """`line` is split at spaces, and `more` are further arguments as they are."""
-        arguments = [*prefix, self.command, *line.split(), *map(str, more)]
-        self.started.append(Started(arguments, self.folder, self.env | variables, len(self.started)))
+        arguments, env = (
+            [*prefix, self.command or COMMAND, *line.split(), *map(str, more)],
+            self.env | variables,
+        )
+        warm = not (prefix or self.command) and can_fork(env)
+        self.started.append(Started(arguments, self.folder, env, len(self.started), warm))
         return self.started[-1]
 
     def run(self, line, *more, status=0, **variables):
-        if line == "export" and not (more or variables) and self.command == COMMAND:
-            return self._export().expect(status)
         return self.start(line, *more, **variables).finish(status)
-
-    def _export(self):
-        """Most tests end by reading the bank. In this process that spares each a second of start-up."""
-        out, err = io.StringIO(), io.StringIO()
-        with (
-            chdir(self.folder),
-            patch.dict(os.environ, self.env),
-            patch.object(logging.root, "handlers", []),
-            redirect_stdout(out),
-            redirect_stderr(err),
-        ):
-            return Result(exit_status_of(["export"]), out.getvalue(), err.getvalue())
 
     def monitor(self, db):
         """The port of a monitor that answers."""

@@ -181,6 +181,7 @@ def two_hosts():
 
 
 @needs_root
+@pytest.mark.usefixtures("cold_shell")
 def test_a_worker_on_another_host_is_cut_off_and_reconnected(shell, calm):
     hosts = ("127.0.0.1", "192.0.2.1")
     with two_hosts() as far, PostgreSQL(hosts) as server, Redis(hosts) as redis, shell:

@@ -18,7 +18,7 @@ ENDLESS = "run sums slow --count 1000000 --workers 2"
 
 @pytest.fixture(scope="module")
 def calm(tmp_path_factory):
-    with Shell(tmp_path_factory.mktemp("calm")) as shell:
+    with Shell(tmp_path_factory.mktemp("calm"), COMMAND) as shell:
         return counts_of(shell.run(JOB, "--workers", 1).json()), shell.run("export").out
 
 
@@ -40,6 +40,7 @@ def test_three_workers_give_the_export_and_counts_of_one(shell, calm, db):
     assert report["outcomes"]["lookalike"] > 0
 
 
+@pytest.mark.usefixtures("cold_shell")
 def test_redis_gives_the_same_and_keeps_no_queue_for_good(shell, calm, redis):
     report = shell.run(JOB, "--broker", redis.url).json()
     assert (counts_of(report), shell.run("export").out) == calm
@@ -65,6 +66,7 @@ def test_a_job_that_was_killed_does_not_hold_up_another(shell, db):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.usefixtures("cold_shell")
 def test_ctrl_c_stops_every_process_and_blames_no_seed(shell, number):
     started = under_way(shell)
     children = started.children()
@@ -164,6 +166,7 @@ def test_a_terminal_gets_a_bar(shell):
     assert all(words in shown.decode() for words in ("━━━", "300/300 sums", "sums/s"))
 
 
+@pytest.mark.usefixtures("cold_shell")
 def test_files_in_the_current_folder_do_not_shadow_the_farms_packages(shell):
     for name in ("storage", "workers", "scheduler", "cli", "tasks", "celeryconfig"):
         (shell.folder / f"{name}.py").write_text("raise SystemExit('the wrong one')")

@@ -37,6 +37,7 @@ def test_a_job_is_served_on_either_database(shell, db, redis):
     )
 
 
+@pytest.mark.usefixtures("cold_shell")
 def test_every_process_may_start_before_the_database_and_the_broker(shell):
     with PostgreSQL() as server, Redis() as redis:
         port = free_port()
