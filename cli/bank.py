@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cli.logs import log
-from cli.options import AsJson, Db, DefaultGame, File, Format, Solved, settings_from
+from cli.options import AsJson, Db, DefaultGame, File, Format, OnlyGame, Solved, settings_from
 from cli.printing import print_json, print_records
 from puzzlefarm.errors import AnswerIsNo, unknown
 
@@ -32,7 +32,7 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
 
 
 def export(
-    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
+    game: OnlyGame = None,
     recipe: Annotated[str | None, Argument(metavar="[RECIPE]", help="Only this recipe.")] = None,
     state: Annotated[
         str | None, Option("--state", metavar="STATE", help="live or quarantined.  [default: live]")

@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import wraps
 from typing import Annotated, Any
@@ -18,7 +18,7 @@ from cli import (
     bank,
     books,
     farm,
-    gallery,
+    games,
     interrupts,
     logs,
     operating,
@@ -34,15 +34,13 @@ from puzzlefarm.passwords import without_passwords
 _BAD_USAGE = 2
 _PIPE_CLOSED = 141
 
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    command.__name__.rstrip("_"): command
+    for module in (puzzles, games, tuning, bank, farm, reverifying, publishing, books, operating)
+    for command in module.COMMANDS
+}
 
 
-@app.callback(invoke_without_command=True)
 def puzzlefarm(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
@@ -73,22 +71,23 @@ def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-for _command in (
-    *puzzles.COMMANDS,
-    *tuning.COMMANDS,
-    *gallery.COMMANDS,
-    *bank.COMMANDS,
-    *farm.COMMANDS,
-    *reverifying.COMMANDS,
-    *publishing.COMMANDS,
-    *books.COMMANDS,
-    *operating.COMMANDS,
-):
-    app.command(_command.__name__.rstrip("_"))(_quiet_on_closed_pipe(_command))
+def make_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(invoke_without_command=True)(puzzlefarm)
+    for name in names:
+        app.command(name)(_quiet_on_closed_pipe(_COMMANDS[name]))
+    return app
 
 
 def exit_status_of(arguments: Sequence[str]) -> int:
     logs.write_to_stderr()
+    # Typer takes longer to read the options of every command than some commands take to run.
+    app = make_app(_COMMANDS.keys() & arguments[:1] or _COMMANDS)
     try:
         return int(app(list(arguments), prog_name="puzzlefarm", standalone_mode=False) or 0)
     except BaseException as error:

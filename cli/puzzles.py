@@ -1,7 +1,6 @@
-"""The commands that need no database."""
+"""The commands that make, judge and show single puzzles."""
 
 import sys
-import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
@@ -22,7 +21,7 @@ from cli.options import (
     Solved,
     settings_from,
 )
-from cli.printing import on_terminal, print_json, print_records, table
+from cli.printing import on_terminal, print_json, print_records
 from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError, quoted
 
 if TYPE_CHECKING:
@@ -30,38 +29,6 @@ if TYPE_CHECKING:
     from puzzlefarm.reading import Entry
     from puzzlefarm.records import Record
     from puzzlefarm.verdicts import Verdict
-
-
-def games(as_json: AsJson = False) -> None:
-    """List the games and their recipes.
-
-    \b
-    Example:
-      puzzlefarm games
-    """
-    from puzzlefarm.catalog import working_games
-    from puzzlefarm.recipes import definitions
-
-    settings = settings_from()
-    listing = {
-        game.about.name: {
-            "recipes": list(definitions(game, settings.recipes_of(game))),
-            "about": game.about.rules_in_words,
-            "rules": settings.rules_of(game).to_dict(),
-        }
-        for game in working_games()
-    }
-    if as_json:
-        return print_json(listing)
-    for place, (name, entry) in enumerate(listing.items()):
-        print(f"\n{name}" if place else name)
-        for paragraph in (str(entry["about"]), f"Recipes: {', '.join(entry['recipes'])}"):
-            print(
-                textwrap.fill(
-                    paragraph, 80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-                )
-            )
-    return None
 
 
 def generate(
@@ -225,53 +192,6 @@ def show(
     return print_records([record], form, as_json, solved, single=True)
 
 
-def compile_(
-    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
-) -> None:
-    """Compile the games' kernels now, so that no later command waits.
-
-    \b
-    Example:
-      puzzlefarm compile
-    """
-    from puzzlefarm.catalog import load_game, working_games
-    from puzzlefarm.compiling import compile_with_hints
-    from puzzlefarm.kit.cache import cache_root
-
-    settings_from()
-    for name in compile_with_hints(
-        [one.about.name for one in (working_games() if game is None else [load_game(game)])]
-    ):
-        log.info("%s is ready in %s.", name, cache_root())
-
-
-def conform(
-    game: Game,
-    seeds: Annotated[int, Option(metavar="N", min=1, max=10_000, help="Seeds of each recipe.")] = 20,
-    as_json: AsJson = False,
-) -> None:
-    """Test that a game keeps the promises of the game protocol.
-
-    Exits 1 if it does not.
-
-    \b
-    Example:
-      puzzlefarm conform seiche
-    """
-    from puzzlefarm import conformance
-    from puzzlefarm.catalog import load_game
-
-    settings_from()
-    trials = list(conformance.conform(load_game(game), seeds))
-    ok = not any(trial.fault for trial in trials)
-    if as_json:
-        print_json({"ok": ok, "tests": [trial.to_dict() for trial in trials]})
-    else:
-        print(table([("FAULT" if one.fault else "ok", one.name, one.fault or "") for one in trials], "<<<"))
-    if not ok:
-        raise Exit(AnswerIsNo.exit_status)
-
-
 def _some_entries(file: str, game: str | None) -> Iterable["Entry"]:
     """An empty file must not pass for a file of sound puzzles."""
     from puzzlefarm.reading import read_entries
@@ -283,4 +203,4 @@ def _some_entries(file: str, game: str | None) -> Iterable["Entry"]:
     return chain([first], entries)
 
 
-COMMANDS = (games, generate, check, hint, show, compile_, conform)
+COMMANDS = (generate, check, hint, show)

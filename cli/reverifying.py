@@ -4,10 +4,10 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from cli.logs import log
-from cli.options import AsJson, Broker, Db, Workers, settings_from
+from cli.options import AsJson, Broker, Db, OnlyGame, Workers, settings_from
 from puzzlefarm.errors import AnswerIsNo, BadInput
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def reverify(
-    game: Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")] = None,
+    game: OnlyGame = None,
     everything: Annotated[
         bool, Option("--all", help="Check every puzzle, even if nothing has changed.")
     ] = False,

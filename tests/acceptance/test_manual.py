@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from cli.main import app
+from cli.main import make_app
 from tests.shell import COMMAND, ROOT
 
 DOCS = ROOT / "docs"
@@ -77,7 +77,7 @@ def test_the_reference_names_every_command_and_no_other():
     )
     first_cells = re.findall(r"^\| (.+?) \|", "".join(tables), re.MULTILINE)
     named = {code.split()[0] for cell in first_cells for code in re.findall(r"`(.+?)`", cell)}
-    assert named == {command.name for command in app.registered_commands}
+    assert named == {command.name for command in make_app().registered_commands}
 
 
 def files_in(folder):

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cli.main import app
+from cli.main import make_app
 from puzzlefarm.picture import Disc, Panel, Picture
 from puzzlefarm.rendering import as_svg
 
@@ -15,7 +15,7 @@ def pond(cli):
     return cli("generate seiche six-fish --seed 12").json()
 
 
-@pytest.mark.parametrize("command", [command.name for command in app.registered_commands])
+@pytest.mark.parametrize("command", [command.name for command in make_app().registered_commands])
 def test_each_command_has_an_example_in_its_help(cli, command):
     assert f"puzzlefarm {command}" in cli(f"{command} --help").out.partition("Example:")[2]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typer.main import get_command
 
 import puzzlefarm
-from cli.main import app
+from cli.main import make_app
 from puzzlefarm import kit
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.models import Model
@@ -41,7 +41,7 @@ def commands():
                 for flag in (*one.opts, *one.secondary_opts)
             ),
         }
-        for name, command in get_command(app).commands.items()
+        for name, command in get_command(make_app()).commands.items()
     }
 
 

@@ -1,0 +1,115 @@
+"""The commands about whole games: listing, compiling, testing and showing them."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from cli.logs import log
+from cli.options import AsJson, Game, OnlyGame, settings_from
+from cli.printing import print_json, table
+from puzzlefarm.errors import AnswerIsNo
+
+
+def games(as_json: AsJson = False) -> None:
+    """List the games and their recipes.
+
+    \b
+    Example:
+      puzzlefarm games
+    """
+    from puzzlefarm.catalog import working_games
+    from puzzlefarm.recipes import definitions
+
+    settings = settings_from()
+    listing = {
+        game.about.name: {
+            "recipes": list(definitions(game, settings.recipes_of(game))),
+            "about": game.about.rules_in_words,
+            "rules": settings.rules_of(game).to_dict(),
+        }
+        for game in working_games()
+    }
+    if as_json:
+        return print_json(listing)
+    for place, (name, entry) in enumerate(listing.items()):
+        print(f"\n{name}" if place else name)
+        for paragraph in (str(entry["about"]), f"Recipes: {', '.join(entry['recipes'])}"):
+            print(
+                textwrap.fill(
+                    paragraph, 80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+                )
+            )
+    return None
+
+
+def compile_(
+    game: OnlyGame = None,
+) -> None:
+    """Compile the games' kernels now, so that no later command waits.
+
+    \b
+    Example:
+      puzzlefarm compile
+    """
+    from puzzlefarm.catalog import load_game, working_games
+    from puzzlefarm.compiling import compile_with_hints
+    from puzzlefarm.kit.cache import cache_root
+
+    settings_from()
+    for name in compile_with_hints(
+        [one.about.name for one in (working_games() if game is None else [load_game(game)])]
+    ):
+        log.info("%s is ready in %s.", name, cache_root())
+
+
+def conform(
+    game: Game,
+    seeds: Annotated[int, Option(metavar="N", min=1, max=10_000, help="Seeds of each recipe.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Test that a game keeps the promises of the game protocol.
+
+    Exits 1 if it does not.
+
+    \b
+    Example:
+      puzzlefarm conform seiche
+    """
+    from puzzlefarm import conformance
+    from puzzlefarm.catalog import load_game
+
+    settings_from()
+    trials = list(conformance.conform(load_game(game), seeds))
+    ok = not any(trial.fault for trial in trials)
+    if as_json:
+        print_json({"ok": ok, "tests": [trial.to_dict() for trial in trials]})
+    else:
+        print(table([("FAULT" if one.fault else "ok", one.name, one.fault or "") for one in trials], "<<<"))
+    if not ok:
+        raise Exit(AnswerIsNo.exit_status)
+
+
+def gallery(
+    out: Annotated[Path, Option(metavar="FOLDER", help="The folder to write in.")],
+    game: OnlyGame = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a sheet of puzzles for each game, with an index page.
+
+    It replaces an earlier gallery's files, and no others.
+
+    \b
+    Example:
+      puzzlefarm gallery --out gallery
+    """
+    from puzzlefarm.catalog import load_game, working_games
+    from puzzlefarm.gallery import write_gallery
+
+    settings_from()
+    files = list(map(str, write_gallery(working_games() if game is None else [load_game(game)], out)))
+    print_json({"files": files}) if as_json else print("\n".join(files))
+
+
+COMMANDS = (games, compile_, conform, gallery)
