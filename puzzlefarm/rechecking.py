@@ -12,6 +12,7 @@ from puzzlefarm.errors import BadInput, Unreachable
 from puzzlefarm.game import AnyGame, Finding
 from puzzlefarm.makers import Maker
 from puzzlefarm.models import Model, ModelT, explain
+from puzzlefarm.outcomes import CRASHED
 from puzzlefarm.recipes import IMPORTED, Definition
 from puzzlefarm.records import grade_in_words, json_text, puzzle_id
 from puzzlefarm.shares import parse_share, share_stem
@@ -74,6 +75,10 @@ class Recheck(NamedTuple):
 
 def unchanged(stored: Stored) -> Recheck:
     return Recheck(stored.number, stored.id, stored.recipe, stored.problems, stored.grade, OK)
+
+
+def crashed(stored: Stored) -> Recheck:
+    return unchanged(stored).broken_by(CRASHED, "Its check twice killed or hung a process.")
 
 
 class _Broken(Exception):

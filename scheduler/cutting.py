@@ -10,7 +10,7 @@ from storage.tables import RangeKind, RangeState, Reverification
 
 _SHORTEST_SHARE = 0.03
 """Of `range_seconds`. A shorter range costs more to deliver than its seeds would waste."""
-_STAGED_PER_SLOT = 4
+_STAGED_PER_PLACE = 4
 
 
 class Cutter:
@@ -31,7 +31,7 @@ class Cutter:
         self._first_uncut = pieces[-1].last + 1 if pieces else job.first
         self._gaps: list[range] | None = None
         # Ranges are admitted in order, so all that follow a slow one pile up behind it.
-        self._room = _STAGED_PER_SLOT * cores * settings.ranges_per_core - len(pieces)
+        self._room = _STAGED_PER_PLACE * cores * settings.ranges_per_core - len(pieces)
 
         seed_seconds = max(job.seed_seconds, 1e-7)
         self._longest = max(1, min(settings.range_seeds, round(settings.range_seconds / seed_seconds)))

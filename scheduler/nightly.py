@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from puzzlefarm.catalog import working_games
 from puzzlefarm.settings import NEVER, Settings
 from storage.bank import Bank
-from storage.reverifications import request_unattended
+from storage.reverification_requests import request_unattended
 
 log = logging.getLogger(__name__)
 

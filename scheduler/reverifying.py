@@ -13,7 +13,8 @@ from puzzlefarm.settings import Settings
 from scheduler.local import local_farm, sole_use
 from storage.bank import Bank, DiskFault
 from storage.reverification_reports import ReverificationReport, full_report
-from storage.reverifications import read_reverification, request_reverification, reverifications_under_way
+from storage.reverification_requests import request_reverification
+from storage.reverifications import read_reverification, reverifications_under_way
 from storage.status import with_hold_ups
 from storage.tallies import read_totals
 from workers.broker import Sender

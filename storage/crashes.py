@@ -1,6 +1,8 @@
 """What becomes of a range whose child died, hung or raised an error."""
 
+import json
 import logging
+from collections import Counter
 
 from sqlmodel import Session, select
 
@@ -30,6 +32,11 @@ def give_back(bank: Bank, lease: Lease, culprit: int | None, raised: bool = Fals
         row = held_range(session, lease)
         if row is None or owner is None:
             return False
+        if row.kind == RangeKind.SETTLE and culprit:
+            # It cannot be split, so it carries the numbers of the slots that it has died on.
+            log.warning("The check of slot %d did not finish, and is tried again.", culprit)
+            row.sqlmodel_update(TAKEN_BACK | {"staged": json.dumps([*_deaths(row), culprit]).encode()})
+            return False
         alone = row.first == row.last or row.kind == RangeKind.AUDIT
         row.strikes += raised if culprit is None else alone
         if row.strikes >= STRIKES_TO_CRASH:
@@ -45,6 +52,19 @@ def give_back(bank: Bank, lease: Lease, culprit: int | None, raised: bool = Fals
             row.first, row.last, row.strikes = culprit, culprit, 0
         row.sqlmodel_update(TAKEN_BACK)
         return False
+
+
+def deadly_slots(bank: Bank, lease: Lease) -> set[int]:
+    """The numbers of the levels and dates whose check has ended this settling too often."""
+    with bank.writing() as session:
+        row = held_range(session, lease)
+        deaths = Counter(_deaths(row) if row else ())
+    return {number for number, count in deaths.items() if count >= STRIKES_TO_CRASH}
+
+
+def _deaths(row: Range) -> list[int]:
+    numbers: list[int] = json.loads(row.staged or b"[]")
+    return numbers
 
 
 def _lock_owner(session: Session, lease: Lease) -> Job | Reverification | None:

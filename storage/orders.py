@@ -7,7 +7,7 @@ from puzzlefarm.errors import AnswerIsNo, unknown
 from storage.bank import Bank
 from storage.games import lock_game
 from storage.ranges import TAKEN_BACK
-from storage.reverifications import suspect_worker
+from storage.reverification_requests import suspect_worker
 from storage.tables import Disagreement, GameRow, Order, Range, WorkerRow
 
 

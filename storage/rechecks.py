@@ -6,8 +6,7 @@ from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlmodel import Session, col
 
 from puzzlefarm.models import Json
-from puzzlefarm.outcomes import CRASHED
-from puzzlefarm.rechecking import BROKEN, REGRADED, RESTORED, WRONG_SEED, Recheck, Stored, unchanged
+from puzzlefarm.rechecking import BROKEN, REGRADED, RESTORED, WRONG_SEED, Recheck, Stored, crashed
 from storage.bank import Bank
 from storage.bulk import insert_rows
 from storage.clock import in_iso
@@ -43,10 +42,7 @@ def hand_in_checks(bank: Bank, lease: Lease, reached: int, checked: int, found: 
 
 def conclude_crashed_check(session: Session, row: Range) -> None:
     """For a range of one puzzle, whose check has twice killed or hung a child."""
-    crashed = page_of(session, STORED_COLUMNS, row.first - 1, puzzles.c.number == row.first)
-    found = [
-        unchanged(one).broken_by(CRASHED, "Its check twice killed or hung a process.") for one in crashed
-    ]
+    found = list(map(crashed, page_of(session, STORED_COLUMNS, row.first - 1, puzzles.c.number == row.first)))
     _take_in(session, row, row.last, len(found), found)
 
 

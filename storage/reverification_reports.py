@@ -20,7 +20,7 @@ from storage.slot_reviews import SlotNews
 from storage.tables import GameRow, Reverification, ReverificationState
 
 
-def results_of(reverification: Reverification) -> dict[str, int]:
+def counts_by_result(reverification: Reverification) -> dict[str, int]:
     """How many puzzles ended in each way. They add up to `checked`."""
     others = {result: reverification.results.get(result, 0) for result in RESULTS if result != OK}
     return {OK: reverification.checked - sum(others.values()), **others}
@@ -66,7 +66,11 @@ class ReverificationReport:
     @property
     def counts(self) -> dict[str, int]:
         row = self.row
-        return {"checked": row.checked, **results_of(row), NEWLY_BROKEN: row.results.get(NEWLY_BROKEN, 0)}
+        return {
+            "checked": row.checked,
+            **counts_by_result(row),
+            NEWLY_BROKEN: row.results.get(NEWLY_BROKEN, 0),
+        }
 
     @property
     def in_figures(self) -> str:

@@ -32,7 +32,7 @@ from storage.rechecks import (
     replace_rechecks,
 )
 from storage.recounting import recount
-from storage.reverification_reports import results_of
+from storage.reverification_reports import counts_by_result
 from storage.reverifications import due_puzzles, end_reverification, lock_reverification
 from storage.sifting import LIGHT_COLUMNS, Sifter
 from storage.slot_reviews import Review
@@ -44,7 +44,7 @@ _SECONDS_TO_KEEP_REPORTS = 7 * 86_400
 _STAMPS_A_TRANSACTION = 5 * PAGE
 
 
-class Overtaken(Exception):
+class LeaseLost(Exception):
     """The lease has run out, or the re-verification was cancelled."""
 
 
@@ -78,7 +78,7 @@ class Settler:
         self._tick()
         reverification = lock_reverification(session, self._reverification.id)
         if reverification.state != ReverificationState.RUNNING or held_range(session, self._lease) is None:
-            raise Overtaken
+            raise LeaseLost
         return reverification
 
     @contextmanager
@@ -180,7 +180,7 @@ class Settler:
                 recount(session, game)
             review.store(session)
             review.count_in(reverification)
-            game.results = dict(Counter(game.results) + Counter(results_of(reverification)))
+            game.results = dict(Counter(game.results) + Counter(counts_by_result(reverification)))
             if reverification.suspect is None:
                 game.reverified_at = now(session)
             end_reverification(session, reverification, ReverificationState.DONE)

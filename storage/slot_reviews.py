@@ -1,18 +1,19 @@
 """A re-verification's pass over the game's collections, whose puzzles need only differ from one another."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlmodel import Session, select
 
 from puzzlefarm.admission import admit, empty_index
+from puzzlefarm.batches import Noting, unnoted
 from puzzlefarm.climbs import OUT_OF_ORDER
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model
 from puzzlefarm.outcomes import ACCEPTED
-from puzzlefarm.rechecking import BROKEN, OK, VETOED, Recheck, Rechecker, unchanged
+from puzzlefarm.rechecking import BROKEN, OK, VETOED, Recheck, Rechecker, crashed, unchanged
 from puzzlefarm.records import json_text
 from puzzlefarm.verdicts import guarded_check
 from storage.applying import evidence_of
@@ -20,6 +21,9 @@ from storage.bank import Bank
 from storage.collections import IS_CURRENT, NOTHING, SLOT_FAULTS, Shelf, read_shelf, use_of
 from storage.rechecks import NEWLY_BROKEN
 from storage.tables import Collection, Reverification, Slot
+
+NO_SLOT = 0
+"""Slots are numbered from 1."""
 
 _AMENDED = ("solution", "grade", "score", "duplicate_key", "traits", "problems", "evidence", "fingerprint")
 
@@ -74,15 +78,16 @@ class Reviewer:
         self._game, self._rules = game, rules
         self._reverification, self._rechecker = reverification, rechecker
 
-    def review(self, bank: Bank, tick: Callable[[], None] = lambda: None) -> Review:
-        """It only reads the bank."""
+    def review(self, bank: Bank, noting: Noting = unnoted, deadly: Container[int] = ()) -> Review:
+        """It only reads the bank. The slots with `deadly` numbers are broken without another check."""
         shelf = read_shelf(bank, self._game.about.name)
         review = Review(live=sum(slot.problems is None for slot in shelf.slots))
         found: dict[int, Recheck] = {}
         for slot in shelf.slots:
             if is_due(slot, self._reverification):
-                tick()
-                found[slot.number] = self._recheck(slot)
+                noting(slot.number)
+                found[slot.number] = crashed(slot) if slot.number in deadly else self._recheck(slot)
+        noting(NO_SLOT)
         if found and self._reverification.suspect is None:
             self._sift(shelf, found)
         review.checked = [slot for slot in shelf.slots if slot.number in found]

@@ -206,12 +206,38 @@ class Range(Row, table=True):
     strikes: int = _column(BigInteger, 0)
     """How often it has failed in a way that splitting it cannot narrow down."""
     staged: bytes | None = _column(LargeBinary, None)
+    """Its results. For a settling, the slots that it has died on."""
     author: str | None = _column(Text, None)
     """For an audit, the worker that made these seeds first. `expected` is a hash of what it made."""
     expected: str | None = _column(Text, None)
 
 
-class Puzzle(Row, table=True):
+class _RecordRow(Row):
+    """A record, with what admission and re-verification know of it."""
+
+    id: str = _column(Text, index=True)
+    game: str = _column(Text)
+    recipe: str = _column(Text)
+    seed: int | None = _column(BigInteger, None)
+    share: str | None = _column(Text, None)
+    # JSON as text, so that it comes back byte for byte, and a damaged row can still be read.
+    puzzle: str = _column(Text)
+    solution: str = _column(Text)
+    grade: str = _column(Text)
+    extras: str | None = _column(Text, None)
+    score: float = _column(Double)
+    duplicate_key: str = _column(Text)
+    traits: str | None = _column(Text, None)
+    problems: str | None = _column(Text, None)
+    """Why it is quarantined, joined by commas."""
+    evidence: str | None = _column(Text, None)
+    fingerprint: str = _column(Text)
+    """The rules fingerprint under which it was last checked."""
+    job: int | None = _column(BigInteger, None)
+    worker: str | None = _column(Text, None)
+
+
+class Puzzle(_RecordRow, table=True):
     __tablename__ = "puzzles"
     __table_args__ = (
         Index(
@@ -229,27 +255,7 @@ class Puzzle(Row, table=True):
 
     number: int = _serial()
     """The order of admission."""
-    id: str = _column(Text, index=True)
-    game: str = _column(Text)
-    recipe: str = _column(Text)
-    seed: int | None = _column(BigInteger, None)
-    share: str | None = _column(Text, None)
-    # JSON as text, so that it comes back byte for byte, and a damaged row can still be read.
-    puzzle: str = _column(Text)
-    solution: str = _column(Text)
-    grade: str = _column(Text)
-    extras: str | None = _column(Text, None)
-    score: float = _column(Double)
-    duplicate_key: str = _column(Text)
-    traits: str | None = _column(Text, None)
     state: str = _column(Text, PuzzleState.LIVE)
-    problems: str | None = _column(Text, None)
-    """Why it is quarantined, joined by commas."""
-    evidence: str | None = _column(Text, None)
-    fingerprint: str = _column(Text)
-    """The rules fingerprint under which it was last checked."""
-    job: int | None = _column(BigInteger, None)
-    worker: str | None = _column(Text, None)
 
 
 class WorkerRow(Row, table=True):
@@ -395,8 +401,8 @@ class Collection(Row, table=True):
     is_dropped: bool = False
 
 
-class Slot(Row, table=True):
-    """A level, or one of a date's puzzles, with a record of its own in the columns of `Puzzle`."""
+class Slot(_RecordRow, table=True):
+    """A level, or one of a date's puzzles, with a record of its own."""
 
     __tablename__ = "slots"
     __table_args__ = (Index("ix_slots_by_collection", "collection", "retired_at"), _NEVER_REUSE_IDS)
@@ -410,24 +416,6 @@ class Slot(Row, table=True):
     skip: int | None = _column(BigInteger, None)
     retired_at: float | None = _column(Double, None)
     """When it was replaced. Its record can still be shown."""
-
-    id: str = _column(Text, index=True)
-    game: str = _column(Text)
-    recipe: str = _column(Text)
-    seed: int | None = _column(BigInteger, None)
-    share: str | None = _column(Text, None)
-    puzzle: str = _column(Text)
-    solution: str = _column(Text)
-    grade: str = _column(Text)
-    extras: str | None = _column(Text, None)
-    score: float = _column(Double)
-    duplicate_key: str = _column(Text)
-    traits: str | None = _column(Text, None)
-    problems: str | None = _column(Text, None)
-    evidence: str | None = _column(Text, None)
-    fingerprint: str = _column(Text)
-    job: int | None = _column(BigInteger, None)
-    worker: str | None = _column(Text, None)
 
     @property
     def label(self) -> str:

@@ -17,11 +17,12 @@ from storage.jobs import ACTIVE, Quota, submit_job
 from storage.puzzles import banked_records
 from storage.reports import read_report
 from storage.reverification_reports import full_report, latest_reverifications
-from storage.reverifications import read_reverification, request_reverification
+from storage.reverification_requests import request_reverification
+from storage.reverifications import read_reverification
 from storage.tables import Range
 from workers.leasing import Bench
 from workers.naming import describe_worker
-from workers.slots import shared_slots
+from workers.seats import shared_seats
 from workers.tasks import Child
 
 
@@ -48,7 +49,7 @@ class HandFarm:
     def add_worker(self, name):
         row = self.workers[name] = describe_worker(self.settings, name)
         roster.join(self.bank, row, 3600, is_dead=lambda *_: True)
-        self.children[row.queue] = Child(Bench(self.bank, self.settings, row, shared_slots(1)[0]))
+        self.children[row.queue] = Child(Bench(self.bank, self.settings, row, shared_seats(1)[0]))
         return row
 
     def submit(self, game="sums", recipe="plenty", **quota):

@@ -16,14 +16,15 @@ from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Model
 from puzzlefarm.rechecking import Recheck, Rechecker
 from puzzlefarm.recipes import Definition
+from storage.crashes import deadly_slots
 from storage.games import rules_in_bank
 from storage.ranges import Lease, has_strike
 from storage.rechecks import hand_in_checks, stored_puzzles
 from storage.reverifications import read_definitions, read_reverification
 from storage.roster import record_proof
 from storage.seed_samples import seed_warnings
-from storage.settling import Overtaken, Settler
-from storage.slot_reviews import Reviewer
+from storage.settling import LeaseLost, Settler
+from storage.slot_reviews import NO_SLOT, Reviewer
 from storage.tables import Reverification
 from workers.leasing import Bench, HandIn
 from workers.proving import cause_of
@@ -78,7 +79,7 @@ class Checking:
             return cause_of(error)
         if game not in self._compiled:
             # A generator that fails must not keep stored puzzles from being checked.
-            with suppress(Exception), self._bench.slot.proving(str(row.fingerprint)):
+            with suppress(Exception), self._bench.seat.proving(str(row.fingerprint)):
                 compile_game(game)
             self._compiled.add(game)
             gc.freeze()
@@ -87,7 +88,7 @@ class Checking:
     def _check(self, row: Reverification, terms: _Terms, lease: Lease, numbers: range) -> HandIn:
         remake = row.suspect is not None
         rechecker = Rechecker(terms.game, terms.rules, terms.definitions, self._bench.prover.maker, remake)
-        doing, time_to_stop = self._bench.slot.doing, self._bench.time_to_stop()
+        doing, time_to_stop = self._bench.seat.doing, self._bench.time_to_stop()
         found: list[Recheck] = []
         checked, reached = 0, numbers[-1]
         for batch in batches_of(stored_puzzles(self._bank, row, numbers)):
@@ -100,16 +101,17 @@ class Checking:
 
     def _settle(self, reverification_id: int, terms: _Terms, lease: Lease, span: range) -> HandIn:
         # Read again under the lease, as an earlier holder may have come further.
-        row, slot = read_reverification(self._bank, reverification_id), self._bench.slot
-        slot.doing.seed = span[0]
+        row, seat = read_reverification(self._bank, reverification_id), self._bench.seat
+        seat.doing.note(NO_SLOT)
         rechecker = Rechecker(terms.game, terms.rules, {}, self._bench.prover.maker, row.suspect is not None)
-        review = Reviewer(terms.game, terms.rules, row, rechecker).review(self._bank, slot.tick)
+        reviewer = Reviewer(terms.game, terms.rules, row, rechecker)
+        review = reviewer.review(self._bank, seat.doing.note, deadly_slots(self._bank, lease))
         if not (row.checked or review.checked) or row.is_sifted or row.suspect is not None:
             warnings = []
         elif has_strike(self._bank, lease):
             warnings = [f"No seeds of {row.game} were sampled, since that may be what ended a process."]
         else:
-            warnings = seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, slot.tick)
-        with suppress(Overtaken):
-            Settler(self._bank, terms.game, terms.rules, row, lease, slot.tick).settle(review, warnings)
+            warnings = seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, seat.tick)
+        with suppress(LeaseLost):
+            Settler(self._bank, terms.game, terms.rules, row, lease, seat.tick).settle(review, warnings)
         return lambda: True

@@ -11,7 +11,7 @@ from puzzlefarm.settings import Settings
 from storage.bank import Bank
 from storage.rechecks import NEWLY_BROKEN, STORED_COLUMNS
 from storage.reverification_reports import ReverificationReport, uses_of
-from storage.reverifications import rehearsal
+from storage.reverification_requests import rehearsal
 from storage.seed_samples import seed_warnings
 from storage.sifting import Sifter
 from storage.slot_reviews import Reviewer

@@ -12,7 +12,7 @@ from storage.crashes import give_back
 from storage.ranges import Lease
 from storage.tables import WorkerRow
 from workers.proving import Prover
-from workers.slots import NO_SEED, Slot
+from workers.seats import NO_SEED, Seat
 
 log = logging.getLogger(__name__)
 
@@ -23,12 +23,12 @@ HandIn = Callable[[], object]
 class Bench:
     """What all of a child's tasks work with."""
 
-    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, slot: Slot) -> None:
+    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, seat: Seat) -> None:
         self.bank = bank
         self.settings = settings
         self.worker = worker
-        self.slot = slot
-        self.prover = Prover(bank, slot.proving)
+        self.seat = seat
+        self.prover = Prover(bank, seat.proving)
 
     def time_to_stop(self) -> float:
         """A range that was cut too large is handed in as far as it got, so that others can take the rest."""
@@ -37,11 +37,11 @@ class Bench:
     def under_lease(self, range_id: int, work: Callable[[Lease, range], HandIn]) -> object:
         """What the hand-in returned. False if the range was not this child's to do."""
         seconds = self.settings.lease_seconds
-        claimed = self.slot.may_claim() and ranges.claim(self.bank, range_id, self.worker.name, seconds)
+        claimed = self.seat.may_claim() and ranges.claim(self.bank, range_id, self.worker.name, seconds)
         if not claimed:
             return False
         lease, span = claimed
-        with self.slot.holding(lease) as doing:
+        with self.seat.holding(lease) as doing:
             try:
                 hand_in = work(lease, span)
                 doing.seed = NO_SEED

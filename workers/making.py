@@ -62,7 +62,7 @@ class Making:
         if maker is None:
             return
         if maker.game not in self._live_sets:
-            self._live_sets[maker.game] = LiveSet(self._bank, maker.game, self._bench.slot.tick)
+            self._live_sets[maker.game] = LiveSet(self._bank, maker.game, self._bench.seat.tick)
         try:
             admit_staged(self._bank, self._live_sets[maker.game], job_id)
         except Unreachable:
@@ -92,10 +92,10 @@ class Making:
 
     def _make(self, maker: Maker, seeds: range, time_to_stop: float = inf) -> list[SeedResult]:
         results: list[SeedResult] = []
-        slot = self._bench.slot
-        for batch in results_of(maker, seeds, slot.doing.note):
+        seat = self._bench.seat
+        for batch in results_of(maker, seeds, seat.doing.note):
             results += batch
             if time.monotonic() > time_to_stop:
                 break
-        slot.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)
+        seat.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)
         return results

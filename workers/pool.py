@@ -11,21 +11,31 @@ from typing import Any
 
 from billiard.process import current_process
 from celery import Celery, signals
+from celery.concurrency.prefork import TaskPool
 
 from puzzlefarm.processes import end_with_parent
 from workers.broker import queue_named
-from workers.slots import Slot
+from workers.seats import Seat
 from workers.tasks import TASK_NAMES, Child
+
+_REPLACE_SECONDS = 0.25
+
+
+class _Prefork(TaskPool):
+    def register_with_event_loop(self, loop: Any) -> None:
+        super().register_with_event_loop(loop)
+        # Celery often hears of a child's death too early to see it, and looks again only after 5 s.
+        loop.call_repeatedly(_REPLACE_SECONDS, self.maintain_pool)
 
 
 class Pool:
     """It cannot be started again: a process that has ended its pool is expected to exit."""
 
     def __init__(
-        self, app: Celery, queue: str, slots: list[Slot], make_child: Callable[[Slot], Child]
+        self, app: Celery, queue: str, seats: list[Seat], make_child: Callable[[Seat], Child]
     ) -> None:
         self._app = app
-        self._slots = slots
+        self._seats = seats
         self._make_child = make_child
         self._parent = os.getpid()
         self._may_fork = threading.Event()
@@ -43,7 +53,7 @@ class Pool:
     def start(self) -> None:
         """Returns once the children are forked, so that they inherit no lock that later work holds."""
         self._thread.start()
-        while self.is_alive() and not all(slot.pid for slot in self._slots):
+        while self.is_alive() and not all(seat.pid for seat in self._seats):
             time.sleep(0.005)
 
     def is_alive(self) -> bool:
@@ -55,7 +65,7 @@ class Pool:
         self._may_fork.clear()
         logging.getLogger("celery").setLevel(logging.CRITICAL + 1)
         logging.getLogger("multiprocessing").disabled = True
-        pids = [slot.pid for slot in self._slots if slot.pid]
+        pids = [seat.pid for seat in self._seats if seat.pid]
         for pid in pids:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
@@ -68,8 +78,8 @@ class Pool:
         # main process should act on that.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
         self._app.WorkController(
-            concurrency=len(self._slots),
-            pool_cls="prefork",
+            concurrency=len(self._seats),
+            pool_cls=_Prefork,
             without_heartbeat=True,
             without_gossip=True,
             without_mingle=True,
@@ -84,9 +94,9 @@ class Pool:
     def _in_new_child(self, **_: Any) -> None:
         # Celery asks Linux for the same, but a parent can die before that, and other systems cannot.
         end_with_parent(self._parent)
-        slot = self._slots[current_process().index]  # type: ignore[attr-defined]
-        self._child = self._make_child(slot)
-        slot.move_in()
+        seat = self._seats[current_process().index]  # type: ignore[attr-defined]
+        self._child = self._make_child(seat)
+        seat.move_in()
 
 
 def _leave_logging_alone(**_: Any) -> None:

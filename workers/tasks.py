@@ -19,7 +19,7 @@ TASK_NAMES = (PROVE, PROVE_RULES, ADMIT, *map(task_for, RangeKind))
 class Child:
     def __init__(self, bench: Bench) -> None:
         making, checking = Making(bench), Checking(bench)
-        self._slot = bench.slot
+        self._seat = bench.seat
         self._tasks: dict[str, Callable[..., None]] = {
             PROVE: making.prove,
             task_for(RangeKind.GENERATE): making.generate,
@@ -32,10 +32,10 @@ class Child:
 
     def perform(self, task: str, *ids: int) -> None:
         """A task that loses the database just ends: its lease runs out, and the scheduler sends it again."""
-        with self._slot.task():
+        with self._seat.task():
             try:
                 self._tasks[task](*ids)
             except DiskFault as fault:
-                self._slot.disk_fault = str(fault).encode()[:999]
+                self._seat.disk_fault = str(fault).encode()[:999]
             except Unreachable as error:
                 log.warning("%s", error)

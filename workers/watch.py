@@ -13,7 +13,7 @@ from storage.bank import Bank
 from storage.crashes import give_back
 from storage.ranges import Lease
 from storage.tables import WorkerRow
-from workers.slots import Doing, Slot
+from workers.seats import Doing, Seat
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +23,13 @@ _LONGEST_OTHER_WORK = 600
 
 
 class Watch:
-    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, slots: list[Slot]) -> None:
+    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, seats: list[Seat]) -> None:
         self._bank = bank
         self._settings = settings
         self._worker = worker
-        self._slots = slots
-        self._seen: list[object] = [None] * len(slots)
-        self._still_for = [0.0] * len(slots)
+        self._seats = seats
+        self._seen: list[object] = [None] * len(seats)
+        self._still_for = [0.0] * len(seats)
         self._round_at = self._beat_at = time.monotonic()
         self._deadly: set[str] = set()
         self._tries = 0
@@ -39,50 +39,50 @@ class Watch:
         now = time.monotonic()
         # Time in which this process did not run either, as in a frozen machine, is no seed's fault.
         elapsed, self._round_at = min(now - self._round_at, 2 * ROUND_SECONDS), now
-        for place, slot in enumerate(self._slots):
-            self._end_if_hung(place, slot, elapsed)
-        for slot in self._slots:
-            self._give_back_from_dead(slot)
-            self._note_death_in_proving(slot)
+        for place, seat in enumerate(self._seats):
+            self._end_if_hung(place, seat, elapsed)
+        for seat in self._seats:
+            self._give_back_from_dead(seat)
+            self._note_death_in_proving(seat)
         if now - self._beat_at >= self._settings.lease_seconds / 8:
             self._beat(now)
 
-    def _end_if_hung(self, place: int, slot: Slot, elapsed: float) -> None:
-        seen = (slot.pid, slot.ticks, slot.doing.range_id, slot.doing.seed)
-        still = slot.busy and seen == self._seen[place]
+    def _end_if_hung(self, place: int, seat: Seat, elapsed: float) -> None:
+        seen = (seat.pid, seat.ticks, seat.doing.range_id, seat.doing.seed)
+        still = seat.busy and seen == self._seen[place]
         self._seen[place], self._still_for[place] = seen, self._still_for[place] + elapsed if still else 0
-        if slot.doing.culprit is not None:
+        if seat.doing.culprit is not None:
             patience = self._settings.seed_timeout
         else:
-            patience = 2 * self._settings.lease_seconds if slot.doing.lease else _LONGEST_OTHER_WORK
+            patience = 2 * self._settings.lease_seconds if seat.doing.lease else _LONGEST_OTHER_WORK
         if self._still_for[place] > patience:
             log.warning("A child has stood still for %g s, and is ended.", patience)
             self._still_for[place] = 0
             with suppress(ProcessLookupError):
-                os.kill(slot.pid, signal.SIGKILL)
+                os.kill(seat.pid, signal.SIGKILL)
 
-    def _give_back_from_dead(self, slot: Slot) -> None:
-        lease, seed = slot.died_doing.lease, slot.died_doing.culprit
+    def _give_back_from_dead(self, seat: Seat) -> None:
+        lease, seed = seat.died_doing.lease, seat.died_doing.culprit
         if lease is None:
             return
         give_back(self._bank, lease, seed)
-        if slot.died_doing.lease == lease:
-            slot.died_doing = Doing()
+        if seat.died_doing.lease == lease:
+            seat.died_doing = Doing()
 
-    def _note_death_in_proving(self, slot: Slot) -> None:
-        if signature := slot.died_proving.decode():
+    def _note_death_in_proving(self, seat: Seat) -> None:
+        if signature := seat.died_proving.decode():
             if signature in self._deadly:
                 cause = "Its first seeds twice killed or hung a process."
                 log.error("This worker cannot serve some work. %s", cause)
                 roster.record_proof(self._bank, self._worker.name, signature, cause)
             self._deadly.add(signature)
-            slot.died_proving = b""
+            seat.died_proving = b""
 
     def _beat(self, now: float) -> None:
-        tries = sum(slot.tries for slot in self._slots)
+        tries = sum(seat.tries for seat in self._seats)
         self._speed += ((tries - self._tries) / (now - self._beat_at) - self._speed) / 2
         self._tries, self._beat_at = tries, now
-        leases: list[Lease] = [lease for slot in self._slots if (lease := slot.doing.lease)]
+        leases: list[Lease] = [lease for seat in self._seats if (lease := seat.doing.lease)]
         seconds = self._settings.lease_seconds
         if roster.heartbeat(self._bank, self._worker, self._speed, leases, seconds):
             return

@@ -12,7 +12,7 @@ from storage.tables import WorkerRow
 from workers.broker import make_app
 from workers.leasing import Bench
 from workers.pool import Pool
-from workers.slots import shared_slots
+from workers.seats import shared_seats
 from workers.tasks import Child
 from workers.watch import ROUND_SECONDS, Watch
 
@@ -22,10 +22,10 @@ class Worker:
         """`row` has joined the roster."""
         self.row = row
         self._bank = bank
-        self._slots = shared_slots(row.cores)
+        self._seats = shared_seats(row.cores)
         app = make_app(settings.broker)
-        self._pool = Pool(app, row.queue, self._slots, lambda slot: Child(Bench(bank, settings, row, slot)))
-        self._watch = Watch(bank, settings, row, self._slots)
+        self._pool = Pool(app, row.queue, self._seats, lambda seat: Child(Bench(bank, settings, row, seat)))
+        self._watch = Watch(bank, settings, row, self._seats)
         self._stopping = threading.Event()
         self._watching = threading.Thread(target=self._keep_watch, name="watch", daemon=True)
         self._failure: PuzzlefarmError | None = None
@@ -45,18 +45,18 @@ class Worker:
 
     def check(self) -> None:
         """Raise what keeps this worker from working, if anything does."""
-        for slot in self._slots:
-            if fault := slot.disk_fault:
-                slot.disk_fault = b""
+        for seat in self._seats:
+            if fault := seat.disk_fault:
+                seat.disk_fault = b""
                 raise DiskFault(fault.decode(errors="replace"))
         if not self._pool.is_alive() or not self._watching.is_alive():
             raise self._failure or PuzzlefarmError("The worker's pool has stopped. The log above says why.")
 
     def finish_ranges_in_hand(self) -> None:
         self.row.leaving = True
-        for slot in self._slots:
-            slot.leaving = True
-        while any(slot.busy and slot.has_claimed for slot in self._slots) and self._watching.is_alive():
+        for seat in self._seats:
+            seat.leaving = True
+        while any(seat.busy and seat.has_claimed for seat in self._seats) and self._watching.is_alive():
             time.sleep(0.05)
 
     def _keep_watch(self) -> None:

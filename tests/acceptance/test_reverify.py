@@ -84,6 +84,7 @@ def test_a_run_that_is_killed_half_way_resumes(shell, db, redis):
         assert session.connection().exec_driver_sql("SELECT count(*) FROM reverifications").scalar() == 1
 
 
+@pytest.mark.usefixtures("cold_shell")
 def test_a_puzzle_whose_check_crashes_is_quarantined_and_the_rest_are_checked(shell):
     shell.run("run sums plenty --count 30")
     victim = shell.run("export").lines()[11]
@@ -93,6 +94,24 @@ def test_a_puzzle_whose_check_crashes_is_quarantined_and_the_rest_are_checked(sh
         29,
         [(victim["id"], ["crashed"])],
     )
+
+
+def test_a_level_whose_check_crashes_is_quarantined_and_the_rest_are_checked(shell):
+    (shell.folder / "plan.toml").write_text('[[chapters]]\nname = "All"\nlength = 9\nrecipes = ["plenty"]')
+    shell.run("ladder sums --name main --plan plan.toml")
+    victims = shell.run("export --collection main").lines()[3:5]
+    fault = json.dumps({f"check {one['solution']['total']}": "crash" for one in victims})
+    report = shell.run("reverify --all --json", status=1, SUMS_FAULTS=fault).json()
+    assert (
+        report["ok"],
+        report["warnings"],
+        [(one["id"], one["problems"]) for one in report["puzzles"]],
+    ) == (
+        7,
+        [],
+        [(one["id"], ["crashed"]) for one in victims],
+    )
+    assert shell.run("reverify --all --json").json()["restored"] == 2
 
 
 def test_a_bad_deploy_is_checked_at_once_by_its_own_workers_alone_and_held_back(shell, postgresql, redis):

@@ -9,7 +9,8 @@ from puzzlefarm.climbs import Rung, out_of_order
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.settings import Settings
 from storage.reverification_reports import full_report
-from storage.reverifications import read_reverification, request_unattended
+from storage.reverification_requests import request_unattended
+from storage.reverifications import read_reverification
 from tests.publishing.studio import assert_climbs, assert_unlike, chapter, scores
 from workers.dry_runs import dry_run
 

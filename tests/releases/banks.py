@@ -16,7 +16,7 @@ from storage import roster
 from storage.collections import read_collections, record_in
 from storage.puzzles import banked_records
 from storage.reports import read_reports
-from storage.reverifications import request_unattended
+from storage.reverification_requests import request_unattended
 from storage.schema import REVISIONS, open_bank
 from storage.tables import Disagreement
 from tests.by_hand import HandFarm

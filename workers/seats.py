@@ -1,6 +1,6 @@
 """Memory that a worker's main process shares with its children, so that it knows what each is doing.
 
-When a child dies or hangs, its slot names the very seed.
+When a child dies or hangs, its seat names the very seed.
 """
 
 import ctypes
@@ -37,7 +37,7 @@ class Doing(ctypes.Structure):
         return None if self.seed == NO_SEED else self.seed
 
 
-class Slot(ctypes.Structure):
+class Seat(ctypes.Structure):
     """Written by one child, and by the child that replaces it."""
 
     _fields_ = (
@@ -111,6 +111,6 @@ class Slot(ctypes.Structure):
             self.doing = Doing(0, 0, NO_SEED)
 
 
-def shared_slots(children: int) -> list[Slot]:
-    memory = mmap.mmap(-1, children * ctypes.sizeof(Slot))
-    return list((Slot * children).from_buffer(memory))
+def shared_seats(children: int) -> list[Seat]:
+    memory = mmap.mmap(-1, children * ctypes.sizeof(Seat))
+    return list((Seat * children).from_buffer(memory))
