@@ -18,6 +18,7 @@ from tests.servers import PostgreSQL
 from tests.shell import PLUGINS
 
 _VARIABLES = {"PYTHONPATH": str(PLUGINS)}
+_OUTDATE = "UPDATE games SET verified_under = 'older', verified_to = (SELECT max(number) FROM puzzles)"
 BANKS = (("seiche", "six-fish+height=9+width=9", 60_000), ("sums", "plenty", 300_000))
 
 
@@ -43,7 +44,7 @@ def _check_seconds(db: str, name: str) -> float:
 def _after_a_change(db: str, server_seconds: Callable[[], float]) -> tuple[float, float]:
     """CPU seconds and megabytes of a `reverify` that finds every puzzle's fingerprint out of date."""
     with open_bank(db) as bank, bank.writing() as session:
-        session.connection().exec_driver_sql("UPDATE puzzles SET fingerprint = '0000000000000000'")
+        session.connection().exec_driver_sql(_OUTDATE)
     before = server_seconds()
     cost = _run(db, "reverify")
     return cost.cpu + server_seconds() - before, cost.megabytes

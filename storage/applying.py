@@ -10,8 +10,9 @@ from sqlmodel import Session
 from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm.rechecking import Recheck
 from puzzlefarm.records import json_text
+from storage.fingerprints import UNCHECKED, last_checked_under
 from storage.live_set import Intake
-from storage.puzzles import UNCHECKED, lenient_json, live_duplicate_keys, puzzles
+from storage.puzzles import lenient_json, live_duplicate_keys, puzzles
 from storage.rechecks import replace_rechecks
 from storage.sifting import too_alike
 from storage.tables import GameRow, PuzzleState, Reverification
@@ -23,10 +24,9 @@ class Applier:
 
     def __init__(self, reverification: Reverification) -> None:
         self._id, self._game = reverification.id, reverification.game
-        stamp: Any = reverification.fingerprint
-        if reverification.suspect is not None:
-            # It does not judge likeness, so it cannot vouch for a puzzle under a new fingerprint.
-            stamp = case((puzzles.c.fingerprint == stamp, stamp), else_=UNCHECKED)
+        # Only the last step vouches for a puzzle under a new fingerprint.
+        is_current = last_checked_under(self._game) == reverification.fingerprint
+        stamp = case((is_current, puzzles.c.fingerprint), else_=UNCHECKED)
         self._statement = (
             update(puzzles).where(puzzles.c.number == bindparam("which")).values(fingerprint=stamp)
         )

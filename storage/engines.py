@@ -1,12 +1,13 @@
 """From a database's URL to an engine that behaves well under faults."""
 
 import sqlite3
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.records import json_text
@@ -16,6 +17,8 @@ WRITES = "puzzlefarm_writes"
 
 _FORMS = "Write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE"
 _SQLITE_BUSY_SECONDS = 60
+# One row of damaged text must not make its whole page unreadable.
+_LENIENT_TEXT = partial(str, encoding="utf-8", errors="replace")
 
 _POSTGRESQL_OPTIONS = {
     "connect_timeout": 5,
@@ -28,8 +31,14 @@ _POSTGRESQL_OPTIONS = {
     "client_encoding": "utf8",
     "application_name": "puzzlefarm",
 }
-# A frozen client would otherwise keep its locks.
-_IDLE_LIMIT = "-c idle_in_transaction_session_timeout=10s"
+_SESSION_SETTINGS = (
+    # A frozen client would otherwise keep its locks.
+    "-c idle_in_transaction_session_timeout=10s"
+    # Until it has analysed new rows, PostgreSQL would sort them all for each page that an index has in order.
+    " -c enable_sort=off"
+    # The sorts that remain are small, but now look costly enough to compile.
+    " -c jit=off"
+)
 
 
 def parse_url(text: str) -> URL:
@@ -57,17 +66,30 @@ def engine_for(url: URL) -> Engine:
         event.listen(engine, "begin", _begin_in_sqlite)
         return engine
     arguments = {key: value for key, value in _POSTGRESQL_OPTIONS.items() if key not in url.query}
-    arguments["options"] = f"{_IDLE_LIMIT} {url.query.get('options', '')}".strip()
+    arguments["options"] = f"{_SESSION_SETTINGS} {url.query.get('options', '')}".strip()
     return create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, **options)
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.isolation_level = None
-    # One row of damaged text must not make its whole page unreadable.
-    connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+    connection.text_factory = _LENIENT_TEXT
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA cache_size = -32000")
+
+
+def plain_rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    """As the driver gives them, which takes half the time. A truth value may be 0 or 1."""
+    driver: Any = connection.connection.driver_connection
+    if isinstance(driver, sqlite3.Connection):
+        driver.text_factory = str
+        try:
+            with suppress(sqlite3.OperationalError, DBAPIError), connection.execute(query) as result:
+                return list(result.cursor.fetchall())
+        finally:
+            driver.text_factory = _LENIENT_TEXT
+    with connection.execute(query) as result:
+        return list(result.cursor.fetchall())
 
 
 def _begin_in_sqlite(connection: Connection) -> None:

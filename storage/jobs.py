@@ -17,9 +17,10 @@ from puzzlefarm.signatures import Sample
 from storage.bank import Bank
 from storage.clock import now
 from storage.done_seeds import undone
+from storage.fingerprints import UNCHECKED
 from storage.games import enrol_game, lock_game
 from storage.progress import Ending, Progress
-from storage.puzzles import UNCHECKED, puzzles
+from storage.puzzles import puzzles
 from storage.ranges import clear_ranges, drop_ranges, has_lease, ranges_of
 from storage.recounting import recount
 from storage.tables import GameRow, Job, JobState

@@ -13,6 +13,7 @@ from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.outcomes import ACCEPTED
 from puzzlefarm.settings import parse_rules
 from storage.bank import Bank
+from storage.fingerprints import last_checked_under
 from storage.games import lock_game, rules_of
 from storage.puzzles import IS_LIVE, PAGE, Origin, insert_puzzles, live_duplicate_keys, puzzles
 from storage.tables import GameRow
@@ -69,7 +70,7 @@ class LiveSet:
         if self.index is None:
             return True
         # Traits that other code wrote may have another form, so they are worked out afresh.
-        foreign = puzzles.c.fingerprint != self.fingerprint
+        foreign = last_checked_under(self._game.about.name) != self.fingerprint
         texts = (case((foreign, puzzles.c[name])) for name in ("puzzle", "solution"))
         query = select(puzzles.c.number, puzzles.c.traits, *texts).where(
             puzzles.c.number > self._indexed_to, puzzles.c.game == self._game.about.name, IS_LIVE

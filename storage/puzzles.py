@@ -17,6 +17,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.records import Record
 from storage.bank import Bank
 from storage.bulk import insert_rows
+from storage.engines import plain_rows
 from storage.tables import Puzzle, PuzzleState, Row
 
 PAGE = 2000
@@ -25,9 +26,6 @@ puzzles = Row.metadata.tables[str(Puzzle.__tablename__)]
 
 # Written out, since only then does the database see that its index of live rows applies.
 IS_LIVE = col(Puzzle.state) == literal_column(f"'{PuzzleState.LIVE}'")
-
-UNCHECKED = ""
-"""The fingerprint of a puzzle that is due for a check whatever the rules are."""
 
 # The state decides whether a puzzle is live, even in a row that was edited by hand.
 _PROBLEMS = case((IS_LIVE, None), else_=func.coalesce(puzzles.c.problems, "unknown")).label("problems")
@@ -94,9 +92,8 @@ def page_of(
     query = (
         select(*chosen).where(puzzles.c.number > after, *conditions).order_by(puzzles.c.number).limit(PAGE)
     )
-    result = session.connection().execute(query)
-    # Several times faster to read by name than SQLAlchemy's own rows.
-    return list(map(_row_type(tuple(result.keys()))._make, result.all()))
+    row_type = _row_type(tuple(query.selected_columns.keys()))
+    return list(map(row_type._make, plain_rows(session.connection(), query)))
 
 
 @cache

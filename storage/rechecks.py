@@ -25,10 +25,8 @@ rechecks = Row.metadata.tables["rechecks"]
 
 
 def stored_puzzles(bank: Bank, reverification: Reverification, numbers: range) -> list[Stored]:
-    conditions = due_puzzles(reverification), puzzles.c.number < numbers.stop
-    return [
-        row for page in pages_of(bank, STORED_COLUMNS, *conditions, after=numbers.start - 1) for row in page
-    ]
+    pages = pages_of(bank, STORED_COLUMNS, due_puzzles(reverification, numbers[-1]), after=numbers.start - 1)
+    return [row for page in pages for row in page]
 
 
 def hand_in_checks(bank: Bank, lease: Lease, reached: int, checked: int, found: Sequence[Recheck]) -> bool:
@@ -81,8 +79,9 @@ def page_of_rechecks(
     )
 
 
-def rechecks_of(bank: Bank, reverification: int, *conditions: ColumnElement[bool]) -> Iterator[Recheck]:
-    after = 0
+def rechecks_of(
+    bank: Bank, reverification: int, *conditions: ColumnElement[bool], after: int = 0
+) -> Iterator[Recheck]:
     while True:
         with bank.reading() as session:
             page = page_of_rechecks(session, reverification, after, *conditions)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from sqlalchemy import func
-from sqlmodel import Session, select
+from sqlalchemy import func, select
+from sqlmodel import Session, col
 
+from storage.fingerprints import last_checked_under
 from storage.puzzles import IS_LIVE, puzzles
 from storage.tables import GameRow, Tally
 from storage.tallies import count_scores, tally_of
@@ -12,17 +13,15 @@ from storage.tallies import count_scores, tally_of
 
 def recount(session: Session, game: GameRow) -> None:
     """The game's lock must be held."""
-    for tally in session.exec(select(Tally).where(Tally.game == game.name)).all():
+    for tally in session.scalars(select(Tally).where(col(Tally.game) == game.name)).all():
         tally.live, tally.quarantined, tally.scores = 0, 0, {}
-    columns = puzzles.c["recipe", "state", "score", "fingerprint"]
-    groups = puzzles.select().with_only_columns(
-        *columns, IS_LIVE.label("is_live"), func.count().label("size")
-    )
+    checked_under = last_checked_under(game.name).label("fingerprint")
+    facts = select(*puzzles.c["recipe", "score"], IS_LIVE.label("is_live"), checked_under)
+    columns = facts.where(puzzles.c.game == game.name).subquery().c
+    groups = select(*columns, func.count().label("size")).group_by(*columns)
     fingerprints: Counter[str] = Counter()
     scores: dict[str, list[tuple[float, int]]] = {}
-    for group in (
-        session.connection().execute(groups.where(puzzles.c.game == game.name).group_by(*columns)).all()
-    ):
+    for group in session.connection().execute(groups).all():
         fingerprints[group.fingerprint] += group.size
         if group.is_live:
             scores.setdefault(group.recipe, []).append((group.score, group.size))

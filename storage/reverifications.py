@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 from puzzlefarm.recipes import Definition
 from storage.bank import Bank
 from storage.clock import now
+from storage.fingerprints import last_checked_under
 from storage.games import lock_game
 from storage.ranges import drop_ranges
 from storage.tables import (
@@ -26,13 +27,14 @@ IS_HELD_SUSPICION = and_(
 KINDS = (RangeKind.CHECK, RangeKind.SETTLE)
 
 
-def due_puzzles(reverification: Reverification) -> ColumnElement[bool]:
-    """The puzzles that it checks."""
-    conditions = [col(Puzzle.game) == reverification.game, col(Puzzle.number) <= reverification.last]
+def due_puzzles(reverification: Reverification, up_to: int | None = None) -> ColumnElement[bool]:
+    """The puzzles that it checks. Give a lower end here: of two, SQLite may read on to the higher."""
+    last = reverification.last if up_to is None else min(up_to, reverification.last)
+    conditions = [col(Puzzle.game) == reverification.game, col(Puzzle.number) <= last]
     if reverification.suspect is not None:
         conditions.append(col(Puzzle.worker) == reverification.suspect)
     elif not reverification.everything:
-        conditions.append(col(Puzzle.fingerprint) != reverification.fingerprint)
+        conditions.append(last_checked_under(reverification.game) != reverification.fingerprint)
     return and_(*conditions)
 
 

@@ -18,6 +18,7 @@ from puzzlefarm.rechecking import BROKEN, OK, REGRADED, RESTORED, Recheck
 from storage.applying import Applier
 from storage.bank import Bank
 from storage.clock import Now, now
+from storage.fingerprints import UNCHECKED, move_mark
 from storage.live_set import LiveSet
 from storage.puzzles import PAGE, puzzles
 from storage.ranges import Lease, held_range
@@ -110,8 +111,9 @@ class Settler:
 
     def _sift(self) -> int:
         def found_by_workers(page: Sequence[Any]) -> dict[int, Recheck]:
-            span = rechecks.c.number.between(page[0].number, page[-1].number)
-            return {one.number: one for one in rechecks_of(self._bank, self._reverification.id, span)}
+            within = rechecks.c.number <= page[-1].number
+            found = rechecks_of(self._bank, self._reverification.id, within, after=page[0].number - 1)
+            return {one.number: one for one in found}
 
         undue = 0
         for sifted in Sifter(self._bank, self._game, self._rules, self._reverification).sift(
@@ -161,15 +163,19 @@ class Settler:
 
     def _stamp(self) -> None:
         """Last of all, so that whatever cuts the rest short leaves the puzzles due."""
-        reverification = self._reverification
-        stale = due_puzzles(reverification), puzzles.c.fingerprint != reverification.fingerprint
+        with self._fenced() as (session, reverification):
+            game = session.get_one(GameRow, reverification.game)
+            move_mark(game, reverification.last, str(reverification.fingerprint))
+        # Only now, or the old mark would vouch for the rows that were changed.
+        unchecked = puzzles.c.fingerprint == UNCHECKED
+        lowest = select(func.min(puzzles.c.number)).where(unchecked, due_puzzles(reverification))
         with self._bank.reading() as session:
-            first = session.connection().execute(select(func.min(puzzles.c.number)).where(*stale)).scalar()
+            first = session.connection().execute(lowest).scalar()
         for start in range(first or reverification.last + 1, reverification.last + 1, _STAMPS_A_TRANSACTION):
-            span = puzzles.c.number.between(start, start + _STAMPS_A_TRANSACTION - 1)
+            span = puzzles.c.number >= start, due_puzzles(reverification, start + _STAMPS_A_TRANSACTION - 1)
             with self._fenced() as (session, _):
                 session.connection().execute(
-                    update(puzzles).where(*stale, span).values(fingerprint=reverification.fingerprint)
+                    update(puzzles).where(unchecked, *span).values(fingerprint=reverification.fingerprint)
                 )
 
     def _finish(self, review: Review) -> None:

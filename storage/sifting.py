@@ -11,6 +11,7 @@ from puzzlefarm.models import Model
 from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm.rechecking import BROKEN, Recheck, unchanged
 from storage.bank import Bank
+from storage.fingerprints import last_checked_under
 from storage.puzzles import IS_LIVE, columns_named, pages_of, puzzles
 from storage.reverifications import due_puzzles
 from storage.tables import Reverification
@@ -53,7 +54,7 @@ class Sifter:
     def _columns(self, names: Sequence[str]) -> list[ColumnElement[Any]]:
         is_due = due_puzzles(self._reverification)
         # Nothing has vouched for the traits of these under today's code.
-        stale = ~is_due & (puzzles.c.fingerprint != self._reverification.fingerprint)
+        stale = ~is_due & (last_checked_under(self._game.about.name) != self._reverification.fingerprint)
         texts = (case((stale, puzzles.c[name])).label(f"stale_{name}") for name in ("puzzle", "solution"))
         return [*columns_named(names), is_due.label("is_due"), *texts]
 

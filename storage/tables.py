@@ -103,6 +103,9 @@ class GameRow(Row, table=True):
     results: dict[str, int] = _column(JSON, dict)
     """What all its re-verifications have found."""
     reverified_at: float | None = _column(Double, None)
+    verified_to: int = _column(BigInteger, 0)
+    verified_under: str = _column(Text, "")
+    """The mark: its puzzles up to that number were last checked under this rules fingerprint."""
 
 
 class Tally(Row, table=True):
@@ -232,7 +235,7 @@ class _RecordRow(Row):
     """Why it is quarantined, joined by commas."""
     evidence: str | None = _column(Text, None)
     fingerprint: str = _column(Text)
-    """The rules fingerprint under which it was last checked."""
+    """The rules fingerprint under which it was checked. For a banked puzzle, see `fingerprints`."""
     job: int | None = _column(BigInteger, None)
     worker: str | None = _column(Text, None)
 

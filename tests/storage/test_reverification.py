@@ -1,4 +1,5 @@
 import json
+from unittest.mock import Mock
 
 import pytest
 
@@ -188,6 +189,32 @@ def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_st
     assert report | {"warnings": []} == expected | {"warnings": []}
     assert farm.sql("SELECT live, quarantined FROM tallies") == [(50 - report["broken"], report["broken"])]
     assert farm.reverify()["checked"] == 0
+
+
+@pytest.mark.parametrize("step", ["_restore", "_stamp", "_finish"])
+def test_a_change_that_is_taken_back_in_the_middle_of_settling_restores_every_puzzle(farm, step, monkeypatch):
+    farm.run(count=50)
+    banked = farm.export()
+    farm.reverify(score_base=200)
+    farm.reverify(score_base=100)
+    with monkeypatch.context() as patch:
+        patch.setattr(settling.Settler, step, Mock(side_effect=Unreachable("The database went away.")))
+        farm.request(max_total=1_500_000)
+        while not getattr(settling.Settler, step).called:
+            farm.step()
+    assert 0 < len(farm.export()) < 50
+    farm.reverify(max_total=3_000_000)
+    assert (farm.export(), farm.reverify()["checked"]) == (banked, 0)
+
+
+def test_sound_puzzles_are_not_written_again_and_later_ones_are_not_vouched_for(farm):
+    farm.run(count=20)
+    rows = farm.sql("SELECT * FROM puzzles ORDER BY number")
+    assert farm.reverify(max_total=4_000_000)["checked"] == 20
+    assert farm.sql("SELECT * FROM puzzles ORDER BY number") == rows
+    farm.run(count=30)
+    farm.sql("UPDATE puzzles SET fingerprint = 'older'")
+    assert [farm.reverify()["checked"] for _ in range(2)] == [10, 0]
 
 
 def test_newer_rules_overtake_a_reverification_that_is_under_way(farm):

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 
 import pytest
@@ -94,6 +95,41 @@ def test_sqlite_reads_every_page_of_puzzles_in_an_indexs_order(tmp_path):
             gallery_page(bank, read_totals(bank).tallies, selection)
     assert len(pages) >= 10
     assert {statement: plan for statement, plan in pages.items() if "TEMP B-TREE" in plan} == {}
+
+
+def test_sqlite_takes_steps_in_proportion_to_the_bank_to_fill_reverify_and_export_it(tmp_path):
+    def steps_for(count):
+        steps = []
+        with open_bank(tmp_path / f"{count}.db", create=True) as bank:
+            bank.engine.dispose()
+            event.listen(
+                bank.engine, "connect", lambda new, _: new.set_progress_handler(lambda: steps.append(1), 100)
+            )
+            farm = HandFarm(bank, range_seeds=50, ranges_per_core=10)
+            farm.run(count=count)
+            farm.reverify(score_base=7)
+            farm.export()
+        return len(steps)
+
+    assert steps_for(4000) < 9 * steps_for(500)
+
+
+def test_postgresql_sorts_no_page_even_before_it_has_analysed_the_puzzles(postgresql):
+    plans = []
+    with open_bank(postgresql.new_database(), create=True) as bank:
+        farm = HandFarm(bank, range_seeds=2000)
+        farm.sql("ALTER TABLE puzzles SET (autovacuum_enabled = false)")
+        farm.run(count=2000)
+
+        @event.listens_for(bank.engine, "before_cursor_execute")
+        def explain(connection, cursor, statement, values, *_):
+            if re.search(r"ORDER BY (puzzles|rechecks)\.number", statement):
+                plans.append(str(cursor.execute(f"EXPLAIN {statement}", values).fetchall()))
+
+        farm.reverify(score_base=7)
+        farm.export(game="sums")
+    assert len(plans) >= 5
+    assert [plan for plan in plans if "Sort" in plan] == []
 
 
 def test_a_database_that_was_created_with_no_encoding_keeps_any_name(postgresql):

@@ -1,0 +1,12 @@
+"""A mark on each game that vouches for its puzzles up to a number."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    op.add_column("games", sa.Column("verified_to", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("games", sa.Column("verified_under", sa.Text(), nullable=False, server_default=""))
