@@ -46,7 +46,8 @@ class About(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """How to read its drawing in print, for a reader who has only the book."""
 
 
-@dataclass(frozen=True, slots=True)
+# This and `Finding` are made for every seed, and a frozen dataclass takes four times as long to make.
+@dataclass(slots=True)
 class Made(Generic[PuzzleT, SolutionT]):
     """What came of one seed."""
 
@@ -58,7 +59,7 @@ class Made(Generic[PuzzleT, SolutionT]):
     """No try met the recipe, and this sound puzzle came closest. It is shown, but never banked."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Finding(Generic[SolutionT]):
     """What checking a puzzle showed. A sound puzzle has no problems, a solution and a grade."""
 

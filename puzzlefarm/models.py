@@ -17,7 +17,9 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
 
     def to_dict(self) -> Json:
-        return self.model_dump(mode="json")
+        # As `model_dump` does, without passing on its dozen options for every puzzle.
+        values: Json = self.__pydantic_serializer__.to_python(self, mode="json")
+        return values
 
 
 ModelT = TypeVar("ModelT", bound=Model)

@@ -219,7 +219,8 @@ def definition_of(recipe: str, share: str | None, definitions: Mapping[str, Defi
 
 def _parsed(model: type[ModelT], text: str, part: str) -> ModelT:
     try:
-        return model.model_validate_json(text)
+        parsed: ModelT = model.__pydantic_validator__.validate_json(text)
+        return parsed
     except ValidationError as error:
         raise _Broken(UNREADABLE, f"In `{part}`: {explain(model, error)}") from None
 

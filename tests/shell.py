@@ -18,6 +18,7 @@ from tests.servers import free_port, wait_until
 ROOT = Path(__file__).parent.parent
 PLUGINS = ROOT / "tests/plugins"
 GAMES = sorted(path.parent.name for path in ROOT.glob("puzzlefarm/games/*/recipes.toml"))
+CALM_JOB = "seiche six-fish --count 2000"
 COMMAND = Path(sys.executable).with_name("puzzlefarm")
 
 

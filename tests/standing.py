@@ -28,14 +28,14 @@ class StandingFarm:
     def submit(self, line, **variables):
         return self.shell.run(f"submit {line} --json", **variables).json()["job"]
 
-    def wait(self, condition, seconds=90):
+    def wait(self, condition, seconds=90, pause=0.1):
         """Until the condition holds of `status --json`, through any outage."""
 
         def holds():
             with suppress(Unreachable):
                 return condition(self.status())
 
-        return wait_until(holds, seconds, pause=0.06)
+        return wait_until(holds, seconds, pause)
 
     def status(self):
         return read_status(self.bank).to_dict()
@@ -54,7 +54,9 @@ class StandingFarm:
         self.wait(lambda status: status["jobs"][job - 1]["seeds"] > seeds, seconds)
 
     def finish(self, job):
-        self.wait(lambda status: status["jobs"][job - 1]["state"] not in ("queued", "running"), seconds=200)
+        self.wait(
+            lambda status: status["jobs"][job - 1]["state"] not in ("queued", "running"), 200, pause=0.3
+        )
         return self.report(job)
 
     def ranges(self, **values):

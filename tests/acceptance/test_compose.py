@@ -124,6 +124,8 @@ def test_the_projects_services_work_by_the_files_own_commands_and_environment(sh
         assert not any(map(is_healthy, services))
         for place, name in enumerate([*services, "worker"]):
             shell.started.append(Started(services[name]["command"], shell.folder, environment(name), place))
+        # A health check costs as much to start as a service does.
+        wait_until(lambda: all(started.err for started in shell.started))
         for name in services:
             wait_until(lambda name=name: is_healthy(name))
         job = shell.run("submit seiche six-fish --count 500 --wait --json", **environment("scheduler")).json()

@@ -15,17 +15,10 @@ import pytest
 from redis import RedisError
 
 from tests.servers import PASSWORD, PostgreSQL, Redis, program, wait_until
-from tests.shell import Shell, counts_of
+from tests.shell import CALM_JOB, counts_of
 from tests.standing import StandingFarm
 
-JOB = "seiche six-fish --count 3000"
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="it needs root")
-
-
-@pytest.fixture(scope="module")
-def calm(tmp_path_factory):
-    with Shell(tmp_path_factory.mktemp("calm")) as shell:
-        return counts_of(shell.run(f"run {JOB} --workers 1 --json").json()), shell.run("export").out
 
 
 @pytest.fixture
@@ -36,7 +29,7 @@ def standing(shell, postgresql, redis):
 def start_job(farm):
     """Returns in the middle of the job."""
     farm.wait(lambda status: status["schedulers"] and status["workers"])
-    farm.submit(JOB)
+    farm.submit(CALM_JOB)
     farm.wait(lambda status: status["jobs"][0]["seeds"])
     assert farm.report(1)["state"] == "running"
 
@@ -214,11 +207,11 @@ def test_a_full_disk_under_sqlite_is_a_clear_error_and_the_job_resumes(shell, ca
         pytest.skip("mounting is not allowed here")
     shell.env |= {"PUZZLEFARM_DB": f"sqlite:///{disk}/bank.db", "PUZZLEFARM_RANGE_SEEDS": "200"}
     try:
-        error = shell.run(f"run {JOB} --json", status=3).err
+        error = shell.run(f"run {CALM_JOB} --json", status=3).err
         assert "disk is full. Free some disk space" in error
         assert "Traceback" not in error
         subprocess.run(["mount", "-o", "remount,size=100m", disk], check=True)
-        assert 0 < shell.run("status --json").json()["jobs"][0]["live"] < 3000
-        assert (counts_of(shell.run(f"run {JOB} --json").json()), shell.run("export").out) == calm
+        assert 0 < shell.run("status --json").json()["jobs"][0]["live"] < 2000
+        assert (counts_of(shell.run(f"run {CALM_JOB} --json").json()), shell.run("export").out) == calm
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)

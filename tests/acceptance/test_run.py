@@ -10,16 +10,10 @@ import pytest
 
 from tests.by_hand import faults
 from tests.servers import PASSWORD, free_port, wait_until
-from tests.shell import COMMAND, Shell, counts_of, is_running
+from tests.shell import CALM_JOB, COMMAND, counts_of, is_running
 
-JOB = "run seiche six-fish --count 2000 --json"
+JOB = f"run {CALM_JOB} --json"
 ENDLESS = "run sums slow --count 1000000 --workers 2"
-
-
-@pytest.fixture(scope="module")
-def calm(tmp_path_factory):
-    with Shell(tmp_path_factory.mktemp("calm"), COMMAND) as shell:
-        return counts_of(shell.run(JOB, "--workers", 1).json()), shell.run("export").out
 
 
 def jobs(shell):
@@ -29,7 +23,7 @@ def jobs(shell):
 
 def under_way(shell, line=ENDLESS, **variables):
     started = shell.start(line, **variables)
-    wait_until(lambda: any(job["seeds"] for job in jobs(shell)))
+    wait_until(lambda: any(job["seeds"] for job in jobs(shell)), pause=0.2)
     return started
 
 
@@ -66,7 +60,6 @@ def test_a_job_that_was_killed_does_not_hold_up_another(shell, db):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.usefixtures("cold_shell")
 def test_ctrl_c_stops_every_process_and_blames_no_seed(shell, number):
     started = under_way(shell)
     children = started.children()
