@@ -8,7 +8,8 @@ from tests.servers import program
 from tests.shell import ROOT
 
 PROMETHEUS = ROOT / "monitoring/prometheus"
-CASES = ROOT / "tests/monitoring/alert_cases.yml"
+CASE_FILES = sorted(ROOT.glob("tests/monitoring/alert_cases*.yml"))
+CASES = [case for file in CASE_FILES for case in yaml.safe_load(file.read_text())["tests"]]
 
 
 def alert_names():
@@ -29,14 +30,12 @@ def test_promtool_accepts_the_configuration_and_the_rules(kind, file):
 
 
 def test_alerts_fire_and_keep_quiet_as_their_cases_say():
-    tested = promtool("test", "rules", CASES)
+    tested = promtool("test", "rules", *CASE_FILES)
     assert tested.returncode == 0, tested.stdout + tested.stderr
 
 
 def test_every_alert_has_a_case_where_it_fires_and_one_where_it_must_not():
-    checks = [
-        check for case in yaml.safe_load(CASES.read_text())["tests"] for check in case["alert_rule_test"]
-    ]
+    checks = [check for case in CASES for check in case["alert_rule_test"]]
     assert {check["alertname"] for check in checks if check["exp_alerts"]} == alert_names()
     assert {check["alertname"] for check in checks if not check["exp_alerts"]} == alert_names()
 
@@ -47,5 +46,4 @@ def test_every_alert_has_a_paragraph_in_the_manual():
 
 
 def test_no_series_of_zeros_is_read_as_one_hexadecimal_number():
-    cases = yaml.safe_load(CASES.read_text())["tests"]
-    assert {type(series["values"]) for case in cases for series in case["input_series"]} == {str}
+    assert {type(series["values"]) for case in CASES for series in case["input_series"]} == {str}
