@@ -11,7 +11,7 @@ from cli.printing import print_json
 from puzzlefarm.errors import AnswerIsNo
 
 if TYPE_CHECKING:
-    from publishing.ladders import Built
+    from publishing.desk import Built
     from publishing.repairs import Repair
     from puzzlefarm.game import AnyGame
     from puzzlefarm.settings import Settings
@@ -205,8 +205,8 @@ def _bank_for(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Ban
 
 def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bool) -> None:
     from cli.collection_summaries import collection_summary
-    from publishing.desk import today_in
     from publishing.overviews import overview_of
+    from publishing.today import today_in
     from storage.collections import read_collection
 
     overview = overview_of(read_collection(bank, built.name), today_in(bank, settings)) | {

@@ -11,7 +11,7 @@ import numpy as np
 
 from monitoring.upkeep import Upkeep
 from puzzlefarm.climbs import OUT_OF_ORDER
-from storage.collections import Listing
+from storage.collections import Listing, label_of
 
 HEIGHT, TOP, BOTTOM = 250, 26, 224
 _LABEL_HEIGHT = 13
@@ -151,4 +151,5 @@ def _in_full(levels: Sequence[Listing]) -> str:
 def _fault_in_words(levels: Sequence[Listing]) -> str:
     first, *more = levels
     cause = f": {first.problems.replace(',', ', ')}" if first.problems else ", out of order"
-    return _figures([first]) + cause + (f"\nAnd {len(more):,} more up to {more[-1].label}" if more else "")
+    others = f"\nAnd {len(more):,} more up to {label_of(more[-1])}" if more else ""
+    return _figures([first]) + cause + others

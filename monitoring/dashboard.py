@@ -1,37 +1,33 @@
 """The page at `/`: all that it shows is gathered here, and escaped by its templates."""
 
 from collections.abc import Mapping
-from math import isfinite
 from pathlib import Path
-from typing import cast, get_args
-from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from monitoring import charts, climb_charts, year_grids
+from monitoring.gallery_links import FILTERS, link_to, selection_in
 from monitoring.health import troubles
 from monitoring.recipe_cards import RecipeCard
 from monitoring.upkeep import Upkeep, read_upkeep
 from puzzlefarm import __version__, figures, outcomes
-from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.errors import BadInput
 from puzzlefarm.outputs import picture_of
 from puzzlefarm.records import Record, grade_in_words
 from puzzlefarm.rendering import COLOURS, as_inline_svg
-from puzzlefarm.seeds import SEED_LIMIT
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
 from storage.clock import in_iso, time_of
-from storage.gallery import Order, Place, Selection, gallery_page
+from storage.gallery import Selection, gallery_page
 from storage.status import Status, read_status
-from storage.tables import JobState, PuzzleState, Tally
+from storage.tables import JobState, Tally
 from storage.tallies import read_totals
 from storage.worker_reports import WorkerState
 
 FILES = Path(__file__).parent / "page"
 _ENDED_JOBS = 6
 _THEMED = {tone: f"var(--tone-{tone})" for tone in COLOURS}
-_FILTERS = ("recipe", "state", "min", "max", "order")
 
 
 def _drawing(record: Record) -> Markup:
@@ -67,11 +63,11 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
     status, totals = read_status(bank, most_ended=_ENDED_JOBS), read_totals(bank)
     collections = read_upkeep(bank, settings)
     try:
-        selection, complaint = _selection(query), None
+        selection, complaint = selection_in(query), None
     except BadInput as error:
         selection, complaint = Selection(), str(error)
     page = gallery_page(bank, totals.tallies, selection)
-    filters = {key: query[key] for key in _FILTERS if query.get(key) and not complaint}
+    filters = {key: query[key] for key in FILTERS if query.get(key) and not complaint}
     latest_first = sorted(totals.tallies, key=lambda tally: -tally.timeline[-1][0] if tally.timeline else 0)
     return _templates.get_template("dashboard.html").render(
         bank=bank.name,
@@ -88,8 +84,8 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
         filters=filters | {"order": selection.order},
         complaint=complaint,
         records=page.records,
-        earlier=page.earlier and _link(filters, "before", page.earlier),
-        later=page.later and _link(filters, "after", page.later),
+        earlier=page.earlier and link_to(filters, "before", page.earlier),
+        later=page.later and link_to(filters, "after", page.later),
     )
 
 
@@ -111,38 +107,3 @@ def _troubles(status: Status, tallies: list[Tally], collections: list[Upkeep]) -
                     f"{tally.game} {tally.recipe} has {count:,} {outcome}, which is a fault in the game."
                 )
     return messages
-
-
-def _link(filters: Mapping[str, str], side: str, place: Place) -> str:
-    return f"?{urlencode({**filters, side: f'{place.score!r}_{place.number}'})}#gallery"
-
-
-def _selection(query: Mapping[str, str]) -> Selection:
-    game, _, recipe = query.get("recipe", "").partition(":")
-    state, order = query.get("state") or PuzzleState.LIVE, query.get("order") or "newest"
-    if state not in list(PuzzleState) or order not in get_args(Order):
-        raise BadInput("That is not a state or an order that the gallery knows.")
-    least, most = (_score(query[key]) if query.get(key) else None for key in ("min", "max"))
-    if order == "newest" and (least, most) != (None, None):
-        order = "easiest"
-    cursor = query.get("before") or query.get("after")
-    place = _place(cursor) if cursor else None
-    return Selection(
-        game or None, recipe or None, state, least, most, cast(Order, order), place, bool(query.get("before"))
-    )
-
-
-def _score(text: str) -> float:
-    try:
-        if isfinite(score := float(text)):
-            return score
-    except ValueError:
-        pass
-    raise BadInput(f"{quoted(text)} is not a score.")
-
-
-def _place(text: str) -> Place:
-    score, _, number = text.partition("_")
-    if not (number.isascii() and number.isdigit() and len(number) < 20 and int(number) < SEED_LIMIT):
-        raise BadInput(f"{quoted(text)} is not a page of the gallery.")
-    return Place(_score(score), int(number))

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from monitoring.upkeep import Upkeep
+from publishing.wording import counted, first_few, labels_of
 from storage.audits import disagreement_in_words
 from storage.collections import Listing
 from storage.status import Status
@@ -45,13 +46,13 @@ def _needs(upkeep: Upkeep) -> Iterator[str]:
     subject = f"The {row.kind} '{row.name}'"
     if upkeep.needs_repair:
         faults = {"quarantined": upkeep.quarantined, "out of order": upkeep.out_of_order}
-        named = "; ".join(_named(entries, fault) for fault, entries in faults.items() if entries)
+        named = "; ".join(_named(slots, fault) for fault, slots in faults.items() if slots)
         yield f"{subject} needs repair: {named}. Run `puzzlefarm repair`."
     if upkeep.is_running_low:
         days = upkeep.days_left or 0
         end = (upkeep.today + timedelta(days)).isoformat()
-        left = f"has {days} {'day' if days == 1 else 'days'} left" if days else "has run out"
-        if any(entry.date == end for entry in upkeep.quarantined):
+        left = f"has {counted(days, 'day')} left" if days else "has run out"
+        if any(slot.date == end for slot in upkeep.quarantined):
             yield f"{subject} {left}, unless {end} is repaired."
         else:
             yield (
@@ -60,7 +61,6 @@ def _needs(upkeep: Upkeep) -> Iterator[str]:
             )
 
 
-def _named(entries: Sequence[Listing], fault: str) -> str:
-    labels = list(dict.fromkeys(entry.label for entry in entries))
-    more = f" and {len(labels) - _MOST_NAMED:,} more" if labels[_MOST_NAMED:] else ""
-    return f"{', '.join(labels[:_MOST_NAMED])}{more} {'are' if labels[1:] else 'is'} {fault}"
+def _named(slots: Sequence[Listing], fault: str) -> str:
+    labels = labels_of(slots)
+    return f"{first_few(labels, _MOST_NAMED)} {'are' if labels[1:] else 'is'} {fault}"

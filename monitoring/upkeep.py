@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from publishing.calendars import days_left
-from publishing.desk import today_in
+from publishing.today import days_left, today_in
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
 from storage.collections import Listing, Outline, is_past
@@ -34,7 +33,7 @@ class Upkeep:
 
 
 def upkeep_of(outline: Outline[Listing], today: date) -> Upkeep:
-    quarantined = [entry for entry in outline.quarantined if not is_past(entry, today)]
+    quarantined = [slot for slot in outline.quarantined if not is_past(slot, today)]
     left = None if outline.is_ladder else days_left(outline, today)
     return Upkeep(outline, today, quarantined, outline.out_of_order, left)
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from monitoring.upkeep import Upkeep
-from publishing.weeks import WEEKDAYS
+from publishing.weeks import is_day_off
 
 LEFT, TOP, PITCH, SIDE = 32, 15, 11, 9
 WIDTH = LEFT + 31 * PITCH + 1
@@ -51,13 +51,13 @@ class Grids:
 
 class _Days:
     def __init__(self, upkeep: Upkeep) -> None:
-        entries = upkeep.outline.slots
-        self._today, self._week = upkeep.today, upkeep.outline.row.plan.get("week")
-        self.dates = {date.fromisoformat(day) for day in {str(one.date) for one in entries}}
+        slots = upkeep.outline.slots
+        self._today, self._plan = upkeep.today, upkeep.outline.row.plan
+        self.dates = {date.fromisoformat(day) for day in {str(one.date) for one in slots}}
         self.first, self.last = min(self.dates), max(*self.dates, self._today)
         self._problems: dict[date, list[str]] = {}
         self._skips: dict[date, list[str]] = {}
-        for one in entries:
+        for one in slots:
             if one.problems is not None:
                 note = f"{one.recipe}: {one.problems.replace(',', ', ')}"
                 self._problems.setdefault(date.fromisoformat(str(one.date)), []).append(note)
@@ -73,8 +73,8 @@ class _Days:
             return "moved", self._skips[day]
         if day in self.dates:
             return "past" if day < self._today else "ready", []
-        is_day_off = self._week and not self._week[WEEKDAYS[day.weekday()]]
-        return "missing" if self.first <= day <= self.last and not is_day_off else "off", []
+        is_planned = self.first <= day <= self.last and not is_day_off(self._plan, day)
+        return "missing" if is_planned else "off", []
 
 
 def grids_of(upkeep: Upkeep) -> Grids:

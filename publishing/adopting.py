@@ -7,10 +7,11 @@ from datetime import date
 from typing import Any
 
 from publishing.desk import Desk, Offer, at_desk
-from publishing.editions import WITHDRAWN, listed
+from publishing.editions import WITHDRAWN
 from publishing.packs import content_digest
 from publishing.plans import MOST_LEVELS
 from publishing.shipped import Shipped
+from publishing.wording import listed
 from puzzlefarm.admission import Candidate, candidate_of
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import Finding
@@ -25,7 +26,7 @@ from puzzlefarm.verdicts import guarded_check
 from storage.applying import evidence_of
 from storage.bank import Bank
 from storage.collection_changes import Change
-from storage.collections import NOTHING, SLOT_FAULTS, Contents, former_slots
+from storage.collections import NOTHING, SLOT_FAULTS, Contents, former_slots, label_of
 from storage.importing import ImportReport
 from storage.tables import Collection, CollectionKind, Slot
 
@@ -35,11 +36,11 @@ log = logging.getLogger(__name__)
 def adopt(bank: Bank, settings: Settings, name: str, shipped: Sequence[Shipped]) -> ImportReport:
     """One that is unsound, or too like another, takes its place in quarantine until it is repaired."""
     added = at_desk(bank, shipped[0].claim.game, settings, lambda desk: _adopt(desk, name, shipped))
-    report = ImportReport(len(shipped), Counter({DUPLICATE: len(shipped) - len(added)}) + Counter())
+    report = ImportReport(len(shipped), Counter([DUPLICATE] * (len(shipped) - len(added))))
     for slot in added:
         report.outcomes[(slot.problems or ACCEPTED).split(",")[0]] += 1
         if slot.problems:
-            log.warning("The puzzle of %s is quarantined: %s.", slot.label, slot.problems)
+            log.warning("The puzzle of %s is quarantined: %s.", label_of(slot), slot.problems)
     return report
 
 
@@ -52,7 +53,7 @@ def _adopt(desk: Desk, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
         day = one.day.isoformat() if one.day else None
         if there := held.get((day, place)):
             if there.id != one.id and (day, place, one.id) not in former:
-                cause = f"{quoted(there.collection)} has another puzzle for {there.label}"
+                cause = f"{quoted(there.collection)} has another puzzle for {label_of(there)}"
                 raise BadInput(f"Line {one.line}: {cause}. Nothing was adopted.")
             continue
         finding = guarded_check(desk.game, one.claim.puzzle, desk.rules, one.claim.solution)
@@ -91,7 +92,7 @@ def _places(
     contents: Contents, shipped: Sequence[Shipped], former: set[tuple[str | None, int, str]]
 ) -> list[tuple[Shipped, int]]:
     """Levels without numbers follow those that the ladder has, but for any that it has, or once had."""
-    places, today = [], Counter[date]()
+    places, on_date = [], Counter[date]()
     known: dict[str, list[int]] = {}
     top = contents.slots[-1].place if contents.slots else 0
     for _, place, id_ in sorted(
@@ -101,8 +102,8 @@ def _places(
     numbered = all(one.level for one in shipped)
     for one in sorted(shipped, key=lambda one: one.level or 0) if numbered else shipped:
         if one.day:
-            today[one.day] += 1
-            places.append((one, today[one.day]))
+            on_date[one.day] += 1
+            places.append((one, on_date[one.day]))
             continue
         level = one.level or (known[one.id].pop(0) if known.get(one.id) else top + 1)
         if level > min(top + 1, MOST_LEVELS):

@@ -28,6 +28,7 @@ from publishing.pages import (
     Paragraph,
     fitted,
 )
+from publishing.wording import counted, first_few
 from puzzlefarm.errors import BadInput, unknown
 from puzzlefarm.models import Json
 
@@ -39,7 +40,6 @@ _MARGIN, _HEAD, _FOOT = 46, 62, 50
 _TITLE_MARGIN = 96
 _CONTENTS_LINE = 17
 _QUIET = 0.3
-_MOST_NAMED = 10
 _LEFT, _CENTRE, _RIGHT = 0, 0.5, 1
 
 
@@ -85,9 +85,7 @@ def write_book(edition: Edition, file: Path, design: Design) -> Json:
 
 
 def _named(characters: Iterable[str]) -> str:
-    names = [f"{character!r} (U+{ord(character):04X})" for character in sorted(characters)]
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return first_few([f"{character!r} (U+{ord(character):04X})" for character in sorted(characters)])
 
 
 class _Book:
@@ -138,7 +136,7 @@ class _Book:
 
     def _subtitle(self) -> str:
         about, records = self._edition.game.about, self._edition.records
-        words = f"{len(records):,} {about.name.title()} {about.noun}{'s' * (len(records) != 1)}"
+        words = counted(len(records), f"{about.name.title()} {about.noun}")
         dates = sorted({record.extras["date"] for record in records if "date" in record.extras})
         return f"{words}, {dates[0]} to {dates[-1]}" if len(dates) > 1 else words
 

@@ -6,17 +6,15 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from publishing.company import Company
-from publishing.desk import Desk, Offer
-from publishing.ladders import Built
-from publishing.weeks import WEEKDAYS, Week
+from publishing.desk import Built, Desk, Offer
+from publishing.weeks import Week, plan_of
 from puzzlefarm import outcomes
 from puzzlefarm.admission import candidate_of
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.makers import Maker
 from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
 from storage.collection_changes import Change
-from storage.collections import Listing, Outline
-from storage.tables import CollectionKind, Slot
+from storage.tables import CollectionKind
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +52,7 @@ def build_calendar(desk: Desk, name: str, week: Week, dates: Sequence[date]) -> 
                 ) from None
             added.append(desk.slot(row.name, offer, date=day.isoformat(), place=place, skip=skip))
     if added or not row.plan:
-        row.plan = {"week": dict(zip(WEEKDAYS, names, strict=True))}
+        row.plan = plan_of(names)
     row.definitions = row.definitions | {
         one.definition.name: one.definition.to_dict() for one in makers.values()
     }
@@ -86,16 +84,3 @@ def puzzle_for(day: date, maker: Maker, company: Company, barren_tries: int) -> 
         f"{quoted(maker.definition.name)} has no new puzzle for {day}: of {refusals.total():,} seeds, "
         f"most were {refusals.most_common(1)[0][0]}."
     )
-
-
-def days_left(contents: Outline[Slot | Listing], today: date) -> int:
-    """From today up to the first date that lacks a puzzle or has a quarantined one, once it has begun."""
-    sound = {slot.date for slot in contents.slots} - {slot.date for slot in contents.quarantined}
-    if not contents.slots:
-        return 0
-    first, last = (date.fromisoformat(str(contents.slots[end].date)) for end in (0, -1))
-    week = contents.row.plan.get("week")
-    for day in map(date.fromordinal, range(max(first, today).toordinal(), last.toordinal() + 1)):
-        if day.isoformat() not in sound and not (week and not week[WEEKDAYS[day.weekday()]]):
-            return (day - today).days
-    return max(0, (last - today).days + 1)

@@ -14,9 +14,9 @@ from math import inf, nextafter
 
 from publishing.company import Company
 from publishing.desk import Offer
-from publishing.supply import Bounds
 from publishing.targets import Run, even_scores
 from puzzlefarm.outcomes import ACCEPTED
+from storage.collections import UNBOUNDED, Bounds
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Place:
     chapter: str | None
     kept: float | None = None
     recipes: tuple[str, ...] = ()
-    bounds: Bounds = (-inf, inf)
+    bounds: Bounds = UNBOUNDED
 
 
 class Lack(Exception):

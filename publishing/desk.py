@@ -1,9 +1,7 @@
 """One attempt at changing a game's collections: what it reads at the start, and its one commit."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date, datetime
 from typing import Any, NamedTuple, TypeVar
-from zoneinfo import ZoneInfo
 
 from publishing.company import Company, Keys
 from puzzlefarm.admission import Candidate, keys_from_json
@@ -15,9 +13,8 @@ from puzzlefarm.rechecking import OK, Rechecker
 from puzzlefarm.recipes import Definition, define
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
-from storage.clock import time_of
 from storage.collection_changes import Change, Overtaken, commit_changes
-from storage.collections import Contents, find_collection, read_shelf
+from storage.collections import Contents, find_collection, label_of, read_shelf
 from storage.games import rules_in_force
 from storage.tables import Collection, CollectionKind, Slot, Veto
 
@@ -34,12 +31,17 @@ class Offer(NamedTuple):
     worker: str | None = None
 
 
+class Built(NamedTuple):
+    name: str
+    added: int
+
+
 class Desk:
     def __init__(self, bank: Bank, game: AnyGame, settings: Settings) -> None:
         self.bank, self.game, self.settings = bank, game, settings
         self.rules = rules_in_force(bank, game, settings)
         self.fingerprint = rules_fingerprint(game, self.rules)
-        self.rechecker = Rechecker(game, self.rules, {}, lambda job: None)
+        self._rechecker = Rechecker(game, self.rules, {}, lambda job: None)
         self.shelf = read_shelf(bank, game.about.name)
 
     def contents(self, name: str, kind: CollectionKind) -> Contents:
@@ -72,13 +74,11 @@ class Desk:
         contents.refuse_gaps()
         for slot in contents.slots:
             is_due = slot.problems is None and (everything or slot.fingerprint != self.fingerprint)
-            if is_due and (found := self.rechecker.recheck(slot)) and found.result != OK:
-                command = f"puzzlefarm reverify {slot.game}" + " --all" * (
-                    slot.fingerprint == self.fingerprint
-                )
+            if is_due and (found := self._rechecker.recheck(slot)) and found.result != OK:
+                option = " --all" if slot.fingerprint == self.fingerprint else ""
                 raise AnswerIsNo(
-                    f"Checked again, {slot.label} of {quoted(slot.collection)} is now {found.result}. "
-                    f"Run `{command}` first."
+                    f"Checked again, {label_of(slot)} of {quoted(slot.collection)} is now {found.result}. "
+                    f"Run `puzzlefarm reverify {slot.game}{option}` first."
                 )
 
     def definition(self, typed: str, known: Json) -> Definition:
@@ -114,7 +114,3 @@ def at_desk(bank: Bank, game: AnyGame, settings: Settings, work: Callable[[Desk]
         except Overtaken:
             continue
     raise Unreachable(f"Other commands keep changing the collections of {game.about.name}. Try again later.")
-
-
-def today_in(bank: Bank, settings: Settings) -> date:
-    return datetime.fromtimestamp(time_of(bank), ZoneInfo(settings.time_zone)).date()

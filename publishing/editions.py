@@ -5,7 +5,9 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from publishing.desk import Desk, today_in
+from publishing.desk import Desk
+from publishing.today import today_in
+from publishing.wording import listed
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.game import AnyGame
@@ -19,7 +21,6 @@ from storage.tables import Collection, Slot
 log = logging.getLogger(__name__)
 
 WITHDRAWN = "withdrawn"
-_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,3 @@ def _published(slot: Slot) -> Record:
     record = record_in(slot)
     extras = {key: value for key, value in record.extras.items() if key != "quarantine"}
     return replace(record, extras=extras | {WITHDRAWN: True} if slot.problems else extras)
-
-
-def listed(slots: Sequence[Slot]) -> str:
-    labels = list(dict.fromkeys(slot.label for slot in slots))
-    more = len(labels) - _MOST_NAMED
-    return ", ".join(labels[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

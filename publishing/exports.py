@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from publishing.editions import listed
+from publishing.wording import listed
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.records import Record
 from storage.bank import Bank

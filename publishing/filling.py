@@ -8,9 +8,10 @@ from math import inf, nextafter
 from publishing.choosing import Lack, Place, choose
 from publishing.company import Company
 from publishing.desk import Desk, Offer
+from publishing.shortfalls import Unmet
 from publishing.supply import Supply
-from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.recipes import Definition
+from storage.tables import Slot
 
 log = logging.getLogger(__name__)
 
@@ -24,14 +25,6 @@ _FEWEST_SEEDS_TO_GIVE_UP = 10_000
 _SEEDS_A_LEVEL = 30
 
 
-class Unmet(AnswerIsNo):
-    """Says which chapter lacks which scores."""
-
-    def __init__(self, message: str, place: Place) -> None:
-        super().__init__(message)
-        self.place = place
-
-
 class Filler:
     """It keeps the puzzles that it has found, so a second attempt costs little."""
 
@@ -40,7 +33,14 @@ class Filler:
         self._supplies: dict[str, Supply] = {}
         self._announced: set[str | None] = set()
 
-    def fill(self, places: Sequence[Place]) -> dict[Place, Offer]:
+    def fill(self, ladder: str, places: Sequence[Place]) -> list[Slot]:
+        """A level for each open place. Raises `Unmet` if any has none."""
+        return [
+            self._desk.slot(ladder, offer, place=place.level, chapter=place.chapter)
+            for place, offer in self._choose(places).items()
+        ]
+
+    def _choose(self, places: Sequence[Place]) -> dict[Place, Offer]:
         supplies, most_seeds = self._supplies, self._stock_up(places)
         while True:
             try:
@@ -50,8 +50,7 @@ class Filler:
                     self._announced.add(lack.place.chapter)
                     log.info("Looking for more puzzles for level %d.", lack.place.level)
                 if not _look_further(lack, places, supplies, most_seeds):
-                    words = _in_words(lack, [supplies[one] for one in lack.place.recipes])
-                    raise Unmet(words, lack.place) from None
+                    raise Unmet(lack, [supplies[one] for one in lack.place.recipes]) from None
 
     def _stock_up(self, places: Sequence[Place]) -> int:
         """Gives the number of seeds at which to give up."""
@@ -93,28 +92,3 @@ def _look_further(
 def _holds_any(supplies: Mapping[str, Supply], recipes: Sequence[str], score: float) -> bool:
     """Whether these recipes reach up to the score, and so may have taken the room."""
     return any(supplies[recipe].count((nextafter(score, -inf), inf)) for recipe in recipes)
-
-
-def _in_words(lack: Lack, supplies: Sequence[Supply]) -> str:
-    place, (least, most) = lack.place, lack.bounds
-    where = "The ladder" if place.chapter is None else f"Chapter {quoted(place.chapter)}"
-    lacking = f"{where} lacks {lack.count:,} level{'s' * (lack.count > 1)} from level {place.level} on"
-    scores = " and ".join(filter(None, (_edge(least, "at least", "above"), _edge(most, "at most", "below"))))
-    found = [offer.candidate.score for supply in supplies for offer in supply.offers]
-    recipes = ", ".join(supply.maker.definition.name for supply in supplies)
-    if least > most:
-        return f"{lacking}: no score is {scores}."
-    offered = f"they score from {min(found):g} to {max(found):g}" if found else "none is new"
-    return (
-        f"{lacking}, with {f'a score {scores}' if scores else 'any score'} and unlike all others. "
-        f"Of the puzzles of {recipes}, in the bank and from {sum(one.seeds for one in supplies):,} seeds, "
-        f"{offered}."
-    )
-
-
-def _edge(bound: float, included: str, excluded: str) -> str | None:
-    """A bound that leaves a score out lies a hair beside it."""
-    if abs(bound) == inf:
-        return None
-    rounded = float(f"{bound:.12g}") if abs(bound) > 1e-300 else 0.0
-    return f"{included if rounded == bound else excluded} {rounded:.12g}"

@@ -2,24 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from publishing.choosing import Place
-from publishing.desk import Desk
-from publishing.filling import Filler, Unmet
+from publishing.desk import Built, Desk
+from publishing.filling import Filler
 from publishing.plans import Chapter, Plan, built_in_plan
+from publishing.shortfalls import Unmet
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.models import Json, parse
 from puzzlefarm.recipes import Definition
 from storage.collection_changes import Change
 from storage.collections import Contents
 from storage.tables import CollectionKind, Slot
-
-
-@dataclass(frozen=True)
-class Built:
-    name: str
-    added: int
 
 
 def build_ladder(desk: Desk, name: str, plan: Plan | None, rebuild: bool = False) -> Built:
@@ -32,15 +26,11 @@ def build_ladder(desk: Desk, name: str, plan: Plan | None, rebuild: bool = False
     named = _name_adopted(kept, plan)
     places = kept_places(Contents(row, kept)) + list(_new_places(kept, plan))
     try:
-        chosen = Filler(desk, definitions, desk.company(leaving=retired)).fill(places)
+        added = Filler(desk, definitions, desk.company(leaving=retired)).fill(row.name, places)
     except Unmet as unmet:
         raise AnswerIsNo(
             f"{unmet} Shorten the chapter, widen its bounds, add a recipe or bank more."
         ) from None
-    added = [
-        desk.slot(row.name, offer, place=place.level, chapter=place.chapter)
-        for place, offer in chosen.items()
-    ]
     whole = plan if rebuild or earlier is None else _joined(earlier, plan, kept)
     row.plan = whole.to_dict()
     row.definitions = row.definitions | {recipe: one.to_dict() for recipe, one in definitions.items()}

@@ -3,8 +3,7 @@
 from datetime import date
 from itertools import groupby
 
-from publishing.calendars import days_left
-from publishing.desk import today_in
+from publishing.today import days_left, today_in
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from storage.bank import Bank

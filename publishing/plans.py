@@ -1,6 +1,5 @@
 """A ladder's plan: its chapters, as a user or a game writes them in TOML."""
 
-from math import inf
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -12,6 +11,7 @@ from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model, parse
 from puzzlefarm.toml_files import read_toml
+from storage.collections import Bounds, bounds_of
 
 PLAN_FILE = "ladder.toml"
 MOST_LEVELS = 5000
@@ -32,11 +32,8 @@ class Chapter(Model):
     """The recipes come one after another, in equal shares. Otherwise they are mixed."""
 
     @property
-    def bounds(self) -> tuple[float, float]:
-        return (
-            -inf if self.min_score is None else self.min_score,
-            inf if self.max_score is None else self.max_score,
-        )
+    def bounds(self) -> Bounds:
+        return bounds_of(self.min_score, self.max_score)
 
     def recipes_at(self, index: int) -> tuple[str, ...]:
         if not self.in_order:

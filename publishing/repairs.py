@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 
-from publishing.desk import Desk, at_desk, today_in
-from publishing.filling import Unmet
+from publishing.desk import Desk, at_desk
 from publishing.replacements import Leeway, new_dates, new_levels
+from publishing.shortfalls import Unmet
+from publishing.today import today_in
 from puzzlefarm.catalog import load_game
 from puzzlefarm.climbs import OUT_OF_ORDER
 from puzzlefarm.errors import quoted

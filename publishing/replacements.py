@@ -9,8 +9,9 @@ from publishing.calendars import puzzle_for
 from publishing.choosing import Place
 from publishing.company import Company
 from publishing.desk import Desk
-from publishing.filling import Filler, Unmet
+from publishing.filling import Filler
 from publishing.ladders import kept_places, stored_plan, with_definitions
+from publishing.shortfalls import Unmet
 from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.rechecking import definition_of
@@ -44,7 +45,7 @@ def new_levels(
     }
     while True:
         try:
-            chosen = filler.fill([places[level] for level in sorted(places)])
+            return filler.fill(contents.row.name, [places[level] for level in sorted(places)])
         except Unmet as unmet:
             lacking = unmet.place
             if spare and spare.name not in lacking.recipes:
@@ -55,12 +56,6 @@ def new_levels(
                 places |= {level: openings[level] for level in neighbours}
             else:
                 raise
-        else:
-            name = contents.row.name
-            return [
-                desk.slot(name, offer, place=place.level, chapter=place.chapter)
-                for place, offer in chosen.items()
-            ]
 
 
 def _kept_beside(level: int, places: dict[int, Place]) -> list[int]:

@@ -8,9 +8,8 @@ from publishing.desk import Desk, Offer
 from puzzlefarm.admission import Candidate, candidate_of
 from puzzlefarm.rechecking import Rechecker
 from puzzlefarm.recipes import Definition
+from storage.collections import Bounds
 from storage.puzzles import stock_of
-
-Bounds = tuple[float, float]
 
 _TRIES_A_SEED = 10
 

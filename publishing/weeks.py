@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 from puzzlefarm.errors import BadInput, quoted, unknown
+from puzzlefarm.models import Json
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MOST_A_DAY = 20
 
 Week = list[list[str]]
@@ -14,16 +16,26 @@ Week = list[list[str]]
 
 def week_of(words: Sequence[str]) -> Week:
     """A word is a recipe for every day, or DAYS=RECIPE, as in sun=hard, sat,sun=hard or mon-fri=easy."""
-    week: Week = [[] for _ in WEEKDAYS]
+    week: Week = [[] for _ in _WEEKDAYS]
     for word in words:
         # A varied recipe has "=" in its name too, but only after a "+".
         parts = re.fullmatch(r"([^+=:]*)[=:](.*)", word)
-        days, recipe = (_days(parts[1]), parts[2]) if parts else (range(len(WEEKDAYS)), word)
+        days, recipe = (_days(parts[1]), parts[2]) if parts else (range(len(_WEEKDAYS)), word)
         for day in days:
             week[day].append(recipe)
     if max(map(len, week)) > _MOST_A_DAY:
         raise BadInput(f"A date has at most {_MOST_A_DAY} puzzles.")
     return week
+
+
+def plan_of(week: Week) -> Json:
+    """As a calendar stores it."""
+    return {"week": dict(zip(_WEEKDAYS, week, strict=True))}
+
+
+def is_day_off(plan: Json, day: date) -> bool:
+    """An adopted calendar has no plan, and so no days off."""
+    return "week" in plan and not plan["week"][_WEEKDAYS[day.weekday()]]
 
 
 def _days(text: str) -> Sequence[int]:
@@ -38,7 +50,7 @@ def _days(text: str) -> Sequence[int]:
 
 def _day(typed: str) -> int:
     word = typed.strip().lower()
-    for day, name in enumerate(WEEKDAYS):
+    for day, name in enumerate(_WEEKDAYS):
         if len(word) >= 3 and name.startswith(word):
             return day
-    raise unknown("weekday", typed, (name[:3] for name in WEEKDAYS))
+    raise unknown("weekday", typed, (name[:3] for name in _WEEKDAYS))

@@ -1,7 +1,7 @@
 """Ladders and calendars, as they are read from the bank."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from math import inf
@@ -28,6 +28,14 @@ SLOT_FAULTS = {
     VETOED: "An editor has vetoed it.",
 }
 
+Bounds = tuple[float, float]
+"""The least and the greatest score, both included."""
+UNBOUNDED: Bounds = (-inf, inf)
+
+
+def bounds_of(min_score: float | None, max_score: float | None) -> Bounds:
+    return -inf if min_score is None else min_score, inf if max_score is None else max_score
+
 
 class Listing(NamedTuple):
     """A slot without its record."""
@@ -41,10 +49,6 @@ class Listing(NamedTuple):
     score: float
     problems: str | None
     fingerprint: str
-
-    @property
-    def label(self) -> str:
-        return self.date or f"level {self.place}"
 
 
 SlotT_co = TypeVar("SlotT_co", bound=Slot | Listing, covariant=True)
@@ -69,9 +73,10 @@ class Outline(Generic[SlotT_co]):
     def out_of_order(self) -> list[SlotT_co]:
         if not self.is_ladder:
             return []
-        bounds = {one["name"]: _bounds_of(one) for one in self.row.plan.get("chapters", ())}
+        chapters = self.row.plan.get("chapters", ())
+        bounds = {one["name"]: bounds_of(one["min_score"], one["max_score"]) for one in chapters}
         rungs = [
-            Rung(slot.chapter, None if slot.problems else slot.score, bounds.get(slot.chapter, (-inf, inf)))
+            Rung(slot.chapter, None if slot.problems else slot.score, bounds.get(slot.chapter, UNBOUNDED))
             for slot in self.slots
         ]
         return [self.slots[index] for index in sorted(out_of_order(rungs))]
@@ -87,11 +92,6 @@ class Contents(Outline[Slot]):
                     f"Level {level} of {quoted(self.row.name)} is missing from the database. "
                     "Restore a backup, or build the ladder again with --rebuild."
                 )
-
-
-def _bounds_of(chapter: Json) -> tuple[float, float]:
-    least, most = chapter["min_score"], chapter["max_score"]
-    return -inf if least is None else least, inf if most is None else most
 
 
 @dataclass(frozen=True)
@@ -143,24 +143,24 @@ def read_collections(bank: Bank) -> list[Contents]:
         return [contents_in(session, row) for row in collection_rows(session)]
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+def _named(name: str, rows: Iterable[Collection]) -> Collection | None:
+    def folded(text: str) -> str:
+        return unicodedata.normalize("NFC", text).strip().casefold()
+
+    return next((row for row in rows if folded(row.name) == folded(name)), None)
 
 
 def find_collection(bank: Bank, name: str) -> Collection | None:
     """In any letter case, and even if it was dropped."""
     with bank.reading() as session:
-        return next(
-            (row for row in session.exec(select(Collection)) if _folded(row.name) == _folded(name)), None
-        )
+        return _named(name, session.exec(select(Collection)))
 
 
 def read_collection(bank: Bank, name: str) -> Contents:
     with bank.snapshot() as session:
         rows = collection_rows(session)
-        for row in rows:
-            if _folded(row.name) == _folded(name):
-                return contents_in(session, row)
+        if found := _named(name, rows):
+            return contents_in(session, found)
     raise unknown("collection", name, [row.name for row in rows])
 
 
@@ -189,6 +189,11 @@ def record_in(slot: Slot) -> Record:
 
 def is_past(slot: Slot | Listing, today: date) -> bool:
     return slot.date is not None and slot.date < today.isoformat()
+
+
+def label_of(slot: Slot | Listing) -> str:
+    """How a message names a slot."""
+    return slot.date or f"level {slot.place}"
 
 
 def use_of(slot: Slot | Listing) -> Json:

@@ -7,7 +7,7 @@ from storage.bank import Bank
 from storage.collections import IS_CURRENT, Listing, Outline, collection_rows
 from storage.tables import Slot
 
-_ENTRIES = (
+_LISTINGS = (
     select(*(getattr(Slot, name) for name in Listing._fields))
     .where(IS_CURRENT)
     .order_by(col(Slot.date), col(Slot.place))
@@ -18,6 +18,6 @@ def read_outlines(bank: Bank) -> list[Outline[Listing]]:
     outlines = []
     with bank.snapshot() as session:
         for row in collection_rows(session):
-            found = session.connection().execute(_ENTRIES.where(col(Slot.collection) == row.name))
+            found = session.connection().execute(_LISTINGS.where(col(Slot.collection) == row.name))
             outlines.append(Outline(row, list(map(Listing._make, found))))
     return outlines

@@ -10,8 +10,9 @@ from typing import TextIO
 from puzzlefarm.decoding import encoding_of, refuse_binary
 from puzzlefarm.errors import BadInput
 from puzzlefarm.reading.entries import LONGEST_RECORD, Entry
-from puzzlefarm.reading.json_values import Scanner, json_entries
+from puzzlefarm.reading.json_values import json_entries
 from puzzlefarm.reading.recognition import Forms
+from puzzlefarm.reading.scanning import Scanner
 from puzzlefarm.reading.text import TextReader
 
 __all__ = ["LONGEST_RECORD", "Entry", "entries_in", "read_entries"]

@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 from publishing.packs import SCHEMA_FILE
 from storage.schema import open_bank
 from tests.by_hand import HandFarm
-from tests.publishing.studio import assert_climbs
+from tests.publishing.studio import assert_climbs, quarantine
 
 HOSTILE = "=1+1 <b>&'é"
 PLAN = f'[[chapters]]\nname = "{HOSTILE}"\nlength = 6\nrecipes = ["plenty"]\nmax_score = 60\n'
@@ -26,11 +26,6 @@ def levels(cli):
     Path("plan.toml").write_text(PLAN)
     cli("ladder sums --name main --plan plan.toml")
     return cli("export --collection main").lines()
-
-
-def quarantine(where):
-    with open_bank("sqlite:///puzzlefarm.db") as bank:
-        HandFarm(bank).sql(f"UPDATE slots SET problems = 'too-large' WHERE {where}")
 
 
 def packed(cli, options="", name="main"):

@@ -4,16 +4,19 @@ from datetime import date, timedelta
 from itertools import groupby, pairwise
 
 from publishing.calendars import build_calendar, dates_from
-from publishing.desk import at_desk, today_in
+from publishing.desk import at_desk
 from publishing.ladders import build_ladder
 from publishing.plans import Plan
 from publishing.repairs import repair_collections
 from publishing.replacements import Leeway
+from publishing.today import today_in
 from publishing.weeks import week_of
 from puzzlefarm.catalog import load_game
 from puzzlefarm.models import parse
 from puzzlefarm.settings import Settings
 from storage.collections import read_collection, record_in
+from storage.schema import open_bank
+from tests.by_hand import HandFarm
 
 
 def chapter(name, length, *recipes, **more):
@@ -45,6 +48,12 @@ class Studio:
 
     def records(self, name="main"):
         return [record_in(slot).to_dict() for slot in read_collection(self.bank, name).slots]
+
+
+def quarantine(where):
+    """In the bank that a command has made in this folder."""
+    with open_bank("sqlite:///puzzlefarm.db") as bank:
+        HandFarm(bank).sql(f"UPDATE slots SET problems = 'too-large' WHERE {where}")
 
 
 def scores(records):

@@ -13,9 +13,8 @@ from publishing.books import Design, write_book
 from publishing.editions import Edition
 from puzzlefarm.catalog import load_game
 from puzzlefarm.records import Record
-from storage.schema import open_bank
 from storage.tables import Collection
-from tests.by_hand import HandFarm
+from tests.publishing.studio import quarantine
 from tests.servers import program
 
 GOLDEN = Path(__file__).parents[1] / "golden"
@@ -196,8 +195,3 @@ def test_a_day_with_several_puzzles_names_their_recipes(book):
     for record in records:
         assert f"2027-01-01 Friday · {record.recipe}" in puzzles
         assert f"2027-01-01 {record.recipe}" in solutions
-
-
-def quarantine(where):
-    with open_bank("sqlite:///puzzlefarm.db") as bank:
-        HandFarm(bank).sql(f"UPDATE slots SET problems = 'too-large' WHERE {where}")

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from publishing.calendars import days_left
+from publishing.today import days_left
 from publishing.weeks import week_of
 from puzzlefarm import generate
 from puzzlefarm.errors import AnswerIsNo, BadInput

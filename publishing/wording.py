@@ -1,0 +1,23 @@
+"""Counts and lists, as messages about collections give them."""
+
+from collections.abc import Iterable, Sequence
+
+from storage.collections import Listing, label_of
+from storage.tables import Slot
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def first_few(words: Sequence[str], most: int = 8) -> str:
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
+
+
+def labels_of(slots: Iterable[Slot | Listing]) -> list[str]:
+    """A date comes once, however many puzzles it has."""
+    return list(dict.fromkeys(map(label_of, slots)))
+
+
+def listed(slots: Iterable[Slot | Listing]) -> str:
+    return first_few(labels_of(slots))
