@@ -2,7 +2,7 @@
 
 import json
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
@@ -27,8 +27,8 @@ def test_ladder_rule_change_report_repair_pack(shell, cli):
     def records(name):
         return cli(f"export --collection {name}").lines()
 
-    shell.run("run seiche one-fish --count 100", status=1)
-    shell.run("run seiche six-fish --count 5000")
+    shell.run("run seiche one-fish --count 100", status=1, PUZZLEFARM_DRY_WINDOW="1000")
+    shell.run("run seiche six-fish --count 1000")
     cli("ladder seiche --name main")
     cli(DAILIES)
     levels, days = records("main"), records("dailies")
@@ -37,7 +37,10 @@ def test_ladder_rule_change_report_repair_pack(shell, cli):
     assert all(level["lesson"] for level in levels[:3])
     assert (len(levels) >= 100, len(days), levels[-1]["puzzle"]["fish"]) == (True, 365, 6)
     assert all("#" in "".join(level["puzzle"]["water"]) for level in levels[-40:])
-    assert_none_alike(levels + days)
+    assert alike_pairs(combinations(images_of(levels + days), 2)) == []
+    for recipe, some in (("one-fish", levels[:1]), ("six-fish", levels[-40:])):
+        stock = images_of(cli(f"export seiche {recipe}").lines())
+        assert alike_pairs(product(images_of(some), stock)), "unused stock blocks no level"
     cli("pack main --out first.json")
 
     (shell.folder / "puzzlefarm.toml").write_text("[rules.seiche]\nmax_rings = 7\n")
@@ -53,15 +56,17 @@ def test_ladder_rule_change_report_repair_pack(shell, cli):
     after = records("main") + records("dailies")
     assert [old for old, new in zip(levels + days, after, strict=True) if old != new] == crowded != []
     assert_climbs(after[: len(levels)])
-    assert_none_alike(after)
+    assert alike_pairs(combinations(images_of(after), 2)) == []
     cli("pack main --out second.json")
     pack = json.loads((shell.folder / "second.json").read_text())
     assert (pack["version"], pack["rules"]["max_rings"], pack["puzzles"]) == (2, 7, after[: len(levels)])
     cli("check second.json")
 
 
-def assert_none_alike(records):
-    images = [list(plain.images(one["puzzle"], one["solution"]["fish"])) for one in records]
-    for pair in combinations(images, 2):
-        assert not plain.are_duplicates(*pair)
-        assert not plain.are_alike(*pair, Fraction(1, 2))
+def images_of(records):
+    return [plain.images(one["puzzle"], one["solution"]["fish"]) for one in records]
+
+
+def alike_pairs(pairs):
+    half = Fraction(1, 2)
+    return [pair for pair in pairs if plain.are_duplicates(*pair) or plain.are_alike(*pair, half)]
