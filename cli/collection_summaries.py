@@ -50,6 +50,6 @@ def repair_summary(done: "Repair") -> str:
     )
     if done.left:
         lines.append(
-            f"{len(done.left):,} past puzzles stay as they are, withdrawn. --past replaces them too."
+            f"Puzzles of past dates that stay withdrawn: {len(done.left):,}. --past replaces them too."
         )
     return "\n".join(lines)

@@ -98,9 +98,9 @@ def repair(
     widen: Annotated[
         bool, Option("--widen", help="Where no level fits, replace its neighbours too.")
     ] = False,
-    recipe: Annotated[
-        str | None,
-        Option("--recipe", metavar="RECIPE", help="Where its own recipes fall short, draw on this one."),
+    recipes: Annotated[
+        list[str] | None,
+        Option("--recipe", metavar="RECIPE", help="Where its own fall short, draw on this too. Repeatable."),
     ] = None,
     as_json: AsJson = False,
     db: Db = None,
@@ -112,15 +112,16 @@ def repair(
     \b
     Example:
       puzzlefarm repair main
+      puzzlefarm repair main --widen --recipe five-fish+width=9 --recipe six-fish+width=9
     """
+    from publishing.leeway import Leeway
     from publishing.repairs import repair_collections
-    from publishing.replacements import Leeway
     from storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
         names = [] if name is None else [name]
-        _print_repair(repair_collections(bank, settings, names, past, Leeway(widen, recipe)), as_json)
+        _print_repair(repair_collections(bank, settings, names, past, Leeway(widen, recipes or ())), as_json)
 
 
 def veto(
@@ -209,9 +210,8 @@ def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bo
     from publishing.today import today_in
     from storage.collections import read_collection
 
-    overview = overview_of(read_collection(bank, built.name), today_in(bank, settings)) | {
-        "added": built.added
-    }
+    overview = overview_of(read_collection(bank, built.name), today_in(bank, settings))
+    overview["added"] = built.added
     print_json(overview) if as_json else print(collection_summary(overview))
 
 

@@ -25,6 +25,9 @@ def build_ladder(desk: Desk, name: str, plan: Plan | None, rebuild: bool = False
     desk.refuse_unchecked(Contents(row, kept))
     named = _name_adopted(kept, plan)
     places = kept_places(Contents(row, kept)) + list(_new_places(kept, plan))
+    # Only a repair goes on without a recipe that is impossible.
+    for recipe in dict.fromkeys(recipe for place in places for recipe in place.recipes):
+        desk.maker(definitions[recipe])
     try:
         added = Filler(desk, definitions, desk.company(leaving=retired)).fill(row.name, places)
     except Unmet as unmet:

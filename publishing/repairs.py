@@ -1,23 +1,29 @@
 """Replaces the levels and dates that are quarantined, vetoed or out of order, and no others."""
 
+import logging
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 
 from publishing.desk import Desk, at_desk
-from publishing.replacements import Leeway, new_dates, new_levels
+from publishing.leeway import Leeway
+from publishing.replacements import new_dates, new_levels
 from publishing.shortfalls import Unmet
 from publishing.today import today_in
+from publishing.wording import counted, listed
 from puzzlefarm.catalog import load_game
 from puzzlefarm.climbs import OUT_OF_ORDER
-from puzzlefarm.errors import quoted
+from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
 from storage.collection_changes import Change
-from storage.collections import is_past, read_collection, read_collections, use_of
+from storage.collections import is_past, read_collection, read_collections, record_in, use_of
 from storage.tables import CollectionKind, Slot
+
+log = logging.getLogger(__name__)
 
 _IN_THE_WAY = "in-the-way"
 
@@ -27,6 +33,11 @@ class Replacement:
     old: Slot
     new: Slot
     problems: list[str]
+
+    @property
+    def loses_a_lesson(self) -> bool:
+        old, new = (record_in(slot).extras.get("lesson") for slot in (self.old, self.new))
+        return old not in (None, new)
 
     def to_dict(self) -> Json:
         return use_of(self.old) | {"problems": self.problems, "old": self.old.id, "new": self.new.id}
@@ -45,11 +56,11 @@ class Repair:
         self.failures += other.failures
 
     def to_dict(self) -> Json:
-        replaced, left = (
-            [one.to_dict() for one in self.replaced],
-            [use_of(slot) | {"id": slot.id} for slot in self.left],
-        )
-        return {"replaced": replaced, "withdrawn": left, "failures": self.failures}
+        return {
+            "replaced": [one.to_dict() for one in self.replaced],
+            "withdrawn": [use_of(slot) | {"id": slot.id} for slot in self.left],
+            "failures": self.failures,
+        }
 
 
 def repair_collections(
@@ -62,10 +73,16 @@ def repair_collections(
 ) -> Repair:
     """Those that are named, or all. Ladders go first, as a date can always move on to its next seed."""
     found = [read_collection(bank, name) for name in names] if names else read_collections(bank)
+    games, leeway = {one.row.game: load_game(one.row.game) for one in found}, leeway or Leeway()
+    leeway.refuse_unknown(list(games.values()), settings)
     today, done = None if past else today_in(bank, settings), Repair()
     for row in (one.row for one in sorted(found, key=lambda one: not one.is_ladder)):
-        work = partial(_repair, row.name, CollectionKind(row.kind), today, leeway or Leeway(), only_ids)
-        done.add(at_desk(bank, load_game(row.game), settings, work))
+        work = partial(_repair, row.name, CollectionKind(row.kind), today, leeway, only_ids)
+        try:
+            done.add(at_desk(bank, games[row.game], settings, work))
+        except AnswerIsNo as refusal:
+            # What is already replaced in other collections must still be reported.
+            done.failures.append(str(refusal))
     return done
 
 
@@ -90,17 +107,24 @@ def _repair(
         try:
             added = new_levels(desk, contents, due, company, leeway)
         except Unmet as unmet:
-            remedy = "`repair --widen` replaces its neighbours too, and `repair --recipe` draws on another."
+            remedy = _remedy(name, may_widen=not leeway.widen)
             return Repair(failures=[f"{quoted(name)} is as it was. {unmet} {remedy}"])
     else:
         added, cause = new_dates(desk, contents, due, company, leeway)
         if cause:
-            lack = f"{len(due) - len(added):,} puzzles of {quoted(name)} were not replaced."
-            done.failures.append(f"{lack} {cause} `repair --recipe` draws on another.")
+            lack = f"{counted(len(due) - len(added), 'puzzle')} of {quoted(name)} could not be replaced."
+            done.failures.append(f"{lack} {cause} {_remedy(name, may_widen=False)}")
     slots, numbers = {(slot.date, slot.place): slot for slot in contents.slots}, {slot.number for slot in due}
     for new in added:
         old = slots[new.date, new.place]
         problems = old.problems or (OUT_OF_ORDER if old.number in numbers else _IN_THE_WAY)
         done.replaced.append(Replacement(old, new, problems.split(",")))
     desk.commit([Change(contents.row, added, [one.old for one in done.replaced])])
+    if untaught := [one.new for one in done.replaced if one.loses_a_lesson]:
+        log.warning("%s no longer has its lesson at %s.", quoted(name), listed(untaught))
     return done
+
+
+def _remedy(name: str, may_widen: bool) -> str:
+    words = f"Run `puzzlefarm repair {shlex.quote(name)}` with a --recipe for each further one to draw on"
+    return words + (", or --widen to replace sound neighbours too." if may_widen else ".")

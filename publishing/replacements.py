@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
+from math import inf
 
 from publishing.calendars import puzzle_for
 from publishing.choosing import Place
@@ -11,6 +12,7 @@ from publishing.company import Company
 from publishing.desk import Desk
 from publishing.filling import Filler
 from publishing.ladders import kept_places, stored_plan, with_definitions
+from publishing.leeway import Leeway
 from publishing.shortfalls import Unmet
 from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import AnswerIsNo, BadInput
@@ -23,23 +25,13 @@ _MOST_FAILED_DATES = 3
 """Of one recipe. By then it has run dry, and each further date would take as long to fail."""
 
 
-@dataclass(frozen=True)
-class Leeway:
-    """What a repair may do where no replacement fits."""
-
-    widen: bool = False
-    """Replace sound neighbours too."""
-    recipe: str | None = None
-    """Draw on this one too."""
-
-
 def new_levels(
     desk: Desk, contents: Contents, due: Sequence[Slot], company: Company, leeway: Leeway
 ) -> list[Slot]:
     """For all of `due`, and for any neighbours that had to give way. Raises `Unmet` otherwise."""
     openings, definitions = _openings(desk, contents)
-    spare = desk.definition(leeway.recipe, {}) if leeway.recipe else None
-    filler = Filler(desk, definitions | ({spare.name: spare} if spare else {}), company)
+    spares = leeway.spares(desk.game, desk.settings)
+    filler = Filler(desk, definitions | spares, company)
     places = {place.level: place for place in kept_places(contents)} | {
         slot.place: openings[slot.place] for slot in due
     }
@@ -48,10 +40,10 @@ def new_levels(
             return filler.fill(contents.row.name, [places[level] for level in sorted(places)])
         except Unmet as unmet:
             lacking = unmet.place
-            if spare and spare.name not in lacking.recipes:
+            if untried := tuple(name for name in spares if name not in lacking.recipes):
                 for level, place in places.items():
-                    if place.kept is None and place.chapter == lacking.chapter:
-                        places[level] = replace(place, recipes=(*place.recipes, spare.name))
+                    if (place.chapter, place.recipes) == (lacking.chapter, lacking.recipes):
+                        places[level] = replace(place, recipes=place.recipes + untried)
             elif leeway.widen and (neighbours := _kept_beside(lacking.level, places)):
                 places |= {level: openings[level] for level in neighbours}
             else:
@@ -86,14 +78,12 @@ def new_dates(
     desk: Desk, contents: Contents, due: Sequence[Slot], company: Company, leeway: Leeway
 ) -> tuple[list[Slot], str | None]:
     """For as many as can be had, with the reason for the first that cannot."""
-    spare = [desk.definition(leeway.recipe, {})] if leeway.recipe else []
+    spares = leeway.spares(desk.game, desk.settings).values()
     added, failures, cause = [], Counter[str](), None
     for slot in due:
-        day, own = (
-            date.fromisoformat(str(slot.date)),
-            _own_recipe(desk, contents, slot) or _nearest_recipe(desk, slot),
-        )
-        for definition in (one for one in (own, *spare) if failures[one.name] < _MOST_FAILED_DATES):
+        day = date.fromisoformat(str(slot.date))
+        own = _own_recipe(desk, contents, slot) or _nearest_recipe(desk, slot)
+        for definition in (one for one in (own, *spares) if failures[one.name] < _MOST_FAILED_DATES):
             try:
                 offer, skip = puzzle_for(day, desk.maker(definition), company, desk.settings.barren_tries)
             except (AnswerIsNo, BadInput) as lack:
@@ -123,6 +113,12 @@ def _recipes_like(desk: Desk, contents: Contents, slot: Slot) -> dict[str, Defin
 
 def _nearest_recipe(desk: Desk, slot: Slot) -> Definition:
     """For a date from elsewhere: the built-in recipe whose first puzzle scores nearest."""
-    makers = [desk.maker(Definition(name, name)) for name in built_in_recipes(desk.game)]
-    scores = {maker: sound.record.grade["score"] for maker in makers if (sound := maker.harvest(0).sound)}
-    return min(scores, key=lambda maker: abs(scores[maker] - slot.score)).definition
+
+    def distance(definition: Definition) -> float:
+        try:
+            sound = desk.maker(definition).harvest(0).sound
+        except BadInput:
+            return inf
+        return abs(float(sound.record.grade["score"]) - slot.score) if sound else inf
+
+    return min((Definition(name, name) for name in built_in_recipes(desk.game)), key=distance)

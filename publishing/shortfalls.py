@@ -23,9 +23,11 @@ def _in_words(lack: Lack, supplies: Sequence[Supply]) -> str:
     lacking = f"{where} lacks {counted(lack.count, 'level')} from level {place.level} on"
     scores = " and ".join(filter(None, (_edge(least, "at least", "above"), _edge(most, "at most", "below"))))
     found = [offer.candidate.score for supply in supplies for offer in supply.offers]
-    recipes = ", ".join(supply.maker.definition.name for supply in supplies)
+    recipes = ", ".join(supply.recipe for supply in supplies)
     if least > most:
         return f"{lacking}: no score is {scores}."
+    if all(supply.obstacle for supply in supplies):
+        return f"{lacking}. {supplies[0].obstacle}"
     offered = f"they score from {min(found):g} to {max(found):g}" if found else "none is new"
     return (
         f"{lacking}, with {f'a score {scores}' if scores else 'any score'} and unlike all others. "

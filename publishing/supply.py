@@ -6,6 +6,8 @@ from itertools import chain
 from publishing.company import Company
 from publishing.desk import Desk, Offer
 from puzzlefarm.admission import Candidate, candidate_of
+from puzzlefarm.errors import BadInput
+from puzzlefarm.makers import Maker
 from puzzlefarm.rechecking import Rechecker
 from puzzlefarm.recipes import Definition
 from storage.collections import Bounds
@@ -18,7 +20,14 @@ class Supply:
     """Of one recipe. None of its offers is too like a puzzle of `company`."""
 
     def __init__(self, desk: Desk, definition: Definition, company: Company) -> None:
-        self.desk, self.maker, self.company = desk, desk.maker(definition), company
+        self._desk, self._company, self.recipe = desk, company, definition.name
+        self._maker: Maker | None = None
+        self.obstacle: str | None = None
+        """Why it can offer nothing, if the rules have changed so that its recipe is impossible."""
+        try:
+            self._maker = desk.maker(definition)
+        except BadInput as error:
+            self.obstacle = str(error)
         self._rechecker = Rechecker(desk.game, desk.rules, {definition.name: definition}, lambda job: None)
         self.offers: list[Offer] = []
         self.seeds = 0
@@ -31,31 +40,33 @@ class Supply:
 
     def fill(self, bounds: Bounds, wanted: int, last_seed: int) -> bool:
         """Until it has `wanted` offers within `bounds`, or comes to `last_seed`. False if it got nowhere."""
+        if self._maker is None:
+            return False
         before = len(self._seen), self.seeds
         lacking = wanted - self.count(bounds)
-        offers = chain(self._banked(bounds), self._made(last_seed))
+        offers = chain(self._banked(bounds), self._made(self._maker, last_seed))
         while lacking > 0 and (offer := next(offers, None)):
             self._seen.add(offer.candidate.id)
-            if self.company.would_admit(offer.candidate):
+            if self._company.would_admit(offer.candidate):
                 self.offers.append(offer)
                 lacking -= bounds[0] <= offer.candidate.score <= bounds[1]
         return (len(self._seen), self.seeds) != before
 
     def _banked(self, bounds: Bounds) -> Iterator[Offer]:
-        for row in stock_of(self.desk.bank, self.maker.game.about.name, self.maker.definition.name, *bounds):
+        for row in stock_of(self._desk.bank, self._desk.game.about.name, self.recipe, *bounds):
             # What is to be shipped is checked again, whatever the bank says of it.
             if row.id not in self._seen and self._rechecker.recheck(row) is None:
                 yield Offer(
                     Candidate._make(getattr(row, name) for name in Candidate._fields), row.job, row.worker
                 )
 
-    def _made(self, last_seed: int) -> Iterator[Offer]:
+    def _made(self, maker: Maker, last_seed: int) -> Iterator[Offer]:
         """A recipe of low yield is given up sooner, so that no command takes minutes to say no."""
-        most_tries, most_barren = _TRIES_A_SEED * last_seed, self.desk.settings.barren_tries
+        most_tries, most_barren = _TRIES_A_SEED * last_seed, self._desk.settings.barren_tries
         while self.seeds < last_seed and self._tries < most_tries and self._barren_tries < most_barren:
-            harvest = self.maker.harvest(self.seeds)
+            harvest = maker.harvest(self.seeds)
             rejected = sum(harvest.rejections.values())
             self.seeds, self._tries = self.seeds + 1, self._tries + rejected + bool(harvest.sound)
             self._barren_tries = 0 if harvest.sound else self._barren_tries + rejected
             if harvest.sound and harvest.sound.record.id not in self._seen:
-                yield Offer(candidate_of(self.maker.game, harvest.sound))
+                yield Offer(candidate_of(self._desk.game, harvest.sound))

@@ -21,11 +21,15 @@ VALIDATOR = Draft202012Validator(
 )
 
 
+def built_on(cli, plan, game="sums"):
+    Path("plan.toml").write_text(plan)
+    cli(f"ladder {game} --name main --plan plan.toml")
+    return cli("export --collection main").lines()
+
+
 @pytest.fixture
 def levels(cli):
-    Path("plan.toml").write_text(PLAN)
-    cli("ladder sums --name main --plan plan.toml")
-    return cli("export --collection main").lines()
+    return built_on(cli, PLAN)
 
 
 def packed(cli, options="", name="main"):
@@ -136,6 +140,68 @@ def test_an_adopted_puzzle_that_is_unsound_keeps_its_place_until_it_is_repaired(
         "duplicate": 4
     }
     assert (len(repaired), cli("export --collection app").lines()) == (4, repaired)
+
+
+def replaced_by(cli, line):
+    """The problems of each level or date that it replaces."""
+    replaced = cli(f"{line} --json").json()["replaced"]
+    return {one.get("date") or one["level"]: one["problems"] for one in replaced}
+
+
+def test_a_past_date_is_repaired_only_with_past(cli):
+    cli("daily sums plenty --name days --from 2024-01-01 --days 2")
+    quarantine("date = '2024-01-02'")
+    assert "stay withdrawn: 1. --past" in cli("repair").out
+    assert replaced_by(cli, "repair --past") == {"2024-01-02": ["too-large"]}
+    assert [one.get("withdrawn") for one in packed(cli, name="days")["puzzles"]] == [None, None]
+
+
+def test_where_nothing_fits_the_error_leads_to_widen(cli):
+    # Only two of the recipe's puzzles score 1, and the ladder takes both.
+    chapter = '[[chapters]]\nname = "{}"\nlength = 1\nrecipes = ["few"]\nmin_score = 1\n'
+    first, _ = built_on(cli, "".join(f"{chapter.format(name)}max_score = 1\n" for name in "ab"))
+    built_on(cli, "".join(map(chapter.format, "ab")))
+    refusal = cli("veto", first["id"], status=1).err
+    assert "`puzzlefarm repair main` with" in refusal
+    assert "--widen" in refusal
+    assert replaced_by(cli, "repair main --widen") == {1: ["vetoed"], 2: ["in-the-way"]}
+    assert_climbs(cli("export --collection main").lines())
+
+
+def test_a_repair_draws_on_several_recipes_each_in_the_game_that_has_it(cli):
+    cli("daily sums plenty+top=1 --name first --from 2100-01-01 --days 1")
+    cli("daily seiche teach-1 --name second --from 2100-01-01 --days 1")
+    quarantine("collection = 'second'")
+    refusal = cli("veto", cli("export --collection first").lines()[0]["id"], status=1).err
+    assert ("1 puzzle of 'first' could not" in refusal, "--widen" in refusal) == (True, False)
+    assert "Did you mean 'plenty'" in cli("repair --recipe plentty", status=2).err
+    assert cli("export --collection second", status=1).lines() == []
+    cli("repair --recipe two-fish --recipe few+top=1 --recipe few")
+    recipes = [cli(f"export --collection {name}").lines()[0]["recipe"] for name in ("first", "second")]
+    assert recipes == ["few", "teach-1"]
+
+
+def test_a_recipe_that_the_rules_make_impossible_gives_way_to_another(cli):
+    built_on(cli, '[[chapters]]\nname = "A"\nlength = 1\nrecipes = ["teach-2"]\n', "seiche")
+    with open_bank("sqlite:///puzzlefarm.db") as bank:
+        farm = HandFarm(bank)
+        farm.add_worker("first")
+        farm.reverify("seiche", fish_gap=7)
+    assert "from level 1 on. Recipe 'teach-2' is impossible" in cli("repair", status=1).err
+    assert "--widen" not in cli("repair --widen", status=1).err
+    assert "no longer has its lesson at level 1" in cli("repair --recipe one-fish").err
+    assert [one["recipe"] for one in packed(cli)["puzzles"]] == ["one-fish"]
+    assert "is impossible" in cli("ladder seiche --name main --rebuild", status=2).err
+
+
+def test_a_collection_that_is_refused_hides_no_repair_of_another(cli, levels):
+    cli("daily sums few --name days --from 2100-01-01 --days 1")
+    quarantine("place = 3")
+    with open_bank("sqlite:///puzzlefarm.db") as bank:
+        HandFarm(bank).sql("UPDATE slots SET fingerprint = '', score = -1 WHERE collection = 'days'")
+    report = cli("repair --json", status=1).json()
+    assert [one["level"] for one in report["replaced"]] == [3]
+    assert "2100-01-01 of 'days' is now regraded" in report["failures"][0]
 
 
 def test_shipped_dates_are_adopted_as_a_calendar(cli):

@@ -6,9 +6,9 @@ from itertools import groupby, pairwise
 from publishing.calendars import build_calendar, dates_from
 from publishing.desk import at_desk
 from publishing.ladders import build_ladder
+from publishing.leeway import Leeway
 from publishing.plans import Plan
 from publishing.repairs import repair_collections
-from publishing.replacements import Leeway
 from publishing.today import today_in
 from publishing.weeks import week_of
 from puzzlefarm.catalog import load_game

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from publishing.vetoes import veto_puzzles
 from puzzlefarm.climbs import Rung, out_of_order
-from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.settings import Settings
 from storage.reverification_reports import full_report
 from storage.reverification_requests import request_unattended
@@ -128,8 +127,8 @@ def test_the_night_holds_back_what_looks_like_a_bad_deploy(studio, farm, reverif
     farm.settle()
     assert read_reverification(farm.bank, 1).state == "held"
     assert studio.records() == before
-    with pytest.raises(AnswerIsNo, match=r"level 1 of 'main' is now broken\. Run `puzzlefarm reverify sums`"):
-        studio.repair()
+    (failure,) = studio.repair().failures
+    assert "level 1 of 'main' is now broken. Run `puzzlefarm reverify sums`" in failure
 
 
 def test_a_vetoed_puzzle_is_replaced_and_never_comes_back(studio, reverify):
@@ -158,7 +157,7 @@ def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_stands(studio
     assert scores(studio.records()) == scores(before)
     assert "quarantine" in studio.records()[0]
     assert studio.repair(widen=True).failures
-    assert [one.new.recipe for one in studio.repair(recipe="plenty").replaced] == ["plenty"]
+    assert [one.new.recipe for one in studio.repair(recipes=["plenty"]).replaced] == ["plenty"]
     assert_climbs(studio.records())
 
 
@@ -177,5 +176,5 @@ def test_dates_are_repaired_as_far_as_their_recipe_lasts(studio):
     days = studio.daily("few", days=38)
     done = veto_puzzles(studio.bank, studio.settings, [day["id"] for day in days[:5]])
     assert [one.new.date for one in done.replaced] == [day["date"] for day in days[:2]]
-    assert "3 puzzles of 'daily' were not replaced" in done.failures[0]
-    assert [one.new.recipe for one in studio.repair(recipe="plenty").replaced] == ["plenty"] * 3
+    assert "3 puzzles of 'daily' could not be replaced" in done.failures[0]
+    assert [one.new.recipe for one in studio.repair(recipes=["plenty"]).replaced] == ["plenty"] * 3
