@@ -16,25 +16,30 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as opened:
-        yield opened
+def tab():
+    """One for all tests, as each new one costs Chromium a second."""
+    with chromium() as browser:
+        page = browser.new_page()
+        page.faults = faults = []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
+        page.on(
+            "request",
+            lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url),
+        )
+        yield page
 
 
 @pytest.fixture
-def page(browser):
+def page(tab):
     """It fails its test on any console error, dialog or request to another host."""
-    page = browser.new_page()
-    page.faults = faults = []
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on(
-        "request", lambda request: request.url.startswith("http://127.0.0.1:") or faults.append(request.url)
-    )
-    yield page
-    seen = list(faults)
-    page.close()
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.emulate_media(color_scheme="light")
+    tab.faults.clear()
+    yield tab
+    seen = list(tab.faults)
+    tab.goto("about:blank")
     assert seen == []
 
 
