@@ -1,10 +1,11 @@
 """The page at `/`: all that it shows is gathered here, and escaped by its templates."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from monitoring import charts, climb_charts, year_grids
 from monitoring.gallery_links import FILTERS, link_to, selection_in
@@ -38,6 +39,11 @@ def _drawing(record: Record) -> Markup:
         return Markup('<p class="quiet">{}</p>').format(error)
 
 
+def _with_code(message: str) -> Markup:
+    """A message names commands in backticks, for the terminal."""
+    return Markup(re.sub(r"`([\w -]+)`", r"<code>\1</code>", escape(message)))
+
+
 _templates = Environment(
     loader=FileSystemLoader(FILES),
     autoescape=True,
@@ -52,6 +58,7 @@ _templates.filters |= {
     "duration": figures.duration,
     "percent": figures.percent,
     "drawing": _drawing,
+    "with_code": _with_code,
     "grade": grade_in_words,
     "iso": in_iso,
     "climb": climb_charts.climb_of,

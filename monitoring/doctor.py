@@ -6,6 +6,7 @@ from typing import Literal
 
 from monitoring.health import troubles
 from monitoring.upkeep import read_upkeep
+from publishing.wording import counted
 from puzzlefarm.catalog import BrokenGame, built_in_recipes, game_names, load_game
 from puzzlefarm.compiling import is_compiled
 from puzzlefarm.errors import AnswerIsNo, PuzzlefarmError, Unreachable
@@ -94,9 +95,8 @@ def _farm(status: Status, standing: bool) -> Iterator[Diagnosis]:
     elif standing:
         yield _fault("scheduler", "None is running. Start one with `puzzlefarm scheduler`.")
     if working := [worker for worker in status.workers if worker.state == WorkerState.WORKING]:
-        yield Diagnosis(
-            "workers", f"{len(working)} working, with {sum(one.row.cores for one in working)} cores."
-        )
+        cores = counted(sum(one.row.cores for one in working), "core")
+        yield Diagnosis("workers", f"{len(working)} working, with {cores}.")
     elif standing:
         yield _fault("workers", "None is working. Start one with `puzzlefarm worker`, or `release` one.")
     else:

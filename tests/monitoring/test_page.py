@@ -145,6 +145,7 @@ def test_a_bank_of_collections_alone_shows_them_on_a_phone_with_names_as_text(pa
         HandFarm(bank).sql("UPDATE slots SET problems = 'too-large' WHERE place = 2")
     page.reload()
     expect(page.locator("#summary")).to_contain_text(f"'{name}' needs repair: level 2 is quarantined")
+    expect(page.locator(".banner code")).to_have_text("puzzlefarm repair")
     expect(page.locator(".collection h3")).to_have_text([name, "daily"])
     expect(page.locator(".chapters bdi")).to_have_text([name, "Later"])
     assert name in page.locator(".column title").first.text_content()
