@@ -41,7 +41,7 @@ def _drawing(record: Record) -> Markup:
 
 def _with_code(message: str) -> Markup:
     """A message names commands in backticks, for the terminal."""
-    return Markup(re.sub(r"`([\w -]+)`", r"<code>\1</code>", escape(message)))
+    return Markup(re.sub(r"`([\w -]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 _templates = Environment(

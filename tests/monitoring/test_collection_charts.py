@@ -5,7 +5,7 @@ import pytest
 from monitoring.climb_charts import BOTTOM, TOP, ScoreAxis, climb_of
 from monitoring.upkeep import upkeep_of
 from monitoring.year_grids import grids_of
-from publishing.weeks import WEEKDAYS, week_of
+from publishing.weeks import plan_of, week_of
 from storage.collections import Listing, Outline
 from storage.tables import Collection
 
@@ -47,8 +47,8 @@ def test_one_fault_shows_among_5000_levels():
 def test_each_date_has_its_state_and_a_day_off_is_not_missing():
     changes = {4: {"problems": "vetoed"}, 5: {}, 6: {}, 7: {"skip": 2}, 11: {"problems": "vetoed"}}
     entries = [ENTRY._replace(date=f"2027-01-{day:02}", **change) for day, change in changes.items()]
-    week = dict(zip(WEEKDAYS, week_of(["mon-fri=plenty"]), strict=True))
-    (year,) = grids_of(upkeep("calendar", entries, week=week)).years
+    plan = plan_of(week_of(["mon-fri=plenty"]))
+    (year,) = grids_of(upkeep("calendar", entries, **plan)).years
     assert [run.title for run in year.runs] == [
         "2027-01-01 to 2027-01-03: no puzzle planned",
         "2027-01-04: withdrawn\nplenty: vetoed",
