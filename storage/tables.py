@@ -420,10 +420,6 @@ class Slot(_RecordRow, table=True):
     retired_at: float | None = _column(Double, None)
     """When it was replaced. Its record can still be shown."""
 
-    @property
-    def label(self) -> str:
-        return self.date or f"level {self.place}"
-
 
 class Veto(Row, table=True):
     """A puzzle that no collection may hold, nor any duplicate of it."""

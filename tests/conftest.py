@@ -1,3 +1,4 @@
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,8 @@ from tests.shell import COMMAND, Result, Shell
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# As the command does. With every library loaded, the usual pace is costly.
+gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)

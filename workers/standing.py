@@ -23,7 +23,7 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
     if bank is None or row is None:
         return
     with bank, Worker(bank, settings, row) as worker:
-        log.info("Joined %s as %s, with %d processes.", bank.name, row.name, row.cores)
+        log.info("Joined %s as %s, with --workers %d.", bank.name, row.name, row.cores)
         outages = Outages(stop)
         while not stop.wait(0.2):
             with outages.ridden_out():
