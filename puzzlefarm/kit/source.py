@@ -6,6 +6,8 @@ from pathlib import Path
 
 KIT = Path(__file__).resolve().parent
 RECIPES_FILE = "recipes.toml"
+PLAN_FILE = "ladder.toml"
+"""It orders a game's puzzles and changes none, so it is no source."""
 
 
 @cache
@@ -28,4 +30,4 @@ def home_of(file: Path) -> Path:
 
 def _is_source(path: Path, root: Path) -> bool:
     hidden = any(part.startswith(".") for part in path.relative_to(root).parts)
-    return path.suffix in {".py", ".toml"} and not hidden
+    return path.suffix in {".py", ".toml"} and not hidden and path != root / PLAN_FILE

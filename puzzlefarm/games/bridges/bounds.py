@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe
+from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
@@ -17,7 +17,7 @@ def island_counts(recipe: Recipe) -> range:
     return range(least, recipe.max_cover * area // 100 + 1)
 
 
-def impossible(recipe: Recipe) -> str | None:
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
     if crossed := crossed_bounds(recipe, "cover"):
         return crossed
     counts, area = island_counts(recipe), recipe.height * recipe.width
@@ -28,7 +28,7 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
     grid, level = puzzle.grid, grade["level"]
     height, width = len(grid), len(grid[0])
     if (height, width) != (recipe.height, recipe.width):

@@ -11,7 +11,7 @@ from puzzlefarm.games.bridges.grades import grade_of
 from puzzlefarm.games.bridges.grids import PLACES, Codes, Grid, bridges_of, packed, solution_of, unpack
 from puzzlefarm.games.bridges.least_twin import least_twin
 from puzzlefarm.games.bridges.limits import CHECK_STEPS
-from puzzlefarm.games.bridges.model import Puzzle, Solution
+from puzzlefarm.games.bridges.model import Puzzle, Rules, Solution
 from puzzlefarm.games.bridges.ranges import blank_ranges
 from puzzlefarm.games.bridges.referee import solves
 from puzzlefarm.games.bridges.solver import UNSOLVED, Grade, solve
@@ -29,7 +29,7 @@ class Judgement(NamedTuple):
     """Below zero if they ran out."""
 
 
-def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     height, width, squares = packed(puzzle)
     codes = np.empty(4 * len(squares), np.int64)
     most = most_to_count(max_solutions, CHECK_STEPS)

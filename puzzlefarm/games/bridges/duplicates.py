@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from puzzlefarm.games.bridges.model import Puzzle
+from puzzlefarm.games.bridges.model import Puzzle, Solution
 from puzzlefarm.kit.motions import motions_of
 from puzzlefarm.kit.rows import Rows
 
@@ -11,7 +11,7 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
     return (Puzzle(grid=grid) for grid in _moved_grids(puzzle))
 
 
-def duplicate_key(puzzle: Puzzle) -> bytes:
+def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     return "/".join(min(_moved_grids(puzzle))).encode()
 
 

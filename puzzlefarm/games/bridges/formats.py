@@ -6,19 +6,19 @@ from itertools import pairwise
 
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.formats import Fit, Format, share_in, with_dots
+from puzzlefarm.games.bridges.model import SQUARES
 from puzzlefarm.kit.cells import Cell, steps_between
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.models import Json
 from puzzlefarm.tatham import GameId, description_of
 
-_SQUARES = ".12345678"
 _MOST_SLIPS = 3
 """A grid with more islands that lack neighbours was hardly meant as Bridges."""
 _OPTIONS = re.compile(r"(i\d+)?(e\d+)?(m(?P<most>\d+))?(?P<no_loops>l)?(d\d+)?")
 
 
 def _grid(squares: str, width: int) -> Json:
-    if strange := re.search(f"[^{_SQUARES}]", squares):
+    if strange := re.search(f"[^{SQUARES}]", squares):
         row, column = divmod(strange.start(), width)
         raise BadInput(
             "A square in Bridges is a blank or a number from 1 to 8, "
@@ -30,7 +30,7 @@ def _grid(squares: str, width: int) -> Json:
 def _rows_fit(text: str) -> Fit:
     """Islands seldom share a side, and each has neighbours enough for its number."""
     text = with_dots(text)
-    if share_in(text, _SQUARES) < 0.3 or "." not in text:
+    if share_in(text, SQUARES) < 0.3 or "." not in text:
         return Fit.NONE
     numbers = {
         (row, column): int(square)

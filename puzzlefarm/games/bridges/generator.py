@@ -23,7 +23,7 @@ from puzzlefarm.games.bridges.grades import LEVEL_POINTS
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, solution_of
 from puzzlefarm.games.bridges.layouts import Style, edit, grow_islands, lay_bridges, write_numbers
 from puzzlefarm.games.bridges.limits import LAYOUT_STEPS, SEED_STEPS
-from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Solution
+from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.bridges.outcomes import (
     MADE,
     MANY_SOLUTIONS,
@@ -52,7 +52,7 @@ _WATER, _ZERO, _SPACE = ord(WATER), ord("0"), ord(" ")
 _Setting = tuple[int, int, int, int, int, int, int, int, int]
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     room = recipe.height * (recipe.width + 1)
     text, codes, tally = bytearray(room), np.empty(2 * room, np.int64), blank_tally(outcomes.NAMES)
     outcome, end, rejected = _run_tries(np.uint64(stream.key), _setting(recipe), text, codes, tally)

@@ -12,7 +12,7 @@ from puzzlefarm.games.bridges.checking import check
 from puzzlefarm.games.bridges.grades import COUNTING, CROSSING, ONLY_LINK, TECHNIQUES, WHAT_IF
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid, bridge_of, packed, unpack
 from puzzlefarm.games.bridges.limits import CHECK_STEPS
-from puzzlefarm.games.bridges.model import Bridge, Position, Puzzle, cells_along
+from puzzlefarm.games.bridges.model import Bridge, Position, Puzzle, Rules, cells_along
 from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, blank_ranges, narrow, open_ranges, undo
 from puzzlefarm.games.bridges.sentences import BRIDGES, Deduction, sentence_of, span_name
 from puzzlefarm.games.bridges.solver import NO_LIMIT, begin, settle, what_if
@@ -29,7 +29,7 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
     for a, b, _ in position.bridges:
         if a not in islands or b not in islands or len(cells_along(a, b)) < 2:
             raise BadInput(f"{list(a)} and {list(b)} are not two islands in one row or column.")
-    solution = solution_for_hints(check(puzzle, None, 2), "puzzle")
+    solution = solution_for_hints(check(puzzle, Rules(), None, 2), "puzzle")
     true = {(a, b): count for a, b, count in solution.bridges}
     for a, b, count in position.bridges:
         if count > true.get((a, b), 0):

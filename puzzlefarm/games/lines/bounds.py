@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from puzzlefarm.games.lines.model import Line, Puzzle, Recipe
+from puzzlefarm.games.lines.model import Line, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.lines.shapes import SHAPE_NAMES, shape_of, squares_of
 from puzzlefarm.kit.bounds import other_size
 from puzzlefarm.kit.motions import motions_of
@@ -19,7 +19,7 @@ def shapes_for(recipe: Recipe) -> list[Rows]:
     return [shape_of(name, recipe.height, recipe.width) for name in names]
 
 
-def impossible(recipe: Recipe) -> str | None:
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
     if not recipe.max_free:
         return "max_free is 0, but some line must be free to leave first"
     if recipe.max_length == 2 and recipe.min_bent:
@@ -35,7 +35,7 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
     depth, free = grade["depth"], grade["free"]
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
         return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)

@@ -5,14 +5,14 @@ from itertools import chain
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.lines.grades import grade_of
-from puzzlefarm.games.lines.model import Puzzle, Solution
+from puzzlefarm.games.lines.model import Puzzle, Rules, Solution
 from puzzlefarm.games.lines.referee import fault_of
 from puzzlefarm.games.lines.solver import Tangle
 
 _MOST_NAMED = 8
 
 
-def check(puzzle: Puzzle, claimed: Solution | None) -> Finding[Solution]:
+def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     tangle, lines = Tangle(puzzle), len(puzzle.lines)
     waves = tangle.waves()
     order = tuple(chain.from_iterable(waves))

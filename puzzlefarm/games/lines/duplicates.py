@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from puzzlefarm.games.lines.model import Puzzle
+from puzzlefarm.games.lines.model import Puzzle, Solution
 from puzzlefarm.kit.motions import motions_of
 
 _UP, _DOWN, _LEFT, _RIGHT, _HEAD = b"^v<>o"
@@ -18,7 +18,7 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
         yield Puzzle(shape=motion.of_rows(puzzle.shape), lines=tuple(sorted(lines)))
 
 
-def duplicate_key(puzzle: Puzzle) -> bytes:
+def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     """The least of the moved boards, written with an arrow on each square to the next of its line."""
     height, width = puzzle.height, puzzle.width
     squares = bytearray("".join(puzzle.shape).encode())

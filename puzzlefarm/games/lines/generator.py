@@ -22,7 +22,7 @@ from puzzlefarm.games.lines.boards import (
 from puzzlefarm.games.lines.bounds import ALL_WAYS_FROM, shapes_for
 from puzzlefarm.games.lines.layouts import Style, lay_out
 from puzzlefarm.games.lines.limits import SEED_STEPS
-from puzzlefarm.games.lines.model import MOST_LINES, Puzzle, Recipe, Solution
+from puzzlefarm.games.lines.model import MOST_LINES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.lines.outcomes import (
     MADE,
     ONE_SIDED,
@@ -54,7 +54,7 @@ _Bounds = tuple[int, int, int, int]
 _Setting = tuple[int, int, int, int, int, int, int, int, int]
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     shapes, squares, setting = _setting(recipe)
     area = recipe.height * recipe.width
     places, ends, waves = np.empty(area, np.int64), np.empty(area, np.int64), np.empty(area, np.int64)

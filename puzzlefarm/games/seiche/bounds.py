@@ -1,6 +1,6 @@
 """What a recipe asks for: whether any pond could meet it, and whether a given one does."""
 
-from puzzlefarm.games.seiche.model import Puzzle, Recipe, Rules
+from puzzlefarm.games.seiche.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.shapes import misfit, water_of
 from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple, ripple_sites, tiles_of, water_tiles
 from puzzlefarm.kit.bounds import crossed_bounds, other_size
@@ -54,7 +54,7 @@ def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, pond: Puzzle, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, pond: Puzzle, solution: Solution, grade: Json) -> str | None:
     water = water_of(recipe)
     if pond.water != water:
         if (pond.height, pond.width) == (len(water), len(water[0])):

@@ -1,6 +1,6 @@
 """What a recipe asks for: whether any puzzle could meet it, and whether a given one does."""
 
-from puzzlefarm.games.ships.model import UNKNOWN, Puzzle, Recipe
+from puzzlefarm.games.ships.model import UNKNOWN, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.bounds import other_size
 from puzzlefarm.models import Json
 
@@ -8,7 +8,7 @@ _FEWEST_OPEN_SQUARES = 4
 """Where the basic rules are stuck, an open square shares its row and its column with others, as do they."""
 
 
-def impossible(recipe: Recipe) -> str | None:
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
     height, width, fleet = recipe.height, recipe.width, recipe.fleet
     board = f"a {height}×{width} board"
     if fleet[0] > max(height, width):
@@ -28,7 +28,7 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
         return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
     if puzzle.fleet != recipe.fleet:

@@ -8,7 +8,7 @@ from puzzlefarm.games.ships.counter import count_solutions
 from puzzlefarm.games.ships.grades import grade_of
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.limits import CHECK_STEPS
-from puzzlefarm.games.ships.model import Puzzle, Solution
+from puzzlefarm.games.ships.model import Puzzle, Rules, Solution
 from puzzlefarm.games.ships.referee import solves
 from puzzlefarm.games.ships.sheets import ALPHABET, PIECE, WATER, Bytes, blank_sheet, fill_in, mark, spelled
 from puzzlefarm.games.ships.solver import solve
@@ -21,7 +21,7 @@ _Measures = tuple[int, int, int, int]
 """The solver's `Work` as a plain tuple, which leaves a kernel faster."""
 
 
-def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     if not sum(puzzle.rows) == sum(puzzle.cols) == sum(puzzle.fleet):
         return finding_of(Count(0, None), None, claimed, lambda one: solves(puzzle, one))
     height, width, spelling = puzzle.height, puzzle.width, spelled(puzzle)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from puzzlefarm.games.ships.model import BOTTOM_END, LEFT_END, RIGHT_END, TOP_END, Counts, Puzzle
+from puzzlefarm.games.ships.model import BOTTOM_END, LEFT_END, RIGHT_END, TOP_END, Counts, Puzzle, Solution
 from puzzlefarm.kit.motions import SQUARE_MOTIONS, Motion, motions_of
 from puzzlefarm.kit.rows import Rows
 
@@ -26,7 +26,7 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
         yield Puzzle(rows=rows, cols=cols, fleet=puzzle.fleet, given=_given(puzzle, motion))
 
 
-def duplicate_key(puzzle: Puzzle) -> bytes:
+def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     counts = {motion: _counts(puzzle, motion) for motion in motions_of(puzzle.height, puzzle.width)}
     least = min(counts.values())
     given = min(_given(puzzle, motion) for motion in counts if counts[motion] == least)

@@ -13,7 +13,7 @@ from puzzlefarm.games.ships.counter import count_solutions
 from puzzlefarm.games.ships.grades import LOOKAHEAD, MOST_HARD_LOOKAHEADS
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.limits import SEED_STEPS, TRY_STEPS
-from puzzlefarm.games.ships.model import Puzzle, Recipe, Solution
+from puzzlefarm.games.ships.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.ships.outcomes import MADE, NO_ROOM, STEP_LIMIT, TOO_EASY, TOO_HARD
 from puzzlefarm.games.ships.shapes import ACROSS, DOWN, round_about, ship_at, starts_between
 from puzzlefarm.games.ships.sheets import (
@@ -68,7 +68,7 @@ class _Wanted(NamedTuple):
     max_tries: int
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     height, width = recipe.height, recipe.width
     lines = height + width
     tally, sheets = blank_tally(outcomes.NAMES), np.empty((2, lines + height * width), np.uint8)

@@ -19,7 +19,7 @@ from puzzlefarm.games.ships.grades import (
     WATER_ROUND,
 )
 from puzzlefarm.games.ships.least_twin import write_out
-from puzzlefarm.games.ships.model import Position, Puzzle
+from puzzlefarm.games.ships.model import Position, Puzzle, Rules
 from puzzlefarm.games.ships.sentences import Marks, Step, fault_of, lines_of, sentence_of
 from puzzlefarm.games.ships.sheets import (
     ALPHABET,
@@ -46,7 +46,7 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
     height, width, grid = puzzle.height, puzzle.width, position.grid
     if grid and (len(grid), len(grid[0])) != (height, width):
         raise BadInput(f"The position is {len(grid)}×{len(grid[0])}, and the puzzle is {height}×{width}.")
-    right = _marks_in(solution_for_hints(check(puzzle, None, 2), "puzzle").grid)
+    right = _marks_in(solution_for_hints(check(puzzle, Rules(), None, 2), "puzzle").grid)
     for cell, symbol in _marks_in(grid).items():
         if symbol != right[cell]:
             fault = "is no ship" if symbol == model.PIECE else "is no water"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from puzzlefarm.games.slidesmith.model import CELLS, SIDE, Puzzle, Recipe, tiles_in
+from puzzlefarm.games.slidesmith.model import CELLS, SIDE, Puzzle, Recipe, Rules, Solution, tiles_in
 from puzzlefarm.kit.bounds import crossed_bounds
 from puzzlefarm.kit.cells import beside
 from puzzlefarm.kit.walls import Wall, ends_of
@@ -17,7 +17,7 @@ _ENDS: dict[Wall, int] = {
 }
 
 
-def impossible(recipe: Recipe) -> str | None:
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
     for number, (least, most) in enumerate(zip(recipe.min_costs, recipe.max_costs, strict=True), 1):
         if least > most:
             return f"in round {number}, min_costs has {least} and max_costs only {most}"
@@ -34,7 +34,7 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, run: Puzzle, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, run: Puzzle, solution: Solution, grade: Json) -> str | None:
     costs = grade["costs"]
     if (tiles := tuple(map(tiles_in, run.patterns))) != recipe.tiles:
         return f"its patterns have {list(tiles)} tiles"

@@ -20,6 +20,7 @@ from puzzlefarm.games.slidesmith.model import (
     ROUNDS,
     TILES_A_COLOUR,
     Puzzle,
+    Rules,
     Solution,
     tiles_in,
 )
@@ -54,7 +55,7 @@ _FIRST, _OTHER, _SHORTCUT = range(3)
 """The grids of evidence: two boards from which a round's cost differs, and one that the walls slow down."""
 
 
-def check(run: Puzzle, claimed: Solution | None) -> Finding[Solution]:
+def check(run: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     tiles = list(map(tiles_in, run.patterns))
     buildable = _buildable_rounds(run) if max(tiles) > TILES_A_COLOUR else ROUNDS
     letters = as_letters("".join([*run.board, *map(grid_of, run.patterns)]))

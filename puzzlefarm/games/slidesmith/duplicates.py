@@ -5,7 +5,16 @@ from functools import lru_cache
 from operator import itemgetter
 
 from puzzlefarm.games.slidesmith.grids import WALLS, as_rows, wall_bits, walls_of
-from puzzlefarm.games.slidesmith.model import AREA, BLANK, CELLS, COLOURS, KEPT_PATTERNS, SIDE, Puzzle
+from puzzlefarm.games.slidesmith.model import (
+    AREA,
+    BLANK,
+    CELLS,
+    COLOURS,
+    KEPT_PATTERNS,
+    SIDE,
+    Puzzle,
+    Solution,
+)
 from puzzlefarm.kit.motions import SQUARE_MOTIONS, Motion
 from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.walls import Wall
@@ -54,7 +63,7 @@ def twins(run: Puzzle) -> Iterator[Puzzle]:
         yield Puzzle(board=as_rows(board), walls=walls_of(walls), patterns=rows, par=run.par)
 
 
-def duplicate_key(run: Puzzle) -> bytes:
+def duplicate_key(run: Puzzle, solution: Solution) -> bytes:
     movers = _GAP_FIRST["".join(run.board).index(BLANK)]
     board, walls, patterns = min([mover.moved(run) for mover in movers])
     return f"{board} {walls:x} {patterns}".encode()

@@ -26,7 +26,7 @@ from puzzlefarm.games.slidesmith.boards import (
 )
 from puzzlefarm.games.slidesmith.grids import as_rows, walls_of
 from puzzlefarm.games.slidesmith.limits import SEED_STEPS, TRY_STEPS
-from puzzlefarm.games.slidesmith.model import AREA, ROUNDS, TILES_A_COLOUR, Puzzle, Recipe, Solution
+from puzzlefarm.games.slidesmith.model import AREA, ROUNDS, TILES_A_COLOUR, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.slidesmith.outcomes import MADE, NO_PATTERN, NO_ROOM, STEP_LIMIT, WRONG_FINISH
 from puzzlefarm.games.slidesmith.search import (
     MOST_PLACES,
@@ -76,7 +76,7 @@ class _Course(NamedTuple):
     fair: int
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     tally, costs = blank_tally(outcomes.NAMES), np.empty(ROUNDS, np.int64)
     letters, places = np.empty(_GRID_STARTS.stop, np.uint8), np.empty(MOST_PLACES, np.uint8)
     walls = _run_tries(np.uint64(stream.key), *_setting(recipe), tally, letters, costs, places)

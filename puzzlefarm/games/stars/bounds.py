@@ -1,7 +1,7 @@
 """What a recipe asks for: whether any board could meet it, and whether a given one does."""
 
 from puzzlefarm.games.stars.grades import GROUP_TECHNIQUES
-from puzzlefarm.games.stars.model import NAMES, Puzzle, Recipe
+from puzzlefarm.games.stars.model import NAMES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.stars.regions import regions_in_pieces
 from puzzlefarm.kit.bounds import other_size
 from puzzlefarm.models import Json
@@ -12,7 +12,7 @@ def largest_region(recipe: Recipe) -> int:
     return recipe.size**2 * recipe.max_share // 100
 
 
-def impossible(recipe: Recipe) -> str | None:
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
     side = recipe.size
     if largest_region(recipe) < side:
         return (
@@ -22,7 +22,7 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
     side, needs_groups = puzzle.side, grade["hardest"] in GROUP_TECHNIQUES
     if side != recipe.size:
         return other_size(side, side, recipe.size, recipe.size)

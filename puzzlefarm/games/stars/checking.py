@@ -8,7 +8,7 @@ from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.grades import grade_of
 from puzzlefarm.games.stars.least_twin import least_twin, source_of
 from puzzlefarm.games.stars.limits import CHECK_STEPS
-from puzzlefarm.games.stars.model import MOST_PLACES, Puzzle, Solution
+from puzzlefarm.games.stars.model import MOST_PLACES, Puzzle, Rules, Solution
 from puzzlefarm.games.stars.referee import solves
 from puzzlefarm.games.stars.solver import Measures, solve
 from puzzlefarm.kit.budget import budget_of, is_spent
@@ -17,7 +17,7 @@ from puzzlefarm.kit.kernels import entry_kernel, slots
 from puzzlefarm.kit.vectors import STRIDE, no_squares, places, square_at
 
 
-def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     side = puzzle.side
     columns = np.zeros((2, side), np.uint8)
     most = most_to_count(max_solutions, CHECK_STEPS)

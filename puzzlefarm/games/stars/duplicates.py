@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from puzzlefarm.games.stars.model import Puzzle, renamed
+from puzzlefarm.games.stars.model import Puzzle, Solution, renamed
 from puzzlefarm.kit.motions import SQUARE_MOTIONS
 
 
@@ -10,5 +10,5 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
     return (Puzzle(regions=motion.of_rows(puzzle.regions)) for motion in SQUARE_MOTIONS)
 
 
-def duplicate_key(puzzle: Puzzle) -> bytes:
+def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     return min(renamed("".join(motion.of_rows(puzzle.regions))) for motion in SQUARE_MOTIONS).encode()

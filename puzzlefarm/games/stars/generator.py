@@ -7,7 +7,7 @@ from puzzlefarm.games.stars import outcomes
 from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes, blank_board, solution_of
 from puzzlefarm.games.stars.bounds import largest_region
 from puzzlefarm.games.stars.growing import grow_regions, scatter_stars
-from puzzlefarm.games.stars.model import Puzzle, Recipe, Solution
+from puzzlefarm.games.stars.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.stars.outcomes import MADE, STEP_LIMIT, STUCK, TOO_EASY
 from puzzlefarm.games.stars.reshaping import reshape
 from puzzlefarm.games.stars.solver import possible_stars
@@ -22,7 +22,7 @@ _Setting = tuple[bool, bool, bool, int, int]
 """Whether groups are allowed, and needed; whether a single square is; the largest region; the most tries."""
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     side, groups = recipe.size, recipe.groups
     setting = (
         groups != "never",

@@ -14,7 +14,7 @@ from puzzlefarm.games.stars.boards import (
 )
 from puzzlefarm.games.stars.checking import check
 from puzzlefarm.games.stars.grades import LAST_SQUARE, TECHNIQUES
-from puzzlefarm.games.stars.model import Position, Puzzle
+from puzzlefarm.games.stars.model import Position, Puzzle, Rules
 from puzzlefarm.games.stars.sentences import Units, sentence_of
 from puzzlefarm.games.stars.solver import next_step
 from puzzlefarm.games.stars.techniques import squares_in
@@ -31,7 +31,7 @@ _STAR, _EMPTY, _REASON, _RESULT = range(1, 5)
 
 def hint(puzzle: Puzzle, position: Position) -> Hint:
     check_position(position.stars + position.empty, puzzle.side, puzzle.side)
-    stars = solution_for_hints(check(puzzle, None, 2), "board").stars
+    stars = solution_for_hints(check(puzzle, Rules(), None, 2), "board").stars
     for cell in position.stars:
         if cell not in stars:
             return mistake(f"The star at {square_name(cell)} is wrong. Take it back.", [cell])

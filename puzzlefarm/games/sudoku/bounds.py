@@ -1,7 +1,7 @@
 """What a recipe asks for: whether any grid could meet it, and whether a given one does."""
 
 from puzzlefarm.games.sudoku.grades import TIER_OF, TIERS
-from puzzlefarm.games.sudoku.model import Puzzle, Recipe
+from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
@@ -17,7 +17,7 @@ def clue_range(recipe: Recipe) -> tuple[int, int]:
     return max(recipe.min_clues, _FEWEST_CLUES[recipe.size]), min(recipe.max_clues, recipe.size**2 - blanks)
 
 
-def impossible(recipe: Recipe) -> str | None:
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
     fewest, most = clue_range(recipe)
     grid = f"a {recipe.size}×{recipe.size} grid"
     if crossed := crossed_bounds(recipe, "clues"):
@@ -29,7 +29,7 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, grade: Json) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
     side, clues, needs = len(puzzle.grid), grade["clues"], TIERS[TIER_OF[grade["hardest"]]]
     if side != recipe.size:
         return other_size(side, side, recipe.size, recipe.size)

@@ -9,7 +9,7 @@ from puzzlefarm.games.sudoku.grades import FORCING_CHAIN, grade_of
 from puzzlefarm.games.sudoku.least_twin import SOURCES, least_twin
 from puzzlefarm.games.sudoku.limits import CHECK_STEPS
 from puzzlefarm.games.sudoku.marks import MARK_SLOTS, mark_clues
-from puzzlefarm.games.sudoku.model import Puzzle, Solution
+from puzzlefarm.games.sudoku.model import Puzzle, Rules, Solution
 from puzzlefarm.games.sudoku.referee import solves
 from puzzlefarm.games.sudoku.solver import solve
 from puzzlefarm.games.sudoku.squares import Squares, as_rows, squares_of
@@ -22,7 +22,7 @@ _Measures = tuple[int, int, int, int]
 """The clues, the hardest technique, the longest chain and the effort."""
 
 
-def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     side = len(puzzle.grid)
     kept = np.zeros((2, side * side), np.uint8)
     most = most_to_count(max_solutions, CHECK_STEPS)

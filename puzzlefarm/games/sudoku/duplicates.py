@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from puzzlefarm.games.sudoku.geometry import BOXES, shuffles_of
-from puzzlefarm.games.sudoku.model import BLANK, DIGITS, Puzzle
+from puzzlefarm.games.sudoku.model import BLANK, DIGITS, Puzzle, Solution
 from puzzlefarm.kit.rows import rows_of
 
 _READERS = {side: [itemgetter(*sources) for sources in shuffles_of(side)] for side in BOXES}
@@ -14,7 +14,7 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
     return (Puzzle(grid=rows_of(text.decode(), len(puzzle.grid))) for text in _spellings(puzzle))
 
 
-def duplicate_key(puzzle: Puzzle) -> bytes:
+def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     return min(_spellings(puzzle))
 
 

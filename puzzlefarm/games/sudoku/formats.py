@@ -6,13 +6,14 @@ from math import isqrt
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.formats import Fit, Format, share_in, with_dots
 from puzzlefarm.games.sudoku.geometry import BOXES
+from puzzlefarm.games.sudoku.model import BLANK, DIGITS
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.models import Json
 from puzzlefarm.tatham import GameId, description_of
 
 _LINE_LENGTHS = (81, 36)
 """A line of 16 squares could not be told from a row of another game."""
-_SQUARES = ".123456789"
+_SQUARES = BLANK + DIGITS
 _SHORTEST_LINE = 30
 _MOST_SLIPS = 6
 """A grid with more clashes than this was hardly meant as a Sudoku."""

@@ -21,7 +21,7 @@ from puzzlefarm.games.sudoku.marks import (
     with_candidates,
     write,
 )
-from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Solution
+from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.sudoku.outcomes import (
     MADE,
     STEP_LIMIT,
@@ -58,7 +58,7 @@ class _Wanted(NamedTuple):
     max_tries: int
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     side = recipe.size
     tally, grids = blank_tally(outcomes.NAMES), np.empty((2, side * side), np.uint8)
     made = _run_tries(np.uint64(stream.key), side, _setting(recipe), tally, grids)

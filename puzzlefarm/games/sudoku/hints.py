@@ -6,7 +6,7 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.sudoku.checking import check
 from puzzlefarm.games.sudoku.grades import HIDDEN_SINGLE, LOCKED_CANDIDATES, NAKED_SINGLE, TECHNIQUES
-from puzzlefarm.games.sudoku.model import Position, Puzzle
+from puzzlefarm.games.sudoku.model import Position, Puzzle, Rules
 from puzzlefarm.games.sudoku.sentences import place_name, sentence_of
 from puzzlefarm.games.sudoku.squares import squares_of
 from puzzlefarm.games.sudoku.steps import Candidate, Deduction, Pencil
@@ -18,7 +18,7 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
     side = len(puzzle.grid)
     if position.grid and len(position.grid) != side:
         raise BadInput(f"The position has {len(position.grid)} rows, and the puzzle has {side}.")
-    solution = solution_for_hints(check(puzzle, None, 2), "grid")
+    solution = solution_for_hints(check(puzzle, Rules(), None, 2), "grid")
     clues, written, right = (
         squares_of(rows).tolist() for rows in (puzzle.grid, position.grid or puzzle.grid, solution.grid)
     )

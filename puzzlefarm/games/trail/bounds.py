@@ -2,8 +2,9 @@
 
 from itertools import groupby
 
-from puzzlefarm.games.trail.model import Puzzle, Recipe, Solution
+from puzzlefarm.games.trail.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.bounds import crossed_bounds, other_size
+from puzzlefarm.models import Json
 
 
 def most_walls(recipe: Recipe) -> int:
@@ -20,7 +21,7 @@ def first_numbers(recipe: Recipe) -> int:
     return max(1, (recipe.height * recipe.width - 1) // recipe.spacing) + 1
 
 
-def impossible(recipe: Recipe) -> str | None:
+def impossible(recipe: Recipe, rules: Rules) -> str | None:
     board, most = f"a {recipe.height}×{recipe.width} board", most_numbers(recipe)
     if crossed := crossed_bounds(recipe, "walls"):
         return crossed
@@ -34,7 +35,7 @@ def impossible(recipe: Recipe) -> str | None:
     return None
 
 
-def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution) -> str | None:
+def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
         return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
     if not recipe.min_walls <= len(puzzle.walls) <= recipe.max_walls:

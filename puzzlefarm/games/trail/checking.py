@@ -8,14 +8,14 @@ from puzzlefarm.games.trail.duplicates import least_twin
 from puzzlefarm.games.trail.grades import grade_of
 from puzzlefarm.games.trail.limits import CHECK_STEPS
 from puzzlefarm.games.trail.links import Places, build_wall, clear_walls
-from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Solution
+from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Rules, Solution
 from puzzlefarm.games.trail.places import cells_at
 from puzzlefarm.games.trail.referee import solves
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
 from puzzlefarm.kit.kernels import entry_kernel, slots
 
 
-def check(puzzle: Puzzle, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     height, width, twin = puzzle.height, puzzle.width, least_twin(puzzle)
     clues, kept = np.frombuffer(twin.numbers + twin.walls, np.uint8), np.empty((2, height * width), np.uint8)
     most = most_to_count(max_solutions, CHECK_STEPS)

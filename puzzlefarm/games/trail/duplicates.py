@@ -5,7 +5,7 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from puzzlefarm.games.trail.model import Puzzle
+from puzzlefarm.games.trail.model import Puzzle, Solution
 from puzzlefarm.games.trail.places import cells_at, places_of, walls_at
 from puzzlefarm.kit.cells import all_cells
 from puzzlefarm.kit.motions import motions_of
@@ -43,7 +43,7 @@ def least_twin(puzzle: Puzzle) -> Twin:
     )
 
 
-def duplicate_key(puzzle: Puzzle) -> bytes:
+def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     twin = least_twin(puzzle)
     return bytes([puzzle.height, puzzle.width, len(twin.numbers) - 1]) + twin.numbers + twin.walls
 

@@ -11,7 +11,7 @@ from puzzlefarm.games.trail.bounds import first_numbers, most_numbers, most_wall
 from puzzlefarm.games.trail.counter import Layout
 from puzzlefarm.games.trail.limits import TRIES_A_BOARD
 from puzzlefarm.games.trail.links import Places, clear_walls, way_between
-from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Recipe, Solution
+from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.trail.numbering import (
     Draft,
     add_until_unique,
@@ -46,7 +46,7 @@ class _Wanted(NamedTuple):
     max_tries: int
 
 
-def generate(recipe: Recipe, stream: Stream) -> Made[Puzzle, Solution]:
+def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     height, width, length = recipe.height, recipe.width, recipe.height * recipe.width
     tally, written = blank_tally(outcomes.NAMES), np.empty((3, 2 * length), np.uint8)
     numbers, walls = _run_tries(np.uint64(stream.key), _setting(recipe), tally, written)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from puzzlefarm.game import Hint
 from puzzlefarm.games.trail.checking import check
-from puzzlefarm.games.trail.model import Position, Puzzle
+from puzzlefarm.games.trail.model import Position, Puzzle, Rules
 from puzzlefarm.games.trail.referee import fault_of
 from puzzlefarm.kit.cells import Cell, beside
 from puzzlefarm.kit.hints import check_position, mistake, solution_for_hints, solved
@@ -14,7 +14,7 @@ from puzzlefarm.kit.wording import square_name, way_name
 def hint(puzzle: Puzzle, position: Position) -> Hint:
     drawn = position.path
     check_position(drawn, puzzle.height, puzzle.width)
-    path = solution_for_hints(check(puzzle, None, 2), "board").path
+    path = solution_for_hints(check(puzzle, Rules(), None, 2), "board").path
     for index, cell in enumerate(drawn):
         if index == len(path) or cell != path[index]:
             return _mistake(puzzle, drawn[:index], cell)

@@ -57,3 +57,10 @@ def test_the_source_hash_ignores_where_a_game_lies_and_its_line_endings(folder, 
     moved = shutil.copytree(folder, tmp_path / "moved")
     (moved / "rule.py").write_bytes(RULE.format(1).replace("\n", "\r\n").encode())
     assert source_hash(moved) == source_hash(folder)
+
+
+@pytest.mark.parametrize(("file", "counts"), [("recipes.toml", True), ("ladder.toml", False)])
+def test_the_source_hash_covers_recipes_but_no_ladder_plan(folder, tmp_path, file, counts):
+    edited = shutil.copytree(folder, tmp_path / "edited")
+    (edited / file).write_text("[edited]")
+    assert (source_hash(edited) != source_hash(folder)) == counts

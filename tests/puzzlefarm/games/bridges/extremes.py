@@ -1,7 +1,5 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
-from hashlib import blake2b
-
 from puzzlefarm.games.bridges import game
 from puzzlefarm.games.bridges.hints import deductions
 from tests.puzzlefarm.games.bridges.puzzles import RECIPES, check, hints_to_the_end, made, position, puzzle
@@ -27,11 +25,3 @@ def answers():
         yield check(puzzle(rows))
         yield deductions(puzzle(rows), position())
     yield game.hint(puzzle(FULLEST), position([[[24, 23], [24, 24], 1]]))
-
-
-def digest():
-    return blake2b(repr(list(answers())).encode()).hexdigest()
-
-
-if __name__ == "__main__":
-    print(digest())

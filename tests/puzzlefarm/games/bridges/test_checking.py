@@ -1,9 +1,8 @@
-from importlib import import_module
 from random import Random
 
 import pytest
 
-from puzzlefarm.games.bridges import game
+from puzzlefarm.games.bridges import checking, game
 from tests import outside
 from tests.puzzlefarm.games.bridges.extremes import FULLEST, HALF_FULL
 from tests.puzzlefarm.games.bridges.plain import Board
@@ -95,7 +94,7 @@ def test_the_count_stops_where_it_is_told(most):
 
 
 def test_a_count_that_runs_out_of_steps_proves_nothing(monkeypatch):
-    monkeypatch.setattr(import_module("puzzlefarm.games.bridges.checking"), "CHECK_STEPS", 100)
+    monkeypatch.setattr(checking, "CHECK_STEPS", 100)
     finding = check(made("expert").puzzle)
     assert (finding.problems, finding.solutions, finding.grade) == (("step-limit",), None, None)
 

@@ -1,4 +1,4 @@
-"""Runs every entry kernel on ordinary and on extreme input, and prints a digest of all the answers."""
+"""Work at the edges of what the kernels accept, for a process that checks every index."""
 
 from random import Random
 

@@ -1,7 +1,5 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
-from hashlib import blake2b
-
 from tests.puzzlefarm.games.ships.puzzles import RECIPES, bare, check, hints_to_the_end, made, puzzle
 
 FULLEST = puzzle([8, 0] * 8, [8, 0] * 8, [1] * 64)
@@ -29,11 +27,3 @@ def answers():
     for symbol in "~#o<>^v+":
         yield check(puzzle(LONGEST.rows, LONGEST.cols, LONGEST.fleet, [symbol * 16] * 16))
         yield check(puzzle(LONGEST.rows, LONGEST.cols, LONGEST.fleet, ["." * 16] * 15 + ["." * 15 + symbol]))
-
-
-def digest():
-    return blake2b(repr(list(answers())).encode()).hexdigest()
-
-
-if __name__ == "__main__":
-    print(digest())

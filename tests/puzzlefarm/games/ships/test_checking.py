@@ -1,9 +1,8 @@
-from importlib import import_module
 from random import Random
 
 import pytest
 
-from puzzlefarm.games.ships import game
+from puzzlefarm.games.ships import checking, game
 from puzzlefarm.games.ships.model import Solution
 from puzzlefarm.games.ships.referee import solves
 from tests import outside
@@ -92,7 +91,7 @@ def test_a_claim_is_judged_by_every_rule():
 
 
 def test_a_count_that_runs_out_of_steps_proves_nothing(monkeypatch):
-    monkeypatch.setattr(import_module("puzzlefarm.games.ships.checking"), "CHECK_STEPS", 5)
+    monkeypatch.setattr(checking, "CHECK_STEPS", 5)
     finding = check(made("expert").puzzle)
     assert (finding.problems, finding.solutions, finding.grade) == (("step-limit",), None, None)
 

@@ -1,7 +1,6 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
 from functools import partial
-from hashlib import blake2b
 from random import Random
 
 from tests.puzzlefarm.games.stars.puzzles import (
@@ -30,11 +29,3 @@ def answers():
     for sound in generated("expert", 2, size=16) + generated("easy", 5, size=4):
         yield check(damaged(sound.puzzle, random, 1))
         yield from walk(partial(hint, sound.puzzle))
-
-
-def digest():
-    return blake2b(repr(list(answers())).encode()).hexdigest()
-
-
-if __name__ == "__main__":
-    print(digest())

@@ -1,9 +1,8 @@
-from importlib import import_module
 from random import Random
 
 import pytest
 
-from puzzlefarm.games.stars import game
+from puzzlefarm.games.stars import checking, game
 from puzzlefarm.games.stars.regions import regions_in_pieces
 from tests import outside
 from tests.puzzlefarm.games.stars import plain
@@ -51,7 +50,7 @@ def test_stripes_allow_every_placing_that_does_not_touch(side, count):
 
 
 def test_hopeless_and_loose_boards_are_answered_in_few_steps(monkeypatch):
-    monkeypatch.setattr(import_module("puzzlefarm.games.stars.checking"), "CHECK_STEPS", 2_000)
+    monkeypatch.setattr(checking, "CHECK_STEPS", 2_000)
     assert check(short_of_rows()).problems == ("no-solution",)
     assert check(stripes(16)).problems == ("many-solutions",)
     cut_short = check(stripes(16), most=2_000)

@@ -51,7 +51,7 @@ def test_a_hopeless_recipe_accounts_for_every_try():
     ],
 )
 def test_a_board_outside_its_recipe_is_told_why(rows, changes, hardest, cause):
-    assert cause in off_recipe(Recipe(**{"size": 4} | changes), board(rows), {"hardest": hardest})
+    assert cause in off_recipe(Recipe(**{"size": 4} | changes), board(rows), None, {"hardest": hardest})
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -1,6 +1,5 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
-from hashlib import blake2b
 from random import Random
 
 from puzzlefarm.errors import AnswerIsNo
@@ -36,11 +35,3 @@ def answers():
         yield hint(BEYOND_CHAINS)
     except AnswerIsNo as refusal:
         yield str(refusal)
-
-
-def digest():
-    return blake2b(repr(list(answers())).encode()).hexdigest()
-
-
-if __name__ == "__main__":
-    print(digest())

@@ -1,10 +1,10 @@
-from importlib import import_module
 from random import Random
 from statistics import correlation
 
 import pytest
 
 import puzzlefarm
+from puzzlefarm.games.sudoku import checking
 from puzzlefarm.kit.levels import LEVELS
 from tests import outside
 from tests.puzzlefarm.games.sudoku import plain
@@ -18,8 +18,6 @@ from tests.puzzlefarm.games.sudoku.puzzles import (
     text_of,
     thinned,
 )
-
-checking = import_module("puzzlefarm.games.sudoku.checking")
 
 
 def test_counts_agree_with_the_plain_checker():

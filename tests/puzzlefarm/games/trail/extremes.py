@@ -1,7 +1,5 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
-from hashlib import blake2b
-
 from puzzlefarm.kit.cells import all_cells
 from tests.puzzlefarm.games.trail.puzzles import RECIPES, board, check, hint, made
 
@@ -25,11 +23,3 @@ def answers():
     yield check(board(16, 16, [(0, 0), (15, 15)]))
     yield check(board(16, 16, [(0, 0), (15, 0)], EVERY_WALL))
     yield hint(board(16, 16, LONGEST), LONGEST[:-1])
-
-
-def digest():
-    return blake2b(repr(list(answers())).encode()).hexdigest()
-
-
-if __name__ == "__main__":
-    print(digest())

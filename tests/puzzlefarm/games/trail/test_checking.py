@@ -1,10 +1,9 @@
-from importlib import import_module
 from itertools import combinations, islice
 from random import Random
 
 import pytest
 
-from puzzlefarm.games.trail import game
+from puzzlefarm.games.trail import checking, game
 from puzzlefarm.games.trail.limits import FIRST_RESTART
 from puzzlefarm.kit.cells import all_cells
 from tests.puzzlefarm.games.trail import plain
@@ -51,7 +50,7 @@ def test_the_counts_between_all_pairs_of_ends_add_up_to_the_paths_of_the_grid():
 def test_a_count_that_needs_restarts_finds_no_path_twice(monkeypatch):
     puzzles = [one.puzzle for one in made("expert", 10, height=11, width=11, max_steps=2000)]
     assert all(check(puzzle).solutions == 1 for puzzle in puzzles)
-    monkeypatch.setattr(import_module("puzzlefarm.games.trail.checking"), "CHECK_STEPS", FIRST_RESTART)
+    monkeypatch.setattr(checking, "CHECK_STEPS", FIRST_RESTART)
     assert any(check(puzzle).problems == ("step-limit",) for puzzle in puzzles)
 
 

@@ -1,0 +1,102 @@
+"""A game whose methods are functions in six modules of its package, named alike in every such game."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Generic, Protocol, TypeVar
+
+from puzzlefarm.formats import Format
+from puzzlefarm.game import About, Finding, Game, Hint, Made, PuzzleT, RecipeT, RulesT, SolutionT
+from puzzlefarm.kit.bounds import UNGRADED
+from puzzlefarm.kit.deferred import deferred
+from puzzlefarm.kit.stream import Stream
+from puzzlefarm.models import Json, Model
+from puzzlefarm.picture import Picture
+
+_Recipe = TypeVar("_Recipe", bound=Model, contravariant=True)
+_Rules = TypeVar("_Rules", bound=Model, contravariant=True)
+_Puzzle = TypeVar("_Puzzle", bound=Model, contravariant=True)
+_Solution = TypeVar("_Solution", bound=Model, contravariant=True)
+
+
+class _Bounds(Protocol[_Recipe, _Rules, _Puzzle, _Solution]):
+    def impossible(self, recipe: _Recipe, rules: _Rules, /) -> str | None: ...
+
+    def off_recipe(
+        self, recipe: _Recipe, puzzle: _Puzzle, solution: _Solution, grade: Json, /
+    ) -> str | None: ...
+
+
+class _Checking(Protocol[_Rules, _Puzzle, SolutionT]):
+    def check(
+        self, puzzle: _Puzzle, rules: _Rules, claimed: SolutionT | None, max_solutions: int, /
+    ) -> Finding[SolutionT]: ...
+
+
+class _Drawing(Protocol[_Puzzle, _Solution]):
+    def draw(self, puzzle: _Puzzle, solution: _Solution | None, /) -> Picture: ...
+
+
+class _Duplicates(Protocol[PuzzleT, _Solution]):
+    def twins(self, puzzle: PuzzleT, /) -> Iterable[PuzzleT]: ...
+
+    def duplicate_key(self, puzzle: PuzzleT, solution: _Solution, /) -> bytes: ...
+
+
+class _Generator(Protocol[_Recipe, _Rules, PuzzleT, SolutionT]):
+    def generate(self, recipe: _Recipe, rules: _Rules, stream: Stream, /) -> Made[PuzzleT, SolutionT]: ...
+
+
+class _Hints(Protocol[_Puzzle]):
+    def hint(self, puzzle: _Puzzle, position: Any, /) -> Hint: ...
+
+
+@dataclass(frozen=True)
+class Modules(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
+    """Assign the real ones to `game.modules` under `TYPE_CHECKING`, and mypy checks their functions."""
+
+    bounds: _Bounds[RecipeT, RulesT, PuzzleT, SolutionT]
+    checking: _Checking[RulesT, PuzzleT, SolutionT]
+    drawing: _Drawing[PuzzleT, SolutionT]
+    duplicates: _Duplicates[PuzzleT, SolutionT]
+    generator: _Generator[RecipeT, RulesT, PuzzleT, SolutionT]
+    hints: _Hints[PuzzleT]
+
+
+class ModularGame(Game[RecipeT, RulesT, PuzzleT, SolutionT]):
+    """Each module of `package` is imported at its first use, so only work that needs numba loads it."""
+
+    def __init__(
+        self, package: str, about: About[RecipeT, RulesT, PuzzleT, SolutionT], formats: Sequence[Format] = ()
+    ) -> None:
+        self.about, self.formats = about, formats
+        self.modules: Modules[RecipeT, RulesT, PuzzleT, SolutionT] = Modules(
+            *deferred(package, *(field.name for field in fields(Modules)))
+        )
+
+    def generate(self, recipe: RecipeT, rules: RulesT, stream: Stream) -> Made[PuzzleT, SolutionT]:
+        return self.modules.generator.generate(recipe, rules, stream)
+
+    def check(
+        self, puzzle: PuzzleT, rules: RulesT, claimed: SolutionT | None, max_solutions: int
+    ) -> Finding[SolutionT]:
+        return self.modules.checking.check(puzzle, rules, claimed, max_solutions)
+
+    def hint(self, puzzle: PuzzleT, position: Any) -> Hint:
+        return self.modules.hints.hint(puzzle, position)
+
+    def draw(self, puzzle: PuzzleT, solution: SolutionT | None) -> Picture:
+        return self.modules.drawing.draw(puzzle, solution)
+
+    def twins(self, puzzle: PuzzleT) -> Iterable[PuzzleT]:
+        return self.modules.duplicates.twins(puzzle)
+
+    def duplicate_key(self, puzzle: PuzzleT, solution: SolutionT) -> bytes:
+        return self.modules.duplicates.duplicate_key(puzzle, solution)
+
+    def impossible(self, recipe: RecipeT, rules: RulesT) -> str | None:
+        return self.modules.bounds.impossible(recipe, rules)
+
+    def off_recipe(self, recipe: RecipeT, puzzle: PuzzleT, finding: Finding[SolutionT]) -> str | None:
+        if finding.solution is None or not finding.grade:
+            return UNGRADED
+        return self.modules.bounds.off_recipe(recipe, puzzle, finding.solution, finding.grade)
