@@ -37,3 +37,16 @@ SQUARE_MOTIONS = (*RECTANGLE_MOTIONS, *(motion._replace(transposes=True) for mot
 
 def motions_of(height: int, width: int) -> tuple[Motion, ...]:
     return SQUARE_MOTIONS if height == width else RECTANGLE_MOTIONS
+
+
+def moved_texts(rows: Sequence[str], transposing: bool, between: str = "") -> list[str]:
+    """The rows under the motions of a rectangle, or else of a square, joined by `between`. For keys."""
+    boards = [rows]
+    if transposing:
+        squares, width = "".join(rows), len(rows[0])
+        boards.append([squares[column::width] for column in range(width)])
+    texts = []
+    for board in boards:
+        upright, upside_down = between.join(board), between.join(board[::-1])
+        texts += upright, upside_down[::-1], upside_down, upright[::-1]
+    return texts

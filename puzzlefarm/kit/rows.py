@@ -7,6 +7,12 @@ def rows_of(text: str, width: int) -> Rows:
     return tuple([text[start : start + width] for start in range(0, len(text), width)])
 
 
+def renamed(squares: str, names: str, kept: str = "") -> str:
+    """Its characters take `names` in the order in which they first come, but for those that are `kept`."""
+    old = "".join(sorted(set(squares).difference(kept), key=squares.index)).encode()
+    return squares.encode().translate(bytes.maketrans(old, names[: len(old)].encode())).decode()
+
+
 def check_rows(
     rows: Rows, alphabet: str, in_words: str, sides: range, noun: str = "board", unit: str = "square"
 ) -> None:

@@ -3,17 +3,12 @@
 from collections.abc import Iterator
 
 from puzzlefarm.games.bridges.model import Puzzle, Solution
-from puzzlefarm.kit.motions import motions_of
-from puzzlefarm.kit.rows import Rows
+from puzzlefarm.kit.motions import motions_of, moved_texts
 
 
 def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
-    return (Puzzle(grid=grid) for grid in _moved_grids(puzzle))
+    return (Puzzle(grid=motion.of_rows(puzzle.grid)) for motion in motions_of(puzzle.height, puzzle.width))
 
 
 def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
-    return "/".join(min(_moved_grids(puzzle))).encode()
-
-
-def _moved_grids(puzzle: Puzzle) -> list[Rows]:
-    return [motion.of_rows(puzzle.grid) for motion in motions_of(puzzle.height, puzzle.width)]
+    return min(moved_texts(puzzle.grid, transposing=puzzle.height == puzzle.width, between="/")).encode()

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from puzzlefarm.games.stars.model import Puzzle, Solution, renamed
-from puzzlefarm.kit.motions import SQUARE_MOTIONS
+from puzzlefarm.games.stars.model import NAMES, Puzzle, Solution
+from puzzlefarm.kit.motions import SQUARE_MOTIONS, moved_texts
+from puzzlefarm.kit.rows import renamed
 
 
 def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
@@ -11,4 +12,9 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
-    return min(renamed("".join(motion.of_rows(puzzle.regions))) for motion in SQUARE_MOTIONS).encode()
+    """The least twin starts with the longest run of one region, so only such twins are renamed."""
+    texts = moved_texts(puzzle.regions, transposing=True)
+    runs = [len(text) - len(text.lstrip(text[0])) for text in texts]
+    longest = max(runs)
+    starts = [text for text, run in zip(texts, runs, strict=True) if run == longest]
+    return min([renamed(text, NAMES) for text in starts]).encode()

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, model_validator
 
 from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.rows import Rows, check_rows, rows_of
+from puzzlefarm.kit.rows import Rows, check_rows, renamed, rows_of
 from puzzlefarm.models import Json, Model
 
 LONGEST_SIDE = 16
@@ -16,12 +16,6 @@ NAMES = ascii_uppercase[:LONGEST_SIDE]
 
 _SIDES = range(1, LONGEST_SIDE + 1)
 _ALPHABET = ascii_letters + digits
-
-
-def renamed(squares: str) -> str:
-    """With its regions called A, B, C and so on, in the order in which they first come."""
-    names = "".join(sorted(set(squares), key=squares.index))
-    return squares.encode().translate(bytes.maketrans(names.encode(), NAMES[: len(names)].encode())).decode()
 
 
 def _named_in_order(rows: Rows) -> Rows:
@@ -38,7 +32,7 @@ def _named_in_order(rows: Rows) -> Rows:
             f"a {side}×{side} board needs as many regions as rows, "
             f"but this has {len(names)}: {', '.join(sorted(names))}"
         )
-    return rows_of(renamed(squares), side)
+    return rows_of(renamed(squares, NAMES), side)
 
 
 def _in_order(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:

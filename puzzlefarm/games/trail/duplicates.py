@@ -12,6 +12,9 @@ from puzzlefarm.kit.motions import motions_of
 
 _FORWARDS, _BACKWARDS = 1, -1
 
+_Tables = tuple[bytes, bytes]
+"""For `bytes.translate`: a motion, and its inverse."""
+
 
 class Twin(NamedTuple):
     """A board's twin, in places, and the way back from it."""
@@ -28,18 +31,28 @@ class Twin(NamedTuple):
 
 def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
     height, width = puzzle.height, puzzle.width
-    for numbers, there, _, _ in _numberings(puzzle):
+    numbers = places_of(puzzle.numbers, width)
+    for there, _ in _tables(height, width):
         walls = walls_at(_moved_walls(puzzle, there), height, width)
-        yield Puzzle(height=height, width=width, numbers=cells_at(numbers, height, width), walls=walls)
+        for order in _FORWARDS, _BACKWARDS:
+            cells = cells_at(numbers.translate(there)[::order], height, width)
+            yield Puzzle(height=height, width=width, numbers=cells, walls=walls)
 
 
 def least_twin(puzzle: Puzzle) -> Twin:
-    numberings = _numberings(puzzle)
+    numbers, earliest = places_of(puzzle.numbers, puzzle.width), _earliest(puzzle.height, puzzle.width)
+    numberings = [
+        (numbers.translate(there)[::order], there, back, order)
+        for order, start in ((_FORWARDS, numbers[0]), (_BACKWARDS, numbers[-1]))
+        for there, back in earliest[start]
+    ]
     least = min(numberings)[0]
     return min(
-        Twin(numbers, _moved_walls(puzzle, there), back, order)
-        for numbers, there, back, order in numberings
-        if numbers == least
+        [
+            Twin(moved, _moved_walls(puzzle, there), back, order)
+            for moved, there, back, order in numberings
+            if moved == least
+        ]
     )
 
 
@@ -48,24 +61,22 @@ def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     return bytes([puzzle.height, puzzle.width, len(twin.numbers) - 1]) + twin.numbers + twin.walls
 
 
-def _numberings(puzzle: Puzzle) -> list[tuple[bytes, bytes, bytes, int]]:
-    """The numbers of each twin, with the tables of its motion and its order."""
-    numbers = places_of(puzzle.numbers, puzzle.width)
-    return [
-        (numbers.translate(there)[::order], there, back, order)
-        for there, back in _tables(puzzle.height, puzzle.width)
-        for order in (_FORWARDS, _BACKWARDS)
-    ]
-
-
 def _moved_walls(puzzle: Puzzle, there: bytes) -> bytes:
-    sides = places_of(chain(*puzzle.walls), puzzle.width).translate(there)
-    return bytes(chain(*sorted(map(sorted, zip(sides[::2], sides[1::2], strict=True)))))
+    width = puzzle.width
+    sides = [(there[a * width + b], there[c * width + d]) for (a, b), (c, d) in puzzle.walls]
+    return bytes(chain(*sorted([(one, other) if one < other else (other, one) for one, other in sides])))
 
 
 @cache
-def _tables(height: int, width: int) -> list[tuple[bytes, bytes]]:
-    """For `bytes.translate`: each motion, and its inverse."""
+def _earliest(height: int, width: int) -> list[list[_Tables]]:
+    """For each place, the motions that bring it earliest. The least twin starts so, and few motions do."""
+    tables = _tables(height, width)
+    firsts = [min(there[place] for there, _ in tables) for place in range(height * width)]
+    return [[pair for pair in tables if pair[0][place] == first] for place, first in enumerate(firsts)]
+
+
+@cache
+def _tables(height: int, width: int) -> list[_Tables]:
     cells, unmoved = all_cells(height, width), bytes(range(height * width))
     images = (
         places_of((motion.of_cell(cell, height, width) for cell in cells), width)

@@ -1,5 +1,5 @@
 from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.kit.motions import RECTANGLE_MOTIONS, SQUARE_MOTIONS
+from puzzlefarm.kit.motions import RECTANGLE_MOTIONS, SQUARE_MOTIONS, moved_texts
 
 ROWS = ("abc", "def")
 
@@ -19,3 +19,9 @@ def test_a_cell_lands_where_its_letter_does_even_in_an_oblong():
         for row, column in all_cells(2, 3):
             new_row, new_column = motion.of_cell((row, column), 2, 3)
             assert motion.of_rows(ROWS)[new_row][new_column] == ROWS[row][column]
+
+
+def test_moved_texts_are_the_rows_under_each_motion():
+    for transposing, motions in (False, RECTANGLE_MOTIONS), (True, SQUARE_MOTIONS):
+        expected = ["/".join(motion.of_rows(ROWS)) for motion in motions]
+        assert sorted(moved_texts(ROWS, transposing, "/")) == sorted(expected)
