@@ -1,6 +1,7 @@
 """A bound on a kernel's work, counted in steps so that it ends at the same point on every machine."""
 
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 Budget = Slots[int]
 """One slot: the steps left. It goes below zero once the budget is spent."""

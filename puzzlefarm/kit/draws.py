@@ -4,7 +4,8 @@ import numpy as np
 
 from puzzlefarm.kit import stream
 from puzzlefarm.kit.bits import Bits, less_lowest, lowest, size
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 Draws = Slots[np.uint64]
 """One slot: the try's counter."""

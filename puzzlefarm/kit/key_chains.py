@@ -7,7 +7,8 @@ A tag is 31 bits of the key's hash. Keys with one tag are told apart later, by c
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.stream import STRIDE
 
 Ints = NDArray[np.int32]

@@ -45,7 +45,7 @@ def moved_texts(rows: Sequence[str], transposing: bool, between: str = "") -> li
     if transposing:
         squares, width = "".join(rows), len(rows[0])
         boards.append([squares[column::width] for column in range(width)])
-    texts = []
+    texts: list[str] = []
     for board in boards:
         upright, upside_down = between.join(board), between.join(board[::-1])
         texts += upright, upside_down[::-1], upside_down, upright[::-1]

@@ -46,10 +46,10 @@ def extremes_of(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_and_so_it_does_on_another_kind_of_machine_with_no_index_out_of_bounds(game, shell, request):
-    # Such kernels need a cache of their own. Unoptimised, they compile in half the time.
+    # Such kernels need a cache of their own. Lightly optimised, they take the least time to compile and run.
     cache = request.config.cache.mkdir("kernels-with-bounds-checks")
     other = {"PYTHONHASHSEED": "7", "LC_ALL": "C", "TZ": "Pacific/Chatham", "NUMBA_CPU_NAME": "generic"}
-    env = shell.env | other | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PUZZLEFARM_CACHE": str(cache)}
+    env = shell.env | other | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1", "PUZZLEFARM_CACHE": str(cache)}
     script = (
         f"import json, {__name__} as g; print(json.dumps([g.output_of({game!r}), g.extremes_of({game!r})]))"
     )

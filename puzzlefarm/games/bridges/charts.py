@@ -5,7 +5,8 @@ from typing import NamedTuple
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, code_of
 from puzzlefarm.games.bridges.least_twin import Reading, place_in
 from puzzlefarm.games.bridges.model import LONGEST_SIDE, MOST_ISLANDS, MOST_SPANS
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 NO_SPAN = MOST_SPANS
 """Stands where an island faces no other. It never has a bridge, so sums need not leave it out."""

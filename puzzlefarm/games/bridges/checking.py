@@ -17,7 +17,8 @@ from puzzlefarm.games.bridges.referee import solves
 from puzzlefarm.games.bridges.solver import UNSOLVED, Grade, solve
 from puzzlefarm.kit.budget import budget_of, steps_left
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
-from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.slots import slots
 
 
 class Judgement(NamedTuple):

@@ -13,7 +13,8 @@ from puzzlefarm.games.bridges.charts import (
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, Ranges, narrow, open_ranges, undo
 from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 _PATIENCE = 16
 """After this many dead ends, it pays to test the parity of every branch."""

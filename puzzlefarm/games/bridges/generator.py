@@ -36,9 +36,10 @@ from puzzlefarm.games.bridges.outcomes import (
 from puzzlefarm.games.bridges.solver import UNSOLVED
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
-from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.levels import LEVELS
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.stream import Stream
 
 _FAR = len(LEVELS) * LEVEL_POINTS

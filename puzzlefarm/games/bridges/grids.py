@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.games.bridges.model import LONGEST_SIDE, SQUARES, Bridge, Puzzle, Solution
-from puzzlefarm.kit.kernels import Slots, kernel
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.rows import Alphabet
+from puzzlefarm.kit.slots import Slots
 
 ROW = 32
 """A square's place is `ROW` × its row + its column."""

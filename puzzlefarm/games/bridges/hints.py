@@ -19,7 +19,8 @@ from puzzlefarm.games.bridges.solver import NO_LIMIT, begin, settle, what_if
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.hints import check_position, mistake, solution_for_hints, solved
-from puzzlefarm.kit.kernels import entry_kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.slots import slots
 
 
 def hint(puzzle: Puzzle, position: Position) -> Hint:

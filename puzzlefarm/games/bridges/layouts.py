@@ -6,7 +6,8 @@ from puzzlefarm.games.bridges.charts import NONE, SIDES, Chart, Counts, is_one_g
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.kit.draws import Draws, below, between
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 _ALL_EDGES = 0b1111
 _MOST_SHOOTS = SIDES * MOST_ISLANDS

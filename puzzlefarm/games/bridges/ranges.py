@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from puzzlefarm.games.bridges.charts import NO_SPAN, SPAN_SLOTS, Chart, Counts
 from puzzlefarm.games.bridges.model import MOST_SPANS
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 MOST_CHANGES = 2 * MOST_SPANS
 """A range from 0 to 2 can narrow only twice."""

@@ -7,7 +7,8 @@ from puzzlefarm.games.bridges.charts import NO_SPAN, NONE, SIDES, Chart, far_end
 from puzzlefarm.games.bridges.grades import CLOSED_GROUP, COUNTING, CROSSING, ISOLATED_PAIR, ONLY_LINK
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.games.bridges.ranges import UNEXPLAINED, Ranges, narrow
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 NO_FAULT = -1
 FAULT_KINDS = 4

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from puzzlefarm.games.lines.model import LONGEST_SIDE, MOST_LINES, MOST_SQUARES
 from puzzlefarm.kit.budget import Budget, budget_of, spend
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 ROW = LONGEST_SIDE + 2
 """A place is `(row + 1) * ROW + column + 1`, which leaves a border all round."""

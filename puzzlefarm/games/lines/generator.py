@@ -34,9 +34,10 @@ from puzzlefarm.games.lines.outcomes import (
 from puzzlefarm.games.lines.shapes import INSIDE
 from puzzlefarm.kit.budget import is_spent, spend
 from puzzlefarm.kit.draws import below, draws_for_try
-from puzzlefarm.kit.kernels import Slots, entry_kernel, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.rows import Rows
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.stream import Stream
 
 _TRIES_A_SHAPE = 100

@@ -21,7 +21,8 @@ from puzzlefarm.games.lines.boards import (
 )
 from puzzlefarm.games.lines.model import MOST_SQUARES
 from puzzlefarm.kit.draws import Draws, below, between, shuffle
-from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import slots
 
 _CLEAR, _BLOCKED, _EITHER = range(3)
 """What a new line's run must be."""

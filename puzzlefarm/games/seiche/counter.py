@@ -5,7 +5,8 @@ from typing import NamedTuple
 from puzzlefarm.games.seiche.rings import Board
 from puzzlefarm.kit.bits import CAPACITY, Bits, less_lowest, nothing, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import slots
 
 
 class Layouts(NamedTuple):

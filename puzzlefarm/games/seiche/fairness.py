@@ -6,7 +6,8 @@ from puzzlefarm.games.seiche.solver import read
 from puzzlefarm.kit.bits import CAPACITY, Bits, members, nothing, only
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.draws import Draws, below
-from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import slots
 
 
 @kernel

@@ -15,8 +15,9 @@ from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Rule
 from puzzlefarm.games.seiche.tiles import CELLS, tiles_of
 from puzzlefarm.kit.bits import CAPACITY, Bits, Words, from_words, members, nothing, only, size
 from puzzlefarm.kit.draws import mix
-from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
+from puzzlefarm.kit.slots import slots
 
 TRAIT_BYTES = 40
 """Five little-endian words: 256 × height + width, then two for the fish and two for the ripples' tiles."""

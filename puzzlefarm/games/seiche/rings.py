@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from puzzlefarm.games.seiche.model import LONGEST_RADIUS, LONGEST_SIDE, MOST_TILES, Puzzle
 from puzzlefarm.games.seiche.tiles import CELLS, water_tiles
 from puzzlefarm.kit.bits import CAPACITY, Bits, Words, as_words, bits_at, members, nothing, only
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.rows import Rows
+from puzzlefarm.kit.slots import Slots, slots
 
 _RADII = LONGEST_RADIUS + 2
 

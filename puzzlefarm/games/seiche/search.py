@@ -15,7 +15,8 @@ from puzzlefarm.games.seiche.rings import Ripples, inside_at, put, ring_at
 from puzzlefarm.kit.bits import CAPACITY, Bits, bits_at, lowest, members, nothing, only, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.draws import Draws, any_member, below
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 _SWAPS_A_RIPPLE = 8
 

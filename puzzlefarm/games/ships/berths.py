@@ -27,7 +27,8 @@ from puzzlefarm.games.ships.shapes import (
     starts_between,
 )
 from puzzlefarm.games.ships.sheets import MIDDLE
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import (
     Squares,
     above,

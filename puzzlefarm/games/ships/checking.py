@@ -14,7 +14,8 @@ from puzzlefarm.games.ships.sheets import ALPHABET, PIECE, WATER, Bytes, blank_s
 from puzzlefarm.games.ships.solver import solve
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
-from puzzlefarm.kit.kernels import entry_kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.vectors import no_squares
 
 _Measures = tuple[int, int, int, int]

@@ -6,7 +6,8 @@ import numpy as np
 
 from puzzlefarm.games.ships.model import LONGEST_SIDE
 from puzzlefarm.games.ships.sheets import KINDS, PIECE, UNKNOWN, WATER, Sheet, entry_at
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import LineCounts, Squares, block, in_every_line, no_squares, with_count
 
 LENGTHS = LONGEST_SIDE + 1

@@ -21,7 +21,8 @@ from puzzlefarm.games.ships.sheets import (
     WATER,
 )
 from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import (
     STRIDE,
     LineCounts,

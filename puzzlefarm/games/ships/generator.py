@@ -37,9 +37,10 @@ from puzzlefarm.games.ships.sheets import (
 from puzzlefarm.games.ships.solver import ANY_WAVES, at_the_start, follow, look_ahead, solve
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
-from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel
 from puzzlefarm.kit.levels import EASY, EXPERT, HARD, LEVELS
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.kit.vectors import (
     PLACES,

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.games.ships.model import LONGEST_SIDE, SYMBOLS, Puzzle
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.rows import Alphabet
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import PLACES, Squares, block
 
 Bytes = NDArray[np.uint8]

@@ -24,8 +24,9 @@ from puzzlefarm.games.slidesmith.limits import DEEPEST, MOST_BOARDS
 from puzzlefarm.games.slidesmith.model import CELLS, ROUNDS, Solution
 from puzzlefarm.games.slidesmith.walls import Reach
 from puzzlefarm.kit.budget import Budget, is_spent, spend, steps_left
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
+from puzzlefarm.kit.slots import Slots, slots
 
 Places = NDArray[np.uint8]
 """The taps of a whole run, one round after another."""

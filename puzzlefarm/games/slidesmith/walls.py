@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from puzzlefarm.games.slidesmith.boards import BOTTOM_ROW, EVERY_CELL, LEFT_COLUMN, RIGHT_COLUMN, TOP_ROW
 from puzzlefarm.games.slidesmith.model import AREA, SIDE
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.masks import Mask, in_three
+from puzzlefarm.kit.slots import Slots, slots
 
 FAULTS = (
     "",

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES, NAMES, Puzzle, Solution
-from puzzlefarm.kit.kernels import Slots, inlined, kernel, slots
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import STRIDE, Squares, crossing, no_squares, places
 
 Bytes = NDArray[np.uint8]

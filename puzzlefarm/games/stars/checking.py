@@ -13,7 +13,8 @@ from puzzlefarm.games.stars.referee import solves
 from puzzlefarm.games.stars.solver import Measures, solve
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
-from puzzlefarm.kit.kernels import entry_kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.vectors import STRIDE, no_squares, places, square_at
 
 

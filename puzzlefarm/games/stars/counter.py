@@ -4,8 +4,9 @@ from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, ruled_o
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.stars.pairing import pair_up
 from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, first_of, less_first
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import STRIDE, Squares, first_place, no_squares, size, square_at
 
 _PATIENCE = 500

@@ -5,7 +5,8 @@ from puzzlefarm.games.stars.limits import SHUFFLES
 from puzzlefarm.games.stars.model import LONGEST_SIDE
 from puzzlefarm.games.stars.outcomes import CRAMPED, MADE, OVERSIZED
 from puzzlefarm.kit.draws import Draws, below, shuffle
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import STRIDE, Squares, any_place, no_squares, size, spread, square_at
 
 

@@ -2,7 +2,8 @@
 
 from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes
 from puzzlefarm.games.stars.model import LONGEST_SIDE
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import STRIDE
 
 _MOTIONS = 8

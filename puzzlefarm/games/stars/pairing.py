@@ -2,8 +2,9 @@
 
 from puzzlefarm.games.stars.boards import ROWS, Board, region
 from puzzlefarm.games.stars.model import LONGEST_SIDE
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, first_of, less_first
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import Squares, columns_met, rows_met
 
 UNPAIRED = -1

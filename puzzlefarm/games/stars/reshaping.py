@@ -7,7 +7,8 @@ from puzzlefarm.games.stars.limits import IDLE_EDITS, RIVAL_STEPS
 from puzzlefarm.games.stars.solver import possible_stars
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.draws import Draws, below
-from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.vectors import Squares, any_place, no_squares, size, spread, square_at
 
 

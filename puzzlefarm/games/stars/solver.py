@@ -12,8 +12,9 @@ from puzzlefarm.games.stars.techniques import (
     smallest_group,
     struck_by_groups,
 )
-from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import count_of
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.vectors import Squares, first_place, no_squares, size
 
 Measures = tuple[int, int, int]

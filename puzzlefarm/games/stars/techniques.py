@@ -16,8 +16,9 @@ from puzzlefarm.games.stars.grades import (
 )
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.stars.pairing import UNPAIRED, pair_up
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
+from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import STRIDE, Squares, first_place, last_place, no_squares, places, size
 
 

@@ -16,7 +16,8 @@ from puzzlefarm.games.sudoku.squares import Squares, as_rows, squares_of
 from puzzlefarm.kit.bits import nothing, only, size
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
-from puzzlefarm.kit.kernels import entry_kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.slots import slots
 
 _Measures = tuple[int, int, int, int]
 """The clues, the hardest technique, the longest chain and the effort."""

@@ -5,8 +5,9 @@ import numpy as np
 from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES, MOST_UNITS, peers_of, units_of
 from puzzlefarm.games.sudoku.squares import Squares
 from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, count_of, first_of
+from puzzlefarm.kit.slots import Slots, slots
 
 Stack = Slots[Mask]
 """One grid for each guess in force, from its `base` on. A square is the mask of its possible digits."""

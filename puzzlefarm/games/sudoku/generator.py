@@ -36,9 +36,10 @@ from puzzlefarm.games.sudoku.squares import Squares, as_rows
 from puzzlefarm.kit.bits import Bits, lowest, members, nothing, only, size
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
 from puzzlefarm.kit.draws import Draws, any_member, between, draws_for_try
-from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.masks import any_of, first_of
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.stream import Stream
 
 _NO_TIER = -1

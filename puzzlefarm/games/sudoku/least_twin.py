@@ -5,7 +5,8 @@ import numpy as np
 from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES, shuffles_of
 from puzzlefarm.games.sudoku.marks import MARK_SLOTS
 from puzzlefarm.games.sudoku.squares import Squares
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 _MOTIONS = len(shuffles_of(LONGEST_SIDE))
 SOURCES = np.zeros((LONGEST_SIDE + 1, _MOTIONS, MOST_PLACES), np.uint8)

@@ -12,8 +12,9 @@ from puzzlefarm.games.sudoku.geometry import (
     units_of,
 )
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing, only
-from puzzlefarm.kit.kernels import Slots, kernel
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask
+from puzzlefarm.kit.slots import Slots
 
 Marks = Slots[Bits]
 """Indexed by digit, and by `EMPTY` for the squares that have none yet."""

@@ -15,8 +15,9 @@ from puzzlefarm.games.sudoku.marks import (
     with_candidates,
 )
 from puzzlefarm.kit.bits import less_lowest, members, nothing, only, several, size
-from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import count_of, first_of
+from puzzlefarm.kit.slots import slots
 
 
 @kernel

@@ -19,7 +19,8 @@ from puzzlefarm.games.sudoku.marks import (
     write,
 )
 from puzzlefarm.kit.bits import members, nothing, only, several, size
-from puzzlefarm.kit.kernels import kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import slots
 
 HIDDEN, NAKED = 1, 2
 """Kinds of single, to be joined with `|`."""

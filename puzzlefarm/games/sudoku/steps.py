@@ -17,7 +17,8 @@ from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Step
 from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, forcing_chains, wave
 from puzzlefarm.games.sudoku.solver import eliminate
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing
-from puzzlefarm.kit.kernels import entry_kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.slots import slots
 
 Candidate = tuple[int, int]
 """A place and a digit."""

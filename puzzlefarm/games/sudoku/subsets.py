@@ -3,8 +3,9 @@
 from puzzlefarm.games.sudoku.geometry import COLUMN, MOST_PLACES, ROW
 from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, Step, strike, unit_at
 from puzzlefarm.kit.bits import Bits, members, nothing, only, size
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
+from puzzlefarm.kit.slots import Slots, slots
 
 
 @kernel

@@ -12,7 +12,8 @@ from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Rules, Solution
 from puzzlefarm.games.trail.places import cells_at
 from puzzlefarm.games.trail.referee import solves
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
-from puzzlefarm.kit.kernels import entry_kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.slots import slots
 
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:

@@ -24,8 +24,9 @@ from puzzlefarm.games.trail.links import (
 )
 from puzzlefarm.games.trail.model import MOST_PLACES
 from puzzlefarm.games.trail.regions import cut_off, unbalanced
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import count_of, first_of
+from puzzlefarm.kit.slots import Slots, slots
 
 KEPT_SLOTS = 2 * MOST_PLACES
 """Room for the first two paths. The second starts at `MOST_PLACES`."""

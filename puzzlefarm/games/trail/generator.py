@@ -25,8 +25,9 @@ from puzzlefarm.games.trail.paths import draw_path
 from puzzlefarm.games.trail.places import cells_at, walls_at
 from puzzlefarm.games.trail.walls import LINE_SLOTS, build_walls, sides_of
 from puzzlefarm.kit.draws import Draws, draws_for_try
-from puzzlefarm.kit.kernels import entry_kernel, kernel, slots
+from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
+from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.stream import Stream
 
 _Setting = tuple[int, int, int, int, int, int, int, int, int, int]

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.games.trail.model import MOST_LINKS, MOST_PLACES
-from puzzlefarm.kit.kernels import Slots, kernel
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import count_of, first_of, less_first
+from puzzlefarm.kit.slots import Slots
 
 Places = NDArray[np.uint8]
 

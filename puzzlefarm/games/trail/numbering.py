@@ -5,7 +5,8 @@ from typing import NamedTuple
 from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_paths
 from puzzlefarm.games.trail.model import MOST_PLACES
 from puzzlefarm.kit.draws import Draws, below, between
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 _UNIQUE, _RIVALLED, _UNPROVED = range(3)
 _CHANCE = 256

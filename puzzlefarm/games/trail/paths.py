@@ -3,7 +3,8 @@
 from puzzlefarm.games.trail.links import stride_of
 from puzzlefarm.games.trail.model import MOST_PLACES
 from puzzlefarm.kit.draws import Draws, below
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 _MOVES = 4
 """For each square, and each row or column of the longer side."""

@@ -14,8 +14,9 @@ from puzzlefarm.games.trail.links import (
     neighbour,
 )
 from puzzlefarm.games.trail.model import MOST_LINKS, MOST_PLACES
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import first_of, less_first
+from puzzlefarm.kit.slots import Slots, slots
 
 _NUMBER_SLOTS = MOST_PLACES + 2
 _QUEUE_SLOTS = MOST_PLACES + 1

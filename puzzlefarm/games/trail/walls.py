@@ -7,7 +7,8 @@ from puzzlefarm.games.trail.counter import Layout
 from puzzlefarm.games.trail.links import DOWN, RIGHT, build_wall
 from puzzlefarm.games.trail.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.kit.draws import Draws, below, between
-from puzzlefarm.kit.kernels import Slots, kernel, slots
+from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.slots import Slots, slots
 
 LINE_SLOTS = 2 * MOST_PLACES
 

@@ -46,6 +46,11 @@ def test_an_edit_to_a_called_kernel_is_compiled_afresh_and_only_then(folder, tmp
     assert not list(folder.rglob("*.nb[ic]")), "an install may be read-only"
 
 
+def test_a_called_kernel_can_print(folder, tmp_path):
+    (folder / "rule.py").write_text(RULE.format("print(2.5)"))
+    assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache")[0].split() == ["2.5", "None"]
+
+
 def test_a_cache_folder_that_cannot_be_written_is_no_error(folder, tmp_path):
     env = {"PUZZLEFARM_CACHE": folder / "rule.py" / "cache", "TMPDIR": tmp_path}
     assert "Compiling" in run(folder, **env)[1]
