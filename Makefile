@@ -4,8 +4,8 @@ UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 VENV := .venv/.synced
 PACKAGES := cli monitoring publishing puzzlefarm scheduler storage workers
-# One more than the cores, as tests of a farm spend some of their time waiting.
-TESTERS := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+# More than two cores can keep busy, as tests of a farm spend much of their time waiting.
+TESTERS ?= 4
 
 .PHONY: run setup test lint benchmark
 
@@ -18,7 +18,7 @@ setup: $(VENV)
 
 test: setup
 	$(BIN)/puzzlefarm compile
-	$(BIN)/pytest --numprocesses $(TESTERS) --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses $(TESTERS) --dist worksteal
 
 lint: $(VENV)
 	$(BIN)/ruff check

@@ -13,7 +13,7 @@ from typing import Any, get_args
 from puzzlefarm.catalog import load_game
 from puzzlefarm.game import Made
 from puzzlefarm.kit.stream import Stream
-from puzzlefarm.lookalike_index import LookalikeIndex
+from puzzlefarm.lookalikes.index import LookalikeIndex
 from puzzlefarm.recipes import define, definitions
 
 GAME = load_game("seiche")

@@ -54,11 +54,11 @@ def compile_(
       puzzlefarm compile
     """
     from puzzlefarm.catalog import load_game, working_games
-    from puzzlefarm.compiling import compile_with_hints
+    from puzzlefarm.compiling import compile_side_by_side
     from puzzlefarm.kit.cache import cache_root
 
     settings_from()
-    for name in compile_with_hints(
+    for name in compile_side_by_side(
         [one.about.name for one in (working_games() if game is None else [load_game(game)])]
     ):
         log.info("%s is ready in %s.", name, cache_root())

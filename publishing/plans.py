@@ -9,11 +9,11 @@ from publishing.names import valid_name
 from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import AnyGame
+from puzzlefarm.kit.source import PLAN_FILE
 from puzzlefarm.models import Model, parse
 from puzzlefarm.toml_files import read_toml
 from storage.collections import Bounds, bounds_of
 
-PLAN_FILE = "ladder.toml"
 MOST_LEVELS = 5000
 _LEVELS_WITHOUT_A_PLAN = 20
 

@@ -10,7 +10,7 @@ from puzzlefarm.outcomes import ACCEPTED, DUPLICATE, LOOKALIKE
 from puzzlefarm.records import json_text
 
 if TYPE_CHECKING:
-    from puzzlefarm.lookalike_index import LookalikeIndex
+    from puzzlefarm.lookalikes.index import LookalikeIndex
 
 
 class Candidate(NamedTuple):
@@ -73,16 +73,17 @@ def empty_index(game: AnyGame, rules: Model) -> "LookalikeIndex | None":
     lookalikes = game.lookalikes()
     if lookalikes is None:
         return None
-    from puzzlefarm.lookalike_index import LookalikeIndex  # Loads numba, which other games may not need.
+    from puzzlefarm.lookalikes.index import LookalikeIndex  # Loads numba, which other games may not need.
 
     return LookalikeIndex(lookalikes, rules)
 
 
 def warm_up(game: AnyGame, rules: Model, candidate: Candidate) -> None:
-    """Compile all that `admit` runs, so that it does not happen while a lock is held."""
+    """Compile all that admission runs, so that it does not happen while a lock is held."""
     index = empty_index(game, rules)
-    for _ in range(2):
-        admit(candidate.duplicate_key, candidate.traits, set(), index)
+    if index and candidate.traits:
+        index.add(bytes.fromhex(candidate.traits))
+    admit(candidate.duplicate_key, candidate.traits, set(), index)
 
 
 class Index(Protocol):

@@ -24,21 +24,21 @@ def is_compiled(game: AnyGame) -> bool:
     return all(mark_of_compiling(game, recipe).exists() for recipe in built_in_recipes(game))
 
 
-def compile_with_hints(names: Sequence[str]) -> Iterator[str]:
+def compile_side_by_side(names: Sequence[str]) -> Iterator[str]:
     """One game on each core. Gives each name when that game is ready."""
     pool = ProcessPoolExecutor(
         max(1, min(usable_cores(), len(names))), multiprocessing.get_context("fork"), serve, (os.getpid(),)
     )
     try:
-        yield from pool.map(_compile_with_hints, names)
+        yield from pool.map(compile_whole, names)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _compile_with_hints(name: str) -> str:
+def compile_whole(name: str) -> str:
     game = load_game(name)
     compile_game(game)
     for recipe in built_in_recipes(game):
         if sound := maker_for(name, recipe).harvest(0).sound:
-            game.hint(sound.puzzle, game.about.position())
+            game.warm_up(sound.puzzle)
     return name

@@ -173,5 +173,9 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
         """The line to show with a puzzle of a recipe that teaches a rule."""
         return None
 
+    def warm_up(self, puzzle: PuzzleT) -> None:
+        """Given a sound puzzle, run every kernel that making and checking it did not. For `compile`."""
+        self.hint(puzzle, self.about.position())
+
 
 AnyGame = Game[Any, Any, Any, Any]

@@ -8,7 +8,7 @@ from puzzlefarm.game import Finding, SolutionT
 from puzzlefarm.models import Json
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Count(Generic[SolutionT]):
     found: int
     first: SolutionT | None

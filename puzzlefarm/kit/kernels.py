@@ -12,7 +12,7 @@ from numba.cpython import hashing  # noqa: F401  It defines symbols that cached 
 
 from puzzlefarm.kit.cache import cache_folder
 from puzzlefarm.kit.linking import dispatcher_for_linking
-from puzzlefarm.kit.source import KIT, home_of
+from puzzlefarm.kit.source import RECIPES_FILE, home_of
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,8 @@ def entry_kernel(function: FunctionT) -> FunctionT:
         compiled._cache = _QuickCache(function)
     finally:
         numba.config.CACHE_DIR = shared
-    _homes[compiled] = home
+    if (home / RECIPES_FILE).is_file():
+        _homes[compiled] = home
     return cast(FunctionT, compiled)
 
 
@@ -62,7 +63,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Explains the wait, once for each game."""
 
     def __init__(self) -> None:
-        self._told = {KIT}
+        self._told: set[Path] = set()
 
     def on_start(self, compiling: Any) -> None:
         home = _homes.get(compiling.data["dispatcher"])

@@ -26,12 +26,29 @@ print(sorted({"numba", "numpy"} & set(sys.modules)))
 """
 
 
+KERNELS_LEFT_OUT = """
+import importlib, pkgutil, sys
+from puzzlefarm.compiling import compile_whole
+from puzzlefarm.kit.kernels import _homes
+
+package = importlib.import_module(f"puzzlefarm.games.{compile_whole(sys.argv[1])}")
+for module in pkgutil.iter_modules(package.__path__):
+    importlib.import_module(f"{package.__name__}.{module.name}")
+print(len(_homes) > 0, [kernel.__name__ for kernel in _homes if not kernel.signatures])
+"""
+
+
 def last_recipe(game):
     return list(built_in_recipes(load_game(game)))[-1]
 
 
 def test_it_conforms(game, cli):
     assert cli(f"conform {game} --seeds 6 --json").json()["ok"]
+
+
+def test_compiling_it_reaches_every_kernel(game):
+    done = subprocess.run([sys.executable, "-c", KERNELS_LEFT_OUT, game], capture_output=True, text=True)
+    assert done.stdout.strip() == "True []", done.stderr
 
 
 def test_describing_and_drawing_load_neither_numba_nor_numpy(game, cli):

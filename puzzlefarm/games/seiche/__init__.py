@@ -1,5 +1,6 @@
 """Seiche: find the fish from the rings that they leave on a pond."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,11 +35,16 @@ _LESSONS: dict[Lesson, str] = {
 }
 
 
+@cache
+def _lookalikes() -> Lookalikes[Rules, Puzzle, Solution]:
+    from puzzlefarm.games.seiche.lookalikes import PondLookalikes
+
+    return PondLookalikes()
+
+
 class Seiche(ModularGame[Recipe, Rules, Puzzle, Solution]):
     def lookalikes(self) -> Lookalikes[Rules, Puzzle, Solution]:
-        from puzzlefarm.games.seiche.lookalikes import PondLookalikes
-
-        return PondLookalikes()
+        return _lookalikes()
 
     def lesson(self, recipe: Recipe) -> str | None:
         return _LESSONS[recipe.teaches] if recipe.teaches else None

@@ -20,15 +20,18 @@ def twins(pond: Puzzle) -> Iterator[Puzzle]:
 
 def duplicate_key(pond: Puzzle, solution: Solution) -> bytes:
     """The size and the fish. Neither the ripples nor the bank make a pond another."""
-    height, width = pond.height, pond.width
-    least = min([sum(map(bits.__getitem__, solution.fish)) for bits in _moved_tiles(height, width)])
-    return bytes((height, width)) + least.to_bytes(16, "little")
+    height, width = len(pond.water), len(pond.water[0])
+    images = sum(map(_moved_tiles(height, width).__getitem__, solution.fish)).to_bytes(64, "big")
+    return bytes((height, width)) + min(images[:16], images[16:32], images[32:48], images[48:])[::-1]
 
 
 @cache
-def _moved_tiles(height: int, width: int) -> tuple[dict[Cell, int], ...]:
-    """For each motion, the bit of the tile where each cell lands."""
-    return tuple(
-        {cell: tiles_of([motion.of_cell(cell, height, width)]) for cell in all_cells(height, width)}
-        for motion in RECTANGLE_MOTIONS
-    )
+def _moved_tiles(height: int, width: int) -> dict[Cell, int]:
+    """The bit of the tile where each cell lands, in 16 bytes for each of the four motions."""
+    return {
+        cell: sum(
+            tiles_of([motion.of_cell(cell, height, width)]) << 128 * place
+            for place, motion in enumerate(RECTANGLE_MOTIONS)
+        )
+        for cell in all_cells(height, width)
+    }

@@ -7,6 +7,7 @@ enough fish to hold a subset that both have listed; `_subsets` says which those 
 from functools import cache, lru_cache
 from itertools import combinations
 from math import comb, floor
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,40 +16,48 @@ from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Rule
 from puzzlefarm.games.seiche.tiles import CELLS, tiles_of
 from puzzlefarm.kit.bits import CAPACITY, Bits, Words, from_words, members, nothing, only, size
 from puzzlefarm.kit.draws import mix
-from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel
 from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
-from puzzlefarm.kit.slots import slots
+from puzzlefarm.kit.slots import Slots, slots
 
 TRAIT_BYTES = 40
 """Five little-endian words: 256 × height + width, then two for the fish and two for the ripples' tiles."""
 
+_WORDS = TRAIT_BYTES // 8
 _MOTIONS = len(RECTANGLE_MOTIONS)
 _LARGEST_SUBSET = 4
 _FEW_FISH = 10
 _MOST_SUBSETS = 400
 _NO_FISH = CAPACITY - 1
 """Pads a subset to the largest size."""
+_FISH_BITS, _RIPPLE_BITS = (
+    [[tiles_of([(row, column)]) << start for column in range(LONGEST_SIDE)] for row in range(LONGEST_SIDE)]
+    for start in (64, 192)
+)
 
 
 class PondLookalikes:
     def traits(self, puzzle: Puzzle, solution: Solution) -> bytes:
         """A ripple's radius is left out: in a sound pond it is the distance to the nearest fish."""
-        fish, ripples = tiles_of(solution.fish), tiles_of([ripple[:2] for ripple in puzzle.ripples])
-        return (ripples << 192 | fish << 64 | puzzle.height << 8 | puzzle.width).to_bytes(
-            TRAIT_BYTES, "little"
-        )
+        words = len(puzzle.water) << 8 | len(puzzle.water[0])
+        for row, column in solution.fish:
+            words |= _FISH_BITS[row][column]
+        for row, column, _ in puzzle.ripples:
+            words |= _RIPPLE_BITS[row][column]
+        return words.to_bytes(TRAIT_BYTES, "little")
 
     def keys(self, traits: bytes, rules: Rules) -> NDArray[np.int64]:
         subsets = _subsets(int.from_bytes(traits[8:24], "little").bit_count(), rules.alike_share)
         keys = np.empty(len(subsets), np.int64)
-        _hash_subsets(np.frombuffer(traits, "<u8", 5), _landings(traits[1], traits[0]), subsets, keys)
+        _hash_subsets(traits, _landings(traits[1], traits[0]), subsets, keys)
         return keys
 
     def any_alike(self, traits: bytes, others: NDArray[np.uint8], rules: Rules) -> bool:
         if others.shape[1] != TRAIT_BYTES:
             raise ValueError(f"A pond's traits take {TRAIT_BYTES} bytes, not {others.shape[1]}.")
-        own, landings = np.frombuffer(traits, "<u8", 5), _landings(traits[1], traits[0])
-        return _any_alike(own, others.view("<u8"), landings, _enough(rules.alike_share))
+        return _any_alike(
+            traits, others.view("<u8"), _landings(traits[1], traits[0]), _enough(rules.alike_share)
+        )
 
 
 @cache
@@ -103,8 +112,9 @@ def _meeting(count: int, shared: int) -> tuple[int, list[range]]:
 
 @entry_kernel
 def _hash_subsets(
-    traits: Words, landings: NDArray[np.int64], subsets: NDArray[np.uint8], keys: NDArray[np.int64]
+    packed: bytes, landings: NDArray[np.int64], subsets: NDArray[np.uint8], keys: NDArray[np.int64]
 ) -> None:
+    traits = _words_of(packed)
     board = mix(traits[0])
     hashes = slots(CAPACITY, board)
     for motion in range(_MOTIONS):
@@ -121,7 +131,8 @@ def _hash_subsets(
 
 
 @entry_kernel
-def _any_alike(traits: Words, others: Words, landings: NDArray[np.int64], enough: NDArray[np.int64]) -> bool:
+def _any_alike(packed: bytes, others: Words, landings: NDArray[np.int64], enough: NDArray[np.int64]) -> bool:
+    traits = _words_of(packed)
     for motion in range(_MOTIONS):
         fish = _moved(from_words(traits[1], traits[2]), landings, motion)
         ripples = _moved(from_words(traits[3], traits[4]), landings, motion)
@@ -140,6 +151,16 @@ def _any_alike(traits: Words, others: Words, landings: NDArray[np.int64], enough
                 if needed <= 0:
                     return True
     return False
+
+
+@inlined
+def _words_of(packed: bytes) -> Slots[Any]:
+    words = slots(_WORDS, np.uint64(0))
+    for word in range(_WORDS):
+        words[word] = np.uint64(0)
+    for place in range(min(len(packed), TRAIT_BYTES)):
+        words[place // 8] |= np.uint64(packed[place]) << np.uint64(place % 8 * 8)
+    return words
 
 
 @kernel

@@ -37,6 +37,11 @@ class Slidesmith(ModularGame[Recipe, Rules, Puzzle, Solution]):
 
         return marks(puzzle, position)
 
+    def warm_up(self, puzzle: Puzzle) -> None:
+        from puzzlefarm.games.slidesmith.hints import warm_up
+
+        warm_up(puzzle)
+
 
 game = Slidesmith(__name__, _ABOUT)
 

@@ -33,6 +33,13 @@ def marks(run: Puzzle, position: Position) -> list[Json]:
     return [_mark(run, played) for played in rounds if played.moves or played.finished]
 
 
+def warm_up(run: Puzzle) -> None:
+    """A first hint never needs the far search."""
+    hint(run, Position())
+    if tiles_in(run.patterns[0]) <= MOST_TRACKED:
+        far_finish(as_letters("".join(run.board) + grid_of(run.patterns[0])), wall_bits(run.walls))
+
+
 def _mark(run: Puzzle, played: Played) -> Json:
     fewest, _ = _shortest(run, played.number, played.before)
     return {

@@ -24,7 +24,15 @@ _ABOUT = About(
     drawing_in_words="Heavy lines part the boxes. In the solutions, the given digits are bold.",
 )
 
-game = ModularGame(__name__, _ABOUT, FORMATS)
+
+class Sudoku(ModularGame[Recipe, Rules, Puzzle, Solution]):
+    def warm_up(self, puzzle: Puzzle) -> None:
+        from puzzlefarm.games.sudoku.hints import warm_up
+
+        warm_up(puzzle)
+
+
+game = Sudoku(__name__, _ABOUT, FORMATS)
 
 if TYPE_CHECKING:
     from puzzlefarm.games.sudoku import bounds, checking, drawing, duplicates, generator, hints

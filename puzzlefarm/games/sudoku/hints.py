@@ -32,6 +32,11 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
     return _as_hint(side, _way_to_a_digit(Pencil(side, squares)))
 
 
+def warm_up(puzzle: Puzzle) -> None:
+    """A first hint is mostly a single, which needs no kernel."""
+    Pencil(len(puzzle.grid), squares_of(puzzle.grid).tolist()).apply(LOCKED_CANDIDATES)
+
+
 def _way_to_a_digit(pencil: Pencil) -> list[Deduction]:
     """Ends with a single. Eliminations that it does not rest on are left out."""
     made: list[Deduction] = []
