@@ -55,6 +55,6 @@ def milliseconds_each(cost_of_count: Callable[[int], Cost], count: int) -> float
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """In Markdown, as the docs hold it, and row by row as the figures come."""
-    print(f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}", flush=True)
+    print(f"\n| {' | '.join(heads)} |\n|---|{'--:|' * (len(heads) - 1)}", flush=True)
     for row in rows:
         print(f"| {' | '.join(row)} |", flush=True)

@@ -8,8 +8,9 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import median
 
-from benchmarks.measuring import COMMAND, Cost, cost_of, print_table
+from benchmarks.measuring import COMMAND, REPEATS, Cost, cost_of, print_table
 from puzzlefarm.catalog import load_game
 from puzzlefarm.models import parse
 from storage.puzzles import banked_records
@@ -43,11 +44,14 @@ def _check_seconds(db: str, name: str) -> float:
 
 def _after_a_change(db: str, server_seconds: Callable[[], float]) -> tuple[float, float]:
     """CPU seconds and megabytes of a `reverify` that finds every puzzle's fingerprint out of date."""
-    with open_bank(db) as bank, bank.writing() as session:
-        session.connection().exec_driver_sql(_OUTDATE)
-    before = server_seconds()
-    cost = _run(db, "reverify")
-    return cost.cpu + server_seconds() - before, cost.megabytes
+    seconds = []
+    for _ in range(REPEATS):
+        with open_bank(db) as bank, bank.writing() as session:
+            session.connection().exec_driver_sql(_OUTDATE)
+        before = server_seconds()
+        cost = _run(db, "reverify")
+        seconds.append(cost.cpu + server_seconds() - before)
+    return median(seconds), cost.megabytes
 
 
 def _rows(kind: str, new_db: Callable[[], str], server_seconds: Callable[[], float]) -> Iterator[list[str]]:
@@ -59,7 +63,11 @@ def _rows(kind: str, new_db: Callable[[], str], server_seconds: Callable[[], flo
         seconds, memory = _after_a_change(db, server_seconds)
         whole, check = 1000 * (seconds - start_up) / count, 1000 * _check_seconds(db, game) / count
         figures = (f"{milliseconds:.3f} ms" for milliseconds in (check, whole - check))
-        yield [f"{count:,} of `{recipe}` on {kind}", *figures, f"{least_memory:.0f} to {memory:.0f} MB"]
+        yield [
+            f"{count:,} of `{game} {recipe}` on {kind}",
+            *figures,
+            f"{least_memory:.0f} to {memory:.0f} MB",
+        ]
 
 
 def main() -> None:

@@ -4,12 +4,13 @@ Run it as `python -m benchmarks.seiche_yields`. All but the CPU times are the sa
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 from time import process_time
 from typing import Any, get_args
 
+from benchmarks.measuring import print_table
 from puzzlefarm.catalog import load_game
 from puzzlefarm.game import Made
 from puzzlefarm.kit.stream import Stream
@@ -73,13 +74,6 @@ def banked(name: str, milestones: Sequence[int]) -> Iterator[int]:
             keys.add(key)
         if number in milestones:
             yield len(keys)
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    print(f"| {' | '.join(headings)} |\n|---|{'--:|' * (len(headings) - 1)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
-    print()
 
 
 def recipe_row(name: str) -> list[str]:
