@@ -56,8 +56,8 @@ _Setting = tuple[int, int, int, int, int, int, int, int, int]
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     room = recipe.height * (recipe.width + 1)
     text, codes, tally = bytearray(room), np.empty(2 * room, np.int64), blank_tally(outcomes.NAMES)
-    outcome, end, rejected = _run_tries(np.uint64(stream.key), _setting(recipe), text, codes, tally)
-    rejections = rejections_in(tally, outcomes.NAMES) if rejected else {}
+    outcome, end = _run_tries(np.uint64(stream.key), _setting(recipe), text, codes, tally)
+    rejections = rejections_in(tally, outcomes.NAMES)
     if outcome == NONE:
         return Made(rejections)
     puzzle = Puzzle(grid=tuple(text.decode().split()))
@@ -74,10 +74,10 @@ def _setting(recipe: Recipe) -> _Setting:
 @entry_kernel
 def _run_tries(
     key: np.uint64, setting: _Setting, text: bytearray, codes: Codes, tally: Tally
-) -> tuple[int, int, int]:
+) -> tuple[int, int]:
     """Write the closest puzzle, and count the other tries by outcome.
 
-    Returns its outcome or `NONE`, where its codes end, and how many other tries there were.
+    Returns its outcome or `NONE`, and where its codes end.
     """
     height, width, min_islands, max_islands, loops, doubles, level, max_edits, max_tries = setting
     style, grid = Style(min_islands, max_islands, loops, doubles), Grid(height, width, slots(PLACES, 0))
@@ -100,7 +100,7 @@ def _run_tries(
             break
     if kept != NONE:
         tally[kept] -= 1
-    return kept, end, number + (kept == NONE)
+    return kept, end
 
 
 @kernel

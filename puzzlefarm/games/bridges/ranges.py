@@ -10,7 +10,8 @@ from puzzlefarm.kit.slots import Slots, slots
 MOST_CHANGES = 2 * MOST_SPANS
 """A range from 0 to 2 can narrow only twice."""
 UNEXPLAINED = -1
-"""The technique and the cause of a change that is given or supposed, or that the counter makes."""
+"""The technique and the cause of a change that is given or supposed, or that the counter makes.
+Also the cause of a technique that names none."""
 
 
 class Change(NamedTuple):

@@ -11,7 +11,7 @@ from puzzlefarm.kit.cells import Cell, all_cells
 
 
 def run_of(line: Line, height: int, width: int) -> list[Cell]:
-    """The squares from the one before its head to the edge of the rectangle, outside the shape or not."""
+    """The squares in front of its head, up to the edge of the rectangle, outside the shape or not."""
     (neck_row, neck_column), (row, column) = line[-2:]
     down, right = row - neck_row, column - neck_column
     run = []

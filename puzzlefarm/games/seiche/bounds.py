@@ -1,14 +1,24 @@
 """What a recipe asks for: whether any pond could meet it, and whether a given one does."""
 
 from puzzlefarm.games.seiche.model import Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.seiche.shapes import misfit, water_of
+from puzzlefarm.games.seiche.shapes import water_of
 from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple, ripple_sites, tiles_of, water_tiles
 from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
+_SHORTEST_POOLS = 5
+"""Two pools of two tiles across, and the bank between them."""
+
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
-    return misfit(recipe) or _no_room(recipe, rules) or _out_of_reach(recipe, rules)
+    return _misfit(recipe) or _no_room(recipe, rules) or _out_of_reach(recipe, rules)
+
+
+def _misfit(recipe: Recipe) -> str | None:
+    """Why the recipe's shape does not fit its size, if it does not."""
+    if not recipe.mask and recipe.shape == "pools" and max(recipe.height, recipe.width) < _SHORTEST_POOLS:
+        return f"the shape 'pools' needs a width or a height of at least {_SHORTEST_POOLS}"
+    return None
 
 
 def _no_room(recipe: Recipe, rules: Rules) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.game import Finding
-from puzzlefarm.games.seiche.counter import count_layouts
+from puzzlefarm.games.seiche.counter import count_solutions
 from puzzlefarm.games.seiche.fairness import is_fair
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
@@ -75,7 +75,7 @@ def _examine(
     """How many layouts, the first two, the grade, the spare ripples, and whether the steps ran out."""
     ripples, shown = unpacked(water, fish_count, places)
     board, budget = lay(ripples, shown), budget_of(CHECK_STEPS)
-    found, first, second = count_layouts(board, board.open, False, most, budget)
+    found, first, second = count_solutions(board, board.open, False, most, budget)
     grade, spare = (0, 0, 0), nothing()
     if found == 1 and not is_spent(budget):
         reading = read(board, budget)

@@ -23,7 +23,7 @@ class _Branch(NamedTuple):
 
 
 @kernel
-def count_layouts(board: Board, open_tiles: Bits, crowded: bool, most: int, budget: Budget) -> Layouts:
+def count_solutions(board: Board, open_tiles: Bits, crowded: bool, most: int, budget: Budget) -> Layouts:
     """Count up to `most` layouts on the open tiles. If `crowded`, a ring may hold more than one fish."""
     found, first, second = 0, nothing(), nothing()
     root = _Branch(open_tiles, nothing(), _choices(board, open_tiles, nothing(), crowded))

@@ -1,6 +1,6 @@
 """Whether a set of ripples gives hidden fish away fairly, and which of them it can spare."""
 
-from puzzlefarm.games.seiche.counter import count_layouts
+from puzzlefarm.games.seiche.counter import count_solutions
 from puzzlefarm.games.seiche.rings import Board, Ripples, lay
 from puzzlefarm.games.seiche.solver import read
 from puzzlefarm.kit.bits import CAPACITY, Bits, members, nothing, only
@@ -18,7 +18,7 @@ def is_fair(ripples: Ripples, chosen: Bits, fish: Bits, budget: Budget) -> bool:
     # With a fish on no ring, some other layout could be the one answer.
     if fish & ~board.open or _has_twin_tile(board, fish):
         return False
-    return count_layouts(board, board.open, False, 2, budget).found == 1 and read(board, budget).finished
+    return count_solutions(board, board.open, False, 2, budget).found == 1 and read(board, budget).finished
 
 
 @kernel

@@ -6,19 +6,9 @@ from puzzlefarm.games.seiche.model import BANK, WATER, Recipe, Shape
 from puzzlefarm.kit.cells import Cell, all_cells
 from puzzlefarm.kit.rows import Rows
 
-SHORTEST_POOLS = 5
-"""Two pools of two tiles across, and the bank between them."""
-
 
 def water_of(recipe: Recipe) -> Rows:
     return recipe.mask or _shaped(recipe.shape, recipe.height, recipe.width)
-
-
-def misfit(recipe: Recipe) -> str | None:
-    """Why the recipe's shape does not fit its size, if it does not."""
-    if not recipe.mask and recipe.shape == "pools" and max(recipe.height, recipe.width) < SHORTEST_POOLS:
-        return f"the shape 'pools' needs a width or a height of at least {SHORTEST_POOLS}"
-    return None
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.games.seiche.counter import count_layouts
+from puzzlefarm.games.seiche.counter import count_solutions
 from puzzlefarm.games.seiche.limits import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Lesson, Puzzle
 from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
@@ -40,5 +40,5 @@ def teaches(board: Board, lesson: int, budget: Budget) -> bool:
         return bool(without_it.open) and not with_it.open
     if lesson in (_EMPTY_INSIDE, _ONE_FISH_A_RING):
         open_tiles = board.on_rings if lesson == _EMPTY_INSIDE else board.open
-        return count_layouts(board, open_tiles, lesson == _ONE_FISH_A_RING, 2, budget).found > 1
+        return count_solutions(board, open_tiles, lesson == _ONE_FISH_A_RING, 2, budget).found > 1
     return True

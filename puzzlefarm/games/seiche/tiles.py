@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import ceil
 
 from puzzlefarm.games.seiche.model import LONGEST_RADIUS, LONGEST_SIDE, WATER, Puzzle, Ripple, exactly
-from puzzlefarm.kit.cells import Cell, all_cells
+from puzzlefarm.kit.cells import Cell, all_cells, steps_between
 from puzzlefarm.kit.rows import Rows
 
 CELLS = all_cells(LONGEST_SIDE, LONGEST_SIDE)
@@ -47,7 +47,7 @@ def ripple_sites(height: int, width: int, share: float) -> tuple[int, ...]:
     sites = [0] * len(fewest)
     cells = all_cells(height, width)
     for row, column in cells:
-        distances = [abs(row - other_row) + abs(column - other_column) for other_row, other_column in cells]
+        distances = [steps_between((row, column), other) for other in cells]
         for radius in range(1, len(fewest)):
             if distances.count(radius) >= fewest[radius]:
                 sites[radius] |= _BIT[row, column]

@@ -26,13 +26,13 @@ class Known(NamedTuple):
     """With all that is off the board."""
 
 
-class Deduction(NamedTuple):
+class Step(NamedTuple):
     technique: int
     """Or a contradiction, which is below zero."""
     ships: Squares
     water: Squares
     subject: int
-    """The length of ship or the place that it is about, where that is one thing."""
+    """The length of ship or the place that it is about, where that is one thing, or a lookahead's waves."""
 
 
 @kernel

@@ -4,7 +4,7 @@ A berth is a place where a missing ship could lie. A ship is found once it has w
 All of this takes it that the basic techniques have nothing left to do.
 """
 
-from puzzlefarm.games.ships.basics import Deduction, Known, open_squares
+from puzzlefarm.games.ships.basics import Known, Step, open_squares
 from puzzlefarm.games.ships.clues import LENGTHS, Clues
 from puzzlefarm.games.ships.grades import (
     HOMELESS_SHIP,
@@ -49,7 +49,7 @@ from puzzlefarm.kit.vectors import (
 
 
 @kernel
-def count_fleet(clues: Clues, known: Known) -> Deduction:
+def count_fleet(clues: Clues, known: Known) -> Step:
     """The first contradiction, or else what the simplest technique shows."""
     none, longest = no_squares(), clues.longest
     missing, across, down = slots(LENGTHS, 0), slots(LENGTHS, none), slots(LENGTHS, none)
@@ -61,21 +61,21 @@ def count_fleet(clues: Clues, known: Known) -> Deduction:
     covered = found
     for length in range(longest, 0, -1):
         if missing[length] < 0:
-            return Deduction(SURPLUS_SHIP, none, none, length)
+            return Step(SURPLUS_SHIP, none, none, length)
         if not missing[length]:
             across[length] = down[length] = none
         elif size(across[length]) + size(down[length]) < missing[length]:
-            return Deduction(HOMELESS_SHIP, none, none, length)
+            return Step(HOMELESS_SHIP, none, none, length)
         covered |= ships_from(across[length], length, ACROSS) | ships_from(down[length], length, DOWN)
     if known.ships & ~covered:
-        return Deduction(STRAY_PIECE, none, none, first_place(known.ships & ~covered))
+        return Step(STRAY_PIECE, none, none, first_place(known.ships & ~covered))
     unknown = open_squares(known)
     # A square in no berth is water. With every single found:   ~ * ~
     if unknown & ~covered:
-        return Deduction(NO_FIT, none, unknown & ~covered, 0)
+        return Step(NO_FIT, none, unknown & ~covered, 0)
     ships = unknown & _unfinished_ships(known.ships & ~found, longest, across, down)
     if ships:
-        return Deduction(UNFINISHED_SHIP, ships, none, 0)
+        return Step(UNFINISHED_SHIP, ships, none, 0)
     # As many berths as ships are all taken. With a 3 missing, and no other room for it:   ~ * * * ~
     for length in range(longest, 0, -1):
         if size(across[length]) + size(down[length]) == missing[length]:
@@ -83,13 +83,13 @@ def count_fleet(clues: Clues, known: Known) -> Deduction:
                 ships_from(across[length], length, ACROSS) | ships_from(down[length], length, DOWN)
             )
             if ships:
-                return Deduction(ONLY_PLACES, ships, none, length)
+                return Step(ONLY_PLACES, ships, none, length)
     for length in range(longest, 0, -1):
         if missing[length]:
             ships, water = _overlap(unknown, length, across[length], down[length])
             if ships | water:
-                return Deduction(OVERLAP, ships, water, length)
-    return Deduction(NONE, none, none, 0)
+                return Step(OVERLAP, ships, water, length)
+    return Step(NONE, none, none, 0)
 
 
 @kernel

@@ -10,7 +10,7 @@ from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.limits import CHECK_STEPS
 from puzzlefarm.games.ships.model import Puzzle, Rules, Solution
 from puzzlefarm.games.ships.referee import solves
-from puzzlefarm.games.ships.sheets import ALPHABET, PIECE, WATER, Bytes, blank_sheet, fill_in, mark, spelled
+from puzzlefarm.games.ships.sheets import ALPHABET, PIECE, WATER, Bytes, blank_sheet, mark, packed, unpack
 from puzzlefarm.games.ships.solver import solve
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
@@ -25,7 +25,7 @@ _Measures = tuple[int, int, int, int]
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     if not sum(puzzle.rows) == sum(puzzle.cols) == sum(puzzle.fleet):
         return finding_of(Count(0, None), None, claimed, lambda one: solves(puzzle, one))
-    height, width, spelling = puzzle.height, puzzle.width, spelled(puzzle)
+    height, width, spelling = puzzle.height, puzzle.width, packed(puzzle)
     kept = np.empty((2, len(spelling)), np.uint8)
     most = most_to_count(max_solutions, CHECK_STEPS)
     found, gave_up, solved, measures = _examine(
@@ -47,7 +47,7 @@ def _examine(
 ) -> tuple[int, bool, bool, _Measures]:
     """How many solutions, whether the steps ran out, whether the solver reached the one, and how."""
     sheet, twin = blank_sheet(height, width), blank_sheet(height, width)
-    fill_in(sheet, spelling)
+    unpack(sheet, spelling)
     motion = least_twin(sheet, twin)
     clues, budget, solutions = clues_of(twin, fleet), budget_of(steps), slots(2, no_squares())
     found = count_solutions(clues, most, budget, solutions)

@@ -1,25 +1,22 @@
-"""One seed's tries: hide a fleet, reveal squares where the solver is stuck, and hide the spare ones again."""
+"""One seed's tries: hide a fleet, choose the squares to give, and grade the puzzle."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.ships import outcomes
-from puzzlefarm.games.ships.basics import Known, open_squares
-from puzzlefarm.games.ships.clues import Clues, clues_of, length_of
+from puzzlefarm.games.ships.clues import clues_of, length_of
 from puzzlefarm.games.ships.counter import count_solutions
-from puzzlefarm.games.ships.grades import LOOKAHEAD, MOST_HARD_LOOKAHEADS
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.limits import SEED_STEPS, TRY_STEPS
 from puzzlefarm.games.ships.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.ships.outcomes import MADE, NO_ROOM, STEP_LIMIT, TOO_EASY, TOO_HARD
+from puzzlefarm.games.ships.revealing import Wanted, choose_given
 from puzzlefarm.games.ships.shapes import ACROSS, DOWN, round_about, ship_at, starts_between
 from puzzlefarm.games.ships.sheets import (
     ALPHABET,
     BOTTOM_END,
-    KINDS,
     LEFT_END,
     MIDDLE,
     PIECE,
@@ -34,39 +31,24 @@ from puzzlefarm.games.ships.sheets import (
     entry_at,
     mark,
 )
-from puzzlefarm.games.ships.solver import ANY_WAVES, at_the_start, follow, look_ahead, solve
+from puzzlefarm.games.ships.solver import solve
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel
-from puzzlefarm.kit.levels import EASY, EXPERT, HARD, LEVELS
+from puzzlefarm.kit.levels import LEVELS
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.kit.vectors import (
-    PLACES,
     STRIDE,
-    Squares,
     any_place,
     block,
-    columns_under,
-    in_every_line,
     no_squares,
-    rows_under,
     size,
-    square_at,
 )
 
 _Setting = tuple[int, int, int, int, int, int]
-"""A `_Wanted` as a plain tuple, which enters a kernel faster."""
-
-
-class _Wanted(NamedTuple):
-    height: int
-    width: int
-    level: int
-    revealed: int
-    drop_spares: int
-    max_tries: int
+"""A `Wanted` as a plain tuple, which enters a kernel faster."""
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
@@ -92,7 +74,7 @@ def _setting(recipe: Recipe) -> _Setting:
 @entry_kernel
 def _run_tries(key: np.uint64, setting: _Setting, fleet: bytes, tally: Tally, sheets: Bytes) -> bool:
     """Write out a puzzle and its solution, if a try makes one. Counts rejections in `tally`."""
-    wanted, budget = _Wanted(*setting), budget_of(SEED_STEPS)
+    wanted, budget = Wanted(*setting), budget_of(SEED_STEPS)
     hidden, sheet = blank_sheet(wanted.height, wanted.width), blank_sheet(wanted.height, wanted.width)
     for number in range(wanted.max_tries):
         draws, outcome = draws_for_try(key, number), NO_ROOM
@@ -100,7 +82,7 @@ def _run_tries(key: np.uint64, setting: _Setting, fleet: bytes, tally: Tally, sh
             # The counts nearly always decide which twin is least, and that is the one that will be graded.
             motion = least_twin(hidden, sheet)
             truth = clues_of(sheet, fleet)
-            outcome, revealed = _choose_given(truth, wanted, draws)
+            outcome, revealed = choose_given(truth, wanted, draws)
             if outcome == MADE:
                 mark(sheet, ~revealed, UNKNOWN)
                 outcome = _judge(sheet, fleet, wanted.level, budget)
@@ -140,89 +122,6 @@ def _hide_fleet(fleet: bytes, draws: Draws, sheet: Sheet) -> bool:
             sheet.entries[row] += 1
             sheet.entries[sheet.height + column] += 1
     return True
-
-
-@inlined
-def _choose_given(truth: Clues, wanted: _Wanted, draws: Draws) -> tuple[int, Squares]:
-    """The outcome, and squares with which the solver finishes at the level. `truth` shows every square."""
-    level, revealed = wanted.level, _opening(truth, wanted, draws)
-    known = Known(no_squares(), no_squares())
-    while True:
-        known = _reach(truth, revealed, level, known)
-        stuck = open_squares(known)
-        if not stuck:
-            break
-        revealed |= _telling_square(truth, revealed, stuck, level, draws)
-    untried = revealed if wanted.drop_spares else no_squares()
-    while untried:
-        square = square_at(any_place(draws, untried))
-        untried &= ~square
-        if _finishes(truth, revealed & ~square, level):
-            revealed &= ~square
-    return TOO_EASY if _is_too_easy(truth, revealed, level) else MADE, revealed
-
-
-@kernel
-def _in_use(clues: Clues) -> Squares:
-    """The squares whose row and column both hold a piece. None is off the board."""
-    return rows_under(in_every_line(0), clues.rows) & columns_under(in_every_line(0), clues.columns)
-
-
-@kernel
-def _opening(truth: Clues, wanted: _Wanted, draws: Draws) -> Squares:
-    """Squares by chance. Those of a line with no pieces tell nothing, so they come last."""
-    hidden, telling, revealed = block(0, 0, wanted.height, wanted.width), _in_use(truth), no_squares()
-    for _ in range(min(wanted.revealed, size(hidden))):
-        revealed |= square_at(any_place(draws, hidden & telling if hidden & telling else hidden))
-        hidden &= ~revealed
-    return revealed
-
-
-@inlined
-def _telling_square(truth: Clues, revealed: Squares, stuck: Squares, level: int, draws: Draws) -> Squares:
-    """One of the `stuck` squares: a piece by preference, and if possible one that does not give all away."""
-    untried, square = stuck, no_squares()
-    while untried:
-        pieces = untried & truth.shown[PIECE]
-        square = square_at(any_place(draws, pieces if pieces else untried))
-        if not _is_too_easy(truth, revealed | square, level):
-            break
-        untried = pieces & ~square
-    return square
-
-
-@inlined
-def _is_too_easy(truth: Clues, revealed: Squares, level: int) -> bool:
-    """Whether the tier below the level's finishes. Lookaheads are counted later."""
-    return _finishes(truth, revealed, min(level, HARD) - 1) if level > EASY else False
-
-
-@inlined
-def _finishes(truth: Clues, revealed: Squares, level: int) -> bool:
-    return not open_squares(_reach(truth, revealed, level, Known(no_squares(), no_squares())))
-
-
-@kernel
-def _reach(truth: Clues, revealed: Squares, level: int, earlier: Known) -> Known:
-    """What the solver finds with all that the level allows. It found `earlier` with fewer squares."""
-    shown = slots(KINDS, revealed)
-    for kind in range(KINDS):
-        shown[kind] = truth.shown[kind] & revealed
-    clues = Clues(truth.rows, truth.columns, shown, truth.fleet, truth.longest)
-    shown[WATER] |= ~_in_use(truth)
-    known, solution = at_the_start(clues), at_the_start(truth)
-    # Only `hard` limits its lookaheads. It must take those that the grade will, and from the start.
-    if level != HARD:
-        known = Known(known.ships | earlier.ships, known.water | earlier.water)
-    lookaheads = PLACES if level == EXPERT else MOST_HARD_LOOKAHEADS if level == HARD else 0
-    while True:
-        known, _, _ = follow(clues, known, level > EASY, ANY_WAVES)
-        if not lookaheads:
-            return known
-        step = look_ahead(clues, known, solution, 1 if level == HARD else ANY_WAVES)
-        if step.technique != LOOKAHEAD:
-            return known
-        known, lookaheads = Known(known.ships | step.ships, known.water | step.water), lookaheads - 1
 
 
 @inlined

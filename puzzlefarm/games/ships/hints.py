@@ -5,7 +5,7 @@ import numpy as np
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.ships import model
-from puzzlefarm.games.ships.basics import Deduction, Known, ship_ends, water_round
+from puzzlefarm.games.ships.basics import Known, Step, ship_ends, water_round
 from puzzlefarm.games.ships.checking import check
 from puzzlefarm.games.ships.clues import Clues, clues_of
 from puzzlefarm.games.ships.grades import (
@@ -20,7 +20,7 @@ from puzzlefarm.games.ships.grades import (
 )
 from puzzlefarm.games.ships.least_twin import write_out
 from puzzlefarm.games.ships.model import Position, Puzzle, Rules
-from puzzlefarm.games.ships.sentences import Marks, Step, fault_of, lines_of, sentence_of
+from puzzlefarm.games.ships.sentences import Deduction, Marks, fault_of, lines_of, sentence_of
 from puzzlefarm.games.ships.sheets import (
     ALPHABET,
     PIECE,
@@ -28,9 +28,9 @@ from puzzlefarm.games.ships.sheets import (
     WATER,
     Bytes,
     blank_sheet,
-    fill_in,
     mark,
-    spelled,
+    packed,
+    unpack,
 )
 from puzzlefarm.games.ships.solver import at_the_start, deduce, look_ahead
 from puzzlefarm.kit.cells import all_cells
@@ -64,20 +64,20 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
     )
 
 
-def next_step(puzzle: Puzzle, marks: Marks) -> Step:
+def next_step(puzzle: Puzzle, marks: Marks) -> Deduction:
     """What the solver does next. `marks` include the given squares."""
-    height, width, spelling = puzzle.height, puzzle.width, spelled(puzzle)
+    height, width, spelling = puzzle.height, puzzle.width, packed(puzzle)
     grid = "".join(marks.get(cell, model.UNKNOWN) for cell in all_cells(height, width))
     position = spelling[: height + width] + ALPHABET.numbers_of(rows_of(grid, width))
     out = np.empty((1, len(spelling)), np.uint8)
     technique, subject = _deduce(height, width, spelling, bytes(puzzle.fleet), position, out)
     new = _marks_in(ALPHABET.rows_of(out.tobytes()[height + width :], width))
     if technique == UNFINISHED_SHIP:
-        return Step(technique, {min(new): model.PIECE}, subject)
+        return Deduction(technique, {min(new): model.PIECE}, subject)
     if technique not in (FULL_LINE, FORCED_LINE):
-        return Step(technique, new, subject)
+        return Deduction(technique, new, subject)
     return next(
-        Step(technique, {cell: new[cell] for cell in line.cells if cell in new}, index)
+        Deduction(technique, {cell: new[cell] for cell in line.cells if cell in new}, index)
         for index, line in enumerate(lines_of(puzzle, marks))
         if line.pieces < line.room and line.target == (line.pieces if technique == FULL_LINE else line.room)
     )
@@ -92,7 +92,7 @@ def _marks_in(rows: Rows) -> Marks:
     }
 
 
-def _lookahead(puzzle: Puzzle, marks: Marks, step: Step) -> Hint:
+def _lookahead(puzzle: Puzzle, marks: Marks, step: Deduction) -> Hint:
     """Plays the supposition out, so that the player can follow it to its contradiction."""
     ((cell, truth),) = step.marks.items()
     marks = marks | {cell: model.WATER if truth == model.PIECE else model.PIECE}
@@ -110,7 +110,7 @@ def _lookahead(puzzle: Puzzle, marks: Marks, step: Step) -> Hint:
     return Hint(TECHNIQUES[LOOKAHEAD], text, [cell], _as_json(step) | {"chain": chain})
 
 
-def _as_json(step: Step) -> Json:
+def _as_json(step: Deduction) -> Json:
     return {
         key: [list(cell) for cell, symbol in step.marks.items() if symbol == wanted]
         for key, wanted in (("ships", model.PIECE), ("water", model.WATER))
@@ -123,9 +123,9 @@ def _deduce(
 ) -> tuple[int, int]:
     """The technique and its subject. `out` gets a sheet of the squares that it settles."""
     sheet = blank_sheet(height, width)
-    fill_in(sheet, spelling)
+    unpack(sheet, spelling)
     clues = clues_of(sheet, fleet)
-    fill_in(sheet, position)
+    unpack(sheet, position)
     known = at_the_start(clues_of(sheet, fleet))
     step = deduce(clues, known)
     if step.technique == NONE:
@@ -140,10 +140,10 @@ def _deduce(
 
 
 @kernel
-def _from_one_piece(clues: Clues, known: Known, step: Deduction) -> Deduction:
+def _from_one_piece(clues: Clues, known: Known, step: Step) -> Step:
     for place in range(PLACES):
         piece = known.ships & square_at(place)
         ships, water = step.ships & ship_ends(clues, known, piece), step.water & water_round(clues, piece)
         if ships | water:
-            return Deduction(step.technique, ships, water, place)
+            return Step(step.technique, ships, water, place)
     return step

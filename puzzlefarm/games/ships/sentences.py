@@ -27,7 +27,7 @@ Marks = dict[Cell, str]
 _MOST_NAMED = 3
 
 
-class Step(NamedTuple):
+class Deduction(NamedTuple):
     technique: int
     marks: Marks
     """The new ones."""
@@ -56,7 +56,7 @@ def lines_of(puzzle: Puzzle, marks: Marks) -> list[Line]:
     ]
 
 
-def sentence_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
+def sentence_of(puzzle: Puzzle, marks: Marks, step: Deduction) -> str:
     technique, squares = step.technique, _named(step.marks)
     if technique in (FULL_LINE, FORCED_LINE):
         line = lines_of(puzzle, marks)[step.subject]
@@ -93,7 +93,7 @@ def sentence_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
     return f"Wherever a missing ship of length {step.subject} lies, it {', and '.join(claims)}."
 
 
-def fault_of(puzzle: Puzzle, marks: Marks, step: Step) -> str:
+def fault_of(puzzle: Puzzle, marks: Marks, step: Deduction) -> str:
     if step.technique == BROKEN_LINE:
         line = next(line for line in lines_of(puzzle, marks) if not line.pieces <= line.target <= line.room)
         return f"{line.name} gets too {'many' if line.pieces > line.target else 'few'} ship pieces"

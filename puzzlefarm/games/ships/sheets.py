@@ -29,7 +29,7 @@ class Sheet(NamedTuple):
     entries: Slots[int]
 
 
-def spelled(puzzle: Puzzle) -> bytes:
+def packed(puzzle: Puzzle) -> bytes:
     return bytes(puzzle.rows + puzzle.cols) + ALPHABET.numbers_of(puzzle.given)
 
 
@@ -44,7 +44,7 @@ def entry_at(sheet: Sheet, row: int, column: int) -> int:
 
 
 @kernel
-def fill_in(sheet: Sheet, spelling: bytes) -> None:
+def unpack(sheet: Sheet, spelling: bytes) -> None:
     for entry in range(len(spelling)):
         sheet.entries[entry] = spelling[entry]
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from puzzlefarm.games.ships.basics import (
-    Deduction,
     Known,
+    Step,
     broken_lines,
     forced_lines,
     full_lines,
@@ -74,23 +74,23 @@ def solve(clues: Clues) -> tuple[Known, Work]:
 
 
 @kernel
-def deduce(clues: Clues, known: Known) -> Deduction:
+def deduce(clues: Clues, known: Known) -> Step:
     """A contradiction, or all that the simplest technique short of a lookahead shows."""
     none = no_squares()
     water, ships = water_round(clues, known.ships), ship_ends(clues, known, known.ships)
     clashes = (known.ships | ships) & known.water | known.ships & water
     if broken_lines(clues, known):
-        return Deduction(BROKEN_LINE, none, none, 0)
+        return Step(BROKEN_LINE, none, none, 0)
     if clashes:
-        return Deduction(CLASH, none, none, first_place(clashes))
+        return Step(CLASH, none, none, first_place(clashes))
     if full_lines(clues, known):
-        return Deduction(FULL_LINE, none, full_lines(clues, known), 0)
+        return Step(FULL_LINE, none, full_lines(clues, known), 0)
     if water & ~known.water:
-        return Deduction(WATER_ROUND, none, water & ~known.water, 0)
+        return Step(WATER_ROUND, none, water & ~known.water, 0)
     if ships & ~known.ships:
-        return Deduction(SHIP_END, ships & ~known.ships, none, 0)
+        return Step(SHIP_END, ships & ~known.ships, none, 0)
     if forced_lines(clues, known):
-        return Deduction(FORCED_LINE, forced_lines(clues, known), none, 0)
+        return Step(FORCED_LINE, forced_lines(clues, known), none, 0)
     return count_fleet(clues, known)
 
 
@@ -117,14 +117,14 @@ def follow(clues: Clues, known: Known, counts_fleet: bool, most_waves: int) -> t
 
 
 @kernel
-def look_ahead(clues: Clues, known: Known, harmless: Known, short_enough: int) -> Deduction:
+def look_ahead(clues: Clues, known: Known, harmless: Known, short_enough: int) -> Step:
     """Suppose a ship or water on one square. If the other techniques then meet a contradiction, it is not so.
 
     Takes the supposition that fails in the fewest waves, which are its subject, or the first to fail within
     `short_enough`. The `harmless` ones are known not to fail.
     """
     none = no_squares()
-    best, fewest = Deduction(NONE, none, none, 0), ANY_WAVES
+    best, fewest = Step(NONE, none, none, 0), ANY_WAVES
     for supposes_ship in (True, False):
         untried = open_squares(known) & ~(harmless.ships if supposes_ship else harmless.water)
         while untried and (best.technique == NONE or fewest > short_enough):
@@ -132,7 +132,7 @@ def look_ahead(clues: Clues, known: Known, harmless: Known, short_enough: int) -
             ship, water = (square, none) if supposes_ship else (none, square)
             end, waves, fails = follow(clues, Known(known.ships | ship, known.water | water), True, fewest)
             if fails:
-                best, fewest = Deduction(LOOKAHEAD, water, ship, waves), waves
+                best, fewest = Step(LOOKAHEAD, water, ship, waves), waves
             elif waves < fewest:
                 # It came to rest, and so would anything that follows from it.
                 harmless = Known(harmless.ships | end.ships, harmless.water | end.water)

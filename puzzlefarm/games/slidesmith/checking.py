@@ -25,7 +25,7 @@ from puzzlefarm.games.slidesmith.model import (
     tiles_in,
 )
 from puzzlefarm.games.slidesmith.referee import flaws_of
-from puzzlefarm.games.slidesmith.search import (
+from puzzlefarm.games.slidesmith.solver import (
     MOST_PLACES,
     Places,
     Search,

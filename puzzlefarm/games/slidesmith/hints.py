@@ -7,7 +7,7 @@ from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
 from puzzlefarm.games.slidesmith.limits import CHECK_STEPS, DEEPEST, NEAR_STEPS
 from puzzlefarm.games.slidesmith.model import CELLS, Position, Puzzle, tiles_in
 from puzzlefarm.games.slidesmith.referee import Played, replay
-from puzzlefarm.games.slidesmith.search import begin, blank_search, cost_from
+from puzzlefarm.games.slidesmith.solver import begin, blank_search, cost_from
 from puzzlefarm.games.slidesmith.tracking import MOST_TRACKED, far_finish
 from puzzlefarm.games.slidesmith.walls import blank_reach, fill_reach, from_bits
 from puzzlefarm.kit.budget import budget_of

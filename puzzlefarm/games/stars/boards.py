@@ -27,7 +27,7 @@ class Board(NamedTuple):
     """By place: its row, its column and the squares that touch it."""
 
 
-def letters_of(puzzle: Puzzle) -> Bytes:
+def packed(puzzle: Puzzle) -> Bytes:
     return np.frombuffer("".join(puzzle.regions).encode(), np.uint8)
 
 

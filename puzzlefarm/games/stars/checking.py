@@ -3,7 +3,7 @@
 import numpy as np
 
 from puzzlefarm.game import Finding
-from puzzlefarm.games.stars.boards import Bytes, blank_board, every_square, give, letters_of, solution_of
+from puzzlefarm.games.stars.boards import Bytes, blank_board, every_square, give, packed, solution_of
 from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.grades import grade_of
 from puzzlefarm.games.stars.least_twin import least_twin, source_of
@@ -22,7 +22,7 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
     side = puzzle.side
     columns = np.zeros((2, side), np.uint8)
     most = most_to_count(max_solutions, CHECK_STEPS)
-    found, gave_up, solved, measures = _examine(side, letters_of(puzzle), most, CHECK_STEPS, columns)
+    found, gave_up, solved, measures = _examine(side, packed(puzzle), most, CHECK_STEPS, columns)
     first = second = None
     if found:
         stars = tuple(enumerate(columns[0].tolist()))

@@ -9,7 +9,7 @@ from puzzlefarm.games.stars.boards import (
     blank_board,
     every_square,
     give,
-    letters_of,
+    packed,
     ruled_out_by,
 )
 from puzzlefarm.games.stars.checking import check
@@ -52,7 +52,7 @@ def deduction(puzzle: Puzzle, position: Position) -> Hint | None:
     for mark, cells in (_STAR, position.stars), (_EMPTY, position.empty):
         for cell in cells:
             marks[cell] = mark
-    technique, units, within = _mark_next_step(side, letters_of(puzzle), marks)
+    technique, units, within = _mark_next_step(side, packed(puzzle), marks)
     settled = _cells_with(marks, _RESULT)
     if not settled:
         return None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import product
 
+from puzzlefarm.games.sudoku.chains import forcing_chains
 from puzzlefarm.games.sudoku.geometry import peers_of, units_of
 from puzzlefarm.games.sudoku.grades import (
     FORCING_CHAIN,
@@ -14,7 +15,7 @@ from puzzlefarm.games.sudoku.grades import (
     XYZ_WING,
 )
 from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Step
-from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, forcing_chains, wave
+from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, wave
 from puzzlefarm.games.sudoku.solver import eliminate
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing
 from puzzlefarm.kit.kernels import entry_kernel

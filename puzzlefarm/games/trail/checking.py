@@ -3,9 +3,9 @@
 import numpy as np
 
 from puzzlefarm.game import Finding
-from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_paths
-from puzzlefarm.games.trail.duplicates import least_twin
+from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_solutions
 from puzzlefarm.games.trail.grades import grade_of
+from puzzlefarm.games.trail.least_twin import least_twin
 from puzzlefarm.games.trail.limits import CHECK_STEPS
 from puzzlefarm.games.trail.links import Places, build_wall, clear_walls
 from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Rules, Solution
@@ -49,7 +49,7 @@ def _examine(
         numbers[index] = clues[index]
     for place in range(height * width):
         layout.favoured[place] = 0
-    found, gave_up, guesses, unsure = count_paths(layout, numbers, last, most, steps, paths)
+    found, gave_up, guesses, unsure = count_solutions(layout, numbers, last, most, steps, paths)
     for which in range(min(found, 2)):
         for index in range(height * width):
             kept[which, index] = paths[which * MOST_PLACES + index]

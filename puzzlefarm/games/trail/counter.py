@@ -52,7 +52,7 @@ class Counted(NamedTuple):
 
 
 @kernel
-def count_paths(
+def count_solutions(
     layout: Layout, numbers: Slots[int], last: int, most: int, steps: int, kept: Slots[int]
 ) -> Counted:
     """Count up to `most`. `numbers` holds the places of 1 to `last`."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_paths
+from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_solutions
 from puzzlefarm.games.trail.model import MOST_PLACES
 from puzzlefarm.kit.draws import Draws, below, between
 from puzzlefarm.kit.kernels import kernel
@@ -87,7 +87,7 @@ def thin(draft: Draft, draws: Draws) -> None:
 def _seek_rival(draft: Draft, rival: Slots[int]) -> int:
     numbers, kept = slots(MOST_PLACES, draft.length), slots(KEPT_SLOTS, draft.length)
     last = list_numbers(draft, numbers)
-    counted = count_paths(draft.layout, numbers, last, 2, draft.steps, kept)
+    counted = count_solutions(draft.layout, numbers, last, 2, draft.steps, kept)
     if counted.found < 2:
         return _UNPROVED if counted.gave_up else _UNIQUE
     # The true path's ways are favoured, so it is the first to be found.

@@ -48,7 +48,7 @@ def build_walls(layout: Layout, fewest: int, most: int, walls: Slots[int], draws
             if appeal > best and built + (lines[index] != images[index]) < most:
                 chosen, best = index, appeal
         if chosen < 0:
-            if built >= fewest:
+            if built >= fewest or not motion:
                 break
             motion = 0
             continue

@@ -33,6 +33,11 @@ def test_every_path_is_about_as_likely_as_another():
     assert 60 < min(times.values()) <= max(times.values()) < 140
 
 
+def test_more_walls_than_there_is_room_for_end_with_as_many_as_fit():
+    (one,) = made("easy", 1, min_walls=17, max_walls=17)
+    assert len(one.puzzle.walls) == 16
+
+
 def test_walls_are_nearly_always_symmetric():
     def is_symmetric(walls):
         images = (
