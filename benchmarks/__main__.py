@@ -1,7 +1,11 @@
 """Runs the benchmarks of the farm and of each game, and prints the tables that the docs hold."""
 
-from benchmarks import every_game, levels, many_machines, one_machine, reverifying, seiche_yields, slidesmith
+import subprocess
+import sys
+
+from benchmarks import one_machine
 
 one_machine.main(one_machine.baseline_from_options())
-for benchmark in (levels, every_game, reverifying, slidesmith, many_machines, seiche_yields):
-    benchmark.main()
+# Each in a process of its own, as some install the tests' game and some measure in their own process.
+for name in ("levels", "every_game", "reverifying", "slidesmith", "many_machines", "seiche_yields"):
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
