@@ -60,7 +60,7 @@ def keys_from_json(game: AnyGame, puzzle: str, solution: str) -> tuple[str, str 
         return keys_of(
             game, about.puzzle.model_validate_json(puzzle), about.solution.model_validate_json(solution)
         )
-    except ValueError:
+    except (ValueError, LookupError):
         return None
 
 

@@ -23,7 +23,8 @@ from storage.progress import Ending, Progress
 from storage.puzzles import puzzles
 from storage.ranges import clear_ranges, drop_ranges, has_lease, ranges_of
 from storage.recounting import recount
-from storage.tables import GameRow, Job, JobState
+from storage.reverifications import end_reverification, under_way_in
+from storage.tables import GameRow, Job, JobState, ReverificationState
 from storage.tallies import tally_of
 
 log = logging.getLogger(__name__)
@@ -77,6 +78,11 @@ def define_recipe(session: Session, game: GameRow, definition: Definition) -> bo
     for job in unended_jobs(session, game.name):
         if job.recipe == definition.name:
             stop_job(session, job, Ending(JobState.CANCELLED, "Its recipe was defined anew."))
+    for one in under_way_in(session, game.name):
+        # It would vouch for puzzles that it has checked against the old definition.
+        if one.state == ReverificationState.RUNNING and one.suspect is None:
+            reason = f"The recipe {definition.name} was defined anew. Run `puzzlefarm reverify` again."
+            end_reverification(session, one, ReverificationState.CANCELLED, reason)
     its_puzzles = update(puzzles).where(puzzles.c.game == game.name, puzzles.c.recipe == definition.name)
     session.connection().execute(its_puzzles.values(fingerprint=UNCHECKED))
     recount(session, game)

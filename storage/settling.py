@@ -182,7 +182,8 @@ class Settler:
         with self._fenced() as (session, reverification):
             game, connection = session.get_one(GameRow, reverification.game), session.connection()
             reverification.results = count_results(session, reverification.id)
-            if reverification.checked:
+            # Or one before it moved the mark, and ended before it had counted.
+            if reverification.checked or game.checked_under.keys() - {reverification.fingerprint}:
                 recount(session, game)
             review.store(session)
             review.count_in(reverification)

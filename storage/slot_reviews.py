@@ -10,15 +10,17 @@ from sqlmodel import Session, select
 from puzzlefarm.admission import admit, empty_index
 from puzzlefarm.batches import Noting, unnoted
 from puzzlefarm.climbs import OUT_OF_ORDER
+from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
-from puzzlefarm.models import Json, Model
+from puzzlefarm.models import Json, Model, parse
 from puzzlefarm.outcomes import ACCEPTED
 from puzzlefarm.rechecking import BROKEN, OK, VETOED, Recheck, Rechecker, crashed, unchanged
 from puzzlefarm.records import json_text
-from puzzlefarm.verdicts import guarded_check
+from puzzlefarm.verdicts import UNREADABLE, guarded_check
 from storage.applying import evidence_of
 from storage.bank import Bank
 from storage.collections import IS_CURRENT, NOTHING, SLOT_FAULTS, Shelf, read_shelf, use_of
+from storage.puzzles import lenient_json
 from storage.rechecks import NEWLY_BROKEN
 from storage.tables import Collection, Reverification, Slot
 
@@ -100,7 +102,10 @@ class Reviewer:
 
     def _recheck(self, slot: Slot) -> Recheck:
         if slot.solution == NOTHING:
-            puzzle = self._game.about.puzzle.model_validate_json(slot.puzzle)
+            try:
+                puzzle = parse(self._game.about.puzzle, lenient_json(slot.puzzle), "In `puzzle`")
+            except BadInput as error:
+                return unchanged(slot).broken_by(UNREADABLE, str(error))
             finding = guarded_check(self._game, puzzle, self._rules, None)
             if finding.solution is None:
                 return unchanged(slot).broken_by(",".join(finding.problems), finding.message or "")

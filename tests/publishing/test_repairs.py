@@ -60,6 +60,12 @@ def test_a_change_names_what_it_breaks_and_a_repair_replaces_only_that(studio, r
     assert studio.repair().replaced == []
 
 
+def test_a_level_with_no_solution_that_can_no_longer_be_read_is_unreadable(studio, farm, reverify):
+    studio.ladder(chapter("a", 5))
+    farm.sql("UPDATE slots SET puzzle = '{}', solution = 'null', problems = 'no-solution' WHERE place = 3")
+    assert reverify(everything=True)[1] == {("main", 3): ["unreadable"]}
+
+
 def test_a_change_that_is_taken_back_restores_the_levels(studio, reverify):
     before = studio.ladder(chapter("a", 20))
     broken = reverify(max_total=LIMIT)[0]["broken"]

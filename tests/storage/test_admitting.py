@@ -70,6 +70,12 @@ def test_traits_that_other_code_wrote_are_worked_out_again(farm, calm):
     assert later.export() == calm[1]
 
 
+def test_a_row_that_other_code_wrote_stops_no_admission_if_its_fish_are_off_the_board(farm):
+    farm.run("seiche", "six-fish", count=5)
+    farm.sql("UPDATE puzzles SET fingerprint = 'older', solution = :fish", fish='{"fish": [[9, 9]]}')
+    assert HandFarm(farm.bank).run("seiche", "six-fish", count=10)["state"] == "done"
+
+
 def test_a_quota_ends_at_the_seed_that_met_it_and_later_seeds_stay_undone(farm):
     first = farm.run(count=13)
     second = farm.run(count=20)

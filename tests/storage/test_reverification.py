@@ -166,7 +166,7 @@ def test_changing_the_rules_cancels_jobs_that_are_pinned_to_others(farm):
     assert (farm.report(pinned).job.state, farm.report(other_game).job.state) == ("cancelled", "queued")
 
 
-@pytest.mark.parametrize("failing_step", range(1, 9))
+@pytest.mark.parametrize("failing_step", range(1, 10))
 def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_step, monkeypatch):
     farm.run(count=50)
     farm.reverify(max_total=1_500_000, score_base=100)
@@ -275,6 +275,27 @@ def test_a_recipe_that_a_new_job_redefines_has_its_puzzles_checked(bank):
     assert farm.report(older).job.state == "cancelled"
     assert set(farm.reverify()["affected"].values()) == {("broken", "off-recipe")}
     assert farm.run(recipe="own", count=20)["outcomes"]["accepted"] == 20
+
+
+def test_a_recipe_that_is_redefined_in_the_middle_of_a_reverification_stays_due(bank):
+    farm = HandFarm(bank, recipes={"sums": {"own": {"top": 1000}}})
+    farm.run(recipe="own", count=20)
+    farm.request(max_total=4_000_000)
+    farm.start()
+    farm.deliver_all()
+    farm.settings = Settings(recipes={"sums": {"own": {"top": 10}}})
+    farm.submit(recipe="own", count=20)
+    farm.settle()
+    assert farm.reverify()["broken"] == 20
+
+
+def test_the_next_one_counts_what_a_reverification_that_failed_at_its_very_end_did_not(farm, monkeypatch):
+    farm.run(count=20)
+    with monkeypatch.context() as patch:
+        patch.setattr(settling, "recount", Mock(side_effect=ArithmeticError))
+        assert farm.reverify(max_total=4_000_000)["state"] == "failed"
+    assert farm.reverify()["checked"] == 0
+    assert Scrape(exposition(farm.bank).decode()).value("reverify_awaiting_puzzles") == 0
 
 
 def test_hand_edits_to_a_rows_state_and_origin_are_caught_and_the_tallies_mended(farm):

@@ -48,7 +48,8 @@ def test_an_edit_to_a_called_kernel_is_compiled_afresh_and_only_then(folder, tmp
 
 def test_a_called_kernel_can_print(folder, tmp_path):
     (folder / "rule.py").write_text(RULE.format("print(2.5)"))
-    assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache")[0].split() == ["2.5", "None"]
+    for _ in ("compiled", "loaded"):
+        assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache")[0].split() == ["2.5", "None"]
 
 
 def test_a_cache_folder_that_cannot_be_written_is_no_error(folder, tmp_path):
