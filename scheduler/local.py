@@ -23,6 +23,8 @@ from workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
+_GLANCE_SECONDS, _GLANCES_A_ROUND = 0.02, 25
+
 
 @contextmanager
 def sole_use(bank: Bank) -> Iterator[None]:
@@ -55,10 +57,19 @@ def local_farm(
 
         def advance() -> None:
             worker.check()
-            scheduler.make_round()
-            time.sleep(min(scheduler.pause, 0.1))
+            done = worker.tasks_done
+            if not scheduler.make_round():
+                _wait_for_a_task(worker, done)
 
         yield advance
+
+
+def _wait_for_a_task(worker: Worker, done: int) -> None:
+    """Little changes until a task ends, and looking for that costs a hundredth of what a round does."""
+    for _ in range(_GLANCES_A_ROUND):
+        time.sleep(_GLANCE_SECONDS)
+        if worker.tasks_done != done:
+            return
 
 
 def run_job(

@@ -55,11 +55,12 @@ class Scheduler:
         self.pause = _SHORTEST_PAUSE
         """How long to wait before the next round: short while ranges come back quickly."""
 
-    def make_round(self) -> None:
+    def make_round(self) -> bool:
+        """True if it gave work its turn, whose first ranges the next round sends."""
         self.pause = min(self.pause * 1.4, _LONGEST_PAUSE)
         with floor_of(self._bank) as floor:
             if floor is None:
-                return
+                return False
             round_ = _Round(floor, self._settings, self.reminders, self._local)
             sent = floor.send(self._sharer.share(round_.demands, floor.pieces), self._claim_seconds)
         self.reminders.forget_the_rest()
@@ -73,6 +74,7 @@ class Scheduler:
         started += [give_reverification_its_turn(self._bank, one.id) for one in round_.ready_to_reverify]
         if messages or any(started):
             self.pause = _SHORTEST_PAUSE
+        return any(started)
 
 
 class _Round:

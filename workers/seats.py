@@ -46,6 +46,7 @@ class Seat(ctypes.Structure):
         ("has_claimed", ctypes.c_bool),
         ("leaving", ctypes.c_bool),
         ("ticks", ctypes.c_int64),
+        ("tasks_done", ctypes.c_int64),
         ("tries", ctypes.c_int64),
         ("doing", Doing),
         ("died_doing", Doing),
@@ -59,6 +60,7 @@ class Seat(ctypes.Structure):
     leaving: bool
     """Set by the main process, when the child is to claim no more."""
     ticks: int
+    tasks_done: int
     tries: int
     doing: Doing
     died_doing: Doing
@@ -84,6 +86,7 @@ class Seat(ctypes.Structure):
             yield
         finally:
             self.busy = False
+            self.tasks_done += 1
 
     def tick(self) -> None:
         """Show that long work goes on."""

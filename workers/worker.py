@@ -52,6 +52,10 @@ class Worker:
         if not self._pool.is_alive() or not self._watching.is_alive():
             raise self._failure or PuzzlefarmError("The worker's pool has stopped. The log above says why.")
 
+    @property
+    def tasks_done(self) -> int:
+        return sum([seat.tasks_done for seat in self._seats])
+
     def finish_ranges_in_hand(self) -> None:
         self.row.leaving = True
         for seat in self._seats:
