@@ -65,7 +65,7 @@ def local_farm(
 
 
 def _wait_for_a_task(worker: Worker, done: int) -> None:
-    """Little changes until a task ends, and looking for that costs a hundredth of what a round does."""
+    """Little changes until a task ends, and looking for that costs far less than a round."""
     for _ in range(_GLANCES_A_ROUND):
         time.sleep(_GLANCE_SECONDS)
         if worker.tasks_done != done:
