@@ -18,7 +18,6 @@ def set_rules(shell, game, **rules):
     (shell.folder / "puzzlefarm.toml").write_text("\n".join(lines))
 
 
-@pytest.mark.parametrize("new_db", ["postgresql"], indirect=True)
 def test_a_rule_change_is_rehearsed_applied_and_undone(shell, db):
     shell.env["PUZZLEFARM_DB"] = db
     shell.run("run seiche four-fish --count 200")
@@ -65,7 +64,6 @@ def test_an_edit_to_a_copy_of_the_solver_is_noticed_through_a_warm_cache(shell, 
         assert scores == [one["grade"]["score"] + one["grade"]["what_ifs"] for one in banked]
 
 
-@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)
 def test_a_run_that_is_killed_half_way_resumes(shell, db, redis):
     farm = StandingFarm(shell, db, redis.url, range_seeds=20)
     shell.run("run sums plenty --count 600")
