@@ -4,7 +4,7 @@ UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 VENV := .venv/.synced
 PACKAGES := cli monitoring publishing puzzlefarm scheduler storage workers
-# More than two cores can keep busy, as tests of a farm spend much of their time waiting.
+# More testers than cores pay off, as tests of a farm spend much of their time waiting.
 TESTERS ?= 4
 
 .PHONY: run setup test lint benchmark

@@ -1,8 +1,9 @@
 """The commands about whole games: listing, compiling, testing and showing them."""
 
 import textwrap
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
@@ -10,6 +11,9 @@ from cli.logs import log
 from cli.options import AsJson, Game, OnlyGame, settings_from
 from cli.printing import print_json, table
 from puzzlefarm.errors import AnswerIsNo
+
+if TYPE_CHECKING:
+    from puzzlefarm.game import AnyGame
 
 
 def games(as_json: AsJson = False) -> None:
@@ -44,23 +48,18 @@ def games(as_json: AsJson = False) -> None:
     return None
 
 
-def compile_(
-    game: OnlyGame = None,
-) -> None:
+def compile_(game: OnlyGame = None) -> None:
     """Compile the games' kernels now, so that no later command waits.
 
     \b
     Example:
       puzzlefarm compile
     """
-    from puzzlefarm.catalog import load_game, working_games
     from puzzlefarm.compiling import compile_side_by_side
     from puzzlefarm.kit.cache import cache_root
 
     settings_from()
-    for name in compile_side_by_side(
-        [one.about.name for one in (working_games() if game is None else [load_game(game)])]
-    ):
+    for name in compile_side_by_side([one.about.name for one in _chosen(game)]):
         log.info("%s is ready in %s.", name, cache_root())
 
 
@@ -104,12 +103,17 @@ def gallery(
     Example:
       puzzlefarm gallery --out gallery
     """
-    from puzzlefarm.catalog import load_game, working_games
     from puzzlefarm.gallery import write_gallery
 
     settings_from()
-    files = list(map(str, write_gallery(working_games() if game is None else [load_game(game)], out)))
+    files = list(map(str, write_gallery(_chosen(game), out)))
     print_json({"files": files}) if as_json else print("\n".join(files))
+
+
+def _chosen(game: str | None) -> "Iterable[AnyGame]":
+    from puzzlefarm.catalog import load_game, working_games
+
+    return working_games() if game is None else [load_game(game)]
 
 
 COMMANDS = (games, compile_, conform, gallery)

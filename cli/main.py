@@ -87,7 +87,8 @@ def make_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
 def exit_status_of(arguments: Sequence[str]) -> int:
     logs.write_to_stderr()
     # Typer takes longer to read the options of every command than some commands take to run.
-    app = make_app(_COMMANDS.keys() & arguments[:1] or _COMMANDS)
+    named = [name for name in arguments[:1] if name in _COMMANDS]
+    app = make_app(named or _COMMANDS)
     try:
         return int(app(list(arguments), prog_name="puzzlefarm", standalone_mode=False) or 0)
     except BaseException as error:

@@ -28,7 +28,7 @@ KINDS = (RangeKind.CHECK, RangeKind.SETTLE)
 
 
 def due_puzzles(reverification: Reverification, up_to: int | None = None) -> ColumnElement[bool]:
-    """The puzzles that it checks. Give a lower end here: of two, SQLite may read on to the higher."""
+    """The puzzles that it checks. Cut them short with `up_to`: of two bounds, SQLite may use the looser."""
     last = reverification.last if up_to is None else min(up_to, reverification.last)
     conditions = [col(Puzzle.game) == reverification.game, col(Puzzle.number) <= last]
     if reverification.suspect is not None:

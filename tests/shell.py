@@ -92,10 +92,8 @@ class Shell:
 
     def start(self, line, *more, prefix=(), **variables):
         """`line` is split at spaces, and `more` are further arguments as they are."""
-        arguments, env = (
-            [*prefix, self.command or COMMAND, *line.split(), *map(str, more)],
-            self.env | variables,
-        )
+        arguments = [*prefix, self.command or COMMAND, *line.split(), *map(str, more)]
+        env = self.env | variables
         warm = not (prefix or self.command) and can_fork(env)
         self.started.append(Started(arguments, self.folder, env, len(self.started), warm))
         return self.started[-1]
