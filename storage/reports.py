@@ -26,6 +26,11 @@ class Report:
 
     @property
     def reason(self) -> str | None:
+        if self.job.state == JobState.PAUSED:
+            return (
+                f"It is paused. Repeat its `run` command, or `puzzlefarm resume {self.job.id}` it "
+                "for a standing farm."
+            )
         return self.job.reason or self.held_up
 
     @property

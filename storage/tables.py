@@ -125,6 +125,8 @@ class Tally(Row, table=True):
     """[tries, made, accepted] of the last full window of tries, and of the one that is filling."""
     curve: list[list[int]] = _column(JSON, list)
     """[made, accepted] each time that the number made has grown by a tenth, and as they are now."""
+    curve_basis: str | None = _column(Text, None)
+    """Names the output and the live set that `curve` describes. When either changes, it starts afresh."""
     timeline: list[list[float]] = _column(JSON, list)
     """[time, tries, made] as running totals, sparser the older they are."""
     scores: dict[str, int] = _column(JSON, dict)
@@ -166,6 +168,8 @@ class Job(Row, table=True):
     """What `seeds` was when a seed last made again the puzzle that it had banked."""
     crashed_seeds: list[int] = _column(JSON, list)
     crash_streak: int = _column(BigInteger, 0)
+    live_at_end: int | None = _column(BigInteger, None)
+    """Its recipe's live puzzles when it ended. None before that, and if it ended in format 0003 or older."""
 
     seed_seconds: float = _column(Double, 0.0)
     """The recent CPU time of a seed, by which ranges are sized."""
@@ -283,6 +287,12 @@ class WorkerRow(Row, table=True):
     seen_at: float = _column(Double, 0.0)
     deadline: float = _column(Double, 0.0)
     """It is gone unless it is heard from by then."""
+    broker: str = _column(Text, "")
+    """The URL on which it listens, without the password."""
+    silent_seconds: float = _column(Double, 0.0)
+    """How long it had received no message when it was last seen."""
+    fault: Json | None = _column(JSON, None)
+    """The `kind`, `cause` and `remedy` of a `ServiceFault` that it has met lately."""
 
 
 class Proof(Row, table=True):
@@ -303,6 +313,12 @@ class SchedulerRow(Row, table=True):
 
     host: str = _column(Text, primary_key=True)
     deadline: float = _column(Double)
+    broker: str = _column(Text, "")
+    """The URL to which it sends, without the password."""
+    sending_since: float | None = _column(Double, None)
+    """Since when it has pinged the workers without a break. None while it cannot."""
+    fault: Json | None = _column(JSON, None)
+    """As a worker's."""
 
 
 class Disagreement(Row, table=True):

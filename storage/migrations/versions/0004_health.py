@@ -1,0 +1,17 @@
+"""What workers and schedulers report of their health, and what keeps the figures of past work true."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    for table in ("workers", "schedulers"):
+        op.add_column(table, sa.Column("broker", sa.Text(), nullable=False, server_default=""))
+        op.add_column(table, sa.Column("fault", sa.JSON(), nullable=True))
+    op.add_column("workers", sa.Column("silent_seconds", sa.Double(), nullable=False, server_default="0"))
+    op.add_column("schedulers", sa.Column("sending_since", sa.Double(), nullable=True))
+    op.add_column("jobs", sa.Column("live_at_end", sa.BigInteger(), nullable=True))
+    op.add_column("tallies", sa.Column("curve_basis", sa.Text(), nullable=True))
