@@ -25,6 +25,7 @@ lint: $(VENV)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry .
 
 benchmark: setup
 	$(BIN)/python -m benchmarks $(if $(BASELINE),--baseline $(BASELINE))
