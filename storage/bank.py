@@ -1,7 +1,6 @@
 """A handle on the database: transactions that are safe to fork beside, and failures in plain words."""
 
 import os
-import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator
@@ -12,13 +11,11 @@ from sqlalchemy import URL, Engine, text
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
-from puzzlefarm.errors import BadInput, PuzzlefarmError, Unreachable
+from puzzlefarm.errors import BadInput
 from puzzlefarm.passwords import without_passwords
+from storage.database_faults import DiskFault as DiskFault
+from storage.database_faults import postgresql_fault, sqlite_fault
 from storage.engines import WRITES, engine_for, parse_url
-
-
-class DiskFault(Unreachable):
-    """SQLite cannot write its file. Waiting will not help."""
 
 
 class NoBank(BadInput):
@@ -78,42 +75,10 @@ class Bank:
                 yield
         except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
             cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
-            explained = self._sqlite_fault(cause) if self.file else self._postgresql_fault(cause)
+            explained = (sqlite_fault if self.file else postgresql_fault)(self.name, cause)
             if explained is None:
                 raise
             raise explained from None
-
-    def _sqlite_fault(self, cause: BaseException) -> PuzzlefarmError | None:
-        match getattr(cause, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_NOTADB:
-                return BadInput(f"{self.name} is not a Puzzlefarm bank. Name another file with --db.")
-            case sqlite3.SQLITE_CORRUPT:
-                return BadInput(f"{self.name} is damaged: {cause}. Restore it from a backup.")
-            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
-                return DiskFault(
-                    f"Cannot write to {self.name}: {cause}. Free some disk space and repeat the command; "
-                    "all that was banked is safe."
-                )
-            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
-                return DiskFault(
-                    f"Cannot use {self.name}: {cause}. Check that its folder exists and is writable."
-                )
-            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
-                return Unreachable(f"Another program keeps {self.name} locked. End it, and try again.")
-        return None
-
-    def _postgresql_fault(self, cause: BaseException) -> PuzzlefarmError | None:
-        driver = self.engine.dialect.loaded_dbapi
-        words = without_passwords(" ".join(str(cause).partition("\n")[0].split()))
-        if getattr(cause, "sqlstate", None) == "42501":
-            return Unreachable(f"Cannot use {self.name}: {words}. Grant that right, or connect as its owner.")
-        if isinstance(cause, driver.ProgrammingError) and getattr(cause, "sqlstate", None) is None:
-            return BadInput(f"The database's URL has an option that PostgreSQL does not take: {words}.")
-        if isinstance(cause, driver.OperationalError | driver.InternalError | driver.InterfaceError):
-            return Unreachable(
-                f"Cannot reach the database {self.name}: {words}. Check that it runs, and --db."
-            )
-        return None
 
 
 # A child that is forked while another thread is in an SQLite transaction stays locked out for good.
