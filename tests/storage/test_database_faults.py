@@ -14,8 +14,7 @@ from tests.servers import PASSWORD, free_port
 
 def fault_of(url, *statements):
     with pytest.raises(ServiceFault) as caught, Bank(url) as bank, bank.writing() as session:
-        for statement in statements or ["SELECT 1"]:
-            session.exec(text(statement))
+        session.exec(text("; ".join(statements or ["SELECT 1"])))
     assert PASSWORD not in str(caught.value)
     assert ("Cannot reach" in caught.value.cause) == (caught.value.kind == "database-unreachable")
     return caught.value
