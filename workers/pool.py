@@ -9,16 +9,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from billiard.process import current_process
+from billiard import set_start_method
+from billiard.process import active_children, current_process
 from celery import Celery, signals
 from celery.concurrency.prefork import TaskPool
 
+from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.processes import end_with_parent
 from workers.broker import queue_named
 from workers.seats import Seat
 from workers.tasks import TASK_NAMES, Child
 
 _REPLACE_SECONDS = 0.25
+_START_SECONDS = 20
+"""How long start-up may go on with no further child becoming ready."""
 
 
 class _Prefork(TaskPool):
@@ -52,9 +56,22 @@ class Pool:
 
     def start(self) -> None:
         """Returns once the children are forked, so that they inherit no lock that later work holds."""
+        # Children inherit their seats and tasks, so they must be forked. On macOS billiard would spawn them,
+        # whatever Celery's own setting says.
+        set_start_method("fork", force=True)
         self._thread.start()
-        while self.is_alive() and not all(seat.pid for seat in self._seats):
+        ready, give_up = 0, time.monotonic() + _START_SECONDS
+        while self.is_alive() and ready < len(self._seats):
             time.sleep(0.005)
+            if (count := sum(bool(seat.pid) for seat in self._seats)) > ready:
+                ready, give_up = count, time.monotonic() + _START_SECONDS
+            elif time.monotonic() > give_up:
+                self.end()
+                raise PuzzlefarmError(
+                    f"Only {ready} of {len(self._seats)} worker processes started, and no other did within "
+                    f"{_START_SECONDS} s. Check this machine's free memory and its limit on processes, "
+                    "or pass a lower --workers."
+                )
 
     def is_alive(self) -> bool:
         return self._thread.is_alive()
@@ -65,7 +82,8 @@ class Pool:
         self._may_fork.clear()
         logging.getLogger("celery").setLevel(logging.CRITICAL + 1)
         logging.getLogger("multiprocessing").disabled = True
-        pids = [seat.pid for seat in self._seats if seat.pid]
+        # The seats would not name a child that is stuck in its start-up.
+        pids = [child.pid for child in active_children() if child.pid]
         for pid in pids:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
@@ -80,6 +98,7 @@ class Pool:
         self._app.WorkController(
             concurrency=len(self._seats),
             pool_cls=_Prefork,
+            pool_start_method="fork",
             without_heartbeat=True,
             without_gossip=True,
             without_mingle=True,
