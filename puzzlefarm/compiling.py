@@ -1,15 +1,21 @@
 """Compiles games ahead of their use."""
 
+import logging
 import multiprocessing
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 from puzzlefarm.catalog import built_in_recipes, load_game
+from puzzlefarm.compile_marks import are_compiled, kernel_folders
 from puzzlefarm.game import AnyGame
+from puzzlefarm.kernel_files import KERNEL_SUFFIX, is_damaged
 from puzzlefarm.makers import maker_for
 from puzzlefarm.processes import serve, usable_cores
-from puzzlefarm.signatures import mark_of_compiling, take_sample
+from puzzlefarm.signatures import take_sample
+
+log = logging.getLogger(__name__)
 
 
 def compile_game(game: AnyGame) -> None:
@@ -21,7 +27,14 @@ def compile_game(game: AnyGame) -> None:
 
 
 def is_compiled(game: AnyGame) -> bool:
-    return all(mark_of_compiling(game, recipe).exists() for recipe in built_in_recipes(game))
+    """Whether the cache holds sound kernels for every built-in recipe, made for this processor."""
+    return are_compiled(game, built_in_recipes(game))
+
+
+def damaged_kernels(game: AnyGame) -> list[Path]:
+    """The files of the game's kernels for this machine that fail their checksums. It changes nothing."""
+    files = (file for folder in kernel_folders(game) for file in folder.glob(f"*{KERNEL_SUFFIX}"))
+    return sorted(filter(is_damaged, files))
 
 
 def compile_side_by_side(names: Sequence[str]) -> Iterator[str]:
@@ -36,9 +49,14 @@ def compile_side_by_side(names: Sequence[str]) -> Iterator[str]:
 
 
 def compile_whole(name: str) -> str:
+    """Compile all of a game's kernels, those for hints too, and leave none of its files damaged."""
     game = load_game(name)
     compile_game(game)
     for recipe in built_in_recipes(game):
         if sound := maker_for(name, recipe).harvest(0).sound:
             game.warm_up(sound.puzzle)
+    # Any that is still damaged belongs to a kernel that no built-in recipe calls.
+    for file in damaged_kernels(game):
+        log.warning("The compiled kernel %s is damaged, so it is removed.", file)
+        file.unlink(missing_ok=True)
     return name

@@ -3,18 +3,13 @@
 import json
 import logging
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from hashlib import blake2b
-from pathlib import Path
 from statistics import mean
 
-from filelock import FileLock
-
 from puzzlefarm.admission import candidate_of, warm_up
-from puzzlefarm.game import AnyGame
-from puzzlefarm.kit.cache import cache_folder
+from puzzlefarm.compile_marks import one_compiler
 from puzzlefarm.makers import Harvest, Maker
 from puzzlefarm.outcomes import CRASHED
 
@@ -36,7 +31,7 @@ def take_sample(maker: Maker) -> Sample:
     """Make the signature's seeds. It leaves compiled all that making and admitting this recipe need."""
     harvests: list[Harvest] = []
     seconds: list[float] = []
-    with _one_compiler(maker):
+    with one_compiler(maker.game, maker.definition.base):
         for seed in _SEEDS:
             start = time.process_time()
             harvests.append(_harvest_or_crash(maker, seed))
@@ -70,21 +65,3 @@ def digest_of(harvests: Iterable[Harvest]) -> str:
 
 def _digest(value: object) -> str:
     return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=8).hexdigest()
-
-
-@contextmanager
-def _one_compiler(maker: Maker) -> Iterator[None]:
-    """Of the processes that meet a cold cache together, one compiles and the others wait to load."""
-    compiled = mark_of_compiling(maker.game, maker.definition.base)
-    if not compiled.exists():
-        compiled.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(compiled.with_name("compile.lock")):
-            if not compiled.exists():
-                yield
-                compiled.touch()
-                return
-    yield
-
-
-def mark_of_compiling(game: AnyGame, recipe: str | None) -> Path:
-    return cache_folder(game.about.folder.resolve()) / f"{_digest(recipe)}.compiled"

@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event, types
-from numba.core.runtime import rtsys
-from numba.cpython import hashing  # noqa: F401  It defines symbols that cached code may use.
+from numba.core import event, types
 
-from puzzlefarm.kit.cache import cache_folder
+from puzzlefarm.kernel_cache import KernelCache
 from puzzlefarm.kit.linking import dispatcher_for_linking
 from puzzlefarm.kit.source import RECIPES_FILE, home_of
 
@@ -39,24 +37,10 @@ def entry_kernel(function: FunctionT) -> FunctionT:
     """A kernel that Python calls. It is compiled on first use and cached under its game's source hash."""
     home = home_of(Path(function.__code__.co_filename).resolve())
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    # numba reads this setting while it makes a cache, and other libraries in the process share it.
-    shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder(home))
-    try:
-        compiled._cache = _QuickCache(function)
-    finally:
-        numba.config.CACHE_DIR = shared
+    compiled._cache = KernelCache(function)
     if (home / RECIPES_FILE).is_file():
         _homes[compiled] = home
     return cast(FunctionT, compiled)
-
-
-class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
-    """Loads a kernel without first importing all that numba needs to compile one."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -46,6 +46,41 @@ def test_an_edit_to_a_called_kernel_is_compiled_afresh_and_only_then(folder, tmp
     assert not list(folder.rglob("*.nb[ic]")), "an install may be read-only"
 
 
+DAMAGE = {
+    "emptied": lambda sound: b"",
+    "truncated": lambda sound: sound[: len(sound) // 2],
+    "zeroed": lambda sound: sound[:512] + bytes(1024) + sound[1536:],
+}
+
+
+def test_a_damaged_kernel_is_named_and_compiled_again(folder, tmp_path):
+    cache = tmp_path / "cache"
+    run(folder, PUZZLEFARM_CACHE=cache)
+    (file,) = (path for path in cache.rglob("*") if path.is_file())
+    for kind, damage in DAMAGE.items():
+        file.write_bytes(damage(file.read_bytes()))
+        answer, said = run(folder, PUZZLEFARM_CACHE=cache)
+        assert (answer, f"{file} is damaged" in said) == ("1", True), kind
+    assert run(folder, PUZZLEFARM_CACHE=cache) == ("1", "")
+
+
+def test_a_kernel_that_cannot_be_saved_still_runs(folder, tmp_path):
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    (cache / f"tiny-{source_hash(folder)}").write_text("This file is in the way of the game's folder.")
+    answer, said = run(folder, PUZZLEFARM_CACHE=cache)
+    assert (answer, "Cannot write" in said) == ("1", True)
+
+
+def test_each_type_of_argument_keeps_its_own_kernel(folder, tmp_path):
+    entry = ENTRY.replace("def answer():", "def answer(more):").replace(
+        "return rule()", "return rule() + more"
+    )
+    (folder / "entry.py").write_text(entry.replace("answer())", "answer(1), answer(0.5))"))
+    assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache")[0] == "2 1.5"
+    assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache") == ("2 1.5", "")
+
+
 def test_a_called_kernel_can_print(folder, tmp_path):
     (folder / "rule.py").write_text(RULE.format("print(2.5)"))
     for _ in ("compiled", "loaded"):

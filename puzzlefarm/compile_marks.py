@@ -1,0 +1,65 @@
+"""Marks that say which recipes are compiled, so that processes need not all compile the same one.
+
+A mark lists the kernel files that were in use when its recipe had run. It holds only while each of them is
+there and sound, and it lies among them, so it speaks for one processor and compiler alone.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from puzzlefarm import lookalikes
+from puzzlefarm.game import AnyGame
+from puzzlefarm.kernel_files import (
+    kernel_folder,
+    kernels_in_use,
+    read_verified,
+    short_hash,
+    write_with_checksum,
+)
+from puzzlefarm.kit.cache import cache_root
+
+
+def kernel_folders(game: AnyGame) -> list[Path]:
+    """The game's own folder of kernels, and that of the lookalike index if the game uses it."""
+    index = [kernel_folder(Path(lookalikes.__file__).resolve().parent)] if game.lookalikes() else []
+    return [_own_folder(game), *index]
+
+
+def are_compiled(game: AnyGame, recipes: Iterable[str | None]) -> bool:
+    names: set[str] = set()
+    for recipe in recipes:
+        listed = read_verified(_mark_of(game, recipe))
+        if listed is None:
+            return False
+        names.update(listed.decode().splitlines())
+    return all(read_verified(cache_root() / name) is not None for name in names)
+
+
+@contextmanager
+def one_compiler(game: AnyGame, recipe: str | None) -> Iterator[None]:
+    """Of the processes that meet a cold or damaged cache together, one compiles while the others wait."""
+    if not are_compiled(game, [recipe]):
+        _own_folder(game).mkdir(parents=True, exist_ok=True)
+        with FileLock(_own_folder(game) / "compile.lock"):
+            if not are_compiled(game, [recipe]):
+                yield
+                _write_mark(game, recipe)
+                return
+    yield
+
+
+def _write_mark(game: AnyGame, recipe: str | None) -> None:
+    folders = kernel_folders(game)
+    names = [str(file.relative_to(cache_root())) for file in sorted(kernels_in_use) if file.parent in folders]
+    write_with_checksum(_mark_of(game, recipe), "\n".join(names).encode())
+
+
+def _mark_of(game: AnyGame, recipe: str | None) -> Path:
+    return _own_folder(game) / f"{short_hash(recipe)}.compiled"
+
+
+def _own_folder(game: AnyGame) -> Path:
+    return kernel_folder(game.about.folder.resolve())

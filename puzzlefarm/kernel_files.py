@@ -1,0 +1,76 @@
+"""The files of the kernel cache: where they lie, and the checksum that each begins with.
+
+Machine code that has been truncated or zeroed crashes the process that loads it, so no file is used before
+its checksum is verified. Each is replaced in one step, so any number of processes may share the cache.
+"""
+
+import logging
+import os
+import sys
+from functools import cache
+from hashlib import blake2b, sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from puzzlefarm.drafts import draft_beside
+from puzzlefarm.kit.cache import cache_folder
+
+log = logging.getLogger(__name__)
+
+KERNEL_SUFFIX = ".nbc"
+_CHECKSUM_BYTES = sha256().digest_size
+_PROCESSOR_VARIABLES = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX")
+
+kernels_in_use: set[Path] = set()
+"""The file of each kernel that this process has loaded or compiled."""
+
+
+def kernel_folder(home: Path) -> Path:
+    """Where the kernels of the source in `home` are kept, as compiled for this machine."""
+    return cache_folder(home) / _target()
+
+
+@cache
+def _target() -> str:
+    """A name for all that machine code depends on besides its source: the processor and the compiler."""
+    # This takes a fraction of the time of importing numba, which some games never need.
+    from llvmlite import binding
+
+    try:
+        features = binding.get_host_cpu_features().flatten()
+    except RuntimeError:
+        # LLVM cannot list them on every system. numba then compiles without any.
+        features = ""
+    processor = [binding.get_process_triple(), binding.get_host_cpu_name(), features]
+    overrides = [os.environ.get(name) for name in _PROCESSOR_VARIABLES]
+    compiler = [sys.implementation.cache_tag, version("numba"), version("numpy")]
+    return short_hash([processor, overrides, compiler])
+
+
+def short_hash(value: object) -> str:
+    """A part of a file's name that stands for `value`."""
+    return blake2b(repr(value).encode(), digest_size=8).hexdigest()
+
+
+def read_verified(file: Path) -> bytes | None:
+    """What `write_with_checksum` wrote, or None if the file is missing, unreadable or damaged."""
+    try:
+        stored = file.read_bytes()
+    except OSError:
+        return None
+    checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+    return content if checksum == sha256(content).digest() else None
+
+
+def is_damaged(file: Path) -> bool:
+    return file.exists() and read_verified(file) is None
+
+
+def write_with_checksum(file: Path, content: bytes) -> None:
+    """A failure is only logged, because the process can go on with the kernels that it has in memory."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with draft_beside(file) as draft:
+            draft.write_bytes(sha256(content).digest() + content)
+    except OSError as error:
+        log.warning("Cannot write %s: %s. The next run will compile again.", file, error.strerror)
