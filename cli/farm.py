@@ -72,12 +72,12 @@ def run(
     sender.check()
     with ExitStack() as stack:
         if port is not None:
-            from monitoring.server import listen, make_site, serve_in_background
+            from monitoring.server import listen, serving_a_run
 
             listener = stack.enter_context(listen(settings.host, settings.port))
         bank = stack.enter_context(submission.open_bank())
         if port is not None:
-            serve_in_background(make_site(lambda: bank, settings), listener)
+            stack.enter_context(serving_a_run(bank, settings, listener))
         stack.enter_context(sole_use(bank))
         job = submission.submit(bank)
         try:

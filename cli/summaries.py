@@ -65,7 +65,7 @@ def _job_table(reports: Sequence[Report]) -> str:
     rows = [("JOB", "GAME", "RECIPE", "STATE", "PROGRESS", "ACCEPTED", "YIELD", "CPU", "LEFT")]
     for report in reports:
         job, (reached, goal) = report.job, report.progress
-        progress = f"{reached:,}/{goal:,} {'seeds' if job.count is None else 'live'}"
+        progress = f"{reached:,}/{goal:,} {report.progress_unit}"
         figures = (
             f"{report.accepted:,}",
             f"{report.yield_:.1%}" if report.tries else "-",

@@ -1,10 +1,11 @@
 """The geometry of the page's small charts. Its templates draw them as SVG."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import pairwise
 from math import ceil, floor, log10
+from typing import NamedTuple
 
 from puzzlefarm.forecasts import Curve, Forecast
 from puzzlefarm.outcomes import wilson_interval
@@ -14,6 +15,8 @@ LEFT, RIGHT, TOP, BOTTOM = 38, 294, 8, 112
 _MOST_BARS = 24
 _FORECAST_REACH = 3
 """The forecast is drawn up to this many times what has been made."""
+_IDLE_SECONDS = 3
+"""A shorter pause does not break the line of the yield."""
 
 Point = tuple[float, float]
 
@@ -32,9 +35,9 @@ class Chart:
     x_labels: tuple[str, str]
     """At the two ends of the axis."""
     y_labels: list[tuple[float, str]]
-    line: str = ""
+    lines: list[str] = field(default_factory=list)
     dashed: str = ""
-    band: str = ""
+    bands: list[str] = field(default_factory=list)
     dot: Point | None = None
     bars: list[Bar] = field(default_factory=list)
 
@@ -67,39 +70,74 @@ def _short(number: float) -> str:
     return f"{float(f'{number / size:.3g}'):g}{letter}"
 
 
+class _Step(NamedTuple):
+    """The work between two points of a timeline."""
+
+    tries: int
+    made: int
+    busy_seconds: float
+    follows_idle_time: bool
+
+
+def _steps_of(timeline: Sequence[Sequence[float]]) -> Iterator[_Step]:
+    for before, after in pairwise(timeline):
+        # A point of format 0003 has no seconds at work, so its step is drawn alone, as a dot.
+        busy = sum(after[3:4]) - sum(before[3:4])
+        is_idle = len(after) < 4 or after[0] - before[0] - busy > max(_IDLE_SECONDS, busy)
+        if after[1] > before[1]:
+            yield _Step(int(after[1] - before[1]), int(after[2] - before[2]), busy, is_idle)
+
+
 def yield_chart(timeline: Sequence[Sequence[float]]) -> Chart | None:
-    """`timeline` has [time, tries, made] as running totals. Each step is drawn with its 95% interval."""
-    steps = [(a[0], b[0], int(b[2] - a[2]), int(b[1] - a[1])) for a, b in pairwise(timeline) if b[1] > a[1]]
+    """Each step of a `Tally.timeline` with its 95% interval. Idle time shrinks to a break in the line."""
+    steps = list(_steps_of(timeline))
     if not steps:
         return None
-    middle, low, high = [], [], []
-    for start, end, made, tries in steps:
-        least, most = wilson_interval(made, tries)
-        for time in (start, end):
-            middle.append((time, made / tries))
-            low.append((time, least))
-            high.append((time, most))
-    start, end = steps[0][0], steps[-1][1]
-    frame = _Frame(start, end, max(share for _, share in high))
+    busy = sum(step.busy_seconds for step in steps) or 1
+    breaks = sum(step.follows_idle_time for step in steps[1:])
+    gap = busy * min(0.06, 0.5 / max(1, breaks))
+    runs: list[list[tuple[float, float, float, float]]] = []
+    x = 0.0
+    for step in steps:
+        if not runs or step.follows_idle_time:
+            x += gap if runs else 0
+            runs.append([])
+        shares = (step.made / step.tries, *wilson_interval(step.made, step.tries))
+        runs[-1] += [(x, *shares), (x + step.busy_seconds, *shares)]
+        x += step.busy_seconds
+    frame = _Frame(0, x, max(high for run in runs for *_, high in run))
+    start, end = timeline[0][0], timeline[-1][0]
     form = "%d %b %H:%M" if end - start > 12 * 3600 else "%H:%M:%S"
     first, last = (f"{datetime.fromtimestamp(time, UTC):{form}}" for time in (start, end))
-    labels = frame.y_labels(lambda share: f"{100 * share:g}%")
-    return Chart(
-        (first, f"{last} UTC"), labels, line=frame.path(middle), band=frame.path([*high, *reversed(low)])
-    )
+    chart = Chart((first, f"{last} UTC"), frame.y_labels(lambda share: f"{100 * share:g}%"))
+    for run in runs:
+        middle, low, high = ([(point[0], point[column]) for point in run] for column in (1, 2, 3))
+        chart.lines.append(frame.path(middle))
+        chart.bands.append(frame.path([*high, *reversed(low)]))
+    return chart
 
 
-def dryness_chart(curve: Curve, forecast: Forecast | None) -> Chart | None:
+def dryness_chart(curve: Curve, forecast: Forecast | None, dry_share: float) -> Chart | None:
+    """The forecast is a dashed line, in a band that goes down to the low end of its range."""
     made, banked = curve[-1]
     if not made:
         return None
-    more = [made * (_FORECAST_REACH - 1) * step / 20 for step in range(21)]
-    ahead = [(made + extra, banked + forecast.banked_after(extra)) for extra in more] if forecast else []
+    ahead, low = [], []
+    if forecast:
+        least, most = forecast.holds_between(dry_share)
+        for extra in (made * (_FORECAST_REACH - 1) * step / 20 for step in range(21)):
+            gain = forecast.banked_after(extra)
+            ahead.append((made + extra, banked + min(gain, most)))
+            low.append((made + extra, banked + min(gain, least)))
     most_made, most_banked = ahead[-1] if ahead else (made, banked)
     frame = _Frame(0, most_made, max(2, most_banked))
-    labels = ("0", f"{_short(most_made)} made")
     return Chart(
-        labels, frame.y_labels(_short), frame.path(curve), frame.path(ahead), dot=frame.at(made, banked)
+        ("0", f"{_short(most_made)} made"),
+        frame.y_labels(_short),
+        lines=[frame.path(curve)],
+        dashed=frame.path(ahead),
+        bands=[frame.path([*ahead, *reversed(low)])] if ahead else [],
+        dot=frame.at(made, banked),
     )
 
 

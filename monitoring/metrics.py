@@ -12,21 +12,26 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from monitoring.upkeep import Upkeep, read_upkeep
+from puzzlefarm import outcomes
 from puzzlefarm.climbs import OUT_OF_ORDER
 from puzzlefarm.rechecking import RESULTS
 from puzzlefarm.settings import Settings
 from storage.audits import AGREED, DISAGREED, open_disagreements
 from storage.bank import Bank
 from storage.clock import time_of
+from storage.curves import forecast_of
 from storage.jobs import ACTIVE, UNENDED
 from storage.reports import Report, read_reports
 from storage.reverification_reports import awaiting_a_check, latest_reverifications
 from storage.tables import Disagreement, GameRow, PuzzleState, Reverification, ReverificationState, Tally
-from storage.tallies import DURATION_BOUNDS, Recent, forecast_of, read_totals
+from storage.tallies import DURATION_BOUNDS, Recent, read_totals
 from storage.worker_reports import WorkerState, read_workers
 
 _RECIPE = ["game", "recipe"]
 _COLLECTION = ["game", "collection"]
+# A counter that starts above zero hides its first rise from `rate`. A game's own rejections are not known
+# in advance, so the recording rules allow for that too.
+_NO_TRIES = dict.fromkeys((*outcomes.SOUND, outcomes.FAILED_CHECK, outcomes.CRASHED), 0)
 
 
 def exposition(bank: Bank, settings: Settings | None = None) -> bytes:
@@ -65,7 +70,7 @@ def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
     puzzles = GaugeMetricFamily("puzzlefarm_puzzles", "Puzzles in the bank.", labels=[*_RECIPE, "state"])
     for tally in tallies:
         labels = [tally.game, tally.recipe]
-        for outcome, count in sorted(tally.outcomes.items()):
+        for outcome, count in sorted((_NO_TRIES | tally.outcomes).items()):
             tries.add_metric([*labels, outcome], count)
         cpu.add_metric(labels, tally.cpu_seconds)
         recent_tries, made, accepted = Recent(tally.recent).totals()
@@ -87,6 +92,9 @@ def _outlook_metrics(
     holds = GaugeMetricFamily(
         "puzzlefarm_forecast_puzzles", "How many more it banks before it runs dry.", labels=_RECIPE
     )
+    bounds = GaugeMetricFamily(
+        "puzzlefarm_forecast_range_puzzles", "The ends of that forecast's range.", labels=[*_RECIPE, "bound"]
+    )
     unreachable = GaugeMetricFamily(
         "puzzlefarm_quota_out_of_reach", "1 if an active job's quota looks out of reach.", labels=_RECIPE
     )
@@ -101,7 +109,9 @@ def _outlook_metrics(
         forecast = forecast_of(tally)
         if forecast and (more := forecast.holds(settings.dry_share)) < inf:
             holds.add_metric(labels, round(more))
-    yield from (jobs, idle, holds, unreachable)
+            for bound, count in zip(("low", "high"), forecast.holds_between(settings.dry_share), strict=True):
+                bounds.add_metric([*labels, bound], round(count))
+    yield from (jobs, idle, holds, bounds, unreachable)
 
 
 def _by_state(name: str, meaning: str, counts: Mapping[Any, int]) -> Metric:
@@ -117,9 +127,8 @@ def _range_durations(games: list[GameRow]) -> Metric:
     )
     bounds = [*map(floatToGoString, DURATION_BOUNDS), "+Inf"]
     for game in games:
-        if game.range_counts:
-            buckets = list(zip(bounds, accumulate(game.range_counts), strict=True))
-            family.add_metric([game.name], buckets, game.range_seconds)
+        buckets = list(zip(bounds, accumulate(game.range_counts or [0] * len(bounds)), strict=True))
+        family.add_metric([game.name], buckets, game.range_seconds)
     return family
 
 

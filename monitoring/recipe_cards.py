@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 
 from monitoring.charts import Chart, dryness_chart, score_chart, yield_chart
 from puzzlefarm import outcomes
-from puzzlefarm.figures import cpu_time, percent, roughly
+from puzzlefarm.figures import cpu_time, percent, rough_range, roughly
+from storage.curves import curve_of, forecast_of
 from storage.tables import Tally
-from storage.tallies import curve_of, forecast_of
+from storage.tallies import Recent
 
-_NEXT_TO_NONE = 20
+_FEW = 20
 
 
 class Stage(NamedTuple):
@@ -21,6 +22,12 @@ class Stage(NamedTuple):
     tries: int
     start: float
     share: float
+
+
+class Shares(NamedTuple):
+    tries: int
+    yield_: float
+    acceptance: float
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,12 @@ class RecipeCard:
     @property
     def yield_interval(self) -> tuple[float, float]:
         return outcomes.wilson_interval(self.made, self.tries)
+
+    @property
+    def recent(self) -> Shares | None:
+        """None while the recent tries are all that there have been."""
+        tries, made, accepted = Recent(self.tally.recent).totals()
+        return Shares(tries, made / tries, accepted / tries) if 0 < tries < self.tries else None
 
     @property
     def funnel(self) -> list[Stage]:
@@ -70,16 +83,25 @@ class RecipeCard:
     def outlook(self) -> str:
         forecast = forecast_of(self.tally)
         if forecast is None:
-            return "Too few have been made for a forecast."
-        holds, new = forecast.holds(self.dry_share), f"{percent(forecast.share)} of those made now are new"
-        if holds == inf:
-            return f"{new}, with no sign of running dry." if forecast.scale == inf else f"{new}."
-        if holds < _NEXT_TO_NONE:
-            return f"{new}. It has {'all but ' if holds else ''}run dry."
-        # Half of what is left, since the last few cost without bound.
-        cost = cpu_time(forecast.made_for(holds / 2) * self.tally.cpu_seconds / self.made)
-        more, half = roughly(holds), roughly(holds / 2)
-        return f"{new}. It holds about {more} more, and the next {half} would take {cost} of CPU."
+            since = " since the recipe or the live puzzles changed" if self._has_restarted else ""
+            return f"Too few have been made{since} for a forecast."
+        least, most = forecast.holds_between(self.dry_share)
+        if not most:
+            return "It has run dry, and holds none more."
+        new = f"{percent(forecast.share)} of those made now are new."
+        if most == inf:
+            unsure = " There is no forecast until that share surely falls."
+            return new + unsure if forecast.scale == inf else new
+        holds = f"{new} It holds {rough_range(least, most)} more"
+        if least < _FEW:
+            return f"{holds}."
+        # The cost is for the low end of the range, since the last few puzzles cost without bound.
+        cost = cpu_time(forecast.made_for(least) * self.tally.cpu_seconds / self.made)
+        return f"{holds}, and the next {roughly(least)} would take about {cost} of CPU."
+
+    @property
+    def _has_restarted(self) -> bool:
+        return curve_of(self.tally)[-1][0] < self.made
 
     @property
     def yield_chart(self) -> Chart | None:
@@ -87,7 +109,7 @@ class RecipeCard:
 
     @property
     def dryness_chart(self) -> Chart | None:
-        return dryness_chart(curve_of(self.tally), forecast_of(self.tally))
+        return dryness_chart(curve_of(self.tally), forecast_of(self.tally), self.dry_share)
 
     @property
     def score_chart(self) -> Chart | None:

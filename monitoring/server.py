@@ -1,14 +1,19 @@
 """The read-only web server of `monitor` and `run --port`."""
 
+import asyncio
 import logging
 import socket
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from math import inf
 
 import uvicorn
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
@@ -28,6 +33,17 @@ _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'",
     "Cache-Control": "no-store",
 }
+_GLANCE_SECONDS = 0.05
+_LOADING_SECONDS = 1
+_LAST_PAGE_SECONDS = 10
+
+
+class RunState:
+    """What the server of `run` knows of its end, and of the pages that are open."""
+
+    def __init__(self) -> None:
+        self.has_ended = False
+        self.page_served_at = -inf
 
 
 def bank_opener(url: str) -> Callable[[], Bank]:
@@ -42,8 +58,22 @@ def bank_opener(url: str) -> Callable[[], Bank]:
     return opened
 
 
-def make_site(bank: Callable[[], Bank], settings: Settings) -> Starlette:
+def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None = None) -> Starlette:
     def index(request: Request) -> Response:
+        response = page(request)
+        if run:
+            run.page_served_at = time.monotonic()
+        return response
+
+    async def result(request: Request) -> Response:
+        """The page as it is when `run` ends. An open page waits here, even in a tab that is hidden."""
+        while run and not await request.is_disconnected():
+            if run.has_ended:
+                return await run_in_threadpool(page, request)
+            await asyncio.sleep(_GLANCE_SECONDS)
+        return Response(status_code=204, headers=_PAGE_HEADERS)
+
+    def page(request: Request) -> Response:
         try:
             return HTMLResponse(
                 dashboard.dashboard(bank(), settings, request.query_params), headers=_PAGE_HEADERS
@@ -62,7 +92,12 @@ def make_site(bank: Callable[[], Bank], settings: Settings) -> Starlette:
         # A scrape that fails is honest. One that answers with zeros would not be.
         return PlainTextResponse(f"{error}\n", status_code=503)
 
-    routes = [Route("/", index), Route("/metrics", metrics), Route("/healthz", health)]
+    routes = [
+        Route("/", index),
+        Route("/result", result),
+        Route("/metrics", metrics),
+        Route("/healthz", health),
+    ]
     static = Mount("/static", StaticFiles(directory=dashboard.FILES / "static"))
     return Starlette(routes=[*routes, static], exception_handlers={PuzzlefarmError: unavailable})
 
@@ -79,9 +114,26 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve_in_background(site: Starlette, listener: socket.socket) -> threading.Thread:
+def serve_in_background(site: Starlette, listener: socket.socket) -> tuple[uvicorn.Server, threading.Thread]:
     config = uvicorn.Config(site, log_config=None, access_log=False, lifespan="off", server_header=False)
     config.load()
-    thread = threading.Thread(target=uvicorn.Server(config).run, args=([listener],), name="http", daemon=True)
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="http", daemon=True)
     thread.start()
-    return thread
+    return server, thread
+
+
+@contextmanager
+def serving_a_run(bank: Bank, settings: Settings, listener: socket.socket) -> Iterator[None]:
+    """Serve while the run lasts, then send its result to the pages that are open."""
+    run = RunState()
+    server, thread = serve_in_background(make_site(lambda: bank, settings, run), listener)
+    try:
+        yield
+    finally:
+        run.has_ended = True
+        # A page that has only just loaded may not have asked for the result yet.
+        time.sleep(max(0, run.page_served_at + _LOADING_SECONDS - time.monotonic()))
+        # The server finishes the requests that it has before its thread ends.
+        server.should_exit = True
+        thread.join(_LAST_PAGE_SECONDS)

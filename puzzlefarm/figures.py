@@ -20,5 +20,10 @@ def roughly(number: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:g}"
 
 
+def rough_range(least: float, most: float) -> str:
+    low, high = roughly(round(least)), roughly(round(most))
+    return f"about {high}" if low == high else f"{low} to {high}"
+
+
 def percent(share: float) -> str:
     return f"{share:.2%}" if 0 < share < 0.01 else f"{share:.1%}"

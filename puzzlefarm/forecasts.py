@@ -2,6 +2,10 @@
 
 Each banked puzzle rules out a part of what is left, so the share falls by the same factor with every so
 many banked. That makes its logarithm a straight line against the number banked, which is fitted here.
+
+That is the hopeful model. If all puzzles were equally likely and none ruled out another, the share itself
+would fall in a straight line, and end much sooner. Small recipes come close to that, and large ones to the
+first model, so a forecast gives the range between the two.
 """
 
 from collections.abc import Sequence
@@ -19,6 +23,14 @@ _RECENT = 8
 _LATEST = 2 / 3
 _SURE = 4
 """Standard errors by which the share must be falling."""
+_LEAST_GAINS = 10
+_LONG_DROUGHT = 3000
+"""Without a slope, the share is known only after ten new puzzles, or after this many were made."""
+
+# The range is widened by these, so that it covers real runs. docs/watch-yield.md gives the results.
+_LOW_FACTOR, _HIGH_FACTOR = 0.7, 1.25
+_CHANCE = 2
+"""Standard deviations of a count of rare events, which matter when only a few puzzles are left."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,8 @@ class Forecast:
     """Of the next puzzles made, the share that will be new."""
     scale: float
     """The number banked over which that share falls by a factor of e. Infinite while it is not falling."""
+    fall: float = 0.0
+    """How far the logarithm of the share has fallen since the middle of the stretch that was fitted."""
 
     def banked_after(self, made: float) -> float:
         """How many more are banked when so many more are made."""
@@ -46,9 +60,20 @@ class Forecast:
             return 0
         return self.scale * log(self.share / dry_share) if dry_share else inf
 
+    def holds_between(self, dry_share: float) -> tuple[float, float]:
+        """The least and the most that `holds` may turn out to be. Both are infinite if it is."""
+        holds = self.holds(dry_share)
+        if holds in (0, inf):
+            return holds, holds
+        # This is where a straight line through the share of then and the share of now meets `dry_share`.
+        steepening = self.fall / expm1(self.fall) if self.fall else 1
+        least = _LOW_FACTOR * self.scale * steepening * (1 - dry_share / self.share)
+        most = _HIGH_FACTOR * holds
+        return max(0, least - _CHANCE * sqrt(least)), most + _CHANCE * sqrt(most)
+
 
 def forecast_from(curve: Curve) -> Forecast | None:
-    """None until enough has been made."""
+    """None until there is evidence of the share."""
     if not curve or curve[-1][0] < _LEAST_MADE:
         return None
     made, banked = curve[-1]
@@ -57,13 +82,16 @@ def forecast_from(curve: Curve) -> Forecast | None:
     line = _falling_line(recent) or _falling_line(curve)
     if line is None:
         made_before, banked_before = recent[0]
+        if banked - banked_before < _LEAST_GAINS and made < _LONG_DROUGHT:
+            return None
         share = (banked - banked_before) / (made - made_before)
         return Forecast(share, inf if share else 1)
     # Near its end a small recipe falls faster than the line, which the latest stretch then shows.
     made_before, banked_before = _since(curve, made * _LATEST)[0]
     at_most = (banked - banked_before + 0.5) / (made - made_before)
     share = min(1.0, at_most, exp(line.log_share + line.slope * (banked - line.banked)))
-    return Forecast(share, (banked - line.banked) / (line.log_share - log(share)))
+    fall = line.log_share - log(share)
+    return Forecast(share, (banked - line.banked) / fall, fall)
 
 
 def _since(curve: Curve, made: float) -> Curve:

@@ -12,6 +12,7 @@ from puzzlefarm.admission import Candidate
 from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
 from storage.bank import Bank
 from storage.clock import now
+from storage.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
 from storage.done_seeds import mark_done
 from storage.jobs import stop_job
 from storage.live_set import Intake, LiveSet
@@ -19,7 +20,7 @@ from storage.progress import Ending, Progress
 from storage.ranges import ranges_of
 from storage.staging import Staged
 from storage.tables import Job, JobState, Range, RangeState, Tally
-from storage.tallies import CurveKeeper, Recent, count_range, extend_timeline, tally_of
+from storage.tallies import Recent, count_range, extend_timeline, tally_of
 
 SEEDS_A_TRANSACTION = 4000
 _SEEDS_TO_FORGET = 1000
@@ -59,6 +60,7 @@ def _admit_some(intake: Intake, job_id: int) -> bool:
     ids = _first_few(ready)
     taken = sorted(session.connection().execute(_TAKE, {"ids": ids}), key=lambda row: row.first)
     tally = tally_of(session, job.game, job.recipe)
+    drop_stale_curve(tally, intake.game_row.epoch, job.signature)
     with session.no_autoflush:
         batch = _Batch(intake, job, tally)
         for first, worker, packed in taken:
@@ -68,7 +70,7 @@ def _admit_some(intake: Intake, job_id: int) -> bool:
     for first, last in batch.spans:
         mark_done(session, job.signature, first, last)
     if batch.ending:
-        stop_job(session, job, batch.ending)
+        stop_job(session, job, batch.ending, batch.live)
     return not batch.ending and len(ids) < len(ready)
 
 
@@ -92,6 +94,12 @@ class _Batch:
         self._curve = CurveKeeper(tally)
         self.ending: Ending | None = self._progress.ending()
         self.spans: list[tuple[int, int]] = []
+        self._wall_seconds = 0.0
+
+    @property
+    def live(self) -> int:
+        """With this batch's puzzles, which the tally gets only when the intake is saved."""
+        return self._progress.live
 
     def admit(self, first: int, worker: str | None, staged: Staged) -> None:
         intake, progress = self._intake, self._progress
@@ -107,7 +115,7 @@ class _Batch:
             if candidate and outcome == DUPLICATE and intake.is_replay(candidate):
                 progress.note_replay()
             self._recent.count(tries, outcome is not None, outcome == ACCEPTED)
-            if outcome == ACCEPTED or (outcome and not progress.is_replaying):
+            if outcome and not progress.is_replaying:
                 self._curve.count(outcome == ACCEPTED)
             if ending := progress.ending():
                 self.ending = ending
@@ -116,6 +124,7 @@ class _Batch:
             first = self.spans.pop()[0]
         self.spans.append((first, seed))
         count_range(intake.game_row, staged.wall_seconds)
+        self._wall_seconds += staged.wall_seconds
 
     def save(self) -> None:
         job, tally, progress = self._job, self._tally, self._progress
@@ -134,8 +143,12 @@ class _Batch:
             outcome: tally.outcomes.get(outcome, 0) + count - job.outcomes.get(outcome, 0)
             for outcome, count in progress.outcomes.items()
         }
-        tally.recent, tally.curve = self._recent.stored(), self._curve.points
-        extend_timeline(tally, job.active_at, time)
+        tally.recent = self._recent.stored()
+        save_curve(tally, self._curve.points, self._intake.game_row.epoch, job.signature)
+        if self.ending and self.ending.is_dry:
+            mark_dry(tally, job.dry_floor / job.dry_window)
+        # A running job may have had no worker for most of the time since it last moved.
+        extend_timeline(tally, time, max(0, min(time - job.active_at, self._wall_seconds)))
         job.active_at = time
         tally.cpu_seconds += cpu_seconds
         progress.save(job)

@@ -16,6 +16,7 @@ from puzzlefarm.settings import Settings, parse_rules
 from puzzlefarm.signatures import Sample
 from storage.bank import Bank
 from storage.clock import now
+from storage.curves import drop_curve, drop_stale_curve
 from storage.done_seeds import undone
 from storage.fingerprints import UNCHECKED
 from storage.games import enrol_game, lock_game
@@ -48,7 +49,8 @@ class Quota:
 def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings) -> int:
     """Queue a job, or continue the one that the same command made before."""
     with bank.writing() as session:
-        if define_recipe(session, enrol_game(session, maker.game, maker.rules), maker.definition):
+        game = enrol_game(session, maker.game, maker.rules)
+        if define_recipe(session, game, maker.definition):
             log.warning(
                 "The recipe %s has changed. Run `puzzlefarm reverify` to check its banked puzzles.",
                 maker.definition.name,
@@ -61,12 +63,27 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
         job.seed_seconds = job.seed_seconds or sample.seed_seconds
         if quota.priority is not None:
             job.priority = quota.priority
-        job.crash_streak = 0
+        job.crash_streak, job.live_at_end = 0, None
         session.flush()
         if job.state != JobState.RUNNING:
             job.state, job.reason, job.active_at = JobState.QUEUED, None, now(session)
+        _renew_curve(session, game, job)
         end_if_over(session, job)
         return job.id
+
+
+def _renew_curve(session: Session, game: GameRow, job: Job) -> None:
+    """A new output ends the old forecast at once, unless a running job is still adding to its curve."""
+    tally = tally_of(session, job.game, job.recipe)
+    of_other_outputs = select(Job.state).where(
+        Job.game == job.game, Job.recipe == job.recipe, Job.signature != job.signature
+    )
+    states = session.exec(of_other_outputs.distinct()).all()
+    if states and tally.curve_basis is None:
+        # Format 0003 did not note which output a curve describes, so it may be a mixture.
+        drop_curve(tally)
+    elif JobState.RUNNING not in states:
+        drop_stale_curve(tally, game.epoch, job.signature)
 
 
 def define_recipe(session: Session, game: GameRow, definition: Definition) -> bool:
@@ -75,6 +92,7 @@ def define_recipe(session: Session, game: GameRow, definition: Definition) -> bo
     old, tally.definition = tally.definition, definition.to_dict()
     if not old or old == tally.definition:
         return False
+    drop_curve(tally)
     for job in unended_jobs(session, game.name):
         if job.recipe == definition.name:
             stop_job(session, job, Ending(JobState.CANCELLED, "Its recipe was defined anew."))
@@ -132,9 +150,14 @@ def end_if_over(session: Session, job: Job) -> None:
         stop_job(session, job, ending)
 
 
-def stop_job(session: Session, job: Job, ending: Ending) -> None:
-    """Take a job off the farm. Seeds that were not admitted yet stay undone."""
-    job.state, job.reason = ending
+def stop_job(session: Session, job: Job, ending: Ending, live: int | None = None) -> None:
+    """Take a job off the farm. Seeds that were not admitted yet stay undone.
+
+    `live` is the recipe's stock, for a caller that has admitted puzzles which the tally does not count yet.
+    """
+    job.state, job.reason = ending.state, ending.reason
+    if job.state not in UNENDED:
+        job.live_at_end = tally_of(session, job.game, job.recipe).live if live is None else live
     job.active_at = now(session)
     drop_ranges(session, ranges_of(job.id))
 

@@ -17,6 +17,7 @@ _REPLAY_REACH = 200
 class Ending(NamedTuple):
     state: JobState
     reason: str | None = None
+    is_dry: bool = False
 
 
 class Progress:
@@ -67,7 +68,7 @@ class Progress:
 
     @property
     def is_replaying(self) -> bool:
-        """The seeds between replays were turned away before, and say nothing of what is left."""
+        """Seeds among replays were judged before, so they are no fair sample of what is left."""
         return self._replayed_at is not None and self.seeds - self._replayed_at < _REPLAY_REACH
 
     def ending(self) -> Ending | None:
@@ -85,6 +86,7 @@ class Progress:
                 JobState.EXHAUSTED,
                 f"The recipe has run dry: {gains} of the last {self._dry_window:,} seeds brought a new "
                 "puzzle. A larger board or another recipe holds more.",
+                is_dry=True,
             )
         if self._max_seeds is not None and self.seeds >= self._max_seeds:
             return self._exhausted(f"The budget of {self._max_seeds:,} seeds is spent", "Raise --max-seeds.")

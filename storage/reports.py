@@ -6,20 +6,20 @@ from math import inf
 from sqlmodel import and_, col, or_, select
 
 from puzzlefarm import outcomes
-from puzzlefarm.figures import roughly
+from puzzlefarm.figures import rough_range
 from puzzlefarm.forecasts import Forecast
 from puzzlefarm.models import Json
 from storage.bank import Bank
+from storage.curves import drop_stale_curve, forecast_of, is_described
 from storage.jobs import UNENDED
-from storage.tables import Job, JobState, Tally
-from storage.tallies import forecast_of
+from storage.tables import GameRow, Job, JobState, Tally
 
 
 @dataclass(frozen=True)
 class Report:
     job: Job
     live: int
-    """The live puzzles of its recipe, whichever job banked them."""
+    """The live puzzles of its recipe today, whichever job banked them."""
     forecast: Forecast | None = None
     held_up: str | None = None
     """Why an active job cannot move."""
@@ -65,7 +65,25 @@ class Report:
     def progress(self) -> tuple[int, int]:
         """How far it is, and its goal: in live puzzles for a count, else in seeds."""
         job = self.job
-        return (job.seeds, job.seeds_due) if job.count is None else (min(self.live, job.count), job.count)
+        if job.count is None:
+            return job.seeds, job.seeds_due
+        if not self.has_ended:
+            reached = self.live
+        elif job.live_at_end is not None:
+            reached = job.live_at_end
+        else:
+            # Format 0003 did not keep the stock at a job's end.
+            reached = job.count if job.state == JobState.DONE else self.accepted
+        return min(reached, job.count), job.count
+
+    @property
+    def progress_unit(self) -> str:
+        job = self.job
+        if job.count is None:
+            return "seeds"
+        if not self.has_ended:
+            return "live"
+        return "banked" if job.live_at_end is None and job.state != JobState.DONE else "live at end"
 
     @property
     def pace(self) -> float:
@@ -106,14 +124,22 @@ class Report:
         return self.forecast.holds(self.job.dry_floor / self.job.dry_window) if self.forecast else inf
 
     @property
+    def holds_more(self) -> tuple[int, int] | None:
+        """The least and the most that its recipe is forecast to bank before it runs dry."""
+        if self.forecast is None or self._holds == inf:
+            return None
+        least, most = self.forecast.holds_between(self.job.dry_floor / self.job.dry_window)
+        return round(least), round(most)
+
+    @property
     def warning(self) -> str | None:
         """That its quota looks out of reach."""
-        count = self.job.count
-        if self.has_ended or count is None or self.live + self._holds >= count:
+        count, more = self.job.count, self.holds_more
+        if self.has_ended or count is None or more is None or self.live + more[1] >= count:
             return None
         return (
             f"The quota of {count:,} looks out of reach: the recipe is running dry, and is forecast to "
-            f"hold about {roughly(self.live + self._holds)} in all."
+            f"hold {rough_range(self.live + more[0], self.live + more[1])} in all."
         )
 
     def to_dict(self) -> Json:
@@ -132,6 +158,8 @@ class Report:
             "cpu_seconds": round(job.cpu_seconds, 6),
             "quota": {"seeds": [job.first, job.last + 1]} if job.count is None else {"count": job.count},
             "live": self.live,
+            "live_at_end": job.live_at_end,
+            "holds_more": self.holds_more and list(self.holds_more),
             "priority": job.priority,
             "reason": self.reason,
             "warning": self.warning,
@@ -145,7 +173,12 @@ OF_ITS_RECIPE = and_(Tally.game == Job.game, Tally.recipe == Job.recipe)
 
 def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> list[Report]:
     """Oldest first: one job, or all, or all that have not ended and the last few that have."""
-    query = select(Job, Tally).join(Tally, OF_ITS_RECIPE).order_by(col(Job.id))
+    query = (
+        select(Job, Tally, GameRow.epoch)
+        .join(Tally, OF_ITS_RECIPE)
+        .join(GameRow, col(GameRow.name) == Job.game)
+        .order_by(col(Job.id))
+    )
     if job_id is not None:
         query = query.where(Job.id == job_id)
     if most_ended is not None:
@@ -154,9 +187,12 @@ def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None =
         query = query.where(or_(unended, col(Job.id).in_(latest)))
     with bank.reading() as session:
         rows = session.exec(query).all()
-    return [
-        Report(job, tally.live, forecast_of(tally) if job.state in UNENDED else None) for job, tally in rows
-    ]
+    return [Report(job, tally.live, _forecast_for(job, tally, epoch)) for job, tally, epoch in rows]
+
+
+def _forecast_for(job: Job, tally: Tally, epoch: int) -> Forecast | None:
+    drop_stale_curve(tally, epoch)
+    return forecast_of(tally) if job.state in UNENDED and is_described(tally, job.signature) else None
 
 
 def read_report(bank: Bank, job_id: int) -> Report:

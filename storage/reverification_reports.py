@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sqlmodel import col, func, or_, select
+from sqlmodel import Session, col, func, or_, select
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import BadInput
@@ -110,14 +110,34 @@ def totals_of(reports: Sequence[ReverificationReport]) -> dict[str, int]:
 
 
 def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
-    """Those under way or held for a blocked worker, and the last that ended for each game's whole bank."""
+    """Those under way or held for a blocked worker, and the last result for each game's whole bank."""
     under_way = col(Reverification.state).in_(UNDER_WAY)
     last_ended = select(func.max(Reverification.id)).where(~under_way, col(Reverification.suspect).is_(None))
     wanted = or_(
         under_way, IS_HELD_SUSPICION, col(Reverification.id).in_(last_ended.group_by(Reverification.game))
     )
     with bank.reading() as session:
-        return session.exec(select(Reverification).where(wanted).order_by(col(Reverification.id))).all()
+        rows = session.exec(select(Reverification).where(wanted).order_by(col(Reverification.id))).all()
+        return [_last_result(session, row) for row in rows]
+
+
+def _last_result(session: Session, row: Reverification) -> Reverification:
+    """A success that had nothing to check confirms the last one that had, and is shown as a note on it."""
+    if row.state != ReverificationState.DONE or row.checked or row.ended_at is None:
+        return row
+    earlier = select(Reverification).where(
+        Reverification.game == row.game,
+        Reverification.state == ReverificationState.DONE,
+        Reverification.checked > 0,
+        col(Reverification.suspect).is_(None),
+    )
+    result = session.exec(earlier.order_by(col(Reverification.id).desc()).limit(1)).first()
+    if result is None:
+        return row
+    session.expunge(result)
+    result.reason = f"A later run, at {in_iso(row.ended_at)}, found nothing more to check."
+    result.warnings = row.warnings
+    return result
 
 
 def awaiting_a_check(row: GameRow, outlines: Iterable[Outline[Listing]]) -> int | None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, func, select
 
 from puzzlefarm import outcomes
-from puzzlefarm.forecasts import Curve, Forecast, forecast_from
 from storage.bank import Bank
+from storage.curves import drop_stale_curve
 from storage.tables import GameRow, Range, RangeState, Tally
 
 RECENT_TRIES = 10_000
@@ -48,40 +48,19 @@ class Recent:
         return tries, made, accepted
 
 
-class CurveKeeper:
-    """Notes how many were banked at set numbers made, so that the curve is the same on any farm."""
-
-    def __init__(self, tally: Tally) -> None:
-        *self._milestones, (self._made, self._accepted) = tally.curve or [[0, 0]]
-
-    def count(self, accepted: bool) -> None:
-        last = self._milestones[-1][0] if self._milestones else 0
-        if self._made >= last + max(10, last // 10):
-            self._milestones.append([self._made, self._accepted])
-        self._made += 1
-        self._accepted += accepted
-
-    @property
-    def points(self) -> list[list[int]]:
-        return [*self._milestones, [self._made, self._accepted]]
-
-
-def curve_of(tally: Tally) -> Curve:
-    return [[0, 0], *tally.curve]
-
-
-def forecast_of(tally: Tally) -> Forecast | None:
-    return forecast_from(curve_of(tally))
-
-
-def extend_timeline(tally: Tally, started: float, time: float) -> None:
-    """Add the totals as they are now. The work behind them began at `started`."""
-    points = list(tally.timeline or [[started, 0, 0]])
+def extend_timeline(tally: Tally, time: float, busy_seconds: float) -> None:
+    """Add a point of running totals: [time, tries, made, seconds at work]. Format 0003 kept only three."""
+    points = list(tally.timeline or [[round(time - busy_seconds, 2), 0, 0, 0]])
+    busy_seconds += points[-1][3] if len(points[-1]) > 3 else 0
     if len(points) > 1 and time - points[-2][0] < _TIMELINE_SECONDS:
         points.pop()
-    points.append([round(time, 2), sum(tally.outcomes.values()), outcomes.made(tally.outcomes)])
-    half = _TIMELINE_POINTS // 2
-    tally.timeline = points[:half:2] + points[half:] if len(points) > _TIMELINE_POINTS else points
+    tries, made = sum(tally.outcomes.values()), outcomes.made(tally.outcomes)
+    points.append([round(time, 2), tries, made, round(busy_seconds, 3)])
+    if len(points) > _TIMELINE_POINTS:
+        # Joining the shortest two steps of the older half keeps them even, and keeps the edges of idle time.
+        older = range(1, _TIMELINE_POINTS // 2)
+        del points[min(older, key=lambda place: points[place + 1][0] - points[place - 1][0])]
+    tally.timeline = points
 
 
 def count_scores(counts: Mapping[str, int], scores: Iterable[tuple[float, int]]) -> dict[str, int]:
@@ -108,8 +87,10 @@ class Totals:
 def read_totals(bank: Bank) -> Totals:
     with bank.reading() as session:
         ranges = session.exec(select(Range.state, func.count()).group_by(Range.state)).all()
-        return Totals(
-            list(session.exec(select(GameRow).order_by(GameRow.name))),
-            list(session.exec(select(Tally).order_by(col(Tally.game), col(Tally.recipe)))),
-            dict.fromkeys(RangeState, 0) | dict(ranges),
-        )
+        tallies = list(session.exec(select(Tally).order_by(col(Tally.game), col(Tally.recipe))))
+        games = list(session.exec(select(GameRow).order_by(GameRow.name)))
+    # A stale curve stays in the bank until its recipe's next job. These copies are no longer in a session.
+    epochs = {game.name: game.epoch for game in games}
+    for tally in tallies:
+        drop_stale_curve(tally, epochs[tally.game])
+    return Totals(games, tallies, dict.fromkeys(RangeState, 0) | dict(ranges))

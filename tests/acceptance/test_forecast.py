@@ -1,7 +1,8 @@
 import pytest
 
+from storage.curves import forecast_of
 from storage.schema import open_bank
-from storage.tallies import forecast_of, read_totals
+from storage.tallies import read_totals
 from tests.servers import wait_until
 
 

@@ -11,6 +11,10 @@ from urllib.parse import urlencode
 import pytest
 import yaml
 
+from monitoring.server import listen, make_site, serve_in_background
+from puzzlefarm.settings import Settings
+from storage.schema import open_bank
+from tests.by_hand import HandFarm
 from tests.servers import PostgreSQL, Server, free_port, program, wait_until
 from tests.shell import ROOT, fetch
 from tests.standing import StandingFarm
@@ -57,7 +61,7 @@ class Prometheus(Server):
 
 
 def filled_in(query, **chosen):
-    values = {one["name"]: one["allValue"] for one in VARIABLES} | {"__rate_interval": "1m"} | chosen
+    values = {one["name"]: one["allValue"] for one in VARIABLES} | chosen
     return re.sub(r"\$(\w+)", lambda match: values[match[1]], query)
 
 
@@ -102,6 +106,53 @@ def test_every_query_goes_to_the_provisioned_data_source():
     assert source["jsonData"]["timeInterval"] == scraping["scrape_interval"]
 
 
+def test_a_job_between_two_scrapes_shows_in_full_but_older_work_does_not(tmp_path):
+    with (
+        open_bank(tmp_path / "before.db", create=True) as before,
+        open_bank(tmp_path / "after.db", create=True) as after,
+    ):
+        HandFarm(before).run("seiche", "four-fish", count=5)
+        farm = HandFarm(after)
+        farm.run("seiche", "four-fish", count=5)
+        farm.add_worker("second")
+        report = farm.run(count=30)
+        farm.reverify(everything=True)
+
+        # The monitor goes from one bank to the other at a stroke, so no scrape can see the job under way.
+        served = [before]
+        with listen("127.0.0.1", 0) as listener, Prometheus(listener.getsockname()[1]) as prometheus:
+            server, thread = serve_in_background(make_site(lambda: served[-1], Settings()), listener)
+            try:
+                wait_until(lambda: prometheus.now("outcome:puzzlefarm_tries:rate5m"))
+                served.append(after)
+                wait_until(
+                    lambda: prometheus.now(
+                        'count_over_time(outcome:puzzlefarm_tries:rate5m{game="sums"}[1m]) > 1'
+                    )
+                )
+                check_the_panels_of_a_small_job(prometheus, report)
+            finally:
+                server.should_exit = True
+                thread.join()
+
+
+def check_the_panels_of_a_small_job(prometheus, report):
+    def shown(title, label, game="sums"):
+        (query,) = (panel["targets"][0]["expr"] for panel in PANELS if panel["title"] == title)
+        return {
+            labels[label]: value for labels, value in prometheus.now(filled_in(query, game=game)) if value
+        }
+
+    a_second = {outcome: count / 300 for outcome, count in report["outcomes"].items()}
+    assert shown("Outcomes", "outcome") == pytest.approx(a_second)
+    assert shown("CPU a banked puzzle", "recipe") == {
+        "plenty": pytest.approx(report["cpu_seconds"] / 30, abs=1e-6)
+    }
+    assert shown("Range duration", "game")["sums"] > 0
+    assert shown("Results in the last day", "result") == {"ok": 30}
+    assert shown("Outcomes", "outcome", game="seiche") == {}
+
+
 def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_down(shell, redis):
     port = free_port()
     with Prometheus(port) as prometheus, PostgreSQL() as database:
@@ -125,7 +176,7 @@ def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_dow
         chosen = {variable["name"]: choices(prometheus, variable) for variable in VARIABLES}
         assert chosen == {"game": ["seiche"], "recipe": ["six-fish"]}
         assert panels_without_data(prometheus, game="seiche", recipe="six-fish") == []
-        assert "Acceptance" in panels_without_data(prometheus, recipe="another")
+        assert "Recent acceptance" in panels_without_data(prometheus, recipe="another")
         assert prometheus.firing() == {"WorkerBlocked"}
 
         headline = PANELS[0]["targets"][0]["expr"]

@@ -18,7 +18,7 @@ def test_metrics_equal_the_reports(farm):
     farm.run(count=3)
     scrape, recipe = Scrape(exposition(farm.bank).decode()), {"game": "seiche", "recipe": "six-fish"}
     outcomes = sum((Counter(report["outcomes"]) for report in reports), Counter())
-    assert scrape.by("outcome", "tries_total", **recipe) == outcomes
+    assert Counter(scrape.by("outcome", "tries_total", **recipe)) == outcomes
     assert scrape.by("state", "puzzles", **recipe) == {"live": 250, "quarantined": 0}
     cpu_seconds = sum(report["cpu_seconds"] for report in reports)
     assert scrape.value("cpu_seconds_total", **recipe) == pytest.approx(cpu_seconds, abs=1e-5)
@@ -28,6 +28,15 @@ def test_metrics_equal_the_reports(farm):
     assert scrape.value("acceptance_ratio", **recipe) == 250 / outcomes.total()
     assert scrape.value("range_duration_seconds_count", game="sums") == 1
     assert scrape.by("state", "workers")["working"] == 1
+
+
+def test_counters_are_there_at_zero_before_a_job_starts(farm):
+    farm.submit(count=5)
+    scrape = Scrape(exposition(farm.bank).decode())
+    assert (
+        scrape.value("tries_total", outcome="accepted") == scrape.value("tries_total", outcome="crashed") == 0
+    )
+    assert scrape.value("range_duration_seconds_count") == 0
 
 
 def test_acceptance_falls_as_a_recipe_runs_dry(bank):
@@ -53,7 +62,7 @@ def test_run_and_monitor_serve_metrics_that_promtool_accepts(shell):
     wait_until(lambda: fetch(port, "/healthz")[0] == 200)
     after = fetch(port, "/metrics")[1]
     (report,) = shell.run("status --json").json()["jobs"]
-    assert Scrape(after).by("outcome", "tries_total") == report["outcomes"]
+    assert Counter(Scrape(after).by("outcome", "tries_total")) == Counter(report["outcomes"])
     assert Scrape(during).by("state", "workers")["working"] == 1
     for text in (during, after):
         checked = subprocess.run([promtool, "check", "metrics"], input=text, capture_output=True, text=True)
@@ -72,6 +81,8 @@ def test_jobs_and_the_forecast_are_gauges(bank):
     assert scrape.by("state", "jobs") == {"queued": 0, "running": 1, "paused": 0}
     assert scrape.value("quota_out_of_reach", recipe="few") == 1
     assert scrape.value("forecast_puzzles") < 10
+    bounds = scrape.by("bound", "forecast_range_puzzles")
+    assert bounds["low"] <= scrape.value("forecast_puzzles") <= bounds["high"] < 20
     assert 0 <= scrape.value("job_idle_seconds") < 300
     steer_job(bank, job, "paused")
     scrape = Scrape(exposition(bank).decode())
@@ -83,5 +94,9 @@ def test_a_second_game_has_rejections_of_its_own_and_never_banks_an_unfair_run(f
     unfair = farm.run("slidesmith", "easy+fair=false", seeds=range(60))
     scrape = Scrape(exposition(farm.bank).decode())
     assert scrape.value("tries_total", game="slidesmith", recipe="hard", outcome="wrong-finish") > 0
-    assert scrape.value("tries_total", outcome="failed-check") == 60 - unfair["live"] > 30
+    assert (
+        scrape.value("tries_total", recipe=unfair["recipe"], outcome="failed-check")
+        == 60 - unfair["live"]
+        > 30
+    )
     assert all(check(record).ok for record in farm.export())

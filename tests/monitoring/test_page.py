@@ -1,5 +1,8 @@
 """The dashboard, in a real Chromium."""
 
+import re
+import signal
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +10,7 @@ from storage.schema import open_bank
 from tests.browser import chromium
 from tests.by_hand import HandFarm
 from tests.publishing.studio import Studio, chapter
-from tests.servers import PASSWORD, PostgreSQL
+from tests.servers import PASSWORD, PostgreSQL, free_port, wait_until
 from tests.shell import Shell, fetch
 
 HOSTILE = '<img src=x onerror="alert(1)">&amp;'
@@ -80,7 +83,10 @@ def test_it_shows_jobs_recipes_workers_and_the_last_reverification(page, busy):
     expect(card.locator("tr", has_text="Banked")).to_contain_text(
         f"{sum(one['accepted'] for one in outcomes):,}"
     )
-    expect(card).to_contain_text("It holds about")
+    expect(card).to_contain_text(re.compile(r"It holds [\d,]+ to [\d,]+ more"))
+    expect(card).to_contain_text("Lifetime yield")
+    ended = page.locator(".job", has_text="1,500 of 1,500 live at end")
+    expect(ended).to_contain_text(f"yield {farm.report(2).yield_:.1%}")
     expect(card.locator("svg.chart")).to_have_count(3)
     expect(page.locator("#workers li", has_text="first")).to_contain_text("working")
     expect(page.locator("#reverification")).to_contain_text("30 checked")
@@ -145,7 +151,7 @@ def test_a_bank_of_collections_alone_shows_them_on_a_phone_with_names_as_text(pa
         HandFarm(bank).sql("UPDATE slots SET problems = 'too-large' WHERE place = 2")
     page.reload()
     expect(page.locator("#summary")).to_contain_text(f"'{name}' needs repair: level 2 is quarantined")
-    expect(page.locator(".banner code")).to_have_text("puzzlefarm repair")
+    expect(page.locator("#summary .banner code")).to_have_text("puzzlefarm repair")
     expect(page.locator(".collection h3")).to_have_text([name, "daily"])
     expect(page.locator(".chapters bdi")).to_have_text([name, "Later"])
     assert name in page.locator(".column title").first.text_content()
@@ -163,6 +169,49 @@ def test_an_empty_bank_says_what_to_do_and_the_page_fills_by_itself(page, shell,
     expect(page.locator("#live-puzzles")).to_have_text("5")
     expect(page.locator("#summary")).to_contain_text("All is well")
     expect(page.locator(".puzzle")).to_have_count(5)
+
+
+def test_a_refresh_keeps_the_focus_and_says_that_it_waits_for_a_selection(page, shell):
+    with open_bank(shell.folder / "puzzlefarm.db", create=True) as bank:
+        farm = HandFarm(bank)
+        farm.run(count=5)
+        page.goto(f"http://127.0.0.1:{shell.monitor('sqlite:///puzzlefarm.db')}/")
+        link = page.locator(".recipe h3 a", has_text="plenty")
+        link.focus()
+        # The new recipe's card goes above the one that has the focus.
+        farm.run(recipe="few", count=2)
+        expect(page.locator("#live-puzzles")).to_have_text("7")
+        expect(link).to_be_focused()
+
+        page.locator("#live-puzzles").select_text()
+        farm.run(count=6)
+        expect(page.locator("#paused")).to_be_visible()
+        assert page.evaluate("getSelection().toString()") == "7"
+        page.evaluate("getSelection().removeAllRanges()")
+        expect(page.locator("#live-puzzles")).to_have_text("8")
+        expect(page.locator("#paused")).to_be_hidden()
+
+
+@pytest.mark.parametrize(("ending", "status"), [("done", 0), ("paused", 130)])
+def test_when_a_run_ends_its_page_shows_the_result_even_in_a_hidden_tab(page, shell, ending, status):
+    port = free_port()
+    run = shell.start("run sums slow --workers 1 --count 1000000 --port", port)
+    wait_until(lambda: "pill running" in fetch(port, "/")[1])
+    page.goto(f"http://127.0.0.1:{port}/")
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
+    if ending == "done":
+        with open_bank(shell.folder / "puzzlefarm.db") as bank:
+            HandFarm(bank).sql("UPDATE jobs SET count = 1")
+    else:
+        run.signal_group(signal.SIGINT)
+    run.finish(status)
+    expect(page.locator(".job .pill")).to_have_text(ending)
+    with page.expect_event("requestfailed"):
+        page.evaluate("delete document.hidden")
+    page.wait_for_timeout(200)
+    expect(page.locator("#ended")).to_be_visible()
+    assert page.locator("#stale").is_hidden()
+    page.faults[:] = [fault for fault in page.faults if "ERR_CONNECTION_REFUSED" not in str(fault)]
 
 
 def test_with_the_database_down_nothing_reports_zeros_and_all_recovers(page, shell):

@@ -4,8 +4,8 @@ from math import inf
 import pytest
 
 from puzzlefarm.forecasts import Forecast, forecast_from
+from storage.curves import CurveKeeper, forecast_of
 from storage.tables import Tally
-from storage.tallies import CurveKeeper, forecast_of
 
 
 def drawn_from(pool, made, seed=0):
@@ -21,6 +21,20 @@ def drawn_from(pool, made, seed=0):
 
 def test_there_is_no_forecast_from_a_handful():
     assert forecast_of(drawn_from(1000, 99)) is None
+
+
+def test_a_short_stretch_with_next_to_nothing_new_is_no_evidence_but_a_long_one_is():
+    assert forecast_from([[0, 0], [500, 0]]) is None
+    assert forecast_from([[0, 0], [200, 1], [500, 2]]) is None
+    assert forecast_from([[0, 0], [5000, 0]]).holds_between(0.001) == (0, 0)
+
+
+@pytest.mark.parametrize("made", [2000])
+def test_the_range_covers_a_recipe_whose_puzzles_are_equally_likely(made):
+    tally = drawn_from(3000, made)
+    least, most = forecast_of(tally).holds_between(0.001)
+    left = 3000 - tally.outcomes["accepted"]
+    assert left / 3 < least < left < most
 
 
 def test_a_recipe_that_never_repeats_shows_no_end():

@@ -1,5 +1,6 @@
 from puzzlefarm.makers import maker_for
-from storage.tallies import forecast_of, read_totals
+from storage.curves import forecast_of
+from storage.tallies import read_totals
 from tests.by_hand import HandFarm
 
 
@@ -45,6 +46,6 @@ def test_seeds_that_make_again_what_they_banked_before_are_no_sign_of_running_dr
     farm = HandFarm(bank, dry_window=100, dry_floor=3, range_seeds=100)
     farm.run(count=600)
     farm.reverify(score_base=7)
-    report = farm.run(count=650)
-    assert (report["state"], report["seeds"], report["outcomes"]["duplicate"]) == ("done", 650, 600)
+    report = farm.run(count=950)
+    assert (report["state"], report["seeds"], report["outcomes"]["duplicate"]) == ("done", 950, 600)
     assert forecast_of(read_totals(bank).tallies[0]).share == 1

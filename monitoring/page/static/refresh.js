@@ -1,31 +1,83 @@
 // Brings the figures up to date. The gallery is left alone once it shows puzzles, since someone may be reading it.
 const SECONDS = 3;
-const stale = document.getElementById("stale");
+const FOCUSABLE = "a[href], button, input, select, summary, [tabindex]";
+const [stale, ended, paused] = ["stale", "ended", "paused"].map(id => document.getElementById(id));
 
-async function refresh() {
-  const response = await fetch(location.href, { signal: AbortSignal.timeout(20000) });
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok) throw new Error(fresh.querySelector("#unavailable p")?.textContent ?? response.statusText);
+let waiting = null; // The newest page that has been fetched but not shown.
+let results = 0; // How many runs have sent their result.
+let isAwaitingResult = false;
+
+async function pageIn(response) {
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok) throw new Error(page.querySelector("#unavailable p")?.textContent ?? response.statusText);
+  return page;
+}
+
+// Replacing an element drops its focus, so the focus is given to the element that takes its place.
+function replaceKeepingFocus(part, fresh) {
+  const focused = document.activeElement;
+  const nameOf = one => [one.tagName, one.id, one.getAttribute("href"), one.name].join();
+  const alike = root => [...root.querySelectorAll(FOCUSABLE)].filter(one => nameOf(one) === nameOf(focused));
+  const place = focused ? alike(part).indexOf(focused) : -1;
+  part.replaceWith(fresh);
+  if (place >= 0) alike(fresh)[place]?.focus({ preventScroll: true });
+}
+
+// Replacing selected text would drop the selection, so the new page waits until there is none.
+function showWaiting() {
+  if (!waiting) return;
   if (!document.getElementById("live")) return location.reload();
   const galleryIsIdle = !document.querySelector(".puzzle, #gallery form:focus-within") && !location.search;
-  for (const id of galleryIsIdle ? ["live", "gallery"] : ["live"]) {
-    const part = document.getElementById(id);
-    if (getSelection().isCollapsed || !part.contains(getSelection().anchorNode)) part.replaceWith(fresh.getElementById(id));
+  const parts = (galleryIsIdle ? ["live", "gallery"] : ["live"]).map(id => document.getElementById(id));
+  const selection = getSelection();
+  paused.hidden = selection.isCollapsed || !parts.some(part => selection.containsNode(part, true));
+  if (!paused.hidden) return;
+  for (const part of parts) replaceKeepingFocus(part, waiting.getElementById(part.id));
+  waiting = null;
+}
+
+function show(page, isResult) {
+  waiting = page;
+  stale.hidden = true;
+  ended.hidden = !isResult;
+  showWaiting();
+}
+
+// The server of `run` answers this when the run ends, just before it stops. A monitor answers with no content.
+async function awaitResult() {
+  if (isAwaitingResult) return;
+  isAwaitingResult = true;
+  try {
+    const response = await fetch(`result${location.search}`, { cache: "no-store" });
+    if (response.status !== 204) {
+      show(await pageIn(response), true);
+      results += 1;
+    }
+  } catch {
+    // The next refresh reports what is wrong, or asks again.
   }
+  isAwaitingResult = false;
 }
 
 async function keepFresh() {
-  if (!document.hidden) {
-    try {
-      await refresh();
-      stale.hidden = true;
-    } catch (error) {
-      const cause = error.name === "Error" ? error.message : "The monitor does not answer.";
-      stale.textContent = `These figures are out of date. ${cause}`;
+  const resultsBefore = results;
+  try {
+    if (!document.hidden) {
+      const page = await pageIn(await fetch(location.href, { signal: AbortSignal.timeout(20000) }));
+      // A result that came meanwhile is newer than this page.
+      if (results === resultsBefore) show(page, false);
+      awaitResult();
+    }
+  } catch (error) {
+    const hasAnswered = error.name === "Error";
+    if (hasAnswered || ended.hidden) {
+      stale.textContent = `These figures are out of date. ${hasAnswered ? error.message : "The monitor does not answer."}`;
       stale.hidden = !document.getElementById("live");
     }
   }
   setTimeout(keepFresh, SECONDS * 1000);
 }
 
+document.addEventListener("selectionchange", showWaiting);
+awaitResult();
 setTimeout(keepFresh, SECONDS * 1000);

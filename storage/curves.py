@@ -1,0 +1,89 @@
+"""Each recipe's curve of puzzles banked against puzzles made, from which its forecast comes.
+
+A curve describes one output, admitted to one live set. When either changes it says nothing of what is
+left, so it starts afresh.
+"""
+
+import json
+from dataclasses import replace
+from typing import NamedTuple
+
+from puzzlefarm.forecasts import Curve, Forecast, forecast_from
+from storage.tables import Tally
+
+
+class _Basis(NamedTuple):
+    """What `Tally.curve_basis` holds, as JSON."""
+
+    epoch: int = 0
+    signature: str | None = None
+    dry_share: float | None = None
+    """The threshold at which a job found the recipe dry, if one has."""
+
+
+def _basis_of(tally: Tally) -> _Basis:
+    """Format 0003 kept no basis. Its curves are trusted in a game whose epoch has never risen."""
+    return _Basis(**json.loads(tally.curve_basis or "{}"))
+
+
+def _store(tally: Tally, basis: _Basis) -> None:
+    tally.curve_basis = json.dumps(basis._asdict())
+
+
+def drop_curve(tally: Tally) -> None:
+    tally.curve, tally.curve_basis = [], None
+
+
+def drop_stale_curve(tally: Tally, epoch: int, signature: str | None = None) -> None:
+    """Drop a curve of another live set, or of another output than that of `signature`."""
+    basis = _basis_of(tally)
+    if basis.epoch != epoch or (signature and basis.signature not in (None, signature)):
+        drop_curve(tally)
+
+
+def curve_of(tally: Tally) -> Curve:
+    return [[0, 0], *tally.curve]
+
+
+def forecast_of(tally: Tally) -> Forecast | None:
+    """For a tally whose curve is not stale, such as those of `read_totals`."""
+    forecast, dry_share = forecast_from(curve_of(tally)), _basis_of(tally).dry_share
+    if dry_share is None:
+        return forecast
+    # The fitted line lags behind the share, which a job has seen to be below the threshold.
+    forecast = forecast or Forecast(dry_share, 1)
+    return replace(forecast, share=min(forecast.share, dry_share))
+
+
+def is_described(tally: Tally, signature: str) -> bool:
+    """Whether the curve is of this output. A job may be waiting behind one that has another."""
+    return _basis_of(tally).signature in (None, signature)
+
+
+class CurveKeeper:
+    """Notes how many were banked at set numbers made, so that the curve is the same on any farm."""
+
+    def __init__(self, tally: Tally) -> None:
+        *self._milestones, (self._made, self._accepted) = tally.curve or [[0, 0]]
+
+    def count(self, accepted: bool) -> None:
+        last = self._milestones[-1][0] if self._milestones else 0
+        if self._made >= last + max(10, last // 10):
+            self._milestones.append([self._made, self._accepted])
+        self._made += 1
+        self._accepted += accepted
+
+    @property
+    def points(self) -> list[list[int]]:
+        return [*self._milestones, [self._made, self._accepted]]
+
+
+def save_curve(tally: Tally, points: list[list[int]], epoch: int, signature: str) -> None:
+    tally.curve = points
+    _store(tally, _basis_of(tally)._replace(epoch=epoch, signature=signature))
+
+
+def mark_dry(tally: Tally, dry_share: float) -> None:
+    """Admission can only lower the share of new puzzles, so this holds as long as the curve does."""
+    basis = _basis_of(tally)
+    _store(tally, basis._replace(dry_share=min(dry_share, basis.dry_share or dry_share)))
