@@ -1,30 +1,13 @@
-"""docker-compose.yml, without a container engine: it is validated, and its services run as processes."""
+"""docker-compose.yml is validated here without a container engine. `test_image.py` runs its services."""
 
-import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.servers import PASSWORD, PostgreSQL, free_port, program, wait_until
-from tests.shell import COMMAND, ROOT, Started
-
-SECRETS = ("POSTGRES_PASSWORD", "REDIS_PASSWORD", "GRAFANA_PASSWORD")
-PASSWORDS = "".join(f"{name}={PASSWORD}\n" for name in SECRETS)
-
-
-def compose_config(folder, dot_env):
-    shutil.copy(ROOT / "docker-compose.yml", folder)
-    (folder / ".env").write_text((ROOT / ".env.example").read_text() + dot_env)
-    return subprocess.run([program("docker-compose"), "config"], cwd=folder, capture_output=True, text=True)
-
-
-def services_of(folder, dot_env=PASSWORDS):
-    config = compose_config(folder, dot_env)
-    assert config.returncode == 0, config.stderr
-    return yaml.safe_load(config.stdout)["services"]
+from tests.compose import PASSWORDS, SECRETS, compose_config, services_of
+from tests.servers import PASSWORD
+from tests.shell import ROOT
 
 
 def addresses(service):
@@ -97,37 +80,3 @@ def test_grafana_is_given_its_password_and_dashboard_and_finds_prometheus(tmp_pa
     (source,) = provisioned("datasources")["datasources"]
     ready = services["prometheus"]["healthcheck"]["test"][-1]
     assert ready.replace("127.0.0.1", "prometheus") == f"{source['url']}/-/ready"
-
-
-def test_the_projects_services_work_by_the_files_own_commands_and_environment(shell, redis):
-    services = {name: service for name, service in services_of(shell.folder).items() if "build" in service}
-    assert services.keys() == {"scheduler", "worker", "monitor"}
-    with PostgreSQL() as server:
-        server.new_database("farm")
-        # Only what the container network would supply differs: where the servers are, and a free port.
-        places = {"postgres:5432": f"127.0.0.1:{server.port}", "redis:6379": f"127.0.0.1:{redis.port}"}
-        places |= {"0.0.0.0": "127.0.0.1", "9400": str(free_port())}
-        base = {key: value for key, value in shell.env.items() if key in ("HOME", "PUZZLEFARM_CACHE")}
-        base["PATH"] = f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"
-
-        def environment(name):
-            values = {key: str(value) for key, value in services[name]["environment"].items()}
-            for there, here in places.items():
-                values = {key: value.replace(there, here) for key, value in values.items()}
-            return base | values
-
-        def is_healthy(name):
-            kind, *command = services[name]["healthcheck"]["test"]
-            assert kind == "CMD"
-            return subprocess.run(command, env=environment(name), capture_output=True).returncode == 0
-
-        assert not any(map(is_healthy, services))
-        for place, name in enumerate([*services, "worker"]):
-            shell.started.append(Started(services[name]["command"], shell.folder, environment(name), place))
-        # A health check costs as much to start as a service does.
-        wait_until(lambda: all(started.err for started in shell.started))
-        for name in services:
-            wait_until(lambda name=name: is_healthy(name))
-        job = shell.run("submit seiche six-fish --count 500 --wait --json", **environment("scheduler")).json()
-        assert (job["state"], job["live"]) == ("done", 500)
-        wait_until(lambda: len(shell.run("status --json", **environment("scheduler")).json()["workers"]) == 2)

@@ -1,24 +1,13 @@
 """Copies that are installed outside the checkout. These tests need the package index."""
 
 import re
-import shutil
-import subprocess
 import sys
 
 import pytest
 
+from tests.image import call, uv
 from tests.servers import program
 from tests.shell import ROOT, Shell, fetch
-
-
-def call(*arguments, **options):
-    done = subprocess.run(arguments, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def uv():
-    return shutil.which("uv", path=ROOT / ".tools/bin") or program("uv")
 
 
 def install(folder, *requirements):
