@@ -83,7 +83,7 @@ class RecipeCard:
     def outlook(self) -> str:
         forecast = forecast_of(self.tally)
         if forecast is None:
-            since = " since the recipe or the live puzzles changed" if self._has_restarted else ""
+            since = " since the recipe or the live puzzles changed" if self.has_restarted else ""
             return f"Too few have been made{since} for a forecast."
         least, most = forecast.holds_between(self.dry_share)
         if not most:
@@ -100,7 +100,8 @@ class RecipeCard:
         return f"{holds}, and the next {roughly(least)} would take about {cost} of CPU."
 
     @property
-    def _has_restarted(self) -> bool:
+    def has_restarted(self) -> bool:
+        """Whether its curve leaves out puzzles that were made before some change."""
         return curve_of(self.tally)[-1][0] < self.made
 
     @property

@@ -39,8 +39,8 @@ class Forecast:
     """Of the next puzzles made, the share that will be new."""
     scale: float
     """The number banked over which that share falls by a factor of e. Infinite while it is not falling."""
-    fall: float = 0.0
-    """How far the logarithm of the share has fallen since the middle of the stretch that was fitted."""
+    straight_end: float = 0.0
+    """How many more are banked before the share is zero, if it falls in a straight line."""
 
     def banked_after(self, made: float) -> float:
         """How many more are banked when so many more are made."""
@@ -65,9 +65,7 @@ class Forecast:
         holds = self.holds(dry_share)
         if holds in (0, inf):
             return holds, holds
-        # This is where a straight line through the share of then and the share of now meets `dry_share`.
-        steepening = self.fall / expm1(self.fall) if self.fall else 1
-        least = _LOW_FACTOR * self.scale * steepening * (1 - dry_share / self.share)
+        least = _LOW_FACTOR * self.straight_end * (1 - dry_share / self.share)
         most = _HIGH_FACTOR * holds
         return max(0, least - _CHANCE * sqrt(least)), most + _CHANCE * sqrt(most)
 
@@ -87,11 +85,22 @@ def forecast_from(curve: Curve) -> Forecast | None:
         share = (banked - banked_before) / (made - made_before)
         return Forecast(share, inf if share else 1)
     # Near its end a small recipe falls faster than the line, which the latest stretch then shows.
-    made_before, banked_before = _since(curve, made * _LATEST)[0]
+    made_before, banked_before = split = _since(curve, made * _LATEST)[0]
     at_most = (banked - banked_before + 0.5) / (made - made_before)
     share = min(1.0, at_most, exp(line.log_share + line.slope * (banked - line.banked)))
-    fall = line.log_share - log(share)
-    return Forecast(share, (banked - line.banked) / fall, fall)
+    scale = (banked - line.banked) / (line.log_share - log(share))
+    return Forecast(share, scale, min(scale, _straight_end([recent[0], split, curve[-1]])))
+
+
+def _straight_end(points: Curve) -> float:
+    """Draw a line through the shares of the two stretches between three points, and follow it to zero."""
+    if points[0][0] == points[1][0]:
+        return 0
+    earlier, later = (_step_between(a, b) for a, b in pairwise(points))
+    if later.share >= earlier.share:
+        return inf
+    end = later.middle + later.share * (later.middle - earlier.middle) / (earlier.share - later.share)
+    return max(0, end - points[-1][1])
 
 
 def _since(curve: Curve, made: float) -> Curve:
@@ -126,13 +135,17 @@ class _Step:
     middle: float
 
     @property
+    def share(self) -> float:
+        return self.banked / self.made
+
+    @property
     def log_share(self) -> float:
-        return log(self.banked / self.made)
+        return log(self.share)
 
     @property
     def weight(self) -> float:
         """One over the variance of `log_share`, which is kept finite where all were new."""
-        return self.banked / max(1 - self.banked / self.made, 1 / self.made)
+        return self.banked / max(1 - self.share, 1 / self.made)
 
 
 def _steps_with_gains(curve: Curve) -> list[_Step]:
@@ -140,4 +153,8 @@ def _steps_with_gains(curve: Curve) -> list[_Step]:
     points = [point for place, point in enumerate(curve) if not place or point[1] > curve[place - 1][1]]
     if len(points) > 1:
         points[-1] = curve[-1]
-    return [_Step(b[0] - a[0], b[1] - a[1], (a[1] + b[1]) / 2) for a, b in pairwise(points)]
+    return [_step_between(a, b) for a, b in pairwise(points)]
+
+
+def _step_between(start: Sequence[int], end: Sequence[int]) -> _Step:
+    return _Step(end[0] - start[0], end[1] - start[1], (start[1] + end[1]) / 2)

@@ -117,7 +117,10 @@ class Report:
 
     @property
     def cpu_seconds_left(self) -> float | None:
-        return self.seeds_left * self.job.seed_seconds if self.seeds_left < inf else None
+        """None for a count that has no seeds yet, since nothing tells how many of them will be banked."""
+        job = self.job
+        is_known = job.count is None or job.seeds > 0
+        return self.seeds_left * job.seed_seconds if is_known and self.seeds_left < inf else None
 
     @property
     def _holds(self) -> float:

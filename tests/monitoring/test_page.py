@@ -214,6 +214,24 @@ def test_when_a_run_ends_its_page_shows_the_result_even_in_a_hidden_tab(page, sh
     page.faults[:] = [fault for fault in page.faults if "ERR_CONNECTION_REFUSED" not in str(fault)]
 
 
+def test_figures_that_a_selection_holds_are_not_called_the_result(page, shell):
+    port = free_port()
+    run = shell.start("run sums slow --workers 1 --count 1000000 --port", port)
+    wait_until(lambda: "pill running" in fetch(port, "/")[1])
+    page.goto(f"http://127.0.0.1:{port}/")
+    page.locator("#live-puzzles").select_text()
+    with page.expect_event("requestfailed"):
+        run.signal_group(signal.SIGINT)
+        run.finish(130)
+    expect(page.locator("#paused")).to_be_visible()
+    assert page.locator("#ended").is_hidden()
+    page.evaluate("getSelection().removeAllRanges()")
+    expect(page.locator("#ended")).to_be_visible()
+    expect(page.locator(".job .pill")).to_have_text("paused")
+    page.goto("about:blank")
+    page.faults[:] = [fault for fault in page.faults if "ERR_CONNECTION_REFUSED" not in str(fault)]
+
+
 def test_with_the_database_down_nothing_reports_zeros_and_all_recovers(page, shell):
     with PostgreSQL() as server:
         db = server.new_database()

@@ -29,7 +29,7 @@ def test_a_short_stretch_with_next_to_nothing_new_is_no_evidence_but_a_long_one_
     assert forecast_from([[0, 0], [5000, 0]]).holds_between(0.001) == (0, 0)
 
 
-@pytest.mark.parametrize("made", [2000])
+@pytest.mark.parametrize("made", [2000, 4000, 8000])
 def test_the_range_covers_a_recipe_whose_puzzles_are_equally_likely(made):
     tally = drawn_from(3000, made)
     least, most = forecast_of(tally).holds_between(0.001)

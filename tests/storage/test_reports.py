@@ -1,4 +1,4 @@
-"""What reports say of work that has ended."""
+"""What reports say of work that has ended, or has not begun."""
 
 import pytest
 
@@ -32,6 +32,11 @@ def test_a_job_that_goes_on_again_has_no_stock_at_its_end(farm):
     job = farm.run(count=100, max_seeds=12)["job"]
     assert farm.submit(count=100) == job
     assert farm.report(job).job.live_at_end is None
+
+
+def test_the_cost_of_a_count_is_not_forecast_before_its_first_seed(farm):
+    assert farm.report(farm.submit(count=100)).cpu_seconds_left is None
+    assert farm.report(farm.submit(seeds=range(100))).cpu_seconds_left > 0
 
 
 @pytest.mark.parametrize("between", [None, "held", "failed"])

@@ -6,6 +6,7 @@ const [stale, ended, paused] = ["stale", "ended", "paused"].map(id => document.g
 let waiting = null; // The newest page that has been fetched but not shown.
 let results = 0; // How many runs have sent their result.
 let isAwaitingResult = false;
+let hasEnded = false; // Whether the newest page is the result of a run.
 
 async function pageIn(response) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -34,12 +35,13 @@ function showWaiting() {
   if (!paused.hidden) return;
   for (const part of parts) replaceKeepingFocus(part, waiting.getElementById(part.id));
   waiting = null;
+  ended.hidden = !hasEnded;
 }
 
 function show(page, isResult) {
   waiting = page;
   stale.hidden = true;
-  ended.hidden = !isResult;
+  hasEnded = isResult;
   showWaiting();
 }
 
@@ -70,7 +72,7 @@ async function keepFresh() {
     }
   } catch (error) {
     const hasAnswered = error.name === "Error";
-    if (hasAnswered || ended.hidden) {
+    if (hasAnswered || !hasEnded) {
       stale.textContent = `These figures are out of date. ${hasAnswered ? error.message : "The monitor does not answer."}`;
       stale.hidden = !document.getElementById("live");
     }
