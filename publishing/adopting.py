@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
-from typing import Any
 
 from publishing.desk import Desk, Offer, at_desk
 from publishing.editions import WITHDRAWN
@@ -74,18 +73,20 @@ def _adopt(desk: Desk, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
             slot.problems, slot.evidence = outcome, evidence_of(SLOT_FAULTS[outcome])
         held[day, place] = slot
         added.append(slot)
-    _carry_version(contents.row, shipped[0].pack or {})
+    _carry_version(contents.row, shipped)
     desk.commit([Change(contents.row, added)])
     if astray := Contents(contents.row, [*contents.slots, *added]).out_of_order:
         log.warning("%s does not climb at %s.", quoted(contents.row.name), listed(astray))
     return added
 
 
-def _carry_version(row: Collection, pack: Mapping[str, Any]) -> None:
+def _carry_version(row: Collection, shipped: Sequence[Shipped]) -> None:
     """An app that has the pack must see the next one as newer."""
+    pack = shipped[0].pack or {}
     version = pack.get("version")
     if type(version) is int and row.version < version < 1 << 62:
-        row.version, row.digest = version, content_digest(pack.get("rules"), pack["puzzles"])
+        puzzles = [one.claim.source for one in shipped if one.pack is pack]
+        row.version, row.digest = version, content_digest(pack.get("rules"), puzzles)
 
 
 def _places(

@@ -21,7 +21,8 @@ class Entry:
     fault: str | None = None
     """Why nothing could be read here."""
     pack: Mapping[str, Any] | None = None
-    """The pack that the record is in."""
+    """The pack that the record is in. A long one omits its `puzzles`, and gets the keys that follow them
+    only once they have all been read."""
 
     def record(self) -> Mapping[str, Any]:
         if self.fault:

@@ -1,6 +1,5 @@
 """Finds where each grid starts and ends, in a run of rows."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
@@ -8,9 +7,11 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.formats import Fit
 from puzzlefarm.reading.entries import Entry
 from puzzlefarm.reading.recognition import Forms
-from puzzlefarm.reading.rows import BLANK, Row
+from puzzlefarm.reading.rows import BLANK, MOST_FILLED_SQUARES, MOST_SQUARES, Row
 
-LOOK_AHEAD = 64
+_LONGEST_SIDE = 32
+"""A larger grid is not solved to find its end."""
+LOOK_AHEAD = 2 * _LONGEST_SIDE
 """Rows enough to hold two of the largest grids."""
 
 
@@ -96,7 +97,9 @@ def _possible_ends(rows: Sequence[Row], side: int) -> list[int]:
 
 
 def _is_solved(rows: Sequence[Row], forms: Forms) -> bool:
-    return _fit(rows, forms) is Fit.LIKELY and forms.has_one_solution(_text(rows))
+    if not 2 <= len(rows) <= _LONGEST_SIDE or len(rows[0].squares) > _LONGEST_SIDE or _ragged(rows):
+        return False
+    return forms.is_sound_grid(_text(rows))
 
 
 def _spacing(rows: Sequence[Row]) -> int:
@@ -110,11 +113,12 @@ def _paragraph(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _usual_width(rows: Sequence[Row]) -> int:
-    return Counter(len(row.squares) for row in rows[:5]).most_common(1)[0][0]
+    widths = [len(row.squares) for row in rows[:5]]
+    return max(widths, key=widths.count)
 
 
 def _text(rows: Sequence[Row]) -> str:
-    return "\n".join(row.squares for row in rows)
+    return "\n".join([row.squares for row in rows])
 
 
 def _ragged(rows: Sequence[Row]) -> Row | None:
@@ -123,19 +127,22 @@ def _ragged(rows: Sequence[Row]) -> Row | None:
 
 
 def _fit(rows: Sequence[Row], forms: Forms) -> Fit:
-    return Fit.NONE if len(rows) < 2 or _ragged(rows) else forms.best(_text(rows))[0]
+    if len(rows) < 2 or _ragged(rows) or any(row.is_too_long for row in rows):
+        return Fit.NONE
+    return forms.best(_text(rows))[0]
 
 
 def _less_margins(rows: Sequence[Row], forms: Forms) -> str:
     """A sheet may have empty columns beside its grid."""
     text, side = _text(rows), len(rows)
-    squares = (
-        "\n".join(row.squares[start : start + side] for row in rows)
-        for start in range(len(rows[0].squares) - side + 1)
-        if not any((row.squares[:start] + row.squares[start + side :]).strip(BLANK) for row in rows)
-    )
     if forms.best(text)[0] > Fit.FAINT or any(BLANK in row.text for row in rows):
         return text
+    # The square must cover every column that holds anything.
+    width = len(rows[0].squares)
+    left = width - max(len(row.squares.lstrip(BLANK)) for row in rows)
+    right = max(len(row.squares.rstrip(BLANK)) for row in rows)
+    starts = range(max(right - side, 0), min(left, width - side) + 1)
+    squares = ("\n".join(row.squares[start : start + side] for row in rows) for start in starts)
     return next((square for square in squares if forms.best(square)[0] is Fit.LIKELY), text)
 
 
@@ -146,6 +153,9 @@ def _entry(rows: Sequence[Row], forms: Forms) -> Entry:
         return Entry(
             line, fault=f"Line {odd.line} has {len(odd.squares)} squares, but its grid is {usual} wide."
         )
+    if len(rows) > 1 and any(row.is_too_long for row in rows):
+        limit = f"{MOST_SQUARES:,} squares, of which {MOST_FILLED_SQUARES} may be filled"
+        return Entry(line, fault=f"A row of a grid has at most {limit}.")
     try:
         return Entry(
             line, forms.record(_less_margins(rows, forms) if len(rows) > 1 else rows[0].text.strip())

@@ -1,44 +1,67 @@
 """The records in JSON Lines, an array, a pack, or objects spread over several lines."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import cast
 
 from puzzlefarm.models import Json
-from puzzlefarm.reading.entries import NOT_A_RECORD, Entry
-from puzzlefarm.reading.scanning import Scanner
+from puzzlefarm.reading.entries import NOT_A_RECORD, TOO_LONG, Entry
+from puzzlefarm.reading.scanning import Scanner, TooLong
 
 
 def json_entries(scanner: Scanner, count: int) -> Iterator[Entry]:
     """The record, the array or the pack that is next. `count` entries came before."""
     if scanner.opens_array():
         yield from _array_entries(scanner, count)
+        return
+    try:
+        entry = scanner.entry_within_limit(scanner.line)
+    except TooLong:
+        yield from _long_pack_entries(scanner, count)
     else:
-        entry = scanner.entry(scanner.line)
-        packed = (
-            entry.value.get("puzzles")
-            if isinstance(entry.value, dict) and "puzzle" not in entry.value
-            else None
-        )
+        yield from _unpacked(entry, count)
+    # Lines that were copied out of an array keep their commas.
+    scanner.take(",", on_this_line=True)
+
+
+def _unpacked(entry: Entry, count: int) -> list[Entry]:
+    """The records of a pack, or else the entry itself."""
+    value = entry.value
+    if isinstance(value, dict) and "puzzle" not in value:
+        packed = value.get("puzzles")
         if packed and isinstance(packed, list):
-            yield from (
-                Entry(place, one, pack=cast(Json, entry.value)) for place, one in enumerate(packed, count + 1)
-            )
+            return [Entry(place, one, pack=value) for place, one in enumerate(packed, count + 1)]
+    return [entry]
+
+
+def _long_pack_entries(scanner: Scanner, count: int) -> Iterator[Entry]:
+    """Only a pack may be longer than a record. It is read one record at a time."""
+    pack = scanner.open_pack()
+    if pack is None:
+        yield scanner.fault(scanner.line, TOO_LONG)
+        return
+    last = yield from _array_entries(scanner, count, pack)
+    if last is not None:
+        rest = scanner.close_pack(last + 1)
+        if rest.fault:
+            yield rest
         else:
-            yield entry
-        # Lines that were copied out of an array keep their commas.
-        scanner.take(",", on_this_line=True)
+            pack.update(cast(Json, rest.value))
 
 
-def _array_entries(scanner: Scanner, count: int) -> Iterator[Entry]:
+def _array_entries(
+    scanner: Scanner, count: int, pack: Json | None = None
+) -> Generator[Entry, None, int | None]:
+    """Returns the place of the last entry, or None if the array is broken."""
     while not scanner.take("]"):
         count += 1
         if not scanner.peek():
             yield Entry(count, fault="The array never closes: the file may be cut short.")
-            return
+            return None
         entry = scanner.entry(count, in_array=True)
         if entry.fault and entry.fault != NOT_A_RECORD:
             # There is no telling where the array goes on, so what follows is read line by line.
             yield Entry(count, fault=f"{entry.fault} The rest of that line was not read.")
-            return
-        yield entry
+            return None
+        yield Entry(count, entry.value, entry.fault, pack)
         scanner.take(",")
+    return count

@@ -1,13 +1,15 @@
 """Which game's form a text is in."""
 
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from puzzlefarm.catalog import load_game, working_games
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.formats import Fit, Format
 from puzzlefarm.models import Json, parse
+
+_REMEMBERED_GRIDS = 4096
 
 
 class Form(NamedTuple):
@@ -20,6 +22,8 @@ class Forms:
 
     def __init__(self, game: str | None) -> None:
         self._game = game
+        # The search for a grid's end asks about the same rows many times.
+        self.is_sound_grid = lru_cache(_REMEMBERED_GRIDS)(self._is_sound_grid)
 
     @cached_property
     def _all(self) -> list[Form]:
@@ -50,9 +54,10 @@ class Forms:
             raise BadInput(f"This hardly looks like {form.noun}. If it is, pass --game {game}.")
         return {"game": game, "puzzle": puzzle}
 
-    def has_one_solution(self, text: str) -> bool:
+    def _is_sound_grid(self, text: str) -> bool:
+        """Whether it is likely to be a game's grid, and has one solution."""
         try:
-            return _solutions(self.record(text))[0] == 1
+            return self.best(text)[0] is Fit.LIKELY and _solutions(self.record(text))[0] == 1
         except BadInput:
             return False
 

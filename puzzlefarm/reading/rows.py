@@ -2,8 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 BLANK = "."
+MOST_SQUARES = 16_384
+"""In a row. A spreadsheet has this many columns, and may save them all."""
+MOST_FILLED_SQUARES = 200
 
 _REMARK = re.compile(r"\s(#|//).*")
 _RULE = re.compile(r"(?=.*(-{2}|={2}|[─━═]|-\s*[-+]))[-=+|*.:'\s,;\"─-╿]+")
@@ -15,11 +19,11 @@ _NUMBERED_REGIONS = re.compile(r"\s*1?[0-9]((\s*[,;]\s*|\s+)1?[0-9]){9,19}[\s,;]
 """On a board of ten or more, a region's number may have two digits."""
 _NUMERALS = "0123456789ABCDEFGHIJ"
 _LABEL = re.compile(
-    r"(n[or]\.? *)?\d{1,4}[.):]?|\d\d? *[x× ] *\d\d?|\d{1,4}([-/])\d\d?\2\d{1,4}", re.IGNORECASE
+    r"(n[or]\.? *)?\d{1,4}[.):]?|\d\d?( *[x×] *| +)\d\d?|\d{1,4}([-/])\d\d?\3\d{1,4}", re.IGNORECASE
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Row:
     line: int
     text: str
@@ -28,10 +32,16 @@ class Row:
     gap: int
     """The blank lines above it."""
 
-    @property
+    @cached_property
     def is_empty(self) -> bool:
         """A spreadsheet's empty row, which may be in a grid or between two."""
         return not _SEPARATORS.sub("", self.text)
+
+    @cached_property
+    def is_too_long(self) -> bool:
+        """Whether it is past the limits that keep the search for a grid's end short."""
+        filled = len(self.squares) - self.squares.count(BLANK)
+        return len(self.squares) > MOST_SQUARES or filled > MOST_FILLED_SQUARES
 
     @property
     def is_wordy(self) -> bool:

@@ -4,15 +4,20 @@ import json
 import re
 from typing import TextIO
 
+from puzzlefarm.models import Json
 from puzzlefarm.reading.entries import LONGEST_RECORD, NOT_A_RECORD, TOO_LONG, Entry
 
 _CHUNK = 1 << 14
 _BLANK = re.compile(r"[\s\ufeff\x1a]*")
 _JSON_START = re.compile(r"[ \t\ufeff]*(\{|\[\s*([{\]]|$))")
 _JSON_REMAINS = re.compile(r'[ \t\ufeff]*[{}\[\]"]')
-_PACK_START = re.compile(r'\{\s*"schema"')
-_LARGEST_PACK = 200 * LONGEST_RECORD
+_PUZZLES_OF_PACK = re.compile(r'"puzzles"\s*:\s*\[')
+_FIRST_WINDOW = 1 << 12
 _DECODER = json.JSONDecoder()
+
+
+class TooLong(Exception):
+    """A JSON value is longer than a record may be."""
 
 
 class Scanner:
@@ -24,6 +29,11 @@ class Scanner:
         self._at = 0
         self.line = 1
 
+    @property
+    def _held(self) -> int:
+        """The characters that have been read but not yet taken."""
+        return len(self._text) - self._at
+
     def has_more(self) -> bool:
         return self._at < len(self._text) or self._read(1)
 
@@ -34,7 +44,7 @@ class Scanner:
     def text_line(self) -> str | None:
         """The rest of this line, or None if it is too long."""
         while (end := self._text.find("\n", self._at)) < 0:
-            if len(self._text) - self._at > LONGEST_RECORD:
+            if self._held > LONGEST_RECORD:
                 self._skip_line()
                 return None
             if not self._read(1):
@@ -60,40 +70,80 @@ class Scanner:
         """Step into an array of records. Any other array is a value like any other."""
         if self.peek() != "[":
             return False
-        while self._past_blanks(self._at + 1) == len(self._text) < LONGEST_RECORD and self._read(1):
-            pass
+        while self._past_blanks(self._at + 1) == len(self._text):
+            # Reading as much again each time keeps a long run of blank lines from being scanned for each.
+            if self._held > LONGEST_RECORD or not self._read(self._held):
+                break
         return self._text.startswith(("{", "]"), self._past_blanks(self._at + 1)) and self.take("[")
 
     def entry(self, place: int, in_array: bool = False) -> Entry:
+        try:
+            return self.entry_within_limit(place, in_array)
+        except TooLong:
+            return self.fault(place, TOO_LONG)
+
+    def entry_within_limit(self, place: int, in_array: bool = False) -> Entry:
+        """Raises `TooLong`, and takes nothing, if the value is longer than a record may be."""
+        try:
+            value, length = self._decode()
+        except json.JSONDecodeError as error:
+            return self.fault(place, self._describe(error))
+        except (RecursionError, ValueError):
+            return self.fault(place, "The JSON is nested too deeply, or holds a huge number.")
+        if not isinstance(value, dict) and not in_array:
+            return self.fault(place, NOT_A_RECORD)
+        self._move_to(self._at + length)
+        return Entry(place, value) if isinstance(value, dict) else Entry(place, fault=NOT_A_RECORD)
+
+    def open_pack(self) -> Json | None:
+        """Step into the array of a pack that is too long to hold, and give the keys that precede it."""
+        found = _PUZZLES_OF_PACK.search(self._text, self._at, self._at + LONGEST_RECORD)
+        if found is None:
+            return None
+        try:
+            head: Json = json.loads(self._text[self._at : found.end()] + "]}")
+        except (RecursionError, ValueError):
+            return None
+        if "puzzle" in head:
+            return None
+        self._move_to(found.end())
+        return head
+
+    def close_pack(self, place: int) -> Entry:
+        """The keys that follow a pack's array, as an object."""
+        # With a first key put in front, what is left of the pack is a whole object.
+        self._text, self._at = '{"puzzles":[]' + self._text[self._at :], 0
+        return self.entry(place)
+
+    def fault(self, place: int, fault: str) -> Entry:
+        """Skip the rest of the line."""
+        self._skip_line()
+        return Entry(place, fault=fault)
+
+    def _decode(self) -> tuple[object, int]:
+        """The next value and its length."""
+        # The decoder sees only a window, since each of its errors counts the lines of all the text before.
+        size = _FIRST_WINDOW
         while True:
+            window = self._text[self._at : self._at + size]
             try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
+                return _DECODER.raw_decode(window)
             except json.JSONDecodeError as error:
-                held = len(self._text) - self._at
-                limit = _LARGEST_PACK if _PACK_START.match(self._text, self._at) else LONGEST_RECORD
-                may_go_on = error.pos >= len(self._text) or self._text.find("\n", error.pos) < 0
-                if may_go_on and held > limit:
-                    return self._fault(place, TOO_LONG)
-                if may_go_on and self._read(min(held, limit + 1 - held)):
-                    continue
-                return self._fault(place, self._describe(error))
-            except (RecursionError, ValueError):
-                return self._fault(place, "The JSON is nested too deeply, or holds a huge number.")
-            if not isinstance(value, dict) and not in_array:
-                return self._fault(place, NOT_A_RECORD)
-            self._move_to(end)
-            return Entry(place, value) if isinstance(value, dict) else Entry(place, fault=NOT_A_RECORD)
+                if window.find("\n", error.pos) >= 0:
+                    raise
+                if size < self._held:
+                    size *= 4
+                elif self._held > LONGEST_RECORD:
+                    raise TooLong from None
+                elif not self._read(min(self._held, LONGEST_RECORD + 1 - self._held)):
+                    raise
 
     def _describe(self, error: json.JSONDecodeError) -> str:
-        line = self.line + self._text.count("\n", self._at, error.pos)
-        if error.pos >= len(self._text):
+        line = self.line + error.lineno - 1
+        if error.pos >= len(error.doc):
             return "Not valid JSON: the record is cut short."
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         return f"Not valid JSON: {cause[0].lower()}{cause[1:]} on line {line}."
-
-    def _fault(self, place: int, fault: str) -> Entry:
-        self._skip_line()
-        return Entry(place, fault=fault)
 
     def _skip_line(self) -> None:
         while (end := self._text.find("\n", self._at)) < 0:

@@ -118,7 +118,8 @@ def _in_columns(cells: dict[str, str], forms: Forms) -> Json | None:
         return None
     if not any(form.format.solution for form in forms.best(texts[0])[1]):
         return record
-    others = [text for cell in cells.values() for text in _texts_in(cell, forms) if text not in texts]
+    taken = set(texts)
+    others = [text for cell in cells.values() for text in _texts_in(cell, forms) if text not in taken]
     solution = next(filter(None, (_solution(text, forms) for text in claims or others)), None)
     # A column of "solutions" may just count them.
     if solution is None and (claims or cells.get("solution")) and not _solution(texts[0], forms):

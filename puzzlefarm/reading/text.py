@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from puzzlefarm.errors import BadInput
-from puzzlefarm.reading.entries import TOO_LONG, Entry
+from puzzlefarm.reading.entries import LONGEST_RECORD, TOO_LONG, Entry
 from puzzlefarm.reading.grids import LOOK_AHEAD, first_grid
 from puzzlefarm.reading.recognition import Forms
 from puzzlefarm.reading.rows import Row, is_rule, squares_of
@@ -21,6 +21,7 @@ _NUMBERED = re.compile(r'"?#\d{0,9}"?[,;\t]|#\d{1,9}:? ')
 _LONGEST_WORD = 30
 _MOST_TITLE_LINES = 40
 _MOST_LINES_IN_A_CELL = 40
+_NORMALISED_AT_ONCE = 256
 
 
 class TextReader:
@@ -61,9 +62,7 @@ class TextReader:
         if text is None:
             yield from self._whole(Entry(line, fault=TOO_LONG))
             return
-        # This also undoes what word processors do: full-width digits, and three dots made one.
-        text = text if text.isascii() else unicodedata.normalize("NFKC", text)
-        text = text.translate(_INVISIBLE)
+        text = _normalised(text)
         if self._unclosed or (self._header and text.count('"') % 2 and not _COMMENT.match(text)):
             yield from self._read_in_cell(line, text)
         else:
@@ -78,7 +77,8 @@ class TextReader:
     def _read_in_cell(self, line: int, text: str) -> Iterator[Entry]:
         self._unclosed.append((line, text))
         joined = "\n".join(text for _, text in self._unclosed)
-        if len(self._unclosed) > _MOST_LINES_IN_A_CELL or (len(self._unclosed) > 1 and self._is_whole(text)):
+        is_too_long = len(self._unclosed) > _MOST_LINES_IN_A_CELL or len(joined) > LONGEST_RECORD
+        if is_too_long or (len(self._unclosed) > 1 and self._is_whole(text)):
             yield from self._give_up_on_cell()
         elif joined.count('"') % 2 == 0:
             first, self._unclosed = self._unclosed[0][0], []
@@ -176,6 +176,15 @@ class TextReader:
         titles, self._titles = self._titles, []
         for title in () if allowed else titles:
             yield Entry(title.line, fault=self._forms.why_unknown(title.text.strip()))
+
+
+def _normalised(text: str) -> str:
+    """Undoes what word processors do: full-width digits, three dots made one, and invisible marks."""
+    if not text.isascii():
+        # Python takes quadratic time to sort a run of combining accents, so it gets a piece at a time.
+        starts = range(0, len(text), _NORMALISED_AT_ONCE)
+        text = "".join(unicodedata.normalize("NFKC", text[at : at + _NORMALISED_AT_ONCE]) for at in starts)
+    return text.translate(_INVISIBLE)
 
 
 def _is_cipher(text: str) -> bool:
