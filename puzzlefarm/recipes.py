@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -12,6 +11,7 @@ from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, parse
+from puzzlefarm.toml_files import parse_toml
 
 IMPORTED = "imported"
 """The recipe under which a puzzle from elsewhere is banked."""
@@ -82,24 +82,30 @@ def definitions(game: AnyGame, own_tables: Mapping[str, Json]) -> dict[str, Defi
                 "hyphens, dots and underscores."
             )
 
-    def define(name: str, heirs: tuple[str, ...]) -> Definition:
-        if name in heirs:
-            raise BadInput(f"Recipe {name!r} extends itself, by way of {heirs[-1]!r}.")
-        if name not in known:
-            if name not in tables:
-                cause = unknown("recipe", name, [*known, *tables])
-                raise BadInput(f"Recipe {heirs[-1]!r} extends what does not exist. {cause}")
-            changes = dict(tables[name])
-            extends = changes.pop("extends", None)
-            parent = (
-                Definition(name, None) if extends is None else define(str(extends).lower(), (*heirs, name))
-            )
-            known[name] = parent.varied(game, changes, name)
-        return known[name]
-
     for name in tables:
-        define(name, ())
+        parent, lineage = _lineage(name, tables, known)
+        for heir in reversed(lineage):
+            changes = {key: value for key, value in tables[heir].items() if key != "extends"}
+            parent = known[heir] = parent.varied(game, changes, heir)
     return known
+
+
+def _lineage(
+    name: str, tables: Mapping[str, Json], known: Mapping[str, Definition]
+) -> tuple[Definition, list[str]]:
+    """The nearest ancestor that is already defined, and the recipes from `name` up to it."""
+    heirs: dict[str, None] = {}
+    while name not in known:
+        if name in heirs:
+            raise BadInput(f"Recipe {name!r} extends itself, by way of {list(heirs)[-1]!r}.")
+        if name not in tables:
+            cause = unknown("recipe", name, [*known, *tables])
+            raise BadInput(f"Recipe {list(heirs)[-1]!r} extends what does not exist. {cause}")
+        heirs[name] = None
+        if (extends := tables[name].get("extends")) is None:
+            return Definition(name, None), list(heirs)
+        name = str(extends).lower()
+    return known[name], list(heirs)
 
 
 def define(game: AnyGame, typed: str, own_tables: Mapping[str, Json], changes: Json) -> Definition:
@@ -139,7 +145,7 @@ def parse_assignments(assignments: Iterable[str]) -> Json:
 
 def parse_value(text: str) -> Any:
     """A value as JSON or TOML writes it, or else the bare text."""
-    for read in (json.loads, lambda text: tomllib.loads(f"value = {text}")["value"]):
+    for read in (json.loads, lambda text: parse_toml(f"value = {text}")["value"]):
         try:
             return read(text)
         except (ValueError, RecursionError):

@@ -52,6 +52,8 @@ def seed_of_digits(digits: str) -> int:
         if digit not in DIGITS:
             raise BadInput(f"{quoted(digits)} holds {digit!r}. A code is made of {DIGITS}.")
         seed = seed * len(DIGITS) + DIGITS.index(digit)
+        if seed >= SEED_LIMIT:
+            raise BadInput(f"{quoted(digits)} is past the last seed, {code_of(SEED_LIMIT - 1)}.")
     return seed
 
 

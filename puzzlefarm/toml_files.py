@@ -9,6 +9,17 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.models import Json
 
 _LARGEST_FILE = 1 << 20
+_MOST_KEY_PARTS = 32
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_MOST_KEY_PARTS}}}")
+
+
+def parse_toml(text: str) -> Json:
+    """Raises `ValueError` or `RecursionError`, as tomllib does."""
+    # The time and the memory that tomllib needs grow with the square of a dotted key's length.
+    if _DEEP_KEY.search(text):
+        raise ValueError(f"a dotted key has more than the limit of {_MOST_KEY_PARTS} parts")
+    return tomllib.loads(text)
 
 
 def read_toml(file: Path) -> Json:
@@ -20,6 +31,6 @@ def read_toml(file: Path) -> Json:
     if len(content) > _LARGEST_FILE:
         raise BadInput(f"{file} is larger than the limit of 1 MB.")
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", decode(content)))
+        return parse_toml(re.sub(r"\r\n?", "\n", decode(content)))
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{file} is not valid TOML: {error}.") from None
