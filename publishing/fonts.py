@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from io import BytesIO
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _BUNDLED = Path(reportlab.__file__).with_name("fonts")
 _FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "/Library/Fonts")
 # Every PDF reader knows these. Each has the characters of the encoding beside it.
 _EAST_ASIAN = {"HeiseiKakuGo-W5": "shift_jis", "STSong-Light": "gbk", "HYGothic-Medium": "cp949"}
+_LARGEST_FONT_MB = 100
 _STAND_IN = "?"
 _LAST_OF_16_BITS = "\uffff"
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
@@ -58,7 +60,7 @@ class Fonts:
         """It breaks at spaces, and inside a word only if that is longer than a line."""
         lines, used = [""], 0.0
         # A space after a comma in brackets, as in [2, 3], is no place for a break.
-        for word in re.findall(r"\s*(?:\[\d+, \d+\]|\S+)", text):
+        for word in re.findall(r"(?:(?<!\s)\s+)?(?:\[\d+, \d+\]|\S+)", text):
             for piece in [word] if self.width(word.lstrip(), size, bold) <= room else word:
                 if lines[-1] and used + self.width(piece, size, bold) > room:
                     lines.append("")
@@ -99,7 +101,12 @@ def usual_font(bold: bool = False) -> TTFont:
 @cache
 def _loaded(file: Path) -> TTFont:
     with file.open("rb") as source:
-        font = TTFont(str(file), source)
+        content = source.read(_LARGEST_FONT_MB * 2**20 + 1)
+    if len(content) > _LARGEST_FONT_MB * 2**20:
+        raise ValueError(f"it is larger than the limit of {_LARGEST_FONT_MB} MB.")
+    stream = BytesIO(content)
+    stream.name = str(file)
+    font = TTFont(str(file), stream)
     registerFont(font)
     return font
 

@@ -5,10 +5,15 @@ import unicodedata
 from puzzlefarm.errors import BadInput, quoted
 
 LONGEST_NAME = 80
+_MOST_COMPOSED = 4
+"""Normalising joins at most this many characters into one."""
 
 
 def valid_name(typed: str) -> str:
-    name = unicodedata.normalize("NFC", typed).strip()
+    name = typed.strip()
+    # Normalising can take quadratic time, so it is skipped for a name that is too long in any case.
+    if len(name) <= _MOST_COMPOSED * LONGEST_NAME:
+        name = unicodedata.normalize("NFC", name)
     if not 0 < len(name) <= LONGEST_NAME:
         raise BadInput(
             f"A name has from 1 to {LONGEST_NAME} characters, and {quoted(typed)} has {len(name)}."

@@ -63,10 +63,11 @@ class Plan(Model):
     def _is_one_ladder(self) -> Self:
         if self.length > MOST_LEVELS:
             raise ValueError(f"a ladder has at most {MOST_LEVELS:,} levels, not {self.length:,}")
-        for place, chapter in enumerate(self.chapters):
-            for earlier in self.chapters[:place]:
-                if earlier.name == chapter.name:
-                    raise ValueError(f"two chapters are named {quoted(chapter.name)}")
+        names: set[str] = set()
+        for chapter in self.chapters:
+            if chapter.name in names:
+                raise ValueError(f"two chapters are named {quoted(chapter.name)}")
+            names.add(chapter.name)
         return self
 
 

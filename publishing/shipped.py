@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from publishing.calendars import MOST_DAYS
 from publishing.names import valid_name
 from publishing.plans import MOST_LEVELS
+from publishing.weeks import MOST_A_DAY
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import puzzle_id
 from puzzlefarm.seeds import SKIPS_A_DAY, parse_date
 from puzzlefarm.verdicts import Claim, read_claim
+
+MOST_RECORDS = MOST_DAYS * MOST_A_DAY
+"""A file is held in memory until all of it is adopted. This is as many as `daily` can add at a time."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,21 @@ class Shipped:
 def read_shipped(entries: Iterable[Entry], default_game: str | None) -> list[Shipped]:
     """A line that cannot be read stops it all, as every later level would get the wrong number."""
     shipped: list[Shipped] = []
+    levels: dict[tuple[int, str] | int, Shipped] = {}
     for entry in entries:
         try:
-            shipped.append(_shipped(entry, default_game))
-            first, last = shipped[0], shipped[-1]
-            if last.claim.game is not first.claim.game or (last.day is None) != (first.day is None):
+            one = _shipped(entry, default_game)
+            first = shipped[0] if shipped else one
+            if one.claim.game is not first.claim.game or (one.day is None) != (first.day is None):
                 raise BadInput("A collection is of one game, and has dates on all its records or on none.")
+            if one.day is None:
+                # A numbered level that the file repeats is still one level, and is held only once.
+                one = levels.setdefault((one.level, one.id) if one.level else len(shipped), one)
+            if len(levels) > MOST_LEVELS:
+                raise BadInput(f"This is one level too many, as a ladder has at most {MOST_LEVELS:,} levels.")
+            if len(shipped) == MOST_RECORDS:
+                raise BadInput(f"At most {MOST_RECORDS:,} records are adopted at a time. Split the file.")
+            shipped.append(one)
         except BadInput as error:
             raise BadInput(f"Line {entry.line}: {error} Nothing was adopted.") from None
     if not shipped:

@@ -8,7 +8,7 @@ from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.models import Json
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MOST_A_DAY = 20
+MOST_A_DAY = 20
 
 Week = list[list[str]]
 """The recipes of each day, from Monday."""
@@ -23,8 +23,8 @@ def week_of(words: Sequence[str]) -> Week:
         days, recipe = (_days(parts[1]), parts[2]) if parts else (range(len(_WEEKDAYS)), word)
         for day in days:
             week[day].append(recipe)
-    if max(map(len, week)) > _MOST_A_DAY:
-        raise BadInput(f"A date has at most {_MOST_A_DAY} puzzles.")
+    if max(map(len, week)) > MOST_A_DAY:
+        raise BadInput(f"A date has at most {MOST_A_DAY} puzzles.")
     return week
 
 
