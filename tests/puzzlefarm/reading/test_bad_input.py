@@ -59,10 +59,14 @@ def test_a_fault_in_json_does_not_cost_a_pass_over_the_text_before_it(monkeypatc
     assert 0 < sum(passed_over) < 10 * 30_000
 
 
-def test_a_grid_is_found_among_all_the_columns_of_a_spreadsheet():
-    sheet = ["," * 9000 + ",".join(row).replace(".", "") + "," * 7378 for row in rows(SIX)]
+@pytest.mark.parametrize(("left", "right"), [(0, 20), (11, 9), (20, 0)])
+def test_a_grid_is_found_among_empty_columns(left, right):
+    sheet = ["," * left + ",".join(row).replace(".", "") + "," * right for row in rows(SIX)]
     assert read("\n".join(sheet)) == [RECORD]
-    assert "at most 16,384 squares" in only_fault(",\n".join(sheet) + ",")[1]
+
+
+def test_a_grid_wider_than_any_spreadsheet_is_refused():
+    assert "at most 16,384 squares" in only_fault(f"1{',' * 16_384}\n" * 2)[1]
 
 
 def test_a_row_with_too_many_filled_squares_is_refused_but_a_long_title_is_not():
