@@ -9,7 +9,7 @@ from puzzlefarm.drafts import draft_beside
 from puzzlefarm.errors import BadInput
 from storage.bank import Bank, NoBank
 from storage.bulk import insert_rows
-from storage.schema import check_pages, open_bank
+from storage.schema import check_pages, open_backup, open_bank
 from storage.tables import Row
 
 _PAGE = 5000
@@ -29,7 +29,7 @@ def back_up(bank: Bank, file: Path, replace: bool = False) -> Counts:
         raise BadInput(f"{file} is in use as a bank, or was not closed. Name a new file.")
     if not file.parent.is_dir():
         raise BadInput(f"There is no folder {file.parent} to write the backup in.")
-    with draft_beside(file) as draft, open_bank(draft, create=True) as copy:
+    with draft_beside(file) as draft, open_backup(draft, create=True) as copy:
         counts = _copy(bank, copy)
         copy.stand_alone()
     return counts
@@ -42,7 +42,7 @@ def _log_of(file: Path) -> Path:
 def restore(file: Path, url: str) -> tuple[str, Counts]:
     """Fill an empty database from a backup or any SQLite bank, all or nothing. Returns its name too."""
     try:
-        backup = open_bank(file)
+        backup = open_backup(file)
         check_pages(backup)
     except BadInput as error:
         cause = f"{file} is missing or empty" if isinstance(error, NoBank) else str(error).partition(". ")[0]
@@ -55,9 +55,8 @@ def restore(file: Path, url: str) -> tuple[str, Counts]:
 
 def _copy(source: Bank, target: Bank) -> Counts:
     tables = Row.metadata.sorted_tables
-    with source.snapshot() as reading, target.writing() as writing:
+    with source.snapshot() as reading, target.writing(patient=True) as writing:
         if not target.file:
-            writing.connection().execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
             writing.connection().execute(text("LOCK TABLE games"))
         if writing.connection().execute(select(Row.metadata.tables["games"])).first():
             raise BadInput(f"{target.name} holds puzzles or jobs already. Restore into an empty database.")

@@ -2,20 +2,25 @@
 
 import os
 import threading
+import time
 import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
+from urllib.parse import unquote
 
-from sqlalchemy import URL, Engine, text
+from sqlalchemy import URL, Engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.passwords import without_passwords
+from storage import lock_waits, postgresql_locks, sqlite_locks
 from storage.database_faults import DiskFault as DiskFault
 from storage.database_faults import postgresql_fault, sqlite_fault
-from storage.engines import WRITES, engine_for, parse_url
+from storage.engines import BACKEND, PATIENT, SNAPSHOT, WRITES, engine_for, parse_url
+from storage.lock_waits import LockWaits, Transaction
 
 
 class NoBank(BadInput):
@@ -28,27 +33,37 @@ class Bank:
     def __init__(self, url: str | Path) -> None:
         parsed = URL.create("sqlite", database=str(url)) if isinstance(url, Path) else parse_url(url)
         self.file = Path(parsed.database or "") if parsed.drivername == "sqlite" else None
-        self.name = str(self.file or without_passwords(parsed.render_as_string()))
+        self.name = str(self.file or unquote(without_passwords(parsed.render_as_string())))
         self.engine = engine_for(parsed)
         self._writer = self.engine.execution_options(**{WRITES: True})
+        self._patient_writer = self._writer.execution_options(**{PATIENT: True})
+        self._snapshots = self.engine.execution_options(**{SNAPSHOT: True, PATIENT: True})
+        self._waits = LockWaits(
+            partial(sqlite_locks.inspect_wait, self.file)
+            if self.file
+            # A pool would keep a second connection for every process that has ever waited.
+            else partial(postgresql_locks.inspect_wait, engine_for(parsed, pooled=False))
+        )
+        self._next_sweep = 0.0
         _open_banks.add(self)
 
     def reading(self) -> AbstractContextManager[Session]:
         return self._transaction(self.engine)
 
-    def writing(self) -> AbstractContextManager[Session]:
-        return self._transaction(self._writer)
+    def writing(self, patient: bool = False) -> AbstractContextManager[Session]:
+        """A `patient` transaction waits for locks however long that takes."""
+        return self._transaction(self._patient_writer if patient else self._writer)
 
-    @contextmanager
-    def snapshot(self) -> Iterator[Session]:
+    def snapshot(self) -> AbstractContextManager[Session]:
         """A read that sees one moment, however long it takes."""
-        with self.reading() as session:
-            if not self.file:
-                session.connection().execute(
-                    text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                )
-                session.connection().execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
-            yield session
+        return self._transaction(self._snapshots)
+
+    def end_stalled_transactions(self) -> None:
+        """Free the locks that others skip and never wait for. It may be called often, and looks seldom."""
+        if not self.file and time.monotonic() >= self._next_sweep:
+            with self.reading() as session:
+                postgresql_locks.end_stalled(session.connection())
+            self._next_sweep = time.monotonic() + lock_waits.STALL_SECONDS / 5
 
     def stand_alone(self) -> None:
         """Make an SQLite file that needs no log beside it, and so can be read from read-only storage."""
@@ -64,18 +79,29 @@ class Bank:
 
     @contextmanager
     def _transaction(self, engine: Engine) -> Iterator[Session]:
-        with self.explaining(), Session(engine, expire_on_commit=False) as session, session.begin():
+        transaction = Transaction()
+        # In SQLite only writers wait for each other.
+        may_wait = not self.file or engine.get_execution_options().get(WRITES)
+        with (
+            self.explaining(transaction),
+            self._waits.watching(transaction) if may_wait else nullcontext(),
+            Session(engine, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            if not self.file:
+                transaction.backend = session.connection().info[BACKEND]
             yield session
 
     @contextmanager
-    def explaining(self) -> Iterator[None]:
+    def explaining(self, transaction: Transaction | None = None) -> Iterator[None]:
         """Turn the driver's failures into errors for users. Faults in our own SQL pass through."""
         try:
             with _sqlite_in_use if self.file else nullcontext():
                 yield
         except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
             cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
-            explained = (sqlite_fault if self.file else postgresql_fault)(self.name, cause)
+            blocker = transaction.blocker if transaction else None
+            explained = (sqlite_fault if self.file else postgresql_fault)(self.name, cause, blocker)
             if explained is None:
                 raise
             raise explained from None
@@ -97,6 +123,7 @@ def _in_forked_child() -> None:
     _sqlite_in_use.release()
     for bank in _open_banks:
         bank.engine.dispose(close=False)
+        bank._waits.reset()
 
 
 os.register_at_fork(

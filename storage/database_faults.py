@@ -20,7 +20,22 @@ class DiskFault(ServiceFault):
         return super().__str__().rstrip()
 
 
-def sqlite_fault(name: str, error: BaseException) -> PuzzlefarmError | None:
+LOCK_NOT_AVAILABLE = "55P03"
+OTHER_ENCODING = (
+    "Create a database with `createdb --encoding UTF8 --locale C --template template0`, and name it with "
+    "--db. `puzzlefarm backup` and `restore` move a bank there."
+)
+
+
+def _held_by(name: str, blocker: str) -> ServiceFault:
+    return ServiceFault(
+        "database-locked",
+        f"A lock in the database {name} is held by {blocker}.",
+        "Let it finish or end it, and try again.",
+    )
+
+
+def sqlite_fault(name: str, error: BaseException, blocker: str | None = None) -> PuzzlefarmError | None:
     """None for a fault in our own SQL."""
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_NOTADB:
@@ -38,6 +53,8 @@ def sqlite_fault(name: str, error: BaseException) -> PuzzlefarmError | None:
                 "Check that its folder exists and is writable.",
                 "database-refuses",
             )
+        case sqlite3.SQLITE_BUSY if blocker:
+            return _held_by(name, blocker)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
             return ServiceFault(
                 "database-locked", f"Another program keeps {name} locked.", "End it, and try again."
@@ -136,7 +153,7 @@ _BY_SQLSTATE = {
     "53200": _NO_MEMORY,
     "53300": _TOO_MANY_CONNECTIONS,
     "54": _AT_A_LIMIT,
-    "55P03": _LOCKED,
+    LOCK_NOT_AVAILABLE: _LOCKED,
     "57": _LOST,
     "57014": _CANCELLED,
 }
@@ -173,7 +190,7 @@ _BY_WORDS = {
 }
 
 
-def postgresql_fault(name: str, error: BaseException) -> PuzzlefarmError | None:
+def postgresql_fault(name: str, error: BaseException, blocker: str | None = None) -> PuzzlefarmError | None:
     """None for a fault in our own SQL."""
     # A command that uses SQLite should not wait for this import.
     import psycopg
@@ -182,6 +199,10 @@ def postgresql_fault(name: str, error: BaseException) -> PuzzlefarmError | None:
     words = without_passwords(" ".join(str(error).partition("\n")[0].split())).rstrip(".")
     if isinstance(error, psycopg.ProgrammingError) and not sqlstate:
         return BadInput(f"The database's URL has an option that PostgreSQL does not take: {words}.")
+    if sqlstate == LOCK_NOT_AVAILABLE and blocker:
+        return _held_by(name, blocker)
+    if sqlstate == "22P05" and "has no equivalent in encoding" in words:
+        return BadInput(f"The database {name} cannot hold a name: {words}. {OTHER_ENCODING}")
     diagnosis = _diagnose(sqlstate, words.lower())
     if diagnosis is None:
         if not isinstance(error, psycopg.OperationalError | psycopg.InternalError | psycopg.InterfaceError):

@@ -1,19 +1,31 @@
 """From a database's URL to an engine that behaves well under faults."""
 
+import os
+import re
+import socket
 import sqlite3
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, Select, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.records import json_text
+from storage.postgresql_locks import limits
 
 WRITES = "puzzlefarm_writes"
 """The execution option of a transaction that will write."""
+SNAPSHOT = "puzzlefarm_snapshot"
+"""The execution option of a transaction that sees one moment."""
+PATIENT = "puzzlefarm_patient"
+"""The execution option of a transaction that the server's timeouts for idling and for locks must spare."""
+BACKEND = "puzzlefarm_backend"
+"""The key in a connection's `info` of the PostgreSQL process that serves its transaction."""
 
 _FORMS = "Write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE"
 _SQLITE_BUSY_SECONDS = 60
@@ -29,22 +41,21 @@ _POSTGRESQL_OPTIONS = {
     "tcp_user_timeout": 10_000,
     # In a database that was created with no encoding, text would otherwise come back as bytes.
     "client_encoding": "utf8",
-    "application_name": "puzzlefarm",
 }
-_SESSION_SETTINGS = (
-    # A frozen client would otherwise keep its locks.
-    "-c idle_in_transaction_session_timeout=10s"
+_TRANSACTION_SETTINGS = (
     # Until it has analysed new rows, PostgreSQL would sort them all for each page that an index has in order.
-    " -c enable_sort=off"
+    "SET LOCAL enable_sort = off;"
     # The sorts that remain are small, but now look costly enough to compile.
-    " -c jit=off"
+    " SET LOCAL jit = off"
 )
+_AROUND_HOSTS = re.compile(r"(postgres[\w+]*://(?:[^:/]*(?::[^@]*)?@)?)([^/?]*)(.*)", re.DOTALL)
+_HOST_AND_PORT = re.compile(r"(?:\[([^]@]+)]|([^:@]*))(?::([0-9]*))?")
 
 
 def parse_url(text: str) -> URL:
     # The text is never quoted: in a malformed URL there is no telling which part is the password.
     try:
-        url = make_url(text.strip())
+        url = _read_url(text.strip())
     except (ArgumentError, ValueError):
         raise BadInput(f"The database's URL cannot be read. {_FORMS}.") from None
     if url.get_backend_name() == "sqlite":
@@ -58,16 +69,72 @@ def parse_url(text: str) -> URL:
     return url.set(drivername="postgresql")
 
 
-def engine_for(url: URL) -> Engine:
+def _read_url(text: str) -> URL:
+    """libpq takes several hosts, or a socket's folder, before the path. SQLAlchemy wants them after it."""
+    parts = _AROUND_HOSTS.fullmatch(text)
+    if parts is None or not {",", "%"} & set(parts[2]):
+        return make_url(text)
+    hosts, ports = [], []
+    for address in parts[2].split(","):
+        found = _HOST_AND_PORT.fullmatch(address)
+        if found is None:
+            raise ValueError("not a host and a port")
+        hosts.append(unquote(found[1] or found[2]))
+        ports.append(found[3] or "")
+    url = make_url(parts[1] + parts[3]).update_query_dict({"host": ",".join(hosts)})
+    return url.update_query_dict({"port": ",".join(ports)}) if any(ports) else url
+
+
+def engine_for(url: URL, pooled: bool = True) -> Engine:
     options: dict[str, Any] = {"hide_parameters": True, "json_serializer": json_text}
+    if not pooled:
+        options["poolclass"] = NullPool
     if url.drivername == "sqlite":
         engine = create_engine(url, connect_args={"timeout": _SQLITE_BUSY_SECONDS}, **options)
         event.listen(engine, "connect", _set_up_sqlite)
         event.listen(engine, "begin", _begin_in_sqlite)
         return engine
-    arguments = {key: value for key, value in _POSTGRESQL_OPTIONS.items() if key not in url.query}
-    arguments["options"] = f"{_SESSION_SETTINGS} {url.query.get('options', '')}".strip()
-    return create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, **options)
+    arguments: dict[str, Any] = {
+        key: value for key, value in _POSTGRESQL_OPTIONS.items() if key not in url.query
+    }
+    # SQLAlchemy refuses lists of hosts that libpq takes, such as several that share a port.
+    arguments |= {
+        key: url.query[key]
+        for key in ("host", "port")
+        if "," in url.query.get("host", "") and key in url.query
+    }
+    url = url.difference_update_query(arguments).set(drivername="postgresql+psycopg")
+    # Behind a pooler each transaction may get another session, so nothing is prepared or set in one.
+    # Autocommit only leaves BEGIN to `_begin_in_postgresql`.
+    arguments |= {"prepare_threshold": None, "autocommit": True}
+    engine = create_engine(url, connect_args=arguments, use_native_hstore=False, **options)
+    event.listen(engine, "do_connect", _name_this_process)
+    event.listen(engine, "begin", _begin_in_postgresql)
+    return engine
+
+
+def _name_this_process(dialect: object, record: object, _: object, arguments: dict[str, Any]) -> None:
+    """Others show this name while they wait for our locks. The host is last, as the server cuts it short."""
+    command = " ".join(["puzzlefarm", *filter(str.isalpha, sys.argv[1:2])])
+    arguments["fallback_application_name"] = f"{command}, pid {os.getpid()} on {socket.gethostname()}"
+
+
+def _begin_in_postgresql(connection: Connection) -> None:
+    """One message begins the transaction and bounds it, so a process cannot freeze in between."""
+    options = connection.get_execution_options()
+    begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY" if options.get(SNAPSHOT) else "BEGIN"
+    bounds = limits(bool(options.get(WRITES)), bool(options.get(PATIENT)))
+    driver: Any = connection.connection.driver_connection
+    try:
+        cursor = driver.execute(f"{begin}; {_TRANSACTION_SETTINGS}; {bounds}")
+    except BaseException:
+        # The pool's other connections were most likely lost with this one.
+        connection.invalidate()
+        connection.engine.dispose()
+        raise
+    while cursor.nextset():
+        pass
+    connection.info[BACKEND] = cursor.fetchone()[0]
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, or_, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, or_, text, update
 from sqlmodel import Session, col, select
 
 from storage import done_seeds
@@ -129,7 +129,8 @@ class Floor:
         return sent
 
 
-_TRY_LOCK = select(func.pg_try_advisory_xact_lock(_SCHEDULER_LOCK))
+# The table's id keeps apart the farms that share a database, each in its own schema.
+_TRY_LOCK = select(func.pg_try_advisory_xact_lock(_SCHEDULER_LOCK, text("'ranges'::regclass::oid::int")))
 
 
 @contextmanager
@@ -142,6 +143,7 @@ def _scheduling(bank: Bank) -> Iterator[Session | None]:
 @contextmanager
 def floor_of(bank: Bank) -> Iterator[Floor | None]:
     """The floor, with lost ranges taken back. None while another scheduler has it."""
+    bank.end_stalled_transactions()
     with _scheduling(bank) as session:
         yield None if session is None else Floor(session)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from puzzlefarm.catalog import BrokenGame, load_game
 from puzzlefarm.errors import BadInput
@@ -12,6 +12,7 @@ from puzzlefarm.recipes import spell
 from puzzlefarm.settings import FILE_NAME, Settings
 from storage.bank import Bank
 from storage.bulk import insert_unless_there
+from storage.postgresql_locks import queue_for
 from storage.tables import GameRow
 
 # "FOR NO KEY UPDATE" on PostgreSQL, which lets others add rows that refer to the locked one.
@@ -19,6 +20,12 @@ ROW_LOCK = {"key_share": True}
 
 
 def lock_game(session: Session, name: str) -> GameRow:
+    at_once = ROW_LOCK | {"skip_locked": True}
+    if row := session.get(GameRow, name, with_for_update=at_once, populate_existing=True):
+        return row
+    if session.get_bind().dialect.name == "postgresql":
+        locking = select(GameRow.name).where(GameRow.name == name).with_for_update(key_share=True)
+        queue_for(session.connection(), locking)
     return session.get_one(GameRow, name, with_for_update=ROW_LOCK, populate_existing=True)
 
 

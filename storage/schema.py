@@ -1,5 +1,6 @@
 """Opens a bank: tells it from other databases, creates it, and migrates an older one."""
 
+import logging
 import sqlite3
 import time
 from pathlib import Path
@@ -10,10 +11,13 @@ from sqlalchemy import Connection, inspect, text
 from puzzlefarm import __version__
 from puzzlefarm.errors import BadInput
 from storage.bank import Bank, NoBank
+from storage.database_faults import OTHER_ENCODING
 from storage.tables import Row
 
 if TYPE_CHECKING:
     from alembic.config import Config
+
+log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 # Read off the file names, as importing Alembic would add a fifth of a second to every command.
@@ -21,11 +25,28 @@ REVISIONS = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versio
 
 _TABLES_OF_EVERY_BANK = {"alembic_version", "games", "jobs", "puzzles"}
 _MIGRATION_LOCK = 0x70667A01
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
+# SQL_ASCII stores whatever bytes it is given.
+_ENCODINGS = ("UTF8", "SQL_ASCII")
 
 
 def open_bank(url: str | Path, create: bool = False, read_only: bool = False) -> Bank:
     bank = Bank(url)
     revision = revision_of(bank)
+    # An earlier release may have made a bank in such a database, and it must stay usable.
+    if fault := _encoding_fault(bank):
+        log.warning("%s", fault)
+    return _up_to_date(bank, revision, create, read_only)
+
+
+def open_backup(file: Path, create: bool = False) -> Bank:
+    """For copying rows only, which an older SQLite can do too."""
+    bank = Bank(file)
+    return _up_to_date(bank, _stored_revision(bank), create, read_only=False)
+
+
+def _up_to_date(bank: Bank, revision: str | None, create: bool, read_only: bool) -> Bank:
     if revision is None and not create:
         raise NoBank(f"There is no bank at {bank.name}. Start one with `puzzlefarm run`, or pass --db.")
     if revision != REVISIONS[-1] and read_only:
@@ -38,7 +59,31 @@ def open_bank(url: str | Path, create: bool = False, read_only: bool = False) ->
 
 
 def revision_of(bank: Bank) -> str | None:
-    """The bank's format, or None for an empty database. Changes nothing, and refuses what is not ours."""
+    """The bank's format, or None for an empty database. Changes nothing, and refuses what is unfit."""
+    if bank.file and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise BadInput(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and a bank in a file needs 3.35 or later. "
+            "Use a Python with a newer one, or name a PostgreSQL database with --db."
+        )
+    revision = _stored_revision(bank)
+    if revision is None and (fault := _encoding_fault(bank)):
+        raise fault
+    return revision
+
+
+def _encoding_fault(bank: Bank) -> BadInput | None:
+    if bank.file:
+        return None
+    with bank.reading() as session:
+        encoding = session.connection().execute(text("SHOW server_encoding")).scalar()
+    if encoding in _ENCODINGS:
+        return None
+    return BadInput(
+        f"{bank.name} has the encoding {encoding}, which cannot hold every name. {OTHER_ENCODING}"
+    )
+
+
+def _stored_revision(bank: Bank) -> str | None:
     if bank.file and not bank.file.exists():
         return None
     if bank.file and bank.file.is_dir():
@@ -48,11 +93,15 @@ def revision_of(bank: Bank) -> str | None:
 
 
 def _revision(bank: Bank, connection: Connection) -> str | None:
-    tables = set(inspect(connection).get_table_names())
-    if not tables:
-        return None
-    if not tables >= _TABLES_OF_EVERY_BANK:
-        raise BadInput(f"{bank.name} holds other data and is not a Puzzlefarm bank. Name another with --db.")
+    if not set(inspect(connection).get_table_names()) >= _TABLES_OF_EVERY_BANK:
+        # A new bank goes in the first schema of the search path, and the later ones may hold anything.
+        schema = None if bank.file else connection.execute(text("SELECT current_schema()")).scalar()
+        if not inspect(connection).get_table_names(schema):
+            return None
+        other = "" if bank.file else ", or put an empty schema first in the role's search_path"
+        raise BadInput(
+            f"{bank.name} holds other data and is not a Puzzlefarm bank. Name another with --db{other}."
+        )
     revision: str | None = connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
     if revision not in REVISIONS:
         raise BadInput(
@@ -79,7 +128,9 @@ def schema_differences(bank: Bank) -> list[str]:
 
 
 def check_pages(bank: Bank) -> None:
-    """Raise if an SQLite file is damaged. It reads the whole file."""
+    """Raise if an SQLite file is damaged, which it reads whole, or if a database cannot hold every name."""
+    if fault := _encoding_fault(bank):
+        raise fault
     if bank.file:
         with bank.reading() as session:
             found = session.connection().exec_driver_sql("PRAGMA quick_check(1)").scalar()
@@ -100,12 +151,16 @@ def _migrate(bank: Bank) -> None:
 
     if bank.file:
         _use_write_ahead_log(bank)
-    with bank.writing() as session:
+    with bank.writing(patient=True) as session:
         connection = session.connection()
         if not bank.file:
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
         # Another process may have been first.
-        if _revision(bank, connection) != REVISIONS[-1]:
+        revision = _revision(bank, connection)
+        if revision is None and not bank.file:
+            # Alembic would take another program's alembic_version, further along the path, for ours.
+            connection.execute(text("SELECT set_config('search_path', quote_ident(current_schema()), true)"))
+        if revision != REVISIONS[-1]:
             command.upgrade(alembic_config(connection), "head")
 
 

@@ -1,4 +1,4 @@
-"""Real Redis and PostgreSQL servers on free loopback ports, for tests and benchmarks."""
+"""Real Redis, PostgreSQL and PgBouncer servers on free loopback ports, for tests and benchmarks."""
 
 import os
 import secrets
@@ -10,6 +10,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import psycopg
@@ -115,10 +116,10 @@ class PostgreSQL(Server):
     stop_signal = signal.SIGQUIT
     user = "nobody" if os.geteuid() == 0 else None
 
-    def __init__(self, hosts=("127.0.0.1",), durable=False):
+    def __init__(self, hosts=("127.0.0.1",), durable=False, tls=False):
         initdb = program("initdb")
         super().__init__(hosts)
-        self.durable = durable
+        self.durable, self.tls = durable, tls
         (self.folder / "password").write_text(PASSWORD)
         if self.user:
             for path in (self.folder, self.folder / "password"):
@@ -137,12 +138,29 @@ class PostgreSQL(Server):
         subprocess.run(
             [initdb, "data", *options], cwd=self.folder, user=self.user, check=True, capture_output=True
         )
-        (self.folder / "data/pg_hba.conf").write_text("host all all samenet password\n")
+        (self.folder / "data/pg_hba.conf").write_text(
+            f"local all all password\n{'hostssl' if tls else 'host'} all all samenet password\n"
+        )
+        if tls:
+            self._make_certificate()
+
+    def _make_certificate(self):
+        """It signs itself, so it is its own authority."""
+        self.certificate = self.folder / "data/server.crt"
+        request = "req -x509 -nodes -newkey rsa:2048 -subj /CN=farm -addext subjectAltName=IP:127.0.0.1"
+        subprocess.run(
+            [program("openssl"), *request.split(), "-keyout", "server.key", "-out", "server.crt"],
+            cwd=self.folder / "data",
+            user=self.user,
+            check=True,
+            capture_output=True,
+        )
 
     def command(self):
         settings = [
             f"listen_addresses={','.join(self.hosts)}",
-            "unix_socket_directories=",
+            f"unix_socket_directories={self.folder}",
+            f"ssl={self.tls}",
             f"fsync={self.durable}",
         ]
         return [program("postgres"), "-D", "data", "-p", str(self.port), *(f"--{one}" for one in settings)]
@@ -156,9 +174,51 @@ class PostgreSQL(Server):
             connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url_of(name)
 
+    def new_role_and_database(self):
+        """The URL of a database whose owner is no superuser."""
+        name = f"owner_{secrets.token_hex(4)}"
+        with psycopg.connect(self.url_of("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{PASSWORD}'")
+        return self.new_database(name, f"OWNER {name}").replace("//farm:", f"//{name}:")
+
     def answers(self):
         try:
             psycopg.connect(self.url_of("postgres")).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+
+class PgBouncer(Server):
+    """In transaction mode before one database, with its default settings but for those given."""
+
+    user = PostgreSQL.user
+
+    def __init__(self, url, **settings):
+        self._program = program("pgbouncer")
+        super().__init__()
+        server = urlsplit(url)
+        self.url = url.replace(f":{server.port}/", f":{self.port}/")
+        settings |= {
+            "pool_mode": "transaction",
+            "listen_addr": "127.0.0.1",
+            "listen_port": self.port,
+            "unix_socket_dir": "",
+            "auth_file": "users",
+        }
+        lines = ["[databases]", f"* = host=127.0.0.1 port={server.port}", "[pgbouncer]"]
+        lines += [f"{name} = {value}" for name, value in settings.items()]
+        (self.folder / "pgbouncer.ini").write_text("\n".join(lines) + "\n")
+        (self.folder / "users").write_text(f'"{server.username}" "{PASSWORD}"\n')
+        if self.user:
+            shutil.chown(self.folder, self.user)
+
+    def command(self):
+        return [self._program, "pgbouncer.ini"]
+
+    def answers(self):
+        try:
+            psycopg.connect(self.url).close()
         except psycopg.OperationalError:
             return False
         return True

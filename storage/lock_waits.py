@@ -1,0 +1,69 @@
+"""Watches this process's open transactions from a thread, since one that waits for a lock can do nothing."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+log = logging.getLogger(__name__)
+
+STALL_SECONDS = 10.0
+"""How long a transaction may keep its locks while its process does nothing."""
+
+
+@dataclass(eq=False)
+class Transaction:
+    began: float = field(default_factory=time.monotonic)
+    backend: int | None = None
+    """The process id that serves it on a PostgreSQL server."""
+    blocker: str | None = None
+    """Who held the lock that it last waited for."""
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.began
+
+
+Inspector = Callable[[Transaction], str | None]
+"""Names the holder of the lock that a transaction waits for, if any, and ends a holder that has stalled."""
+
+
+class LockWaits:
+    def __init__(self, inspect: Inspector) -> None:
+        self._inspect = inspect
+        self.reset()
+
+    def reset(self) -> None:
+        """A forked child has neither its parent's thread nor its transactions."""
+        self._guard = threading.Lock()
+        self._open: set[Transaction] = set()
+        self._thread: threading.Thread | None = None
+
+    @contextmanager
+    def watching(self, transaction: Transaction) -> Iterator[None]:
+        with self._guard:
+            self._open.add(transaction)
+            if not (self._thread and self._thread.is_alive()):
+                self._thread = threading.Thread(target=self._watch, name="lock waits", daemon=True)
+                self._thread.start()
+        try:
+            yield
+        finally:
+            with self._guard:
+                self._open.discard(transaction)
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(STALL_SECONDS / 5)
+            with self._guard:
+                if not self._open:
+                    self._thread = None
+                    return
+                slow = [one for one in self._open if one.seconds > STALL_SECONDS / 5]
+            for transaction in slow:
+                blocker = self._inspect(transaction)
+                if blocker and blocker != transaction.blocker:
+                    transaction.blocker = blocker
+                    log.warning("Waiting for a lock in the database, which is held by %s.", blocker)
