@@ -11,13 +11,14 @@ from puzzlefarm.errors import AnswerIsNo, unknown
 
 
 def status(as_json: AsJson = False, db: Db = None) -> None:
-    """List the bank's jobs, workers and collections.
+    """List the bank's jobs, workers and collections, and what needs attention.
 
     \b
     Example:
       puzzlefarm status --json
     """
     from cli.summaries import status_summary
+    from monitoring.health import read_health
     from publishing.overviews import read_overviews
     from storage.schema import open_bank
     from storage.status import read_status
@@ -25,10 +26,13 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
         found, overviews = read_status(bank), read_overviews(bank, settings)
+        findings = read_health(bank, settings).findings
     if as_json:
-        print_json(found.to_dict() | {"collections": overviews})
+        print_json(
+            found.to_dict() | {"collections": overviews, "findings": [one.to_dict() for one in findings]}
+        )
     else:
-        print(status_summary(found, overviews))
+        print(status_summary(found, overviews, findings))
 
 
 def export(

@@ -121,6 +121,9 @@ def main() -> None:
     # At its usual pace the collector takes a tenth of the start-up, and more of a worker's time.
     gc.set_threshold(50_000)
     interrupts.install()
+    # Celery obeys these over its configuration, and they are meant for some other program.
+    for name in [name for name in os.environ if name.startswith("CELERY_")]:
+        del os.environ[name]
     status = exit_status_of(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):

@@ -113,7 +113,7 @@ def _order(
 
 
 def doctor(as_json: AsJson = False, db: Db = None, broker: Broker = None) -> None:
-    """Check the database, schema, broker, workers and cache.
+    """Say what is wrong with the farm and with this machine, and what to do.
 
     Exits 3 if the database or the broker cannot be reached, and 1 for any other fault.
 
@@ -123,11 +123,14 @@ def doctor(as_json: AsJson = False, db: Db = None, broker: Broker = None) -> Non
     """
     from monitoring.doctor import examine
 
-    found = list(examine(settings_from(db=db, broker=broker)))
+    found = examine(settings_from(db=db, broker=broker))
     if as_json:
-        print_json({"ok": all(one.ok for one in found), "checks": [one.to_dict() for one in found]})
+        checks = [one.to_dict() for one in found]
+        findings = [one.finding.to_dict() for one in found if one.finding]
+        print_json({"ok": all(one.ok for one in found), "checks": checks, "findings": findings})
     else:
-        print(table([("ok" if one.ok else "FAULT", one.part, one.message) for one in found], "<<<"))
+        marks = ("FAULT" if not one.ok else "note" if one.finding else "ok" for one in found)
+        print(table([(mark, one.part, one.message) for mark, one in zip(marks, found, strict=True)], "<<<"))
     raise Exit(max(one.exit_status for one in found))
 
 

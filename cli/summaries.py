@@ -9,7 +9,7 @@ from puzzlefarm import outcomes
 from puzzlefarm.figures import duration
 from puzzlefarm.models import Json
 from puzzlefarm.rechecking import OK
-from storage.audits import disagreement_in_words
+from storage.findings import HealthFinding
 from storage.reports import Report
 from storage.reverification_reports import ReverificationReport
 from storage.status import Status
@@ -48,18 +48,18 @@ def job_summary(report: Report) -> str:
     return "\n".join(lines)
 
 
-def status_summary(status: Status, overviews: Sequence[Json]) -> str:
-    parts = [_job_table(status.jobs), _worker_table(status.workers)]
+def status_summary(status: Status, overviews: Sequence[Json], findings: Sequence[HealthFinding]) -> str:
+    parts = [_job_table(status.jobs, findings), _worker_table(status.workers)]
     if overviews:
         parts.append("\n".join(map(collection_headline, overviews)))
     if status.reverifications:
         parts.append("\n".join(map(reverification_headline, status.reverifications)))
-    if status.disagreements:
-        parts.append("\n".join(map(disagreement_in_words, status.disagreements[-5:])))
+    if findings:
+        parts.append(table([(one.severity, one.message) for one in findings], "<<"))
     return "\n\n".join(parts)
 
 
-def _job_table(reports: Sequence[Report]) -> str:
+def _job_table(reports: Sequence[Report], findings: Sequence[HealthFinding]) -> str:
     if not reports:
         return "No jobs yet."
     rows = [("JOB", "GAME", "RECIPE", "STATE", "PROGRESS", "ACCEPTED", "YIELD", "CPU", "LEFT")]
@@ -82,7 +82,10 @@ def _job_table(reports: Sequence[Report]) -> str:
                 duration(report.seconds_left) if report.seconds_left else "-",
             )
         )
-    reasons = [f"Job {one.job.id}: {note}" for one in reports for note in (one.reason, one.warning) if note]
+    # A job that has a finding of its own is explained there.
+    explained = {finding.subject for finding in findings if finding.part == "jobs"}
+    unexplained = (one for one in reports if one.reason and f"job {one.job.id}" not in explained)
+    reasons = [f"Job {one.job.id}: {one.reason}" for one in unexplained]
     return "\n".join([table(rows, "><<<>>>>>"), *reasons])
 
 
@@ -95,8 +98,7 @@ def _worker_table(workers: Sequence[WorkerReport]) -> str:
         rows.append(
             (row.name, row.host, str(row.cores), row.version, f"{worker.speed:,.0f}", seen, worker.state)
         )
-    causes = [f"{worker.row.name}: {worker.cause}" for worker in workers if worker.cause]
-    return "\n".join([table(rows, "<<><>><"), *causes])
+    return table(rows, "<<><>><")
 
 
 def reverification_headline(report: ReverificationReport) -> str:

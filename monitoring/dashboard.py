@@ -9,22 +9,17 @@ from markupsafe import Markup, escape
 
 from monitoring import charts, climb_charts, year_grids
 from monitoring.gallery_links import FILTERS, link_to, selection_in
-from monitoring.health import troubles
+from monitoring.health import read_health
 from monitoring.recipe_cards import RecipeCard
-from monitoring.upkeep import Upkeep, read_upkeep
-from puzzlefarm import __version__, figures, outcomes
+from puzzlefarm import __version__, figures
 from puzzlefarm.errors import BadInput
 from puzzlefarm.outputs import picture_of
 from puzzlefarm.records import Record, grade_in_words
 from puzzlefarm.rendering import COLOURS, as_inline_svg
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
-from storage.clock import in_iso, time_of
+from storage.clock import in_iso
 from storage.gallery import Selection, gallery_page
-from storage.status import Status, read_status
-from storage.tables import JobState, Tally
-from storage.tallies import read_totals
-from storage.worker_reports import WorkerState
 
 FILES = Path(__file__).parent / "page"
 _ENDED_JOBS = 6
@@ -67,8 +62,9 @@ _templates.filters |= {
 
 
 def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
-    status, totals = read_status(bank, most_ended=_ENDED_JOBS), read_totals(bank)
-    collections = read_upkeep(bank, settings)
+    health = read_health(bank, settings)
+    status, totals = health.status, health.totals
+    ended = sorted((one for one in status.jobs if one.has_ended), key=lambda one: -one.job.active_at)
     try:
         selection, complaint = selection_in(query), None
     except BadInput as error:
@@ -78,14 +74,12 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
     latest_first = sorted(totals.tallies, key=lambda tally: -tally.timeline[-1][0] if tally.timeline else 0)
     return _templates.get_template("dashboard.html").render(
         bank=bank.name,
-        now=time_of(bank),
+        now=status.processes.time,
         status=status,
-        jobs=sorted(
-            status.jobs, key=lambda one: (one.has_ended, -one.job.active_at if one.has_ended else one.job.id)
-        ),
+        jobs=[one for one in status.jobs if not one.has_ended] + ended[:_ENDED_JOBS],
         working=[one for one in status.workers if one.takes_work],
-        troubles=_troubles(status, totals.tallies, collections),
-        collections=collections,
+        findings=health.findings,
+        collections=health.collections,
         tallies=totals.tallies,
         cards=[RecipeCard(tally, settings.dry_share) for tally in latest_first],
         filters=filters | {"order": selection.order},
@@ -98,19 +92,3 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
 
 def unavailable(cause: str) -> str:
     return _templates.get_template("unavailable.html").render(cause=cause)
-
-
-def _troubles(status: Status, tallies: list[Tally], collections: list[Upkeep]) -> list[str]:
-    """Those that `doctor` names, and what is past mending but should be known."""
-    messages = [trouble.message for trouble in troubles(status, collections)]
-    messages += (f"{one.row.name} is blocked." for one in status.workers if one.state == WorkerState.BLOCKED)
-    messages += (
-        f"Job {one.job.id} failed. {one.reason}" for one in status.jobs if one.job.state == JobState.FAILED
-    )
-    for tally in tallies:
-        for outcome in (outcomes.FAILED_CHECK, outcomes.CRASHED):
-            if count := tally.outcomes.get(outcome):
-                messages.append(
-                    f"{tally.game} {tally.recipe} has {count:,} {outcome}, which is a fault in the game."
-                )
-    return messages

@@ -1,35 +1,33 @@
-"""`puzzlefarm doctor`: looks at each part of the farm, and says what to do about what is wrong."""
+"""`puzzlefarm doctor`: the farm's health findings, and the checks that only this machine can make."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
-from monitoring.health import troubles
-from monitoring.upkeep import read_upkeep
+from monitoring.health import read_health
 from publishing.wording import counted
 from puzzlefarm.catalog import BrokenGame, built_in_recipes, game_names, load_game
-from puzzlefarm.compiling import is_compiled
+from puzzlefarm.compiling import damaged_kernels, is_compiled
 from puzzlefarm.errors import AnswerIsNo, PuzzlefarmError, Unreachable
 from puzzlefarm.kit.cache import is_writable, wanted_cache_root
 from puzzlefarm.models import Json
 from puzzlefarm.settings import IN_MEMORY_BROKER, Settings
 from storage.bank import Bank
+from storage.faults import ServiceFault
+from storage.findings import HealthFinding
 from storage.games import rule_conflicts
 from storage.schema import REVISIONS, check_pages, open_bank, revision_of, schema_differences
-from storage.status import Status, read_status
+from storage.status import Status
 from storage.worker_reports import WorkerState
 from workers.broker import Sender
-
-Part = Literal[
-    "database", "schema", "broker", "scheduler", "workers", "jobs", "collections", "games", "cache"
-]
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    part: Part
+    """One line of the report: a part that works, or a finding."""
+
+    part: str
     message: str
-    """For a fault, its cause and its remedy."""
+    finding: HealthFinding | None = None
     exit_status: int = 0
 
     @property
@@ -40,20 +38,27 @@ class Diagnosis:
         return {"part": self.part, "ok": self.ok, "message": self.message}
 
 
-def _fault(part: Part, cause: PuzzlefarmError | str) -> Diagnosis:
-    return Diagnosis(
-        part, str(cause), (Unreachable if isinstance(cause, Unreachable) else AnswerIsNo).exit_status
-    )
+def _found(finding: HealthFinding, exit_status: int = AnswerIsNo.exit_status) -> Diagnosis:
+    return Diagnosis(finding.part, finding.message, finding, 0 if finding.severity == "info" else exit_status)
 
 
-def examine(settings: Settings) -> Iterator[Diagnosis]:
-    """It changes nothing in the bank."""
+def _failed(kind: str, error: PuzzlefarmError) -> Diagnosis:
+    if isinstance(error, ServiceFault):
+        return _found(HealthFinding(error.kind, error.cause, error.remedy), error.exit_status)
+    status = (Unreachable if isinstance(error, Unreachable) else AnswerIsNo).exit_status
+    return _found(HealthFinding.from_message(kind, error), status)
+
+
+def examine(settings: Settings) -> list[Diagnosis]:
+    """It changes nothing in the bank. A part with a fault is not also listed as working."""
+    lines: list[Diagnosis] = []
     try:
-        yield from _bank(settings)
+        lines.extend(_bank(settings))
     except PuzzlefarmError as error:
-        yield _fault("database", error)
-    yield _broker(settings)
-    yield from _games_and_cache()
+        lines.append(_failed("database-unusable", error))
+    lines += [_broker(settings), *_games_and_cache()]
+    faulty = {one.part for one in lines if not one.ok}
+    return [one for one in lines if one.finding or one.part not in faulty]
 
 
 def _bank(settings: Settings) -> Iterator[Diagnosis]:
@@ -63,43 +68,37 @@ def _bank(settings: Settings) -> Iterator[Diagnosis]:
         except Unreachable:
             raise
         except PuzzlefarmError as error:
-            yield _fault("schema", error)
+            yield _failed("schema-differs", error)
             return
     if revision is None:
-        yield _fault(
-            "database", f"There is no bank at {unopened.name}. `run`, `submit` or `scheduler` makes one."
-        )
+        remedy = "`run`, `submit` or `scheduler` makes one."
+        yield _found(HealthFinding("database-unusable", f"There is no bank at {unopened.name}.", remedy))
         return
     yield Diagnosis("database", f"{unopened.name} answers.")
     if revision != REVISIONS[-1]:
-        yield _fault("schema", f"The bank has the older format {revision}. `puzzlefarm status` migrates it.")
+        cause = f"The bank has the older format {revision}."
+        yield _found(HealthFinding("schema-differs", cause, "`puzzlefarm status` migrates it."))
         return
     with open_bank(settings.db) as bank:
         check_pages(bank)
         if differences := schema_differences(bank):
-            yield _fault(
-                "schema",
-                f"The tables were changed by hand: {differences[0]}. Undo that, or restore a backup.",
-            )
+            cause = f"The tables were changed by hand: {differences[0]}."
+            yield _found(HealthFinding("schema-differs", cause, "Undo that, or restore a backup."))
             return
         yield Diagnosis("schema", f"Format {revision}, which is this release's.")
-        status = read_status(bank)
-        yield from _farm(status, standing=settings.broker != IN_MEMORY_BROKER)
-        yield from (_fault(*trouble) for trouble in troubles(status, read_upkeep(bank, settings)))
-        yield from (_fault("games", conflict) for conflict in rule_conflicts(bank, settings))
+        health = read_health(bank, settings)
+        yield from _processes(health.status)
+        yield from map(_found, health.findings)
+        yield from (_failed("rules-differ", conflict) for conflict in rule_conflicts(bank, settings))
 
 
-def _farm(status: Status, standing: bool) -> Iterator[Diagnosis]:
+def _processes(status: Status) -> Iterator[Diagnosis]:
     if status.schedulers:
         yield Diagnosis("scheduler", f"Running on {', '.join(status.schedulers)}.")
-    elif standing:
-        yield _fault("scheduler", "None is running. Start one with `puzzlefarm scheduler`.")
     if working := [worker for worker in status.workers if worker.state == WorkerState.WORKING]:
         cores = counted(sum(one.row.cores for one in working), "core")
         yield Diagnosis("workers", f"{len(working)} working, with {cores}.")
-    elif standing:
-        yield _fault("workers", "None is working. Start one with `puzzlefarm worker`, or `release` one.")
-    else:
+    elif not status.schedulers:
         yield Diagnosis("workers", "None now. `puzzlefarm run` starts its own.")
 
 
@@ -110,8 +109,8 @@ def _broker(settings: Settings) -> Diagnosis:
         sender = Sender(settings.broker)
         sender.check()
     except PuzzlefarmError as error:
-        return _fault("broker", error)
-    return Diagnosis("broker", f"{sender.name} answers.")
+        return _failed("broker-unreachable", error)
+    return Diagnosis("broker", f"{sender.name} takes messages.")
 
 
 def _games_and_cache() -> Iterator[Diagnosis]:
@@ -121,14 +120,16 @@ def _games_and_cache() -> Iterator[Diagnosis]:
             game = load_game(name)
             built_in_recipes(game)
         except BrokenGame as error:
-            yield _fault("games", f"{error} Mend or uninstall its package.")
+            yield _found(HealthFinding("game-broken", str(error), "Mend or uninstall its package.", name))
         else:
             cold += [] if is_compiled(game) else [name]
+            if damaged := damaged_kernels(game):
+                cause = f"{damaged[0].parent} has {counted(len(damaged), 'damaged kernel')} of {name}."
+                yield _found(HealthFinding("cache-damaged", cause, "Run `puzzlefarm compile`.", name))
     root = wanted_cache_root()
     if not is_writable(root):
-        yield _fault(
-            "cache", f"Cannot write to {root}. Set PUZZLEFARM_CACHE to a folder that this user owns."
-        )
+        remedy = "Set PUZZLEFARM_CACHE to a folder that this user owns."
+        yield _found(HealthFinding("cache-unwritable", f"Cannot write to {root}.", remedy))
     elif cold:
         yield Diagnosis("cache", f"{root} is writable. `puzzlefarm compile` would ready {', '.join(cold)}.")
     else:

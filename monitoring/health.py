@@ -1,66 +1,76 @@
-"""What is wrong with a farm that can be seen from its bank, for `doctor` and the page."""
+"""The one judgement of a farm's health, which `doctor`, `status`, the page and the alerts all show.
 
-from collections.abc import Iterator, Sequence
-from datetime import timedelta
-from typing import Literal, NamedTuple
+It is made from the bank alone, so every machine comes to the same list. What only a scheduler or a worker
+can see, such as a broker that refuses it, reaches the bank in that process's heartbeat.
+"""
 
-from monitoring.upkeep import Upkeep
-from publishing.wording import counted, first_few, labels_of
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from monitoring import job_health, stock_health
+from monitoring.upkeep import Upkeep, read_upkeep
+from puzzlefarm.settings import IN_MEMORY_BROKER, NEVER, Settings
 from storage.audits import disagreement_in_words
-from storage.collections import Listing
-from storage.status import Status
-from storage.tables import ReverificationState
+from storage.bank import Bank
+from storage.findings import SEVERITIES, HealthFinding
+from storage.hold_ups import NO_SCHEDULER, NO_WORKERS
+from storage.reverifications import reverification_times
+from storage.roster import has_standing_farm
+from storage.status import Status, read_status
+from storage.tallies import Totals, read_totals
+from storage.worker_reports import WorkerState
 
-_MOST_NAMED = 3
+_MOST_ENDED_JOBS = 50
 
 
-class Trouble(NamedTuple):
-    part: Literal["workers", "jobs", "games", "collections"]
-    message: str
-    """The cause and the remedy."""
+@dataclass(frozen=True)
+class Health:
+    """The findings, gravest first, with what they were made from."""
+
+    findings: list[HealthFinding]
+    status: Status
+    totals: Totals
+    collections: list[Upkeep]
 
 
-def troubles(status: Status, collections: Sequence[Upkeep]) -> Iterator[Trouble]:
+def read_health(bank: Bank, settings: Settings) -> Health:
+    status, totals = read_status(bank, most_ended=_MOST_ENDED_JOBS), read_totals(bank)
+    collections, times, time = read_upkeep(bank, settings), reverification_times(bank), status.processes.time
+    is_standing = settings.broker != IN_MEMORY_BROKER or has_standing_farm(bank)
+    findings = [
+        *_of_processes(status, is_standing),
+        *job_health.of_jobs(status),
+        *job_health.of_yields(totals.tallies, time),
+        *stock_health.of_reverifications(status),
+        *stock_health.of_quarantine(totals.tallies, times, time),
+        *stock_health.of_collections(collections),
+    ]
+    if is_standing and settings.reverify_at != NEVER:
+        findings += stock_health.of_overdue_games(totals.games, times, time)
+    # A fault of the whole farm comes once, however much work it holds up.
+    distinct = {(one.kind, one.subject, one.cause): one for one in findings}.values()
+    return Health(
+        sorted(distinct, key=lambda one: SEVERITIES.index(one.severity)), status, totals, collections
+    )
+
+
+def _of_processes(status: Status, is_standing: bool) -> Iterator[HealthFinding]:
+    yield from status.processes.faults
+    yield from status.processes.unreachable_workers()
+    if is_standing and not status.schedulers:
+        yield NO_SCHEDULER
+    present = (WorkerState.WORKING, WorkerState.MISMATCHED, WorkerState.UNREACHABLE)
+    if is_standing and not any(one.state in present and not one.row.local for one in status.workers):
+        yield NO_WORKERS
     for worker in status.workers:
-        if worker.cause:
-            yield Trouble(
-                "workers",
-                f"{worker.row.name} is mismatched. {worker.cause} Give it the same release as the rest.",
-            )
-    if status.disagreements:
-        yield Trouble("workers", disagreement_in_words(status.disagreements[-1]))
-    for report in status.jobs:
-        for message in filter(None, (report.held_up, report.warning)):
-            yield Trouble("jobs", f"Job {report.job.id}: {message}")
-    for check in status.reverifications:
-        if check.held_up or check.row.state in (ReverificationState.HELD, ReverificationState.FAILED):
-            yield Trouble(
-                "games", f"The re-verification of {check.row.game} is {check.row.state}. {check.reason}"
-            )
-    for upkeep in collections:
-        yield from (Trouble("collections", message) for message in _needs(upkeep))
-
-
-def _needs(upkeep: Upkeep) -> Iterator[str]:
-    row = upkeep.outline.row
-    subject = f"The {row.kind} '{row.name}'"
-    if upkeep.needs_repair:
-        faults = {"quarantined": upkeep.quarantined, "out of order": upkeep.out_of_order}
-        named = "; ".join(_named(slots, fault) for fault, slots in faults.items() if slots)
-        yield f"{subject} needs repair: {named}. Run `puzzlefarm repair`."
-    if upkeep.is_running_low:
-        days = upkeep.days_left or 0
-        end = (upkeep.today + timedelta(days)).isoformat()
-        left = f"has {counted(days, 'day')} left" if days else "has run out"
-        if any(slot.date == end for slot in upkeep.quarantined):
-            yield f"{subject} {left}, unless {end} is repaired."
-        else:
-            yield (
-                f"{subject} {left}: {end} has no puzzle. "
-                "Extend it with `puzzlefarm daily`, or `drop` it if it has ended."
-            )
-
-
-def _named(slots: Sequence[Listing], fault: str) -> str:
-    labels = labels_of(slots)
-    return f"{first_few(labels, _MOST_NAMED)} {'are' if labels[1:] else 'is'} {fault}"
+        name = worker.row.name
+        if worker.state == WorkerState.MISMATCHED:
+            cause = f"{name} is mismatched. {worker.cause}"
+            yield HealthFinding("worker-mismatched", cause, "Give it the same release as the rest.", name)
+        elif worker.state == WorkerState.BLOCKED:
+            remedy = "Repair or retire the machine, then `puzzlefarm release` it."
+            yield HealthFinding("worker-blocked", f"{name} is blocked.", remedy, name)
+    for (author, auditor), latest in {(one.author, one.auditor): one for one in status.disagreements}.items():
+        labels = {"author": author, "auditor": auditor}
+        message = disagreement_in_words(latest)
+        yield HealthFinding.from_message("audit-disagreement", message, f"{author} and {auditor}", labels)

@@ -11,21 +11,22 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from monitoring.upkeep import Upkeep, read_upkeep
+from monitoring.health import read_health
+from monitoring.upkeep import Upkeep
 from puzzlefarm import outcomes
 from puzzlefarm.climbs import OUT_OF_ORDER
 from puzzlefarm.rechecking import RESULTS
 from puzzlefarm.settings import Settings
-from storage.audits import AGREED, DISAGREED, open_disagreements
+from storage.audits import AGREED, DISAGREED
 from storage.bank import Bank
-from storage.clock import time_of
 from storage.curves import forecast_of
+from storage.findings import HealthFinding
 from storage.jobs import ACTIVE, UNENDED
-from storage.reports import Report, read_reports
-from storage.reverification_reports import awaiting_a_check, latest_reverifications
+from storage.reports import Report
+from storage.reverification_reports import awaiting_a_check
 from storage.tables import Disagreement, GameRow, PuzzleState, Reverification, ReverificationState, Tally
-from storage.tallies import DURATION_BOUNDS, Recent, read_totals
-from storage.worker_reports import WorkerState, read_workers
+from storage.tallies import DURATION_BOUNDS, Recent
+from storage.worker_reports import WorkerState
 
 _RECIPE = ["game", "recipe"]
 _COLLECTION = ["game", "collection"]
@@ -44,18 +45,26 @@ class BankCollector(Collector):
         self._settings = settings
 
     def collect(self) -> Iterator[Metric]:
-        totals = read_totals(self._bank)
+        health = read_health(self._bank, self._settings)
+        status, totals, collections = health.status, health.totals, health.collections
+        yield _findings(health.findings)
         yield from _recipe_metrics(totals.tallies)
-        reports = read_reports(self._bank, most_ended=0)
-        yield from _outlook_metrics(totals.tallies, reports, time_of(self._bank), self._settings)
+        yield from _outlook_metrics(totals.tallies, status.jobs, status.processes.time, self._settings)
         yield _by_state("puzzlefarm_ranges", "Ranges that are not admitted yet.", totals.ranges)
-        workers = dict.fromkeys(WorkerState, 0) | Counter(worker.state for worker in read_workers(self._bank))
+        workers = dict.fromkeys(WorkerState, 0) | Counter(worker.state for worker in status.workers)
         yield _by_state("puzzlefarm_workers", "Workers that the bank knows.", workers)
         yield _range_durations(totals.games)
-        yield from _audit_metrics(totals.games, open_disagreements(self._bank))
-        collections = read_upkeep(self._bank, self._settings)
+        yield from _audit_metrics(totals.games, status.disagreements)
         yield from _collection_metrics(collections)
-        yield from _reverification_metrics(totals.games, latest_reverifications(self._bank), collections)
+        latest = [report.row for report in status.reverifications]
+        yield from _reverification_metrics(totals.games, latest, collections)
+
+
+def _findings(findings: Sequence[HealthFinding]) -> Metric:
+    family = GaugeMetricFamily("puzzlefarm_finding", "1 for each thing that is wrong or worth knowing.")
+    for finding in findings:
+        family.add_sample(family.name, {**finding.labels, **finding.to_dict()}, 1)
+    return family
 
 
 def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:

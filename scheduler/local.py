@@ -58,7 +58,9 @@ def local_farm(
         def advance() -> None:
             worker.check()
             done = worker.tasks_done
-            if not scheduler.make_round():
+            with worker.watch.fault.noting():
+                has_started_work = scheduler.make_round()
+            if not has_started_work:
                 _wait_for_a_task(worker, done)
 
         yield advance

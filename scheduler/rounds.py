@@ -13,6 +13,7 @@ from scheduler.reminders import Reminders
 from scheduler.sharing import Demand, Sharer
 from storage.bank import Bank
 from storage.floor import Floor, Piece, floor_of, give_reverification_its_turn, give_turn
+from storage.hold_ups import place_in_line
 from storage.jobs import ACTIVE
 from storage.reports import Report
 from storage.reverifications import KINDS
@@ -165,6 +166,6 @@ def _unwanted(floor: Floor) -> list[Piece]:
 def _due_a_turn(servable: Iterable[Job]) -> list[Job]:
     """A recipe's jobs run one at a time: the first in line of each recipe, unless that is running."""
     firsts: dict[tuple[str, str], Job] = {}
-    for job in sorted(servable, key=lambda job: (-job.priority, job.state != JobState.RUNNING, job.id)):
+    for job in sorted(servable, key=place_in_line):
         firsts.setdefault((job.game, job.recipe), job)
     return [job for job in firsts.values() if job.state == JobState.QUEUED]

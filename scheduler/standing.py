@@ -7,10 +7,12 @@ import time
 from puzzlefarm.settings import Settings
 from scheduler.nightly import Nightly
 from scheduler.rounds import Scheduler
+from storage.bank import Bank
 from storage.clock import time_of
 from storage.roster import scheduler_heartbeat
-from workers.broker import standing_sender
-from workers.outages import Outages, wait_for_bank
+from storage.worker_reports import read_workers
+from workers.broker import PING, Message, Sender, standing_sender
+from workers.outages import Outages, RecentFault, wait_for_bank
 
 log = logging.getLogger(__name__)
 
@@ -23,11 +25,24 @@ def run_scheduler(settings: Settings, stop: threading.Event) -> None:
     with bank:
         log.info("Scheduling the jobs of %s through %s.", bank.name, sender.name)
         scheduler, outages, chores_due = Scheduler(bank, settings, sender), Outages(stop), 0.0
-        nightly = Nightly(bank, settings)
+        nightly, fault = Nightly(bank, settings), RecentFault(settings)
         while not stop.wait(scheduler.pause):
-            with outages.ridden_out():
+            with outages.ridden_out(), fault.noting():
                 if time.monotonic() > chores_due:
-                    scheduler_heartbeat(bank, settings.lease_seconds)
-                    nightly.look(time_of(bank))
                     chores_due = time.monotonic() + settings.lease_seconds / 5
+                    scheduler_heartbeat(bank, settings.lease_seconds, sender.name, fault.to_dict())
+                    nightly.look(time_of(bank))
+                    _ping_workers(bank, sender)
+                    fault.clear_broker_fault()
                 scheduler.make_round()
+
+
+def _ping_workers(bank: Bank, sender: Sender) -> None:
+    """A worker reports how long it has had no message, so these show whether the broker reaches it."""
+    sender.check()
+    workers = [one for one in read_workers(bank) if one.is_present and not one.row.local]
+    for worker in workers:
+        if worker.is_deaf:
+            # Nobody reads its queue, which would otherwise grow without end.
+            sender.purge(worker.row.queue)
+    sender.send(Message(one.row.queue, PING, ()) for one in workers)

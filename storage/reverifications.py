@@ -1,6 +1,7 @@
 """A re-verification's life: what it covers, its start and its end."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, func
 from sqlmodel import Session, col, select
@@ -100,3 +101,22 @@ def read_reverification(bank: Bank, reverification_id: int) -> Reverification:
 def reverifications_under_way(bank: Bank, games: Sequence[str]) -> list[Reverification]:
     with bank.reading() as session:
         return [one for game in games for one in under_way_in(session, game)]
+
+
+class ReverificationTimes(NamedTuple):
+    """Each is by game."""
+
+    first_requested: dict[str, float]
+    last_quarantined: dict[str, float]
+    """When a re-verification that put live puzzles in quarantine last ended."""
+
+
+def reverification_times(bank: Bank) -> ReverificationTimes:
+    first = select(Reverification.game, func.min(Reverification.created_at))
+    last = select(Reverification.game, func.max(Reverification.ended_at)).where(
+        Reverification.state == ReverificationState.DONE,
+        col(Reverification.results)["newly_broken"].as_integer() > 0,
+    )
+    with bank.reading() as session:
+        rows = (session.connection().execute(query.group_by(Reverification.game)) for query in (first, last))
+        return ReverificationTimes(*({game: time or 0.0 for game, time in found} for found in rows))

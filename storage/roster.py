@@ -1,11 +1,12 @@
 """The workers that the bank knows: joining, being heard from, proving signatures and leaving."""
 
 import socket
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from sqlalchemy import delete, or_, update
+from sqlalchemy import case, delete, func, or_, update
 from sqlmodel import Session, col, select
 
+from puzzlefarm.models import Json
 from storage.bank import Bank
 from storage.bulk import insert_unless_there
 from storage.clock import Now, now
@@ -31,11 +32,12 @@ def join(bank: Bank, worker: WorkerRow, seconds: float, is_dead: Callable[[Worke
         return True
 
 
-def heartbeat(bank: Bank, worker: WorkerRow, speed: float, leases: Iterable[Lease], seconds: float) -> bool:
-    """Keep the worker and its leases alive. False if the bank no longer knows it."""
+def heartbeat(bank: Bank, worker: WorkerRow, leases: Iterable[Lease], seconds: float) -> bool:
+    """Store the worker's state, and keep it and its leases alive. False if the bank no longer knows it."""
+    state = {key: getattr(worker, key) for key in ("speed", "leaving", "silent_seconds", "fault")}
     this = update(WorkerRow).where(col(WorkerRow.queue) == worker.queue)
     with bank.writing() as session:
-        beat = this.values(speed=speed, leaving=worker.leaving, seen_at=Now(), deadline=Now() + seconds)
+        beat = this.values(**state, seen_at=Now(), deadline=Now() + seconds)
         known = bool(session.connection().execute(beat).rowcount)
         renew(session, leases, seconds)
         return known
@@ -80,9 +82,16 @@ def read_proof(bank: Bank, worker: str, signature: str) -> Proof | None:
         return session.get(Proof, (worker, signature))
 
 
-def scheduler_heartbeat(bank: Bank, seconds: float) -> None:
-    """Note that a scheduler runs on this host, and forget processes that are long gone."""
+def scheduler_heartbeat(bank: Bank, seconds: float, broker: str = "", fault: Json | None = None) -> None:
+    """Note that a scheduler runs on this host and how it fares, and forget processes that are long gone."""
     host = socket.gethostname()
+    unbroken_since = case((Now() < col(SchedulerRow.deadline), col(SchedulerRow.sending_since)))
+    can_send = fault is None or not fault["kind"].startswith("broker")
+    state = {
+        "broker": broker,
+        "fault": fault,
+        "sending_since": func.coalesce(unbroken_since, Now()) if can_send else None,
+    }
     in_dispute = select(Disagreement.id).where(
         col(Disagreement.is_open),
         or_(col(Disagreement.author) == WorkerRow.name, col(Disagreement.auditor) == WorkerRow.name),
@@ -90,7 +99,9 @@ def scheduler_heartbeat(bank: Bank, seconds: float) -> None:
     with bank.writing() as session:
         insert_unless_there(session, SchedulerRow(host=host, deadline=0))
         session.exec(
-            update(SchedulerRow).where(col(SchedulerRow.host) == host).values(deadline=Now() + seconds)
+            update(SchedulerRow)
+            .where(col(SchedulerRow.host) == host)
+            .values(**state, deadline=Now() + seconds)
         )
         session.exec(delete(SchedulerRow).where(col(SchedulerRow.deadline) < Now() - _SECONDS_TO_FORGET))
         long_gone = col(WorkerRow.seen_at) < Now() - _SECONDS_TO_FORGET
@@ -98,9 +109,24 @@ def scheduler_heartbeat(bank: Bank, seconds: float) -> None:
         session.exec(delete(Proof).where(col(Proof.worker).not_in(select(WorkerRow.name))))
 
 
+def running_schedulers(session: Session) -> Sequence[SchedulerRow]:
+    return session.exec(
+        select(SchedulerRow).where(Now() < SchedulerRow.deadline).order_by(SchedulerRow.host)
+    ).all()
+
+
+def has_standing_farm(bank: Bank) -> bool:
+    """Whether a scheduler or a standing worker has used the bank in the last week."""
+    since = Now() - _SECONDS_TO_FORGET
+    scheduler = select(SchedulerRow.host).where(since < SchedulerRow.deadline)
+    worker = select(WorkerRow.name).where(since < WorkerRow.seen_at, ~col(WorkerRow.local))
+    with bank.reading() as session:
+        return bool(session.exec(select(scheduler.exists() | worker.exists())).one())
+
+
 def scheduler_hosts(bank: Bank) -> list[str]:
     with bank.reading() as session:
-        return list(session.exec(select(SchedulerRow.host).where(Now() < SchedulerRow.deadline)))
+        return [one.host for one in running_schedulers(session)]
 
 
 def worker_hosts(bank: Bank) -> list[str]:

@@ -1,26 +1,40 @@
-"""The whole farm at one glance, for `status` and `doctor`."""
+"""The whole farm at one glance, for `status`, the page and the health findings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sqlmodel import col, select
+
 from puzzlefarm.models import Json
 from storage.audits import disagreement_as_dict, open_disagreements
 from storage.bank import Bank
+from storage.clock import now
+from storage.findings import HealthFinding
+from storage.hold_ups import Processes, job_hold_up
 from storage.jobs import ACTIVE
 from storage.reports import Report, read_reports
 from storage.reverification_reports import ReverificationReport, latest_reverifications
-from storage.roster import scheduler_hosts
-from storage.tables import Disagreement, Reverification
-from storage.worker_reports import WorkerReport, read_workers, why_unserved
+from storage.roster import running_schedulers
+from storage.tables import Disagreement, Job, Reverification
+from storage.worker_reports import WorkerReport, read_workers
 
 
 @dataclass(frozen=True)
 class Status:
     jobs: list[Report]
-    workers: list[WorkerReport]
-    schedulers: list[str]
+    processes: Processes
     disagreements: Sequence[Disagreement]
     reverifications: list[ReverificationReport]
+    hold_ups: dict[int, HealthFinding]
+    """For the id of each active job that cannot move, why."""
+
+    @property
+    def workers(self) -> Sequence[WorkerReport]:
+        return self.processes.workers
+
+    @property
+    def schedulers(self) -> list[str]:
+        return [one.host for one in self.processes.schedulers]
 
     def to_dict(self) -> Json:
         return {
@@ -34,37 +48,35 @@ class Status:
 
 def read_status(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> Status:
     """With the jobs that `read_reports` gives. An active job that cannot move says why."""
-    workers, schedulers = read_workers(bank), scheduler_hosts(bank)
+    processes, reverifications = _read_processes(bank), latest_reverifications(bank)
+    with bank.reading() as session:
+        active = session.exec(select(Job).where(col(Job.state).in_(ACTIVE))).all()
+    hold_ups = {
+        job.id: why for job in active if (why := job_hold_up(job, processes, active, reverifications))
+    }
     jobs = [
-        replace(report, held_up=why_held_up(workers, schedulers, report.job.signature, report.job.id))
-        if report.job.state in ACTIVE
+        replace(report, held_up=hold_ups[report.job.id].message)
+        if report.job.state in ACTIVE and report.job.id in hold_ups
         else report
         for report in read_reports(bank, job_id, most_ended)
     ]
-    reverifications = _with_hold_ups(latest_reverifications(bank), workers, schedulers)
-    return Status(jobs, workers, schedulers, open_disagreements(bank), reverifications)
+    reports = _with_hold_ups(reverifications, processes)
+    return Status(jobs, processes, open_disagreements(bank), reports, hold_ups)
+
+
+def _read_processes(bank: Bank) -> Processes:
+    with bank.reading() as session:
+        schedulers, time = running_schedulers(session), now(session)
+    return Processes(read_workers(bank), schedulers, time)
 
 
 def with_hold_ups(bank: Bank, rows: Sequence[Reverification]) -> list[ReverificationReport]:
-    return _with_hold_ups(rows, read_workers(bank), scheduler_hosts(bank))
+    return _with_hold_ups(rows, _read_processes(bank))
 
 
-def _with_hold_ups(
-    rows: Sequence[Reverification], workers: Sequence[WorkerReport], schedulers: Sequence[str]
-) -> list[ReverificationReport]:
+def _with_hold_ups(rows: Sequence[Reverification], processes: Processes) -> list[ReverificationReport]:
+    hold_ups = (None if row.ended_at else processes.hold_up(row.fingerprint or "") for row in rows)
     return [
-        ReverificationReport(
-            row, (), None if row.ended_at else why_held_up(workers, schedulers, row.fingerprint or "")
-        )
-        for row in rows
+        ReverificationReport(row, (), why.message if why else None)
+        for row, why in zip(rows, hold_ups, strict=True)
     ]
-
-
-def why_held_up(
-    workers: Sequence[WorkerReport], schedulers: Sequence[str], signature: str, job: int | None = None
-) -> str | None:
-    if cause := why_unserved(workers, signature, job):
-        return cause
-    if not schedulers and not any(one.takes_work and one.row.local and one.row.job == job for one in workers):
-        return "No scheduler is running. Start one with `puzzlefarm scheduler`."
-    return None

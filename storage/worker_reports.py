@@ -1,6 +1,5 @@
 """What `status` and the metrics say of each worker."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,6 +10,7 @@ from storage.bank import Bank
 from storage.clock import in_iso, now
 from storage.floor import proofs_for
 from storage.jobs import ACTIVE
+from storage.roster import running_schedulers
 from storage.tables import Job, Order, Proof, WorkerRow
 
 
@@ -18,6 +18,7 @@ class WorkerState(StrEnum):
     WORKING = "working"
     DRAINING = "draining"
     MISMATCHED = "mismatched"
+    UNREACHABLE = "unreachable"
     BLOCKED = "blocked"
     GONE = "gone"
 
@@ -28,15 +29,36 @@ class WorkerReport:
     time: float
     mismatches: dict[str, str]
     """For each signature of unfinished work that it cannot reproduce, the cause."""
+    pinged_since: float | None
+    """Since when a scheduler has been pinging the workers, if one is."""
+
+    @property
+    def is_present(self) -> bool:
+        return self.time <= self.row.deadline
+
+    @property
+    def is_deaf(self) -> bool:
+        """Whether it has missed the pings of most of a lease, which is three of them."""
+        row = self.row
+        if self.pinged_since is None or row.local or not self.is_present:
+            return False
+        lease_seconds = row.deadline - row.seen_at
+        return min(row.silent_seconds, row.seen_at - self.pinged_since) > 0.75 * lease_seconds
+
+    @property
+    def has_broker_fault(self) -> bool:
+        return self.row.fault is not None and self.row.fault["kind"].startswith("broker")
 
     @property
     def state(self) -> WorkerState:
         if self.row.order == Order.BLOCK:
             return WorkerState.BLOCKED
-        if self.time > self.row.deadline:
+        if not self.is_present:
             return WorkerState.GONE
         if self.row.order == Order.DRAIN or self.row.leaving:
             return WorkerState.DRAINING
+        if self.is_deaf or self.has_broker_fault:
+            return WorkerState.UNREACHABLE
         return WorkerState.MISMATCHED if self.mismatches else WorkerState.WORKING
 
     @property
@@ -45,7 +67,7 @@ class WorkerReport:
 
     @property
     def speed(self) -> float:
-        return self.row.speed if self.time <= self.row.deadline else 0.0
+        return self.row.speed if self.is_present else 0.0
 
     @property
     def seconds_unseen(self) -> float:
@@ -53,6 +75,8 @@ class WorkerReport:
 
     @property
     def cause(self) -> str | None:
+        if self.state == WorkerState.UNREACHABLE:
+            return str((self.row.fault or {}).get("cause", "The scheduler's messages do not reach it."))
         return next(iter(self.mismatches.values())) if self.state == WorkerState.MISMATCHED else None
 
     def to_dict(self) -> Json:
@@ -75,21 +99,15 @@ def read_workers(bank: Bank) -> list[WorkerReport]:
         failed = session.exec(
             select(Proof).where(proofs_for(col(Job.state).in_(ACTIVE)), ~col(Proof.matches))
         ).all()
+        pinged_since = min(
+            filter(None, (one.sending_since for one in running_schedulers(session))), default=None
+        )
     return [
-        WorkerReport(row, time, {one.signature: one.cause or "" for one in failed if one.worker == row.name})
+        WorkerReport(
+            row,
+            time,
+            {one.signature: one.cause or "" for one in failed if one.worker == row.name},
+            pinged_since,
+        )
         for row in rows
     ]
-
-
-def why_unserved(workers: Sequence[WorkerReport], signature: str, job: int | None = None) -> str | None:
-    """Why no worker can take up work with this signature, if none can."""
-    free = [one for one in workers if one.takes_work and (not one.row.local or one.row.job == job)]
-    if not free:
-        return "No worker can serve it: none is taking work. Start one with `puzzlefarm worker`."
-    if all(signature in one.mismatches for one in free):
-        return (
-            f"No worker can serve it: every one is mismatched. {free[0].row.name}: "
-            f"{free[0].mismatches[signature]} Give the workers the release that it came from, "
-            "or submit it again from theirs."
-        )
-    return None

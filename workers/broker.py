@@ -1,22 +1,28 @@
 """The Celery app for a broker's URL, and the sending of messages, which hold ids and never work."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from celery import Celery
 from kombu import Exchange, Producer, Queue
 from kombu.exceptions import OperationalError
+from redis import exceptions as redis_errors
 
-from puzzlefarm.errors import BadInput, Unreachable
+from puzzlefarm.errors import BadInput
 from puzzlefarm.passwords import without_passwords
 from puzzlefarm.settings import IN_MEMORY_BROKER
+from storage.faults import ServiceFault
 
 PROVE = "puzzlefarm.prove"
 PROVE_RULES = "puzzlefarm.prove_rules"
 ADMIT = "puzzlefarm.admit"
+PING = "puzzlefarm.ping"
+"""A task that does nothing. Its arrival shows that messages get through."""
 
+_PROBE_QUEUE = "puzzlefarm.probe"
 _TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs")
 _SOCKET_SECONDS = 5
 _IDLE_QUEUE_SECONDS = 3600
@@ -76,12 +82,17 @@ def make_app(url: str) -> Celery:
         # Left to itself, Celery would accept any certificate.
         if _parts_of(url).scheme == "rediss" and "ssl_cert_reqs" not in url:
             url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"
-    # These outrank `broker_url`, which a CELERY_BROKER_URL meant for another program would override.
     app.conf.update(broker_read_url=url, broker_write_url=url)
     return app
 
 
 def _parts_of(url: str) -> SplitResult:
+    scheme = re.match(r"([a-z][a-z0-9+.-]{0,30})://", url, re.IGNORECASE)
+    if scheme and scheme[1].lower() not in ("redis", "rediss"):
+        raise BadInput(
+            f"Only Redis over TCP is supported as the broker, not {scheme[1]}://. "
+            "Write redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS."
+        )
     # The text is never quoted: in a malformed URL there is no telling which part is the password.
     try:
         parts = urlsplit(url)
@@ -106,10 +117,24 @@ class Sender:
         self._connection = self._app.connection_for_write()
 
     def check(self) -> None:
-        """Raise `Unreachable` unless the broker answers."""
-        self.send([])
+        """Raise a `ServiceFault` unless the broker takes a message. One that only answers may be full."""
+        self.send([Message(_PROBE_QUEUE, PING, ())])
+        self.purge(_PROBE_QUEUE)
 
     def send(self, messages: Iterable[Message]) -> None:
+        with self._channel() as channel:
+            producer = Producer(channel, auto_declare=False)
+            for queue, task, ids in messages:
+                route: dict[str, Any] = {"queue": queue_named(queue), "producer": producer}
+                self._app.send_task(task, ids, ignore_result=True, **route)
+
+    def purge(self, queue: str) -> None:
+        """Drop a queue's messages. That is always safe, since the scheduler repeats what matters."""
+        with self._channel() as channel:
+            channel.queue_purge(queue)
+
+    @contextmanager
+    def _channel(self) -> Iterator[Any]:
         connection = self._connection
         faults: tuple[type[BaseException], ...] = (
             OperationalError,
@@ -117,17 +142,30 @@ class Sender:
             *connection.channel_errors,
         )
         try:
-            producer = Producer(connection.default_channel, auto_declare=False)
-            for queue, task, ids in messages:
-                route: dict[str, Any] = {"queue": queue_named(queue), "producer": producer}
-                self._app.send_task(task, ids, ignore_result=True, **route)
+            yield connection.default_channel
         except faults as error:
             connection.collect(socket_timeout=0)
             self._connection = self._app.connection_for_write()
-            cause = without_passwords(str(error)).rstrip(".")
-            raise Unreachable(
-                f"Cannot reach the broker {self.name}: {cause}. Check that it runs, and --broker."
-            ) from None
+            raise self._explained(error) from None
+
+    def _explained(self, error: BaseException) -> ServiceFault:
+        # kombu wraps the client's error, whose class tells what Redis answered.
+        while isinstance(error, OperationalError) and error.__cause__:
+            error = error.__cause__
+        # The client puts the whole command of a pipeline before the answer.
+        words = without_passwords(str(error).rpartition("caused error: ")[2]).rstrip(".")
+        if isinstance(error, redis_errors.OutOfMemoryError):
+            cause = f"The broker {self.name} has reached its maxmemory, and takes no messages."
+            return ServiceFault("broker-full", cause, "Raise that limit, or delete other programs' keys.")
+        if isinstance(error, redis_errors.ResponseError | redis_errors.AuthenticationError):
+            return ServiceFault(
+                "broker-refuses",
+                f"The broker {self.name} refuses a command: {words}.",
+                "Check the password and the database number in --broker, that it is no replica, and that "
+                "its ACL allows the keys puzzlefarm.* and _kombu.*.",
+            )
+        cause = f"Cannot reach the broker {self.name}: {words}."
+        return ServiceFault("broker-unreachable", cause, "Check that it runs, and --broker.")
 
 
 def standing_sender(url: str) -> Sender:

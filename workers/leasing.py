@@ -61,4 +61,5 @@ class Bench:
             except Unreachable as error:
                 if isinstance(error, DiskFault) or time.monotonic() > give_up:
                     raise
+                self.seat.report(error)
                 time.sleep(0.5)

@@ -7,6 +7,7 @@ import socket
 
 from puzzlefarm import __version__
 from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.passwords import without_passwords
 from puzzlefarm.processes import usable_cores
 from puzzlefarm.settings import Settings
 from storage import roster
@@ -35,6 +36,7 @@ def describe_worker(settings: Settings, name: str | None = None, job: int | None
         pid=os.getpid(),
         cores=settings.workers or usable_cores(),
         version=__version__,
+        broker=without_passwords(settings.broker.strip()),
         local=name is None,
         job=job,
     )

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from puzzlefarm.errors import Unreachable
+from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
+from storage.faults import ServiceFault
 from storage.games import rule_conflicts
 from storage.schema import open_bank
 
@@ -37,6 +39,40 @@ class Outages:
                 self._quiet_until = time.monotonic() + _REPEAT_SECONDS
                 log.warning("%s Waiting for it.", error)
             self._stop.wait(_RETRY_SECONDS)
+
+
+class RecentFault:
+    """The fault that a process reports in its heartbeat, so that `status` and the page can show it."""
+
+    def __init__(self, settings: Settings) -> None:
+        # Failed work is tried again within two leases, so a fault that lasts is met again by then.
+        self._seconds = 2 * settings.lease_seconds
+        self._fault: ServiceFault | None = None
+        self._until = 0.0
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """Note a `ServiceFault` that passes through."""
+        try:
+            yield
+        except ServiceFault as fault:
+            self.note(fault)
+            raise
+
+    def note(self, fault: ServiceFault) -> None:
+        # A heartbeat gets through only once the database can be reached again.
+        if fault.kind != "database-unreachable":
+            self._fault, self._until = fault, time.monotonic() + self._seconds
+
+    def clear_broker_fault(self) -> None:
+        if (fault := self._fault) and fault.kind.startswith("broker"):
+            self._fault = None
+
+    def to_dict(self) -> Json | None:
+        fault = self._fault
+        if fault is None or time.monotonic() > self._until:
+            return None
+        return {"kind": fault.kind, "cause": fault.cause, "remedy": fault.remedy}
 
 
 def wait_for_bank(settings: Settings, stop: threading.Event) -> Bank | None:

@@ -4,11 +4,14 @@ When a child dies or hangs, its seat names the very seed.
 """
 
 import ctypes
+import json
 import mmap
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from puzzlefarm.errors import Unreachable
+from storage.faults import ServiceFault
 from storage.ranges import Lease
 
 NO_SEED = -1
@@ -53,6 +56,7 @@ class Seat(ctypes.Structure):
         ("signature", ctypes.c_char * 64),
         ("died_proving", ctypes.c_char * 64),
         ("disk_fault", ctypes.c_char * 1000),
+        ("fault", ctypes.c_char * 8000),
     )
     pid: int
     busy: bool
@@ -69,6 +73,21 @@ class Seat(ctypes.Structure):
     """The one that it is trying to reproduce."""
     died_proving: bytes
     disk_fault: bytes
+    fault: bytes
+    """A `ServiceFault` as JSON, until the main process has taken it."""
+
+    def report(self, error: Unreachable) -> None:
+        if isinstance(error, ServiceFault) and not self.fault:
+            self.fault = json.dumps([error.kind, error.cause[:800], error.remedy[:400]]).encode()[:7999]
+
+    def take_fault(self) -> ServiceFault | None:
+        try:
+            fault = ServiceFault(*json.loads(self.fault))
+        except ValueError:
+            # There is none, or the child is writing it just now.
+            return None
+        self.fault = b""
+        return fault
 
     def move_in(self) -> None:
         if self.doing.range_id:
@@ -76,7 +95,7 @@ class Seat(ctypes.Structure):
         if self.signature:
             self.died_proving = self.signature
         self.doing, self.signature = Doing(0, 0, NO_SEED), b""
-        self.busy, self.pid = False, os.getpid()
+        self.fault, self.busy, self.pid = b"", False, os.getpid()
 
     @contextmanager
     def task(self) -> Iterator[None]:

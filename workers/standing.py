@@ -2,9 +2,11 @@
 
 import logging
 import threading
+import time
 
 from puzzlefarm.settings import Settings
 from storage.bank import Bank
+from storage.faults import ServiceFault
 from storage.tables import WorkerRow
 from workers.broker import Sender, standing_sender
 from workers.naming import check_name, describe_worker, join_as, join_by_host_name
@@ -24,10 +26,16 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
         return
     with bank, Worker(bank, settings, row) as worker:
         log.info("Joined %s as %s, with --workers %d.", bank.name, row.name, row.cores)
-        outages = Outages(stop)
+        outages, probe_due = Outages(stop), 0.0
+        probe_seconds = settings.lease_seconds / 3
         while not stop.wait(0.2):
-            with outages.ridden_out():
+            with outages.ridden_out(), worker.watch.fault.noting():
                 worker.check()
+                # When messages stop coming, find out whether the broker is to blame.
+                if worker.watch.silent_seconds > probe_seconds and time.monotonic() > probe_due:
+                    probe_due = time.monotonic() + probe_seconds
+                    sender.check()
+                    worker.watch.fault.clear_broker_fault()
         log.info("Finishing the ranges in hand.")
         worker.finish_ranges_in_hand()
     log.info("Left.")
@@ -39,7 +47,7 @@ def _join(
     outages, told = Outages(stop), False
     while not stop.is_set():
         with outages.ridden_out():
-            sender.check()
+            _require_an_answer(sender)
             if name is None:
                 return join_by_host_name(bank, settings)
             row = describe_worker(settings, name)
@@ -50,3 +58,12 @@ def _join(
             told = True
             stop.wait(1)
     return None
+
+
+def _require_an_answer(sender: Sender) -> None:
+    """A worker joins even if the broker refuses it, since only then can it report that."""
+    try:
+        sender.check()
+    except ServiceFault as fault:
+        if fault.kind == "broker-unreachable":
+            raise

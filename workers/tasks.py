@@ -6,14 +6,14 @@ from collections.abc import Callable
 from puzzlefarm.errors import Unreachable
 from storage.bank import DiskFault
 from storage.tables import RangeKind
-from workers.broker import ADMIT, PROVE, PROVE_RULES, task_for
+from workers.broker import ADMIT, PING, PROVE, PROVE_RULES, task_for
 from workers.checking import Checking
 from workers.leasing import Bench
 from workers.making import Making
 
 log = logging.getLogger(__name__)
 
-TASK_NAMES = (PROVE, PROVE_RULES, ADMIT, *map(task_for, RangeKind))
+TASK_NAMES = (PING, PROVE, PROVE_RULES, ADMIT, *map(task_for, RangeKind))
 
 
 class Child:
@@ -21,6 +21,7 @@ class Child:
         making, checking = Making(bench), Checking(bench)
         self._seat = bench.seat
         self._tasks: dict[str, Callable[..., None]] = {
+            PING: lambda: None,
             PROVE: making.prove,
             task_for(RangeKind.GENERATE): making.generate,
             task_for(RangeKind.AUDIT): making.audit,
@@ -38,4 +39,5 @@ class Child:
             except DiskFault as fault:
                 self._seat.disk_fault = str(fault).encode()[:999]
             except Unreachable as error:
+                self._seat.report(error)
                 log.warning("%s", error)

@@ -13,6 +13,7 @@ from storage.bank import Bank
 from storage.crashes import give_back
 from storage.ranges import Lease
 from storage.tables import WorkerRow
+from workers.outages import RecentFault
 from workers.seats import Doing, Seat
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,16 @@ class Watch:
         self._round_at = self._beat_at = time.monotonic()
         self._deadly: set[str] = set()
         self._tries = 0
-        self._speed = 0.0
+        self._heard_at = time.monotonic()
+        self.fault = RecentFault(settings)
+
+    def on_message(self, **_: object) -> None:
+        self._heard_at = time.monotonic()
+        self.fault.clear_broker_fault()
+
+    @property
+    def silent_seconds(self) -> float:
+        return time.monotonic() - self._heard_at
 
     def make_round(self) -> None:
         now = time.monotonic()
@@ -44,6 +54,8 @@ class Watch:
         for seat in self._seats:
             self._give_back_from_dead(seat)
             self._note_death_in_proving(seat)
+            if fault := seat.take_fault():
+                self.fault.note(fault)
         if now - self._beat_at >= self._settings.lease_seconds / 8:
             self._beat(now)
 
@@ -80,11 +92,13 @@ class Watch:
 
     def _beat(self, now: float) -> None:
         tries = sum(seat.tries for seat in self._seats)
-        self._speed += ((tries - self._tries) / (now - self._beat_at) - self._speed) / 2
+        worker = self._worker
+        worker.speed += ((tries - self._tries) / (now - self._beat_at) - worker.speed) / 2
+        worker.silent_seconds, worker.fault = self.silent_seconds, self.fault.to_dict()
         self._tries, self._beat_at = tries, now
         leases: list[Lease] = [lease for seat in self._seats if (lease := seat.doing.lease)]
         seconds = self._settings.lease_seconds
-        if roster.heartbeat(self._bank, self._worker, self._speed, leases, seconds):
+        if roster.heartbeat(self._bank, worker, leases, seconds):
             return
         if not roster.join(
             self._bank, self._worker, seconds, is_dead=lambda holder, time: time > holder.deadline

@@ -4,6 +4,8 @@ import threading
 import time
 from contextlib import suppress
 
+from celery import signals
+
 from puzzlefarm.errors import PuzzlefarmError, Unreachable
 from puzzlefarm.settings import Settings
 from storage import roster
@@ -25,7 +27,9 @@ class Worker:
         self._seats = shared_seats(row.cores)
         app = make_app(settings.broker)
         self._pool = Pool(app, row.queue, self._seats, lambda seat: Child(Bench(bank, settings, row, seat)))
-        self._watch = Watch(bank, settings, row, self._seats)
+        self.watch = Watch(bank, settings, row, self._seats)
+        # This comes in the main process, so a message counts even while every child is busy.
+        signals.task_received.connect(self.watch.on_message, weak=False)
         self._stopping = threading.Event()
         self._watching = threading.Thread(target=self._keep_watch, name="watch", daemon=True)
         self._failure: PuzzlefarmError | None = None
@@ -66,7 +70,7 @@ class Worker:
     def _keep_watch(self) -> None:
         try:
             while not self._stopping.wait(ROUND_SECONDS):
-                with suppress(Unreachable):
-                    self._watch.make_round()
+                with suppress(Unreachable), self.watch.fault.noting():
+                    self.watch.make_round()
         except PuzzlefarmError as error:
             self._failure = error

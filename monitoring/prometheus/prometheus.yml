@@ -1,7 +1,7 @@
 global:
-  scrape_interval: 15s
+  scrape_interval: 5s
   # Keep this at a minute or less: the rule for new faults looks back one minute.
-  evaluation_interval: 15s
+  evaluation_interval: 5s
 
 rule_files:
   - recording.yml

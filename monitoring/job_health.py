@@ -1,0 +1,87 @@
+"""Health findings about jobs and the recipes that they run."""
+
+from collections.abc import Iterator, Sequence
+
+from puzzlefarm import outcomes
+from puzzlefarm.figures import percent
+from storage.findings import HealthFinding
+from storage.jobs import ACTIVE
+from storage.reports import Report
+from storage.status import Status
+from storage.tables import JobState, Tally
+
+NEWS_SECONDS = 86_400
+"""How long a finding about a past event stays on the list."""
+
+_YIELD_SECONDS = 1800
+# With fewer puzzles than these, chance alone could halve a yield.
+_LEAST_MADE_BEFORE, _LEAST_EXPECTED = 100, 50
+
+_FAULTS = {outcomes.FAILED_CHECK: "failed-checks", outcomes.CRASHED: "seeds-crashed"}
+
+
+def of_jobs(status: Status) -> Iterator[HealthFinding]:
+    for report in status.jobs:
+        job = report.job
+        if report.has_ended and status.processes.time - job.active_at > NEWS_SECONDS:
+            continue
+        hold_up = status.hold_ups.get(job.id)
+        if hold_up and hold_up.part == "jobs":
+            yield _about(report, hold_up.kind, hold_up.cause, hold_up.remedy)
+        elif hold_up:
+            yield hold_up
+        if job.state == JobState.PAUSED:
+            remedy = f"Repeat its command, `puzzlefarm resume {job.id}`, or `puzzlefarm cancel {job.id}`."
+            yield _about(report, "job-paused", "It is paused.", remedy)
+        if job.state in (JobState.EXHAUSTED, JobState.FAILED) and not _is_made_good(report, status.jobs):
+            ending = HealthFinding.from_message(f"job-{job.state}", job.reason)
+            remedy = ending.remedy or "Submit another job if you need more."
+            yield _about(report, ending.kind, f"It ended {job.state}. {ending.cause}", remedy)
+        if not report.has_ended and (dryness := _dryness(report)):
+            yield _about(report, "running-dry", dryness, "Ask for fewer, or widen the recipe with --set.")
+        for outcome, kind in _FAULTS.items():
+            if job.outcomes.get(outcome):
+                cause = f"Some of its tries ended as {outcome}, which is a fault in the game."
+                remedy = "The workers' logs name the seeds, and `puzzlefarm generate` repeats one."
+                yield _about(report, kind, cause, remedy)
+
+
+def _dryness(report: Report) -> str | None:
+    more = report.holds_more
+    is_nearly_spent = report.job.state in ACTIVE and more is not None and more[1] < report.live / 10
+    return report.warning or ("The recipe is running out of new puzzles." if is_nearly_spent else None)
+
+
+def _about(report: Report, kind: str, cause: str, remedy: str) -> HealthFinding:
+    job = report.job
+    cause = f"Job {job.id}, {job.game} {job.recipe}: {cause}"
+    return HealthFinding(kind, cause, remedy, f"job {job.id}", {"game": job.game, "recipe": job.recipe})
+
+
+def _is_made_good(report: Report, reports: Sequence[Report]) -> bool:
+    """Whether someone has submitted the recipe again since this job ended."""
+    job = report.job
+    return any(
+        (other.job.game, other.job.recipe) == (job.game, job.recipe) and other.job.created_at > job.active_at
+        for other in reports
+    )
+
+
+def of_yields(tallies: Sequence[Tally], time: float) -> Iterator[HealthFinding]:
+    """Recipes whose yield over the last half hour is under half that of all their earlier tries."""
+    for tally in tallies:
+        earlier = [point for point in tally.timeline if point[0] <= time - _YIELD_SECONDS]
+        if not earlier or earlier[-1][2] < _LEAST_MADE_BEFORE:
+            continue
+        (tries_before, made_before), (tries, made) = earlier[-1][1:3], tally.timeline[-1][1:3]
+        usual = made_before / tries_before
+        expected = usual * (tries - tries_before)
+        if expected >= _LEAST_EXPECTED and made - made_before < expected / 2:
+            name = f"{tally.game} {tally.recipe}"
+            yield HealthFinding(
+                "yield-low",
+                f"In the last half hour {name} has yielded less than half of its usual {percent(usual)}.",
+                "Suspect a new release or rule setting. The page shows which rejection grew.",
+                name,
+                {"game": tally.game, "recipe": tally.recipe},
+            )

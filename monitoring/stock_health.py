@@ -1,0 +1,92 @@
+"""Health findings about what is banked: re-verification, quarantine, ladders and calendars."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from monitoring.job_health import NEWS_SECONDS
+from monitoring.upkeep import Upkeep
+from publishing.wording import counted, first_few, labels_of
+from storage.collections import Listing
+from storage.findings import HealthFinding
+from storage.reverifications import ReverificationTimes
+from storage.status import Status
+from storage.tables import GameRow, ReverificationState, Tally
+
+_MOST_NAMED = 3
+_LAST_DAYS = 7
+_OVERDUE_HOURS = 26
+"""A day, an hour for a change of clocks, and an hour to run."""
+
+
+def of_reverifications(status: Status) -> Iterator[HealthFinding]:
+    for row in (report.row for report in status.reverifications):
+        hold_up = None if row.ended_at else status.processes.hold_up(row.fingerprint or "")
+        if row.state in (ReverificationState.HELD, ReverificationState.FAILED):
+            kind, reason = f"reverification-{row.state}", row.reason
+        elif hold_up and hold_up.kind == "reverification-unservable":
+            kind, reason = hold_up.kind, hold_up.message
+        else:
+            yield from [hold_up] if hold_up else []
+            continue
+        message = f"The re-verification of {row.game} is {row.state}. {reason}"
+        yield HealthFinding.from_message(kind, message, row.game, {"game": row.game})
+
+
+def of_overdue_games(
+    games: Sequence[GameRow], times: ReverificationTimes, time: float
+) -> Iterator[HealthFinding]:
+    for game in games:
+        since = game.reverified_at or times.first_requested.get(game.name, time)
+        if time - since > _OVERDUE_HOURS * 3600:
+            yield HealthFinding(
+                "reverification-overdue",
+                f"{game.name} has not been re-verified for more than {_OVERDUE_HOURS} hours.",
+                "Check that the workers have the scheduler's release, then run `puzzlefarm reverify --farm`.",
+                game.name,
+                {"game": game.name},
+            )
+
+
+def of_quarantine(
+    tallies: Sequence[Tally], times: ReverificationTimes, time: float
+) -> Iterator[HealthFinding]:
+    for tally in (tally for tally in tallies if tally.quarantined):
+        is_new = time - times.last_quarantined.get(tally.game, 0) < NEWS_SECONDS
+        name = f"{tally.game} {tally.recipe}"
+        yield HealthFinding(
+            "newly-quarantined" if is_new else "quarantined-stock",
+            f"{name} has {counted(tally.quarantined, 'puzzle')} in quarantine.",
+            "`puzzlefarm export --state quarantined` says why. Withdraw any that you have published, and "
+            "repeat the job's --count to fill the gap.",
+            name,
+            {"game": tally.game, "recipe": tally.recipe},
+        )
+
+
+def of_collections(collections: Sequence[Upkeep]) -> Iterator[HealthFinding]:
+    for upkeep in collections:
+        row = upkeep.outline.row
+        title = f"The {row.kind} '{row.name}'"
+        if upkeep.needs_repair:
+            faults = {"quarantined": upkeep.quarantined, "out of order": upkeep.out_of_order}
+            named = "; ".join(_named(slots, fault) for fault, slots in faults.items() if slots)
+            cause, labels = f"{title} needs repair: {named}.", {"game": row.game, "collection": row.name}
+            yield HealthFinding(
+                "collection-needs-repair", cause, "Run `puzzlefarm repair`.", row.name, labels
+            )
+        if upkeep.is_running_low:
+            days = upkeep.days_left or 0
+            end = (upkeep.today + timedelta(days)).isoformat()
+            left = f"has {counted(days, 'day')} left" if days else "has run out"
+            if any(slot.date == end for slot in upkeep.quarantined):
+                cause, remedy = f"{title} {left}, unless {end} is repaired.", "Run `puzzlefarm repair`."
+            else:
+                cause = f"{title} {left}: {end} has no puzzle."
+                remedy = "Extend it with `puzzlefarm daily`, or `drop` it if it has ended."
+            kind = "dailies-running-out" if days < _LAST_DAYS else "dailies-running-low"
+            yield HealthFinding(kind, cause, remedy, row.name, {"calendar": row.name})
+
+
+def _named(slots: Sequence[Listing], fault: str) -> str:
+    labels = labels_of(slots)
+    return f"{first_few(labels, _MOST_NAMED)} {'are' if labels[1:] else 'is'} {fault}"
