@@ -11,7 +11,7 @@ log = logging.getLogger("cli")
 
 _OUR_PACKAGES = ("cli", "monitoring", "publishing", "puzzlefarm", "scheduler", "storage", "workers")
 # They report a child's death at length, and the worker's own watch says what matters of it.
-_SILENCED = ("celery.worker.request", "multiprocessing")
+_SILENCED = ("celery.worker.request", "multiprocessing", "psycopg")
 _LEADS = {logging.WARNING: "Warning: ", logging.ERROR: "Error: ", logging.CRITICAL: "Error: "}
 
 

@@ -101,8 +101,6 @@ USES = [use for file in SOURCES if "\nimport re\n" in file.read_text() for use i
 @pytest.mark.timeout(120)
 @pytest.mark.parametrize(("pattern", "method"), USES)
 def test_a_pattern_finishes_on_texts_that_make_it_backtrack(pattern, method):
-    if pattern.pattern.endswith(r"(?!PASSWORD@HOST)\S*(?=@)"):
-        pytest.xfail("The search for a password is quadratic in a word that holds many addresses.")
     for text in pumped(pattern, LENGTH):
         start = time.thread_time()
         if method in ("match", "fullmatch", "search"):

@@ -162,7 +162,7 @@ class Sender:
                 "broker-refuses",
                 f"The broker {self.name} refuses a command: {words}.",
                 "Check the password and the database number in --broker, that it is no replica, and that "
-                "its ACL allows the keys puzzlefarm.* and _kombu.*.",
+                "its ACL allows the keys puzzlefarm.*, _kombu.* and unacked*.",
             )
         cause = f"Cannot reach the broker {self.name}: {words}."
         return ServiceFault("broker-unreachable", cause, "Check that it runs, and --broker.")

@@ -10,4 +10,4 @@ datasources:
     editable: false
     jsonData:
       # Prometheus's scrape interval, from which Grafana works out $__rate_interval.
-      timeInterval: 15s
+      timeInterval: 5s

@@ -141,9 +141,7 @@ def test_every_message_is_delivered_twice_and_holds_only_ids(standing, redis, ca
     messages = [json.loads(message) for message in list(doubled)]
     assert len(messages) > calm[0]["seeds"] / 25
     assert {message["content-type"] for message in messages} == {"application/json"}
-    assert all(
-        message["headers"]["argsrepr"].strip("(),").replace(", ", "").isdigit() for message in messages
-    )
+    assert all(set(message["headers"]["argsrepr"]) <= set("(0123456789, )") for message in messages)
 
 
 def ip(*words):

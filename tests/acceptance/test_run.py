@@ -170,12 +170,12 @@ def test_files_in_the_current_folder_do_not_shadow_the_farms_packages(shell):
 
 
 def test_a_broker_that_is_down_or_refuses_exits_3_with_no_password(shell, redis):
-    for url in (
-        f"redis://:{PASSWORD}@127.0.0.1:{free_port()}/0",
-        redis.url.replace(PASSWORD, f"{PASSWORD}x"),
+    for url, cause in (
+        (f"redis://:{PASSWORD}@127.0.0.1:{free_port()}/0", "Cannot reach the broker"),
+        (redis.url.replace(PASSWORD, f"{PASSWORD}x"), "Check the password"),
     ):
         result = shell.run("run sums plenty --count 5 --broker", url, status=3)
-        assert "Cannot reach the broker" in result.err
+        assert cause in result.err
         assert PASSWORD not in result.err
         assert len(result.err.splitlines()) == 1
 

@@ -23,7 +23,7 @@ def standing(shell, postgresql, redis):
 def test_a_job_is_served_on_either_database(shell, db, redis):
     farm = StandingFarm(shell, db, redis.url)
     waiting = shell.start("submit sums plenty --count 3000 --wait --json")
-    wait_until(lambda: "No worker can serve it" in waiting.err)
+    wait_until(lambda: "No worker is taking work" in waiting.err)
     farm.worker("a", processes=2)
     farm.scheduler()
     assert waiting.finish().json()["outcomes"]["accepted"] == 3000

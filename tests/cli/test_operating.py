@@ -61,7 +61,7 @@ def test_a_drained_worker_claims_nothing_until_it_is_released(farm, run):
     for _ in range(3):
         farm.step()
     assert (states(run), farm.report(job).job.seeds) == ({"first": "draining"}, 0)
-    assert "No worker can serve it" in run("status --json").json()["jobs"][0]["reason"]
+    assert "No worker is taking work" in run("status --json").json()["jobs"][0]["reason"]
     run("release first")
     assert farm.finish(job)["state"] == "done"
 

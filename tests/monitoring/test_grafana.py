@@ -185,8 +185,7 @@ def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_dow
         rules = [rule for group in prometheus.ask("rules")["groups"] for rule in group["rules"]]
         assert {rule["health"] for rule in rules} == {"ok"}
         read = {name for rule in rules for name in re.findall(r"(?<!:)\bpuzzlefarm_\w+", rule["query"])}
-        # A farm whose workers agree has no series of disagreements.
-        assert read - set(prometheus.ask("label/__name__/values")) == {"puzzlefarm_disagreements"}
+        assert read <= set(prometheus.ask("label/__name__/values"))
 
         database.stop()
         wait_until(lambda: prometheus.now('ALERTS{alertname="MonitorOrBankDown"} and on () up == 0'))

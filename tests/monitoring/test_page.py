@@ -6,6 +6,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from storage.roster import scheduler_heartbeat
 from storage.schema import open_bank
 from tests.browser import chromium
 from tests.by_hand import HandFarm
@@ -166,6 +167,7 @@ def test_an_empty_bank_says_what_to_do_and_the_page_fills_by_itself(page, shell,
     page.goto(f"http://127.0.0.1:{shell.monitor(db)}/")
     expect(page.locator("#summary")).to_contain_text("puzzlefarm run")
     farm.run(count=5)
+    scheduler_heartbeat(farm.bank, 3600)
     expect(page.locator("#live-puzzles")).to_have_text("5")
     expect(page.locator("#summary")).to_contain_text("All is well")
     expect(page.locator(".puzzle")).to_have_count(5)

@@ -22,10 +22,10 @@ def test_an_ended_job_keeps_the_stock_that_it_ended_with(farm):
         (40, 17),
         (40, 17),
     ]
-    assert "17/100 live at end" in status_summary(read_status(farm.bank), [])
+    assert "17/100 live at end" in status_summary(read_status(farm.bank), [], [])
 
     farm.sql("UPDATE jobs SET live_at_end = NULL")
-    assert "12/100 banked" in status_summary(read_status(farm.bank), [])
+    assert "12/100 banked" in status_summary(read_status(farm.bank), [], [])
 
 
 def test_a_job_that_goes_on_again_has_no_stock_at_its_end(farm):
