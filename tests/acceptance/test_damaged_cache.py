@@ -75,6 +75,8 @@ def test_damage_is_found_without_being_touched_and_compile_mends_all_of_it(shell
     unused.write_bytes(b"")
     before = used.read_bytes()
     assert python(shell, LOOK) == [False, [str(used), str(unused)]]
+    findings = shell.run("doctor --json", status=1).json()["findings"]
+    assert ("cache-damaged", "seiche") in [(one["kind"], one["subject"]) for one in findings]
     assert used.read_bytes() == before
 
     said = shell.run("compile seiche").err

@@ -76,6 +76,7 @@ def test_an_unattended_run_holds_back_past_a_fifth_of_the_game(farm, broken, hel
     scrape = Scrape(exposition(farm.bank).decode())
     assert (len(farm.export()), scrape.value("reverify_held_back")) == (50 if held else 40, held)
     assert (scrape.value("reverify_last_success_timestamp_seconds") == 0) == held
+    assert bool(scrape.matching("finding", kind="reverification-held", game="sums")) == held
     farm.reverify()
     assert len(farm.export()) == 50 - broken
     assert Scrape(exposition(farm.bank).decode()).value("reverify_held_back") == 0
