@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 VENV := .venv/.synced
-PACKAGES := cli monitoring publishing puzzlefarm scheduler storage workers
+PACKAGES := cli jobs monitoring publishing puzzlefarm scheduler storage workers
 # More testers than cores pay off, as tests of a farm spend much of their time waiting.
 TESTERS ?= 4
 

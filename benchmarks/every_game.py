@@ -11,7 +11,7 @@ from operator import sub
 from statistics import median
 
 from benchmarks.measuring import COMMAND, REPEATS, cost_of, print_table, typical
-from puzzlefarm.processes import usable_cores
+from puzzlefarm.engine.processes import usable_cores
 
 RECIPES = {
     "seiche": ("six-fish+height=9+width=9", 15_000),

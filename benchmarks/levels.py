@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from statistics import mean, median, quantiles
 
 from benchmarks.measuring import COMMAND, REPEATS, cost_of, print_table
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.kit.levels import LEVELS
-from puzzlefarm.makers import maker_for
 from puzzlefarm.models import Json
 from tests.servers import program
 

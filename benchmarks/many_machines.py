@@ -16,13 +16,13 @@ import psutil
 
 from benchmarks.measuring import COMMAND, cost_of, print_table
 from puzzlefarm.catalog import built_in_recipes, load_game
-from puzzlefarm.makers import maker_for, rules_fingerprint
-from storage.admitting import admit_staged
-from storage.floor import give_turn
-from storage.live_set import LiveSet
-from storage.schema import open_bank
-from storage.staging import Staged, results_of
-from storage.tables import Range, RangeState
+from puzzlefarm.engine.maker import maker_for, rules_fingerprint
+from puzzlefarm_jobs.generation.admit import admit_staged
+from puzzlefarm_jobs.generation.live_set import LiveSet
+from puzzlefarm_jobs.scheduling import give_turn
+from puzzlefarm_storage.queries.staging import Staged, results_of
+from puzzlefarm_storage.schema import open_bank
+from puzzlefarm_storage.tables import Range, RangeState
 from tests.by_hand import HandFarm
 from tests.servers import PostgreSQL, Redis
 from tests.shell import PLUGINS, Shell, fetch

@@ -13,8 +13,8 @@ from statistics import median
 from benchmarks.measuring import COMMAND, REPEATS, Cost, cost_of, print_table
 from puzzlefarm.catalog import load_game
 from puzzlefarm.models import parse
-from storage.puzzles import banked_records
-from storage.schema import open_bank
+from puzzlefarm_storage.queries.puzzles import banked_records
+from puzzlefarm_storage.schema import open_bank
 from tests.servers import PostgreSQL
 from tests.shell import PLUGINS
 

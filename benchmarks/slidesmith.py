@@ -11,8 +11,8 @@ from random import Random
 from statistics import mean
 
 from benchmarks.measuring import COMMAND, Cost, cost_of, milliseconds_each, print_table, typical
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.kit.stream import Stream
-from puzzlefarm.makers import maker_for
 from puzzlefarm.models import Json
 
 TARGETS = {"easy": 0.3, "medium": 0.6, "hard": 0.9}

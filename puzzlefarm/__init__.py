@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from puzzlefarm.api import check, generate, hint
+    from puzzlefarm.engine.check import Verdict
     from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError
     from puzzlefarm.game import Hint
     from puzzlefarm.records import Record
     from puzzlefarm.settings import Settings, load_settings
-    from puzzlefarm.verdicts import Verdict
 
 __version__ = "0.1.0"
 

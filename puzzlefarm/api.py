@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from puzzlefarm.engine.check import Verdict, hint_for, judge
+from puzzlefarm.engine.maker import Maker, maker_for
 from puzzlefarm.game import Hint
-from puzzlefarm.makers import Maker, maker_for
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import Record
 from puzzlefarm.seeds import valid_seed
 from puzzlefarm.settings import Settings
-from puzzlefarm.verdicts import Verdict, hint_for, judge
 
 RecordLike = Record | Mapping[str, Any]
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import BadInput, quoted, unknown
+from puzzlefarm.files.toml import parse_toml
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, parse
-from puzzlefarm.toml_files import parse_toml
 
 IMPORTED = "imported"
 """The recipe under which a puzzle from elsewhere is banked."""

@@ -11,10 +11,10 @@ from pydantic import Field, ValidationError, field_validator
 
 from puzzlefarm.catalog import BrokenGame, game_name, load_game
 from puzzlefarm.errors import BadInput, quoted, unknown
+from puzzlefarm.files.toml import read_toml
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, explain, parse
 from puzzlefarm.recipes import definitions
-from puzzlefarm.toml_files import read_toml
 
 FILE_NAME = "puzzlefarm.toml"
 IN_MEMORY_BROKER = "memory://"

@@ -6,24 +6,24 @@ from sqlalchemy import text
 from sqlmodel import select
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.maker import Maker, maker_for
+from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.kit.stream import Stream
-from puzzlefarm.makers import Maker, maker_for
 from puzzlefarm.settings import Settings
-from puzzlefarm.signatures import take_sample
-from scheduler.rounds import Scheduler
-from storage import roster
-from storage.games import rules_in_force
-from storage.jobs import ACTIVE, Quota, submit_job
-from storage.puzzles import banked_records
-from storage.reports import read_report
-from storage.reverification_reports import full_report, latest_reverifications
-from storage.reverification_requests import request_reverification
-from storage.reverifications import read_reverification
-from storage.tables import Range
-from workers.leasing import Bench
-from workers.naming import describe_worker
-from workers.seats import shared_seats
-from workers.tasks import Child
+from puzzlefarm_jobs import worker_registry
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE, Quota, submit_job
+from puzzlefarm_jobs.reports.jobs import read_report
+from puzzlefarm_jobs.reverification.report import full_report, latest_reverifications
+from puzzlefarm_jobs.reverification.request import request_reverification
+from puzzlefarm_scheduler.loop import Scheduler
+from puzzlefarm_storage.queries.games import rules_in_force
+from puzzlefarm_storage.queries.puzzles import banked_records
+from puzzlefarm_storage.queries.reverifications import read_reverification
+from puzzlefarm_storage.tables import Range
+from puzzlefarm_workers.child_state import shared_seats
+from puzzlefarm_workers.identity import describe_worker
+from puzzlefarm_workers.tasks.context import Bench
+from puzzlefarm_workers.tasks.dispatch import Child
 
 
 def faults(recipe, **seeds):
@@ -48,7 +48,7 @@ class HandFarm:
 
     def add_worker(self, name):
         row = self.workers[name] = describe_worker(self.settings, name)
-        roster.join(self.bank, row, 3600, is_dead=lambda *_: True)
+        worker_registry.join(self.bank, row, 3600, is_dead=lambda *_: True)
         self.children[row.queue] = Child(Bench(self.bank, self.settings, row, shared_seats(1)[0]))
         return row
 

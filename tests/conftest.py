@@ -7,8 +7,8 @@ import sys
 import pytest
 from hypothesis import settings
 
-from cli.main import exit_status_of
-from storage.schema import open_bank
+from puzzlefarm_cli.main import exit_status_of
+from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.servers import MissingProgram, PostgreSQL, Redis
 from tests.shell import COMMAND, Result, Shell

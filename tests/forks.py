@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from cli.main import main
+from puzzlefarm_cli.main import main
 from tests.servers import wait_until
 
 _READ_LATE = re.compile("PYTHONPATH|PYTEST_.*|SUMS_FAULTS|PUZZLEFARM_(?!CACHE).*")

@@ -6,9 +6,9 @@ from contextlib import suppress
 from sqlmodel import select
 
 from puzzlefarm.errors import Unreachable
-from storage.schema import open_bank
-from storage.status import read_status
-from storage.tables import Range
+from puzzlefarm_jobs.reports.status import read_status
+from puzzlefarm_storage.schema import open_bank
+from puzzlefarm_storage.tables import Range
 from tests.servers import wait_until
 
 

@@ -22,7 +22,9 @@ MOST_CPU_SECONDS = 2
 METHODS = {"match", "fullmatch", "search", "findall", "finditer", "split", "sub", "subn"}
 CHARACTERS = " a1A.-:,\n\"'_#\u05d0\u0620\u200b─"
 REPEATS = (_parser.MAX_REPEAT, _parser.MIN_REPEAT, _parser.POSSESSIVE_REPEAT)
-PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["root_packages"]
+PACKAGES = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"][
+    "packages"
+]
 
 # What some patterns take from the function that builds them.
 LOCAL_VALUES = {"side": 9, "width": 7}
@@ -38,7 +40,8 @@ def uses_in(file):
         if isinstance(node, ast.Attribute) and node.attr in METHODS:
             for name in ast.walk(node.value):
                 methods[getattr(name, "id", "")].add(node.attr)
-    module = importlib.import_module(".".join(file.relative_to(ROOT).with_suffix("").parts))
+    parts = file.relative_to(ROOT).with_suffix("").parts
+    module = importlib.import_module(".".join(parts if parts[0] == "puzzlefarm" else parts[1:]))
     for call in calls:
         if call.func.attr in {"compile", *METHODS}:
             pattern = getattr(module, names.get(call, ""), None)

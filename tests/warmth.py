@@ -6,7 +6,7 @@ from importlib import import_module
 from sqlalchemy.orm import configure_mappers
 
 from puzzlefarm.catalog import _entry_points, load_game
-from puzzlefarm.compiling import compile_game, is_compiled
+from puzzlefarm.engine.compiling import compile_game, is_compiled
 
 for name in (
     "alembic.command",
@@ -17,17 +17,17 @@ for name in (
     "celery.concurrency.prefork",
     "celery.worker.components",
     "celery.worker.consumer",
-    "cli.progress",
-    "cli.summaries",
+    "puzzlefarm_cli.output.progress",
+    "puzzlefarm_cli.output.summaries",
     "kombu.transport.redis",
-    "monitoring.doctor",
-    "monitoring.server",
+    "puzzlefarm_monitoring.doctor",
+    "puzzlefarm_monitoring.server",
     "psycopg",
-    "scheduler.reverifying",
-    "scheduler.standing",
-    "scheduler.submitting",
+    "puzzlefarm_scheduler.reverify",
+    "puzzlefarm_scheduler.service",
+    "puzzlefarm_scheduler.submit",
     "tests.forks",
-    "workers.standing",
+    "puzzlefarm_workers.service",
 ):
     import_module(name)
 configure_mappers()

@@ -14,29 +14,19 @@ from typing import Annotated, Any
 
 import typer
 
-from cli import (
-    bank,
-    books,
-    farm,
-    games,
-    interrupts,
-    logs,
-    operating,
-    publishing,
-    puzzles,
-    reverifying,
-    tuning,
-)
 from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
+from puzzlefarm_cli import interrupts
+from puzzlefarm_cli.commands import admin, bank, books, farm, games, publishing, puzzles, reverify, tuning
+from puzzlefarm_cli.output import logs
 
 _BAD_USAGE = 2
 _PIPE_CLOSED = 141
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__.rstrip("_"): command
-    for module in (puzzles, games, tuning, bank, farm, reverifying, publishing, books, operating)
+    for module in (puzzles, games, tuning, bank, farm, reverify, publishing, books, admin)
     for command in module.COMMANDS
 }
 

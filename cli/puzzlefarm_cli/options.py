@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cli import logs
+from puzzlefarm_cli.output import logs
 
 if TYPE_CHECKING:
     from puzzlefarm.settings import Settings

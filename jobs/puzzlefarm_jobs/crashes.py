@@ -6,16 +6,24 @@ from collections import Counter
 
 from sqlmodel import Session, select
 
-from puzzlefarm.outcomes import CRASHED
-from storage.audits import conclude_audit
-from storage.bank import Bank
-from storage.jobs import lock_job, stop_job
-from storage.progress import Ending
-from storage.ranges import TAKEN_BACK, Lease, held_range
-from storage.rechecks import conclude_crashed_check
-from storage.reverifications import KINDS, end_reverification, lock_reverification
-from storage.staging import Staged
-from storage.tables import Job, JobState, Range, RangeKind, RangeState, Reverification, ReverificationState
+from puzzlefarm.engine.outcomes import CRASHED
+from puzzlefarm_jobs.generation.audits import conclude_audit
+from puzzlefarm_jobs.generation.lifecycle import lock_job, stop_job
+from puzzlefarm_jobs.generation.stop_rules import Ending
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.ranges import TAKEN_BACK, Lease, held_range
+from puzzlefarm_storage.queries.rechecks import conclude_crashed_check
+from puzzlefarm_storage.queries.reverifications import KINDS, end_reverification, lock_reverification
+from puzzlefarm_storage.queries.staging import Staged
+from puzzlefarm_storage.tables import (
+    Job,
+    JobState,
+    Range,
+    RangeKind,
+    RangeState,
+    Reverification,
+    ReverificationState,
+)
 
 log = logging.getLogger(__name__)
 

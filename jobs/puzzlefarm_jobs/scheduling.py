@@ -8,14 +8,24 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, or_, text, update
 from sqlmodel import Session, col, select
 
-from storage import done_seeds
-from storage.bank import Bank
-from storage.clock import Now
-from storage.jobs import ACTIVE, start_job
-from storage.ranges import TAKES_WORK, drop_ranges, taking_back
-from storage.reports import OF_ITS_RECIPE, Report
-from storage.reverifications import UNDER_WAY, start_reverification
-from storage.tables import Job, Proof, Range, RangeKind, RangeState, Reverification, Row, Tally, WorkerRow
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE, start_job
+from puzzlefarm_jobs.reports.jobs import OF_ITS_RECIPE, Report
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import Now
+from puzzlefarm_storage.queries import done_seeds
+from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges, taking_back
+from puzzlefarm_storage.queries.reverifications import UNDER_WAY, start_reverification
+from puzzlefarm_storage.tables import (
+    Job,
+    Proof,
+    Range,
+    RangeKind,
+    RangeState,
+    Reverification,
+    Row,
+    Tally,
+    WorkerRow,
+)
 
 _SCHEDULER_LOCK = 0x70667A02
 

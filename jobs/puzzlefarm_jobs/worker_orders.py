@@ -4,11 +4,11 @@ from sqlalchemy import delete, or_, update
 from sqlmodel import Session, col, select
 
 from puzzlefarm.errors import AnswerIsNo, unknown
-from storage.bank import Bank
-from storage.games import lock_game
-from storage.ranges import TAKEN_BACK
-from storage.reverification_requests import suspect_worker
-from storage.tables import Disagreement, GameRow, Order, Range, WorkerRow
+from puzzlefarm_jobs.reverification.request import suspect_worker
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.games import lock_game
+from puzzlefarm_storage.queries.ranges import TAKEN_BACK
+from puzzlefarm_storage.tables import Disagreement, GameRow, Order, Range, WorkerRow
 
 
 def drain_worker(bank: Bank, name: str) -> None:

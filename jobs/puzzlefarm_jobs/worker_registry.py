@@ -7,13 +7,13 @@ from sqlalchemy import case, delete, func, or_, update
 from sqlmodel import Session, col, select
 
 from puzzlefarm.models import Json
-from storage.bank import Bank
-from storage.bulk import insert_unless_there
-from storage.clock import Now, now
-from storage.jobs import stop_if_active
-from storage.progress import Ending
-from storage.ranges import Lease, renew, taking_back
-from storage.tables import Disagreement, JobState, Proof, Range, SchedulerRow, WorkerRow
+from puzzlefarm_jobs.generation.lifecycle import stop_if_active
+from puzzlefarm_jobs.generation.stop_rules import Ending
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import Now, now
+from puzzlefarm_storage.queries.ranges import Lease, renew, taking_back
+from puzzlefarm_storage.sql import insert_unless_there
+from puzzlefarm_storage.tables import Disagreement, JobState, Proof, Range, SchedulerRow, WorkerRow
 
 _SECONDS_TO_FORGET = 7 * 86_400
 

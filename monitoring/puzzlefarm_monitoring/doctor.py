@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from monitoring.health import read_health
-from publishing.wording import counted
 from puzzlefarm.catalog import BrokenGame, built_in_recipes, game_names, load_game
-from puzzlefarm.compiling import damaged_kernels, is_compiled
+from puzzlefarm.engine.compiling import damaged_kernels, is_compiled
 from puzzlefarm.errors import AnswerIsNo, PuzzlefarmError, Unreachable
 from puzzlefarm.kit.cache import is_writable, wanted_cache_root
 from puzzlefarm.models import Json
 from puzzlefarm.settings import IN_MEMORY_BROKER, Settings
-from storage.bank import Bank
-from storage.faults import ServiceFault
-from storage.findings import HealthFinding
-from storage.games import rule_conflicts
-from storage.schema import REVISIONS, check_pages, open_bank, revision_of, schema_differences
-from storage.status import Status
-from storage.worker_reports import WorkerState
-from workers.broker import Sender
+from puzzlefarm_jobs.reports.findings import HealthFinding
+from puzzlefarm_jobs.reports.status import Status
+from puzzlefarm_jobs.reports.workers import WorkerState
+from puzzlefarm_monitoring.health.farm import read_health
+from puzzlefarm_publishing.wording import counted
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.faults import ServiceFault
+from puzzlefarm_storage.queries.games import rule_conflicts
+from puzzlefarm_storage.schema import REVISIONS, check_pages, open_bank, revision_of, schema_differences
+from puzzlefarm_workers.transport.broker import Sender
 
 
 @dataclass(frozen=True)

@@ -11,22 +11,29 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from monitoring.health import read_health
-from monitoring.upkeep import Upkeep
-from puzzlefarm import outcomes
-from puzzlefarm.climbs import OUT_OF_ORDER
-from puzzlefarm.rechecking import RESULTS
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.ladder_order import OUT_OF_ORDER
+from puzzlefarm.engine.recheck import RESULTS
 from puzzlefarm.settings import Settings
-from storage.audits import AGREED, DISAGREED
-from storage.bank import Bank
-from storage.curves import forecast_of
-from storage.findings import HealthFinding
-from storage.jobs import ACTIVE, UNENDED
-from storage.reports import Report
-from storage.reverification_reports import awaiting_a_check
-from storage.tables import Disagreement, GameRow, PuzzleState, Reverification, ReverificationState, Tally
-from storage.tallies import DURATION_BOUNDS, Recent
-from storage.worker_reports import WorkerState
+from puzzlefarm_jobs.generation.audits import AGREED, DISAGREED
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE, UNENDED
+from puzzlefarm_jobs.reports.findings import HealthFinding
+from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.workers import WorkerState
+from puzzlefarm_jobs.reverification.report import awaiting_a_check
+from puzzlefarm_monitoring.health.farm import read_health
+from puzzlefarm_monitoring.upkeep import Upkeep
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.curves import forecast_of
+from puzzlefarm_storage.queries.tallies import DURATION_BOUNDS, Recent
+from puzzlefarm_storage.tables import (
+    Disagreement,
+    GameRow,
+    PuzzleState,
+    Reverification,
+    ReverificationState,
+    Tally,
+)
 
 _RECIPE = ["game", "recipe"]
 _COLLECTION = ["game", "collection"]

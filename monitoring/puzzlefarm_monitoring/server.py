@@ -19,12 +19,12 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from monitoring import dashboard
-from monitoring.metrics import exposition
 from puzzlefarm.errors import BadInput, PuzzlefarmError
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.schema import open_bank, revision_of
+from puzzlefarm_monitoring.metrics import exposition
+from puzzlefarm_monitoring.page import dashboard
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.schema import open_bank, revision_of
 
 log = logging.getLogger(__name__)
 

@@ -5,29 +5,29 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
-from publishing.desk import Desk, Offer, at_desk
-from publishing.editions import WITHDRAWN
-from publishing.packs import content_digest
-from publishing.plans import MOST_LEVELS
-from publishing.shipped import Shipped
-from publishing.wording import listed
-from puzzlefarm.admission import Candidate, candidate_of
+from puzzlefarm.engine.check import guarded_check
+from puzzlefarm.engine.dedupe import Candidate, candidate_of
+from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
+from puzzlefarm.engine.provenance import Provenance
+from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import Finding
 from puzzlefarm.models import Model
-from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
-from puzzlefarm.provenance import Provenance
-from puzzlefarm.rechecking import VETOED
 from puzzlefarm.recipes import IMPORTED
 from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
-from puzzlefarm.verdicts import guarded_check
-from storage.applying import evidence_of
-from storage.bank import Bank
-from storage.collection_changes import Change
-from storage.collections import NOTHING, SLOT_FAULTS, Contents, former_slots, label_of
-from storage.importing import ImportReport
-from storage.tables import Collection, CollectionKind, Slot
+from puzzlefarm_jobs.generation.importing import ImportReport
+from puzzlefarm_jobs.reverification.apply import evidence_of
+from puzzlefarm_publishing.editing.transaction import Desk, Offer, at_desk
+from puzzlefarm_publishing.editions import WITHDRAWN
+from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
+from puzzlefarm_publishing.packs import content_digest
+from puzzlefarm_publishing.shipped import Shipped
+from puzzlefarm_publishing.wording import listed
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collection_changes import Change
+from puzzlefarm_storage.queries.collections import NOTHING, SLOT_FAULTS, Contents, former_slots, label_of
+from puzzlefarm_storage.tables import Collection, CollectionKind, Slot
 
 log = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
-from publishing.weeks import is_day_off
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.clock import time_of
-from storage.collections import Listing, Outline
-from storage.tables import Slot
+from puzzlefarm_publishing.calendars.weekdays import is_day_off
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import time_of
+from puzzlefarm_storage.queries.collections import Listing, Outline
+from puzzlefarm_storage.tables import Slot
 
 
 def today_in(bank: Bank, settings: Settings) -> date:

@@ -5,18 +5,18 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from publishing.desk import Desk
-from publishing.today import today_in
-from publishing.wording import listed
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm.records import Record
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.collections import is_past, read_collection, record_in
-from storage.tables import Collection, Slot
+from puzzlefarm_publishing.dates import today_in
+from puzzlefarm_publishing.editing.transaction import Desk
+from puzzlefarm_publishing.wording import listed
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collections import is_past, read_collection, record_in
+from puzzlefarm_storage.tables import Collection, Slot
 
 log = logging.getLogger(__name__)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from publishing.wording import listed
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.records import Record
-from storage.bank import Bank
-from storage.collections import read_collection, record_in
-from storage.tables import PuzzleState
+from puzzlefarm_publishing.wording import listed
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collections import read_collection, record_in
+from puzzlefarm_storage.tables import PuzzleState
 
 
 def records_of_collection(

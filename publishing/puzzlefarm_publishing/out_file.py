@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from puzzlefarm.drafts import draft_beside
 from puzzlefarm.errors import BadInput
+from puzzlefarm.files.drafts import draft_beside
 
 _SQLITE = b"SQLite format 3"
 

@@ -3,13 +3,13 @@
 from datetime import date
 from itertools import groupby
 
-from publishing.today import days_left, today_in
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.collections import Listing, Outline, use_of
-from storage.outlines import read_outlines
-from storage.tables import Slot
+from puzzlefarm_publishing.dates import days_left, today_in
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collections import Listing, Outline, use_of
+from puzzlefarm_storage.queries.outlines import read_outlines
+from puzzlefarm_storage.tables import Slot
 
 
 def overview_of(contents: Outline[Slot | Listing], today: date) -> Json:

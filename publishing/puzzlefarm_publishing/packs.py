@@ -4,14 +4,14 @@ import json
 from hashlib import sha256
 from pathlib import Path
 
-from publishing.editions import Edition, edition_of
-from publishing.files import draft_of
 from puzzlefarm.errors import Unreachable, quoted
 from puzzlefarm.models import Json
 from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.collection_changes import Overtaken, version_for
+from puzzlefarm_publishing.editions import Edition, edition_of
+from puzzlefarm_publishing.out_file import draft_of
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collection_changes import Overtaken, version_for
 
 SCHEMA = "puzzlefarm-pack/1"
 SCHEMA_FILE = Path(__file__).with_name("pack.schema.json")

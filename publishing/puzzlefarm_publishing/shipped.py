@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from publishing.calendars import MOST_DAYS
-from publishing.names import valid_name
-from publishing.plans import MOST_LEVELS
-from publishing.weeks import MOST_A_DAY
+from puzzlefarm.engine.check import Claim, read_claim
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import puzzle_id
 from puzzlefarm.seeds import SKIPS_A_DAY, parse_date
-from puzzlefarm.verdicts import Claim, read_claim
+from puzzlefarm_publishing.calendars.build import MOST_DAYS
+from puzzlefarm_publishing.calendars.weekdays import MOST_A_DAY
+from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
+from puzzlefarm_publishing.names import valid_name
 
 MOST_RECORDS = MOST_DAYS * MOST_A_DAY
 """A file is held in memory until all of it is adopted. This is as many as `daily` can add at a time."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from storage.collections import Listing, label_of
-from storage.tables import Slot
+from puzzlefarm_storage.queries.collections import Listing, label_of
+from puzzlefarm_storage.tables import Slot
 
 
 def counted(count: int, noun: str) -> str:

@@ -11,17 +11,17 @@ from functools import partial
 from itertools import combinations
 from xml.etree import ElementTree
 
-from puzzlefarm import outcomes
 from puzzlefarm.api import check, hint
 from puzzlefarm.catalog import built_in_recipes, load_game
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.maker import Harvest, Maker, maker_for, rebuild
+from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import Harvest, Maker, maker_for, rebuild
 from puzzlefarm.models import Json, parse
-from puzzlefarm.outputs import picture_of
 from puzzlefarm.recipes import is_own_name
 from puzzlefarm.records import json_text
 from puzzlefarm.rendering import as_svg, as_text
-from puzzlefarm.signatures import digest_of
+from puzzlefarm.rendering.outputs import picture_of
 
 _OTHER_MACHINES = (
     {"PYTHONHASHSEED": "1", "LC_ALL": "C", "TZ": "Pacific/Chatham"},

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from puzzlefarm.catalog import built_in_recipes
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import maker_for
-from puzzlefarm.outputs import picture_of
 from puzzlefarm.records import Record
 from puzzlefarm.rendering import as_svg
+from puzzlefarm.rendering.outputs import picture_of
 
 INDEX = "README.md"
 _HEADING = "# Gallery\n\n`puzzlefarm gallery` made this page and its pictures.\n"

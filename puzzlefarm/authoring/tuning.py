@@ -13,14 +13,14 @@ from math import ceil, prod
 from statistics import mean, median
 from typing import Any
 
-from puzzlefarm import outcomes
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.maker import Maker, maker_for
+from puzzlefarm.engine.processes import serve, usable_cores
+from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
-from puzzlefarm.makers import Maker, maker_for
 from puzzlefarm.models import Json
-from puzzlefarm.processes import serve, usable_cores
 from puzzlefarm.recipes import parse_value
 from puzzlefarm.settings import Settings
-from puzzlefarm.signatures import take_sample
 
 MOST_VARIANTS = 200
 _MOST_SEEDS_AT_ONCE = 20_000

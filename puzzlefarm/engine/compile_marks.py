@@ -12,14 +12,14 @@ from filelock import FileLock
 
 from puzzlefarm import lookalikes
 from puzzlefarm.game import AnyGame
-from puzzlefarm.kernel_files import (
+from puzzlefarm.kit.cache import cache_root
+from puzzlefarm.kit.kernel_files import (
     kernel_folder,
     kernels_in_use,
     read_verified,
     short_hash,
     write_with_checksum,
 )
-from puzzlefarm.kit.cache import cache_root
 
 
 def kernel_folders(game: AnyGame) -> list[Path]:

@@ -8,12 +8,12 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from puzzlefarm.catalog import built_in_recipes, load_game
-from puzzlefarm.compile_marks import are_compiled, kernel_folders
+from puzzlefarm.engine.compile_marks import are_compiled, kernel_folders
+from puzzlefarm.engine.maker import maker_for
+from puzzlefarm.engine.processes import serve, usable_cores
+from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.game import AnyGame
-from puzzlefarm.kernel_files import KERNEL_SUFFIX, is_damaged
-from puzzlefarm.makers import maker_for
-from puzzlefarm.processes import serve, usable_cores
-from puzzlefarm.signatures import take_sample
+from puzzlefarm.kit.kernel_files import KERNEL_SUFFIX, is_damaged
 
 log = logging.getLogger(__name__)
 

@@ -3,10 +3,10 @@
 from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from puzzlefarm.engine.maker import Sound
+from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE, LOOKALIKE
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import Sound
 from puzzlefarm.models import Model
-from puzzlefarm.outcomes import ACCEPTED, DUPLICATE, LOOKALIKE
 from puzzlefarm.records import json_text
 
 if TYPE_CHECKING:

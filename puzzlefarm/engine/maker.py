@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
-from puzzlefarm import outcomes
-from puzzlefarm.batches import Noting, batches_of, unnoted
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.batches import Noting, batches_of, unnoted
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.game import AnyGame, Finding, Made
 from puzzlefarm.kit.stream import Stream
@@ -16,7 +16,7 @@ from puzzlefarm.models import Json, Model
 from puzzlefarm.recipes import Definition, define, differences
 from puzzlefarm.records import Record, puzzle_id
 from puzzlefarm.settings import Settings, parse_rules
-from puzzlefarm.shares import Share, parse_share, share_stem, share_suffix
+from puzzlefarm.share_codes import Share, parse_share, share_stem, share_suffix
 
 log = logging.getLogger(__name__)
 

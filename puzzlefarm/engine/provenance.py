@@ -1,15 +1,15 @@
 """Which of an imported record's claims about its origin are kept."""
 
+from puzzlefarm.engine.check import Claim
+from puzzlefarm.engine.maker import Maker, Sound, maker_for, maker_of
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame, Finding
-from puzzlefarm.makers import Maker, Sound, maker_for, maker_of
 from puzzlefarm.models import Model
 from puzzlefarm.recipes import IMPORTED
 from puzzlefarm.records import Record, puzzle_id
 from puzzlefarm.seeds import valid_seed
 from puzzlefarm.settings import Settings
-from puzzlefarm.shares import parse_share
-from puzzlefarm.verdicts import Claim
+from puzzlefarm.share_codes import parse_share
 
 _MOST_MAKERS = 1000
 

@@ -6,17 +6,17 @@ from typing import NamedTuple, Protocol
 
 from pydantic import ValidationError
 
-from puzzlefarm.admission import keys_of
-from puzzlefarm.batches import Noting, unnoted
+from puzzlefarm.engine.batches import Noting, unnoted
+from puzzlefarm.engine.check import CHECK_ERROR, UNREADABLE, guarded_check
+from puzzlefarm.engine.dedupe import keys_of
+from puzzlefarm.engine.maker import Maker
+from puzzlefarm.engine.outcomes import CRASHED
 from puzzlefarm.errors import BadInput, Unreachable
 from puzzlefarm.game import AnyGame, Finding
-from puzzlefarm.makers import Maker
 from puzzlefarm.models import Model, ModelT, explain
-from puzzlefarm.outcomes import CRASHED
 from puzzlefarm.recipes import IMPORTED, Definition
 from puzzlefarm.records import grade_in_words, json_text, puzzle_id
-from puzzlefarm.shares import parse_share, share_stem
-from puzzlefarm.verdicts import CHECK_ERROR, UNREADABLE, guarded_check
+from puzzlefarm.share_codes import parse_share, share_stem
 
 OK, REGRADED, BROKEN, RESTORED = RESULTS = ("ok", "regraded", "broken", "restored")
 

@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from statistics import mean
 
-from puzzlefarm.admission import candidate_of, warm_up
-from puzzlefarm.compile_marks import one_compiler
-from puzzlefarm.makers import Harvest, Maker
-from puzzlefarm.outcomes import CRASHED
+from puzzlefarm.engine.compile_marks import one_compiler
+from puzzlefarm.engine.dedupe import candidate_of, warm_up
+from puzzlefarm.engine.maker import Harvest, Maker
+from puzzlefarm.engine.outcomes import CRASHED
 
 log = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from puzzlefarm.old_drafts import is_abandoned_old_draft
+from puzzlefarm.files.old_drafts import is_abandoned_old_draft
 
 _PREFIX = ".puzzlefarm-"
 _INNER_FOLDER = "puzzlefarm-draft"

@@ -4,8 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
-from puzzlefarm.decoding import decode
 from puzzlefarm.errors import BadInput
+from puzzlefarm.files.decoding import decode
 from puzzlefarm.models import Json
 
 _LARGEST_FILE = 1 << 20

@@ -15,7 +15,7 @@ from numba.core import caching, serialize
 from numba.core.runtime import rtsys
 from numba.cpython import hashing  # noqa: F401  It defines symbols that cached code may use.
 
-from puzzlefarm.kernel_files import (
+from puzzlefarm.kit.kernel_files import (
     KERNEL_SUFFIX,
     is_damaged,
     kernel_folder,

@@ -12,7 +12,7 @@ from hashlib import blake2b, sha256
 from importlib.metadata import version
 from pathlib import Path
 
-from puzzlefarm.drafts import draft_beside
+from puzzlefarm.files.drafts import draft_beside
 from puzzlefarm.kit.cache import cache_folder
 
 log = logging.getLogger(__name__)

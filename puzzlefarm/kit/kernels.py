@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event, types
 
-from puzzlefarm.kernel_cache import KernelCache
+from puzzlefarm.kit.kernel_cache import KernelCache
 from puzzlefarm.kit.linking import dispatcher_for_linking
 from puzzlefarm.kit.source import RECIPES_FILE, home_of
 

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TextIO
 
-from puzzlefarm.decoding import encoding_of, refuse_binary
 from puzzlefarm.errors import BadInput
+from puzzlefarm.files.decoding import encoding_of, refuse_binary
 from puzzlefarm.reading.entries import LONGEST_RECORD, Entry
 from puzzlefarm.reading.json_values import json_entries
 from puzzlefarm.reading.recognition import Forms

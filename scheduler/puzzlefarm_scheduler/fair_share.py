@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
-from storage.floor import Piece
-from storage.tables import RangeState, WorkerRow
+from puzzlefarm_jobs.scheduling import Piece
+from puzzlefarm_storage.tables import RangeState, WorkerRow
 
 
 @dataclass

@@ -9,17 +9,17 @@ from filelock import FileLock, Timeout
 
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.settings import Settings
-from scheduler.rounds import Local, Scheduler
-from storage import roster
-from storage.bank import Bank, DiskFault
-from storage.jobs import ACTIVE, stop_if_active
-from storage.progress import Ending
-from storage.reports import Report, read_report
-from storage.tables import JobState, WorkerRow
-from workers.broker import Sender
-from workers.naming import describe_worker, join_as
-from workers.outages import Outages
-from workers.worker import Worker
+from puzzlefarm_jobs import worker_registry
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE, stop_if_active
+from puzzlefarm_jobs.generation.stop_rules import Ending
+from puzzlefarm_jobs.reports.jobs import Report, read_report
+from puzzlefarm_scheduler.loop import Local, Scheduler
+from puzzlefarm_storage.bank import Bank, DiskFault
+from puzzlefarm_storage.tables import JobState, WorkerRow
+from puzzlefarm_workers.identity import describe_worker, join_as
+from puzzlefarm_workers.retry import Outages
+from puzzlefarm_workers.transport.broker import Sender
+from puzzlefarm_workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def sole_use(bank: Bank) -> Iterator[None]:
         log.info("Another command is running workers on %s. Waiting for it to end.", bank.name)
         lock.acquire()
     try:
-        roster.void_local_workers(bank)
+        worker_registry.void_local_workers(bank)
         yield
     finally:
         lock.release()
@@ -99,7 +99,7 @@ def run_job(
 
 def _fail_if_unservable(bank: Bank, worker: WorkerRow, report: Report) -> None:
     if report.job.state == JobState.QUEUED:
-        proof = roster.read_proof(bank, worker.name, report.job.signature)
+        proof = worker_registry.read_proof(bank, worker.name, report.job.signature)
         if proof is not None and not proof.matches:
             reason = f"The game does not repeat itself, so no worker can serve it. {proof.cause}"
             stop_if_active(bank, report.job.id, Ending(JobState.FAILED, reason))

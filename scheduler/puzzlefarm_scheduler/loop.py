@@ -8,16 +8,16 @@ from functools import partial
 from math import inf
 
 from puzzlefarm.settings import Settings
-from scheduler.cutting import CheckCutter, Cutter
-from scheduler.reminders import Reminders
-from scheduler.sharing import Demand, Sharer
-from storage.bank import Bank
-from storage.floor import Floor, Piece, floor_of, give_reverification_its_turn, give_turn
-from storage.hold_ups import place_in_line
-from storage.jobs import ACTIVE
-from storage.reports import Report
-from storage.reverifications import KINDS
-from storage.tables import (
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE
+from puzzlefarm_jobs.reports.hold_ups import place_in_line
+from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.scheduling import Floor, Piece, floor_of, give_reverification_its_turn, give_turn
+from puzzlefarm_scheduler.fair_share import Demand, Sharer
+from puzzlefarm_scheduler.range_sizing import CheckCutter, Cutter
+from puzzlefarm_scheduler.reminders import Reminders
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.reverifications import KINDS
+from puzzlefarm_storage.tables import (
     Job,
     JobState,
     RangeKind,
@@ -26,7 +26,7 @@ from storage.tables import (
     ReverificationState,
     WorkerRow,
 )
-from workers.broker import ADMIT, PROVE, PROVE_RULES, Message, Sender, task_for
+from puzzlefarm_workers.transport.broker import ADMIT, PROVE, PROVE_RULES, Message, Sender, task_for
 
 _SHORTEST_PAUSE = 0.01
 _LONGEST_PAUSE = 0.25

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from puzzlefarm.catalog import working_games
 from puzzlefarm.settings import NEVER, Settings
-from storage.bank import Bank
-from storage.reverification_requests import request_unattended
+from puzzlefarm_jobs.reverification.request import request_unattended
+from puzzlefarm_storage.bank import Bank
 
 log = logging.getLogger(__name__)
 

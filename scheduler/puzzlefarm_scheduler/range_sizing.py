@@ -4,9 +4,9 @@ from collections.abc import Callable
 from math import ceil
 
 from puzzlefarm.settings import Settings
-from storage.floor import Piece
-from storage.reports import Report
-from storage.tables import RangeKind, RangeState, Reverification
+from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.scheduling import Piece
+from puzzlefarm_storage.tables import RangeKind, RangeState, Reverification
 
 _SHORTEST_SHARE = 0.03
 """Of `range_seconds`. A shorter range costs more to deliver than its seeds would waste."""

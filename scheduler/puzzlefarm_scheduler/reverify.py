@@ -6,20 +6,20 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from puzzlefarm.catalog import load_game
-from puzzlefarm.compiling import compile_game
+from puzzlefarm.engine.compiling import compile_game
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.settings import Settings
-from scheduler.local import local_farm, sole_use
-from storage.bank import Bank, DiskFault
-from storage.reverification_reports import ReverificationReport, full_report
-from storage.reverification_requests import request_reverification
-from storage.reverifications import read_reverification, reverifications_under_way
-from storage.status import with_hold_ups
-from storage.tallies import read_totals
-from workers.broker import Sender
-from workers.naming import describe_worker
-from workers.outages import Outages
+from puzzlefarm_jobs.reports.status import with_hold_ups
+from puzzlefarm_jobs.reverification.report import ReverificationReport, full_report
+from puzzlefarm_jobs.reverification.request import request_reverification
+from puzzlefarm_scheduler.local_run import local_farm, sole_use
+from puzzlefarm_storage.bank import Bank, DiskFault
+from puzzlefarm_storage.queries.reverifications import read_reverification, reverifications_under_way
+from puzzlefarm_storage.queries.tallies import read_totals
+from puzzlefarm_workers.identity import describe_worker
+from puzzlefarm_workers.retry import Outages
+from puzzlefarm_workers.transport.broker import Sender
 
 log = logging.getLogger(__name__)
 

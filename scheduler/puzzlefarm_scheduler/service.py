@@ -5,14 +5,14 @@ import threading
 import time
 
 from puzzlefarm.settings import Settings
-from scheduler.nightly import Nightly
-from scheduler.rounds import Scheduler
-from storage.bank import Bank
-from storage.clock import time_of
-from storage.roster import scheduler_heartbeat
-from storage.worker_reports import read_workers
-from workers.broker import PING, Message, Sender, standing_sender
-from workers.outages import Outages, RecentFault, wait_for_bank
+from puzzlefarm_jobs.reports.workers import read_workers
+from puzzlefarm_jobs.worker_registry import scheduler_heartbeat
+from puzzlefarm_scheduler.loop import Scheduler
+from puzzlefarm_scheduler.nightly import Nightly
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import time_of
+from puzzlefarm_workers.retry import Outages, RecentFault, wait_for_bank
+from puzzlefarm_workers.transport.broker import PING, Message, Sender, standing_sender
 
 log = logging.getLogger(__name__)
 

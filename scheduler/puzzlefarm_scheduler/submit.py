@@ -5,20 +5,20 @@ from collections.abc import Callable
 from math import isfinite
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.maker import Maker
+from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.errors import BadInput
-from puzzlefarm.makers import Maker
 from puzzlefarm.models import Json
 from puzzlefarm.recipes import define
 from puzzlefarm.seeds import SEED_LIMIT, parse_range
 from puzzlefarm.settings import Settings
-from puzzlefarm.signatures import take_sample
-from storage import schema
-from storage.bank import Bank, NoBank
-from storage.games import rules_in_force
-from storage.jobs import Quota, submit_job
-from storage.reports import Report
-from storage.status import read_status
-from workers.outages import Outages
+from puzzlefarm_jobs.generation.lifecycle import Quota, submit_job
+from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.status import read_status
+from puzzlefarm_storage import schema
+from puzzlefarm_storage.bank import Bank, NoBank
+from puzzlefarm_storage.queries.games import rules_in_force
+from puzzlefarm_workers.retry import Outages
 
 
 def quota_of(

@@ -5,12 +5,12 @@ from pathlib import Path
 from sqlalchemy import JSON, ColumnElement, Select, Table, Text, cast, func, select, text
 from sqlmodel import Session
 
-from puzzlefarm.drafts import draft_beside
 from puzzlefarm.errors import BadInput
-from storage.bank import Bank, NoBank
-from storage.bulk import insert_rows
-from storage.schema import check_pages, open_backup, open_bank
-from storage.tables import Row
+from puzzlefarm.files.drafts import draft_beside
+from puzzlefarm_storage.bank import Bank, NoBank
+from puzzlefarm_storage.schema import check_pages, open_backup, open_bank
+from puzzlefarm_storage.sql import insert_rows
+from puzzlefarm_storage.tables import Row
 
 _PAGE = 5000
 _OF_RUNNING_PROCESSES = {"proofs", "schedulers"}

@@ -16,11 +16,11 @@ from sqlmodel import Session
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.passwords import without_passwords
-from storage import lock_waits, postgresql_locks, sqlite_locks
-from storage.database_faults import DiskFault as DiskFault
-from storage.database_faults import postgresql_fault, sqlite_fault
-from storage.engines import BACKEND, PATIENT, SNAPSHOT, WRITES, engine_for, parse_url
-from storage.lock_waits import LockWaits, Transaction
+from puzzlefarm_storage.database_faults import DiskFault as DiskFault
+from puzzlefarm_storage.database_faults import postgresql_fault, sqlite_fault
+from puzzlefarm_storage.engines import BACKEND, PATIENT, SNAPSHOT, WRITES, engine_for, parse_url
+from puzzlefarm_storage.locks import postgresql, sqlite, waits
+from puzzlefarm_storage.locks.waits import LockWaits, Transaction
 
 
 class NoBank(BadInput):
@@ -28,7 +28,7 @@ class NoBank(BadInput):
 
 
 class Bank:
-    """Use `storage.schema.open_bank`, which also makes sure that the database is a bank."""
+    """Use `puzzlefarm_storage.schema.open_bank`, which also makes sure that the database is a bank."""
 
     def __init__(self, url: str | Path) -> None:
         parsed = URL.create("sqlite", database=str(url)) if isinstance(url, Path) else parse_url(url)
@@ -39,10 +39,10 @@ class Bank:
         self._patient_writer = self._writer.execution_options(**{PATIENT: True})
         self._snapshots = self.engine.execution_options(**{SNAPSHOT: True, PATIENT: True})
         self._waits = LockWaits(
-            partial(sqlite_locks.inspect_wait, self.file)
+            partial(sqlite.inspect_wait, self.file)
             if self.file
             # A pool would keep a second connection for every process that has ever waited.
-            else partial(postgresql_locks.inspect_wait, engine_for(parsed, pooled=False))
+            else partial(postgresql.inspect_wait, engine_for(parsed, pooled=False))
         )
         self._next_sweep = 0.0
         _open_banks.add(self)
@@ -62,8 +62,8 @@ class Bank:
         """Free the locks that others skip and never wait for. It may be called often, and looks seldom."""
         if not self.file and time.monotonic() >= self._next_sweep:
             with self.reading() as session:
-                postgresql_locks.end_stalled(session.connection())
-            self._next_sweep = time.monotonic() + lock_waits.STALL_SECONDS / 5
+                postgresql.end_stalled(session.connection())
+            self._next_sweep = time.monotonic() + waits.STALL_SECONDS / 5
 
     def stand_alone(self) -> None:
         """Make an SQLite file that needs no log beside it, and so can be read from read-only storage."""

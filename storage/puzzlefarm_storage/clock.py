@@ -8,7 +8,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 from sqlmodel import Session
 
-from storage.bank import Bank
+from puzzlefarm_storage.bank import Bank
 
 
 class Now(FunctionElement[float]):

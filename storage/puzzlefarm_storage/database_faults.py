@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from puzzlefarm.errors import BadInput, PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
-from storage.faults import FaultKind, ServiceFault
+from puzzlefarm_storage.faults import FaultKind, ServiceFault
 
 
 class DiskFault(ServiceFault):

@@ -16,7 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.records import json_text
-from storage.postgresql_locks import limits
+from puzzlefarm_storage.locks.postgresql import limits
 
 WRITES = "puzzlefarm_writes"
 """The execution option of a transaction that will write."""

@@ -10,9 +10,9 @@ from sqlalchemy import Connection, inspect, text
 
 from puzzlefarm import __version__
 from puzzlefarm.errors import BadInput
-from storage.bank import Bank, NoBank
-from storage.database_faults import OTHER_ENCODING
-from storage.tables import Row
+from puzzlefarm_storage.bank import Bank, NoBank
+from puzzlefarm_storage.database_faults import OTHER_ENCODING
+from puzzlefarm_storage.tables import Row
 
 if TYPE_CHECKING:
     from alembic.config import Config

@@ -7,7 +7,7 @@ from sqlalchemy import Table, literal
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session
 
-from storage.tables import Row
+from puzzlefarm_storage.tables import Row
 
 
 def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:

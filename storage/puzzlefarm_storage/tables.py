@@ -371,7 +371,7 @@ class Reverification(Row, table=True):
 
 
 class RecheckRow(Row, table=True):
-    """A `puzzlefarm.rechecking.Recheck`. There is none for a puzzle that was found all as stored."""
+    """A `puzzlefarm.engine.recheck.Recheck`. There is none for a puzzle that was found all as stored."""
 
     __tablename__ = "rechecks"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from storage.curves import forecast_of
-from storage.schema import open_bank
-from storage.tallies import read_totals
+from puzzlefarm_storage.queries.curves import forecast_of
+from puzzlefarm_storage.queries.tallies import read_totals
+from puzzlefarm_storage.schema import open_bank
 from tests.servers import wait_until
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from cli.main import make_app
+from puzzlefarm_cli.main import make_app
 from tests.shell import COMMAND, ROOT
 
 DOCS = ROOT / "docs"

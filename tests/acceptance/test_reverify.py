@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from storage.schema import open_bank
+from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.edits import edit, edited_sums
 from tests.servers import wait_until

@@ -7,12 +7,12 @@ import subprocess
 
 import pytest
 
+from puzzlefarm_workers.transport.broker import PROVE, make_app, queue_named
 from tests.by_hand import faults
 from tests.monitoring.scrapes import Scrape
 from tests.servers import PASSWORD, PostgreSQL, Redis, free_port, program, wait_until
 from tests.shell import fetch, is_running
 from tests.standing import StandingFarm
-from workers.broker import PROVE, make_app, queue_named
 
 
 @pytest.fixture

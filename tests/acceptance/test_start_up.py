@@ -19,8 +19,8 @@ for library in (billiard, multiprocessing):
     library.set_start_method({!r}, force=True)
 """
 CHILDREN_HANG = """
-import os, pathlib, time, workers.pool
-workers.pool._START_SECONDS = 2
+import os, pathlib, time, puzzlefarm_workers.pool
+puzzlefarm_workers.pool._START_SECONDS = 2
 
 def hang():
     pathlib.Path(f"{os.getpid()}.pid").touch()

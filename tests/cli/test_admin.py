@@ -1,9 +1,9 @@
 import pytest
 from sqlalchemy import select, text
 
-from storage.orders import block_worker
-from storage.schema import open_bank
-from storage.tables import Row
+from puzzlefarm_jobs.worker_orders import block_worker
+from puzzlefarm_storage.schema import open_bank
+from puzzlefarm_storage.tables import Row
 from tests.by_hand import HandFarm
 from tests.servers import PASSWORD, free_port
 from tests.shell import counts_of

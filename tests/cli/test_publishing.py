@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from publishing.packs import SCHEMA_FILE
-from storage.schema import open_bank
+from puzzlefarm_publishing.packs import SCHEMA_FILE
+from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.publishing.studio import assert_climbs, quarantine
 

@@ -3,9 +3,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cli.main import make_app
 from puzzlefarm.picture import Disc, Panel, Picture
 from puzzlefarm.rendering import as_svg
+from puzzlefarm_cli.main import make_app
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from puzzlefarm.catalog import built_in_recipes, load_game
-from puzzlefarm.makers import maker_for
-from puzzlefarm.signatures import digest_of
+from puzzlefarm.engine.maker import maker_for
+from puzzlefarm.engine.signatures import digest_of
 from tests.shell import GAMES, ROOT
 
 FOLDER = Path(__file__).parent

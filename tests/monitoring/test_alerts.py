@@ -4,7 +4,7 @@ import subprocess
 import pytest
 import yaml
 
-from storage.findings import KINDS
+from puzzlefarm_jobs.reports.findings import KINDS
 from tests.servers import program
 from tests.shell import ROOT
 

@@ -2,12 +2,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from monitoring.climb_charts import BOTTOM, TOP, ScoreAxis, climb_of
-from monitoring.upkeep import upkeep_of
-from monitoring.year_grids import grids_of
-from publishing.weeks import plan_of, week_of
-from storage.collections import Listing, Outline
-from storage.tables import Collection
+from puzzlefarm_monitoring.page.calendar_charts import grids_of
+from puzzlefarm_monitoring.page.ladder_charts import BOTTOM, TOP, ScoreAxis, climb_of
+from puzzlefarm_monitoring.upkeep import upkeep_of
+from puzzlefarm_publishing.calendars.weekdays import plan_of, week_of
+from puzzlefarm_storage.queries.collections import Listing, Outline
+from puzzlefarm_storage.tables import Collection
 
 TODAY = date(2027, 1, 6)
 ENTRY = Listing("main", None, 1, None, None, "plenty", 0.0, None, "")

@@ -11,9 +11,9 @@ from urllib.parse import urlencode
 import pytest
 import yaml
 
-from monitoring.server import listen, make_site, serve_in_background
 from puzzlefarm.settings import Settings
-from storage.schema import open_bank
+from puzzlefarm_monitoring.server import listen, make_site, serve_in_background
+from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.servers import PostgreSQL, Server, free_port, program, wait_until
 from tests.shell import ROOT, fetch

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from monitoring.health import read_health
-from monitoring.job_health import of_yields
 from puzzlefarm.settings import Settings
-from storage.roster import scheduler_heartbeat
-from storage.tables import Tally
+from puzzlefarm_jobs.worker_registry import scheduler_heartbeat
+from puzzlefarm_monitoring.health.farm import read_health
+from puzzlefarm_monitoring.health.jobs import of_yields
+from puzzlefarm_storage.tables import Tally
 from tests.by_hand import faults
 
 HOUR, DAY = 3600, 86_400

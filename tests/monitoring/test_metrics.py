@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from monitoring.metrics import exposition
 from puzzlefarm import check
-from storage.jobs import steer_job
+from puzzlefarm_jobs.generation.lifecycle import steer_job
+from puzzlefarm_monitoring.metrics import exposition
 from tests.by_hand import HandFarm
 from tests.monitoring.scrapes import Scrape
 from tests.servers import free_port, program, wait_until

@@ -6,8 +6,8 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from storage.roster import scheduler_heartbeat
-from storage.schema import open_bank
+from puzzlefarm_jobs.worker_registry import scheduler_heartbeat
+from puzzlefarm_storage.schema import open_bank
 from tests.browser import chromium
 from tests.by_hand import HandFarm
 from tests.publishing.studio import Studio, chapter

@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from monitoring.doctor import examine
-from monitoring.metrics import exposition
-from publishing.overviews import overview_of, read_overviews
 from puzzlefarm.settings import Settings
-from storage.collections import read_collections
+from puzzlefarm_monitoring.doctor import examine
+from puzzlefarm_monitoring.metrics import exposition
+from puzzlefarm_publishing.overviews import overview_of, read_overviews
+from puzzlefarm_storage.queries.collections import read_collections
 from tests.monitoring.scrapes import Scrape
 from tests.publishing.studio import Studio, chapter
 

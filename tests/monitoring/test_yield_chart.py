@@ -1,9 +1,9 @@
 import pytest
 
-from monitoring.charts import LEFT, RIGHT, yield_chart
-from monitoring.recipe_cards import RecipeCard
-from storage.tables import Tally
-from storage.tallies import extend_timeline, read_totals
+from puzzlefarm_monitoring.page.charts import LEFT, RIGHT, yield_chart
+from puzzlefarm_monitoring.page.recipe_cards import RecipeCard
+from puzzlefarm_storage.queries.tallies import extend_timeline, read_totals
+from puzzlefarm_storage.tables import Tally
 
 
 def timeline_of(times):

@@ -3,19 +3,19 @@
 from datetime import date, timedelta
 from itertools import groupby, pairwise
 
-from publishing.calendars import build_calendar, dates_from
-from publishing.desk import at_desk
-from publishing.ladders import build_ladder
-from publishing.leeway import Leeway
-from publishing.plans import Plan
-from publishing.repairs import repair_collections
-from publishing.today import today_in
-from publishing.weeks import week_of
 from puzzlefarm.catalog import load_game
 from puzzlefarm.models import parse
 from puzzlefarm.settings import Settings
-from storage.collections import read_collection, record_in
-from storage.schema import open_bank
+from puzzlefarm_publishing.calendars.build import build_calendar, dates_from
+from puzzlefarm_publishing.calendars.weekdays import week_of
+from puzzlefarm_publishing.dates import today_in
+from puzzlefarm_publishing.editing.transaction import at_desk
+from puzzlefarm_publishing.ladders.build import build_ladder
+from puzzlefarm_publishing.ladders.plan import Plan
+from puzzlefarm_publishing.repair.options import Leeway
+from puzzlefarm_publishing.repair.run import repair_collections
+from puzzlefarm_storage.queries.collections import read_collection, record_in
+from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 import reportlab
 
-from publishing.books import Design, write_book
-from publishing.editions import Edition
 from puzzlefarm.catalog import load_game
 from puzzlefarm.records import Record
-from storage.tables import Collection
+from puzzlefarm_publishing.book.pdf import Design, write_book
+from puzzlefarm_publishing.editions import Edition
+from puzzlefarm_storage.tables import Collection
 from tests.publishing.studio import quarantine
 from tests.servers import program
 

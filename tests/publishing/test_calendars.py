@@ -2,12 +2,12 @@ from datetime import date
 
 import pytest
 
-from publishing.today import days_left
-from publishing.weeks import week_of
 from puzzlefarm import generate
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.seeds import seed_of_date
-from storage.collections import read_collection
+from puzzlefarm_publishing.calendars.weekdays import week_of
+from puzzlefarm_publishing.dates import days_left
+from puzzlefarm_storage.queries.collections import read_collection
 from tests.publishing.studio import assert_unlike, chapter
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 import puzzlefarm
-from publishing import fonts, shipped
-from publishing.names import valid_name
-from publishing.plans import MOST_LEVELS
 from puzzlefarm.errors import BadInput
 from puzzlefarm.reading import LONGEST_RECORD, Entry
+from puzzlefarm_publishing import shipped
+from puzzlefarm_publishing.book import fonts
+from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
+from puzzlefarm_publishing.names import valid_name
 
 
 def entries(**keys):

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from publishing.vetoes import veto_puzzles
-from puzzlefarm.climbs import Rung, out_of_order
+from puzzlefarm.engine.ladder_order import Rung, out_of_order
 from puzzlefarm.settings import Settings
-from storage.reverification_reports import full_report
-from storage.reverification_requests import request_unattended
-from storage.reverifications import read_reverification
+from puzzlefarm_jobs.reverification.report import full_report
+from puzzlefarm_jobs.reverification.request import request_unattended
+from puzzlefarm_publishing.repair.vetoes import veto_puzzles
+from puzzlefarm_storage.queries.reverifications import read_reverification
+from puzzlefarm_workers.dry_run import dry_run
 from tests.publishing.studio import assert_climbs, assert_unlike, chapter, scores
-from workers.dry_runs import dry_run
 
 LIMIT = 2_000_000
 

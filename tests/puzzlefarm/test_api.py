@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import puzzlefarm
-from puzzlefarm.outcomes import wilson_interval
+from puzzlefarm.engine.outcomes import wilson_interval
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ import pytest
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import BadInput
+from puzzlefarm.files.toml import read_toml
 from puzzlefarm.recipes import definitions, parse_value
-from puzzlefarm.shares import parse_share
-from puzzlefarm.toml_files import read_toml
+from puzzlefarm.share_codes import parse_share
 
 
 @pytest.mark.parametrize("part", ["a", ' "a\\"." ', "'.'\t"])

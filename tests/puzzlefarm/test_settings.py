@@ -1,7 +1,7 @@
 import pytest
 
 from puzzlefarm import BadInput, load_settings
-from puzzlefarm.makers import maker_for
+from puzzlefarm.engine.maker import maker_for
 
 FILE = '[rules.seiche]\nmax_rings = 7\n\n[recipes.Seiche.Big]\nextends = "six-fish"\nwidth = 9\nheight = 9\n'
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puzzlefarm import AnswerIsNo, Settings
-from puzzlefarm.makers import maker_for, rebuild
+from puzzlefarm.engine.maker import maker_for, rebuild
 
 OWN = Settings(
     rules={"seiche": {"max_rings": 7, "min_ring_share": 0.55}},

@@ -9,16 +9,16 @@ from contextlib import closing
 from datetime import date
 from pathlib import Path
 
-from monitoring.metrics import exposition
-from publishing.packs import write_pack
-from publishing.vetoes import veto_puzzles
-from storage import roster
-from storage.collections import read_collections, record_in
-from storage.puzzles import banked_records
-from storage.reports import read_reports
-from storage.reverification_requests import request_unattended
-from storage.schema import REVISIONS, open_bank
-from storage.tables import Disagreement
+from puzzlefarm_jobs import worker_registry
+from puzzlefarm_jobs.reports.jobs import read_reports
+from puzzlefarm_jobs.reverification.request import request_unattended
+from puzzlefarm_monitoring.metrics import exposition
+from puzzlefarm_publishing.packs import write_pack
+from puzzlefarm_publishing.repair.vetoes import veto_puzzles
+from puzzlefarm_storage.queries.collections import read_collections, record_in
+from puzzlefarm_storage.queries.puzzles import banked_records
+from puzzlefarm_storage.schema import REVISIONS, open_bank
+from puzzlefarm_storage.tables import Disagreement
 from tests.by_hand import HandFarm
 from tests.monitoring.scrapes import Scrape
 from tests.publishing.studio import Studio, chapter
@@ -63,7 +63,7 @@ def fill(bank, scratch):
     job = farm.submit("seiche", "four-fish", seeds=range(8))
     farm.start()
     farm.deliver(farm.mail[1])
-    roster.scheduler_heartbeat(bank, 0)
+    worker_registry.scheduler_heartbeat(bank, 0)
     with bank.writing() as session:
         session.add(Disagreement(job=job, first=0, last=3, author="first", auditor="second", found_at=0))
     farm.sql("UPDATE workers SET host = 'example', deadline = 0")

@@ -12,10 +12,10 @@ from pathlib import Path
 from typer.main import get_command
 
 import puzzlefarm
-from cli.main import make_app
 from puzzlefarm import kit
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.models import Model
+from puzzlefarm_cli.main import make_app
 from tests.shell import GAMES
 
 FILE = Path(__file__).with_name("surface.json")

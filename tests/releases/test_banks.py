@@ -9,13 +9,13 @@ import pytest
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.settings import Settings
-from storage.backups import restore
-from storage.schema import REVISIONS, open_bank, schema_differences
-from storage.tables import Row
+from puzzlefarm_storage.backups import restore
+from puzzlefarm_storage.schema import REVISIONS, open_bank, schema_differences
+from puzzlefarm_storage.tables import Row
+from puzzlefarm_workers.dry_run import dry_run
 from tests.by_hand import HandFarm
 from tests.releases.banks import FOLDER, contents_of
 from tests.shell import GAMES
-from workers.dry_runs import dry_run
 
 
 @pytest.fixture(params=sorted(FOLDER.glob("bank-*.sqlite")), ids=lambda file: file.stem)

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from sqlalchemy import update
 
-from storage.tables import Range
+from puzzlefarm_storage.tables import Range
 from tests.by_hand import HandFarm
 
 

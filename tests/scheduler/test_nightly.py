@@ -3,11 +3,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from monitoring.metrics import exposition
 from puzzlefarm import BadInput, Settings, load_settings
-from scheduler.nightly import Nightly, latest_night
-from storage.orders import block_worker
-from storage.status import read_status
+from puzzlefarm_jobs.reports.status import read_status
+from puzzlefarm_jobs.worker_orders import block_worker
+from puzzlefarm_monitoring.metrics import exposition
+from puzzlefarm_scheduler.nightly import Nightly, latest_night
 from tests.monitoring.scrapes import Scrape
 
 BERLIN = Settings(reverify_at="02:30", time_zone="Europe/Berlin")

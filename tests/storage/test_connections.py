@@ -7,12 +7,12 @@ import psycopg
 import pytest
 
 from puzzlefarm.errors import BadInput
-from storage import schema
-from storage.backups import back_up, restore
-from storage.bank import Bank
-from storage.faults import ServiceFault
-from storage.floor import floor_of
-from storage.schema import open_bank, schema_differences
+from puzzlefarm_jobs.scheduling import floor_of
+from puzzlefarm_storage import schema
+from puzzlefarm_storage.backups import back_up, restore
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.faults import ServiceFault
+from puzzlefarm_storage.schema import open_bank, schema_differences
 from tests.by_hand import HandFarm
 from tests.servers import PASSWORD, PgBouncer, PostgreSQL, free_port
 

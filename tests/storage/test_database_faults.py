@@ -7,8 +7,8 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import ProgrammingError
 
-from storage.bank import Bank
-from storage.faults import ServiceFault
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.faults import ServiceFault
 from tests.servers import PASSWORD, free_port
 
 

@@ -16,14 +16,15 @@ import psycopg
 import pytest
 from sqlalchemy import text
 
-from storage import engines, lock_waits
-from storage.bulk import insert_rows
-from storage.faults import ServiceFault
-from storage.floor import floor_of
-from storage.games import lock_game
-from storage.orders import block_worker
-from storage.puzzles import puzzles
-from storage.schema import open_bank
+from puzzlefarm_jobs.scheduling import floor_of
+from puzzlefarm_jobs.worker_orders import block_worker
+from puzzlefarm_storage import engines
+from puzzlefarm_storage.faults import ServiceFault
+from puzzlefarm_storage.locks import waits
+from puzzlefarm_storage.queries.games import lock_game
+from puzzlefarm_storage.queries.puzzles import puzzles
+from puzzlefarm_storage.schema import open_bank
+from puzzlefarm_storage.sql import insert_rows
 from tests.by_hand import HandFarm
 from tests.servers import PgBouncer, wait_until
 
@@ -32,7 +33,7 @@ BOUND = 1.0
 
 @pytest.fixture(autouse=True)
 def _short_bound(monkeypatch):
-    monkeypatch.setattr(lock_waits, "STALL_SECONDS", BOUND)
+    monkeypatch.setattr(waits, "STALL_SECONDS", BOUND)
 
 
 @pytest.fixture(params=["direct", "pgbouncer"])
@@ -48,7 +49,7 @@ def url(request, postgresql):
 def farm_at(url):
     """Setting up compiles and imports, which on a busy machine may outlast the short bound."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lock_waits, "STALL_SECONDS", 5 * BOUND)
+        patch.setattr(waits, "STALL_SECONDS", 5 * BOUND)
         farm = HandFarm(open_bank(url, create=True), lease_seconds=2, range_seeds=200)
         farm.run(count=3)
     return farm
@@ -159,7 +160,7 @@ def test_a_scheduler_frees_a_lock_that_nobody_waits_for(farm, fork):
 
 
 def test_frozen_waiters_do_not_get_the_lock_in_their_turn(farm, fork, monkeypatch):
-    monkeypatch.setattr(lock_waits, "STALL_SECONDS", 5 * BOUND)
+    monkeypatch.setattr(waits, "STALL_SECONDS", 5 * BOUND)
     waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
     with farm.bank.writing(patient=True) as session:
         lock_game(session, "sums")

@@ -9,11 +9,11 @@ from sqlalchemy import event, text
 
 from puzzlefarm import generate
 from puzzlefarm.errors import BadInput, Unreachable
-from storage.bank import Bank, NoBank
-from storage.gallery import Place, Selection, gallery_page
-from storage.schema import REVISIONS, alembic_config, open_bank, revision_of
-from storage.tables import Row
-from storage.tallies import read_totals
+from puzzlefarm_storage.bank import Bank, NoBank
+from puzzlefarm_storage.queries.gallery import Place, Selection, gallery_page
+from puzzlefarm_storage.queries.tallies import read_totals
+from puzzlefarm_storage.schema import REVISIONS, alembic_config, open_bank, revision_of
+from puzzlefarm_storage.tables import Row
 from tests.by_hand import HandFarm
 from tests.servers import free_port
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from puzzlefarm.errors import Unreachable
-from storage.faults import ServiceFault
-from storage.ranges import Lease
+from puzzlefarm_storage.faults import ServiceFault
+from puzzlefarm_storage.queries.ranges import Lease
 
 NO_SEED = -1
 

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from puzzlefarm.batches import batches_of
+from puzzlefarm.engine.batches import batches_of
+from puzzlefarm.engine.recheck import OK, Recheck, Rechecker
 from puzzlefarm.game import AnyGame
-from puzzlefarm.rechecking import OK, Recheck, Rechecker
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.rechecks import NEWLY_BROKEN, STORED_COLUMNS
-from storage.reverification_reports import ReverificationReport, uses_of
-from storage.reverification_requests import rehearsal
-from storage.seed_samples import seed_warnings
-from storage.sifting import Sifter
-from storage.slot_reviews import Reviewer
-from workers.proving import Prover
+from puzzlefarm_jobs.reverification.collections import Reviewer
+from puzzlefarm_jobs.reverification.dedupe import Sifter
+from puzzlefarm_jobs.reverification.report import ReverificationReport, uses_of
+from puzzlefarm_jobs.reverification.request import rehearsal
+from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN, STORED_COLUMNS
+from puzzlefarm_workers.tasks.signature import Prover
 
 
 def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> ReverificationReport:

@@ -6,13 +6,13 @@ import secrets
 import socket
 
 from puzzlefarm import __version__
+from puzzlefarm.engine.processes import usable_cores
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.passwords import without_passwords
-from puzzlefarm.processes import usable_cores
 from puzzlefarm.settings import Settings
-from storage import roster
-from storage.bank import Bank
-from storage.tables import WorkerRow
+from puzzlefarm_jobs import worker_registry
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.tables import WorkerRow
 
 _NAME = re.compile(r"\w[\w.@-]{0,99}")
 _LONGEST_FREEZE = 3600
@@ -44,7 +44,7 @@ def describe_worker(settings: Settings, name: str | None = None, job: int | None
 
 def join_as(bank: Bank, settings: Settings, worker: WorkerRow) -> bool:
     """False if another process holds the name."""
-    return roster.join(bank, worker, settings.lease_seconds, _is_dead)
+    return worker_registry.join(bank, worker, settings.lease_seconds, _is_dead)
 
 
 def join_by_host_name(bank: Bank, settings: Settings) -> WorkerRow:

@@ -14,11 +14,11 @@ from billiard.process import active_children, current_process
 from celery import Celery, signals
 from celery.concurrency.prefork import TaskPool
 
+from puzzlefarm.engine.processes import end_with_parent
 from puzzlefarm.errors import PuzzlefarmError
-from puzzlefarm.processes import end_with_parent
-from workers.broker import queue_named
-from workers.seats import Seat
-from workers.tasks import TASK_NAMES, Child
+from puzzlefarm_workers.child_state import Seat
+from puzzlefarm_workers.tasks.dispatch import TASK_NAMES, Child
+from puzzlefarm_workers.transport.broker import queue_named
 
 _REPLACE_SECONDS = 0.25
 _START_SECONDS = 20

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.faults import ServiceFault
-from storage.games import rule_conflicts
-from storage.schema import open_bank
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.faults import ServiceFault
+from puzzlefarm_storage.queries.games import rule_conflicts
+from puzzlefarm_storage.schema import open_bank
 
 log = logging.getLogger(__name__)
 

@@ -5,13 +5,13 @@ import threading
 import time
 
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.faults import ServiceFault
-from storage.tables import WorkerRow
-from workers.broker import Sender, standing_sender
-from workers.naming import check_name, describe_worker, join_as, join_by_host_name
-from workers.outages import Outages, wait_for_bank
-from workers.worker import Worker
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.faults import ServiceFault
+from puzzlefarm_storage.tables import WorkerRow
+from puzzlefarm_workers.identity import check_name, describe_worker, join_as, join_by_host_name
+from puzzlefarm_workers.retry import Outages, wait_for_bank
+from puzzlefarm_workers.transport.broker import Sender, standing_sender
+from puzzlefarm_workers.worker import Worker
 
 log = logging.getLogger(__name__)
 

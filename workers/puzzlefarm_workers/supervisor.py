@@ -8,13 +8,13 @@ from contextlib import suppress
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.settings import Settings
-from storage import roster
-from storage.bank import Bank
-from storage.crashes import give_back
-from storage.ranges import Lease
-from storage.tables import WorkerRow
-from workers.outages import RecentFault
-from workers.seats import Doing, Seat
+from puzzlefarm_jobs import worker_registry
+from puzzlefarm_jobs.crashes import give_back
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.ranges import Lease
+from puzzlefarm_storage.tables import WorkerRow
+from puzzlefarm_workers.child_state import Doing, Seat
+from puzzlefarm_workers.retry import RecentFault
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +86,7 @@ class Watch:
             if signature in self._deadly:
                 cause = "Its first seeds twice killed or hung a process."
                 log.error("This worker cannot serve some work. %s", cause)
-                roster.record_proof(self._bank, self._worker.name, signature, cause)
+                worker_registry.record_proof(self._bank, self._worker.name, signature, cause)
             self._deadly.add(signature)
             seat.died_proving = b""
 
@@ -98,9 +98,9 @@ class Watch:
         self._tries, self._beat_at = tries, now
         leases: list[Lease] = [lease for seat in self._seats if (lease := seat.doing.lease)]
         seconds = self._settings.lease_seconds
-        if roster.heartbeat(self._bank, worker, leases, seconds):
+        if worker_registry.heartbeat(self._bank, worker, leases, seconds):
             return
-        if not roster.join(
+        if not worker_registry.join(
             self._bank, self._worker, seconds, is_dead=lambda holder, time: time > holder.deadline
         ):
             raise BadInput(

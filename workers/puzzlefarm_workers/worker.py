@@ -8,15 +8,15 @@ from celery import signals
 
 from puzzlefarm.errors import PuzzlefarmError, Unreachable
 from puzzlefarm.settings import Settings
-from storage import roster
-from storage.bank import Bank, DiskFault
-from storage.tables import WorkerRow
-from workers.broker import make_app
-from workers.leasing import Bench
-from workers.pool import Pool
-from workers.seats import shared_seats
-from workers.tasks import Child
-from workers.watch import ROUND_SECONDS, Watch
+from puzzlefarm_jobs import worker_registry
+from puzzlefarm_storage.bank import Bank, DiskFault
+from puzzlefarm_storage.tables import WorkerRow
+from puzzlefarm_workers.child_state import shared_seats
+from puzzlefarm_workers.pool import Pool
+from puzzlefarm_workers.supervisor import ROUND_SECONDS, Watch
+from puzzlefarm_workers.tasks.context import Bench
+from puzzlefarm_workers.tasks.dispatch import Child
+from puzzlefarm_workers.transport.broker import make_app
 
 
 class Worker:
@@ -45,7 +45,7 @@ class Worker:
         self._pool.end()
         self._watching.join(timeout=1)
         with suppress(Unreachable):
-            roster.leave(self._bank, self.row)
+            worker_registry.leave(self._bank, self.row)
 
     def check(self) -> None:
         """Raise what keeps this worker from working, if anything does."""

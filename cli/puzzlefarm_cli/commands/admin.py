@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from cli.options import AsJson, Broker, Db, settings_from
-from cli.printing import print_json, table
 from puzzlefarm.errors import AnswerIsNo, unknown
+from puzzlefarm_cli.options import AsJson, Broker, Db, settings_from
+from puzzlefarm_cli.output.printing import print_json, table
 
 if TYPE_CHECKING:
-    from storage.backups import Counts
-    from storage.bank import Bank
+    from puzzlefarm_storage.backups import Counts
+    from puzzlefarm_storage.bank import Bank
 
 JobId = Annotated[int, Argument(metavar="JOB", help="A job's number, as `puzzlefarm status` lists it.")]
 WorkerName = Annotated[
@@ -51,11 +51,11 @@ def cancel(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
 
 
 def _steer(job: int, state: str, as_json: bool, db: str | None) -> None:
-    from cli.summaries import job_headline
-    from storage.jobs import steer_job
-    from storage.schema import open_bank
-    from storage.status import read_status
-    from storage.tables import JobState
+    from puzzlefarm_cli.output.summaries import job_headline
+    from puzzlefarm_jobs.generation.lifecycle import steer_job
+    from puzzlefarm_jobs.reports.status import read_status
+    from puzzlefarm_storage.schema import open_bank
+    from puzzlefarm_storage.tables import JobState
 
     with open_bank(settings_from(db=db).db) as bank:
         steer_job(bank, job, JobState(state))
@@ -70,7 +70,7 @@ def drain(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
     Example:
       puzzlefarm drain rack-7
     """
-    from storage.orders import drain_worker
+    from puzzlefarm_jobs.worker_orders import drain_worker
 
     _order(drain_worker, worker, "gets no more work until it is released", as_json, db)
 
@@ -82,7 +82,7 @@ def block(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
     Example:
       puzzlefarm block rack-7
     """
-    from storage.orders import block_worker
+    from puzzlefarm_jobs.worker_orders import block_worker
 
     outcome = "is blocked. The scheduler, or `puzzlefarm reverify`, checks again all that it made"
     _order(block_worker, worker, outcome, as_json, db)
@@ -95,7 +95,7 @@ def release(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
     Example:
       puzzlefarm release rack-7
     """
-    from storage.orders import release_worker
+    from puzzlefarm_jobs.worker_orders import release_worker
 
     _order(release_worker, worker, "may work again", as_json, db)
 
@@ -103,8 +103,8 @@ def release(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
 def _order(
     give: Callable[["Bank", str], None], name: str, outcome: str, as_json: bool, db: str | None
 ) -> None:
-    from storage.schema import open_bank
-    from storage.worker_reports import read_workers
+    from puzzlefarm_jobs.reports.workers import read_workers
+    from puzzlefarm_storage.schema import open_bank
 
     with open_bank(settings_from(db=db).db) as bank:
         give(bank, name)
@@ -121,7 +121,7 @@ def doctor(as_json: AsJson = False, db: Db = None, broker: Broker = None) -> Non
     Example:
       puzzlefarm doctor --broker redis://127.0.0.1:6379/0
     """
-    from monitoring.doctor import examine
+    from puzzlefarm_monitoring.doctor import examine
 
     found = examine(settings_from(db=db, broker=broker))
     if as_json:
@@ -143,8 +143,8 @@ def alive(role: Annotated[str, Argument(metavar="ROLE", help="scheduler or worke
     """
     import socket
 
-    from storage.roster import scheduler_hosts, worker_hosts
-    from storage.schema import open_bank
+    from puzzlefarm_jobs.worker_registry import scheduler_hosts, worker_hosts
+    from puzzlefarm_storage.schema import open_bank
 
     hosts_of = {"scheduler": scheduler_hosts, "worker": worker_hosts}
     if role not in hosts_of:
@@ -166,8 +166,8 @@ def backup(
     Example:
       puzzlefarm backup monday.bank
     """
-    from storage.backups import back_up
-    from storage.schema import open_bank
+    from puzzlefarm_storage.backups import back_up
+    from puzzlefarm_storage.schema import open_bank
 
     with open_bank(settings_from(db=db).db) as bank:
         _print_copied(back_up(bank, file, force), str(file), as_json)
@@ -184,7 +184,7 @@ def restore(
     Example:
       puzzlefarm restore monday.bank --db postgresql://farm@127.0.0.1/farm
     """
-    from storage import backups
+    from puzzlefarm_storage import backups
 
     name, counts = backups.restore(file, settings_from(db=db).db)
     _print_copied(counts, name, as_json)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli.logs import log
-from cli.options import AsJson, Db, DefaultGame, File, Format, OnlyGame, Solved, settings_from
-from cli.printing import print_json, print_records
 from puzzlefarm.errors import AnswerIsNo, unknown
+from puzzlefarm_cli.options import AsJson, Db, DefaultGame, File, Format, OnlyGame, Solved, settings_from
+from puzzlefarm_cli.output.logs import log
+from puzzlefarm_cli.output.printing import print_json, print_records
 
 
 def status(as_json: AsJson = False, db: Db = None) -> None:
@@ -17,11 +17,11 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
     Example:
       puzzlefarm status --json
     """
-    from cli.summaries import status_summary
-    from monitoring.health import read_health
-    from publishing.overviews import read_overviews
-    from storage.schema import open_bank
-    from storage.status import read_status
+    from puzzlefarm_cli.output.summaries import status_summary
+    from puzzlefarm_jobs.reports.status import read_status
+    from puzzlefarm_monitoring.health.farm import read_health
+    from puzzlefarm_publishing.overviews import read_overviews
+    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
@@ -56,10 +56,10 @@ def export(
       puzzlefarm export seiche six-fish > ponds.jsonl
       puzzlefarm export --collection main --format csv > levels.csv
     """
-    from storage.names import banked_names
-    from storage.puzzles import Damaged, banked_records
-    from storage.schema import open_bank
-    from storage.tables import PuzzleState
+    from puzzlefarm_storage.queries.names import banked_names
+    from puzzlefarm_storage.queries.puzzles import Damaged, banked_records
+    from puzzlefarm_storage.schema import open_bank
+    from puzzlefarm_storage.tables import PuzzleState
 
     settings = settings_from(db=db)
     wanted = (state or PuzzleState.LIVE).lower()
@@ -71,7 +71,7 @@ def export(
         if collection is None:
             records, omission = banked_records(bank, *names, wanted, damage.append), None
         else:
-            from publishing.exports import records_of_collection
+            from puzzlefarm_publishing.exports import records_of_collection
 
             records, omission = records_of_collection(bank, collection, *names, wanted)
         print_records(records, form, as_json, solved)
@@ -101,11 +101,11 @@ def import_(
     """
     from itertools import chain, islice
 
-    from cli.summaries import outcome_table
     from puzzlefarm.catalog import game_name
     from puzzlefarm.reading import read_entries
-    from storage.importing import Importer
-    from storage.schema import open_bank
+    from puzzlefarm_cli.output.summaries import outcome_table
+    from puzzlefarm_jobs.generation.importing import Importer
+    from puzzlefarm_storage.schema import open_bank
 
     settings, default_game = settings_from(db=db), game and game_name(game)
     entries = read_entries(file, default_game)
@@ -118,9 +118,9 @@ def import_(
             )
             report = importer.run(chain(first, entries), default_game)
     else:
-        from publishing.adopting import adopt
-        from publishing.names import valid_name
-        from publishing.shipped import read_shipped
+        from puzzlefarm_publishing.adopt import adopt
+        from puzzlefarm_publishing.names import valid_name
+        from puzzlefarm_publishing.shipped import read_shipped
 
         name, shipped = valid_name(collection), read_shipped(entries, default_game)
         with open_bank(settings.db, create=True) as bank:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cli.options import AsJson, Db, settings_from
-from cli.printing import print_json
-from cli.publishing import Name
+from puzzlefarm_cli.commands.publishing import Name
+from puzzlefarm_cli.options import AsJson, Db, settings_from
+from puzzlefarm_cli.output.printing import print_json
 
 
 def book(
@@ -30,9 +30,9 @@ def book(
     Example:
       puzzlefarm book main --out main.pdf --paper letter --title "Still Waters"
     """
-    from publishing.books import Design, write_book
-    from publishing.editions import edition_of
-    from storage.schema import open_bank
+    from puzzlefarm_publishing.book.pdf import Design, write_book
+    from puzzlefarm_publishing.editions import edition_of
+    from puzzlefarm_storage.schema import open_bank
 
     settings, design = settings_from(db=db), Design(paper.lower(), title, per_page, font)
     with open_bank(settings.db) as bank:

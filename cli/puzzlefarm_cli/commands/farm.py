@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from cli import interrupts
-from cli.logs import log
-from cli.options import (
+from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm_cli import interrupts
+from puzzlefarm_cli.options import (
     LARGEST,
     AsJson,
     Broker,
@@ -20,12 +20,12 @@ from cli.options import (
     Workers,
     settings_from,
 )
-from cli.printing import print_json
-from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm_cli.output.logs import log
+from puzzlefarm_cli.output.printing import print_json
 
 if TYPE_CHECKING:
-    from storage.bank import Bank
-    from storage.reports import Report
+    from puzzlefarm_jobs.reports.jobs import Report
+    from puzzlefarm_storage.bank import Bank
 
 Count = Annotated[
     int | None,
@@ -59,11 +59,11 @@ def run(
       puzzlefarm run seiche six-fish --count 1000
       puzzlefarm run seiche six-fish --seeds 0:50000 --set width=9 --port 9400
     """
-    from cli.progress import progress_display
     from puzzlefarm.recipes import parse_assignments
-    from scheduler.local import run_job, sole_use
-    from scheduler.submitting import Submission, quota_of
-    from workers.broker import Sender
+    from puzzlefarm_cli.output.progress import progress_display
+    from puzzlefarm_scheduler.local_run import run_job, sole_use
+    from puzzlefarm_scheduler.submit import Submission, quota_of
+    from puzzlefarm_workers.transport.broker import Sender
 
     settings = settings_from(db=db, broker=broker, workers=workers, port=port, host=host)
     quota = quota_of(count, seeds, max_seeds, max_cpu)
@@ -72,7 +72,7 @@ def run(
     sender.check()
     with ExitStack() as stack:
         if port is not None:
-            from monitoring.server import listen, serving_a_run
+            from puzzlefarm_monitoring.server import listen, serving_a_run
 
             listener = stack.enter_context(listen(settings.host, settings.port))
         bank = stack.enter_context(submission.open_bank())
@@ -113,10 +113,10 @@ def submit(
     Example:
       puzzlefarm submit seiche six-fish --count 5000 --priority 1 --wait
     """
-    from cli.progress import progress_display
     from puzzlefarm.recipes import parse_assignments
-    from scheduler.submitting import Submission, quota_of, wait_for_job
-    from storage.status import read_status
+    from puzzlefarm_cli.output.progress import progress_display
+    from puzzlefarm_jobs.reports.status import read_status
+    from puzzlefarm_scheduler.submit import Submission, quota_of, wait_for_job
 
     settings = settings_from(db=db, broker=broker)
     quota = quota_of(count, seeds, max_seeds, max_cpu, priority)
@@ -141,7 +141,7 @@ def scheduler(db: Db = None, broker: Broker = None) -> None:
       puzzlefarm scheduler --db postgresql://farm@db/farm --broker redis://db:6379/0
     """
     stop = interrupts.stop_on_terminate()
-    from scheduler.standing import run_scheduler
+    from puzzlefarm_scheduler.service import run_scheduler
 
     run_scheduler(settings_from(service=True, db=db, broker=broker), stop)
 
@@ -163,16 +163,16 @@ def worker(
       puzzlefarm worker --db postgresql://farm@db/farm --broker redis://db:6379/0
     """
     stop = interrupts.stop_on_terminate()
-    from workers.standing import run_worker
+    from puzzlefarm_workers.service import run_worker
 
     run_worker(settings_from(service=True, db=db, broker=broker, workers=workers), name, stop)
 
 
 def _print_report(bank: "Bank", report: "Report", as_json: bool) -> None:
-    from cli.summaries import job_summary
-    from puzzlefarm.outputs import record_as_text
-    from storage.puzzles import newest_record
-    from storage.tables import JobState
+    from puzzlefarm.rendering.outputs import record_as_text
+    from puzzlefarm_cli.output.summaries import job_summary
+    from puzzlefarm_storage.queries.puzzles import newest_record
+    from puzzlefarm_storage.tables import JobState
 
     if as_json:
         print_json(report.to_dict())
@@ -198,7 +198,7 @@ def monitor(
       puzzlefarm monitor --port 9400
     """
     stop = interrupts.stop_on_terminate()
-    from monitoring.server import bank_opener, listen, make_site, serve_in_background
+    from puzzlefarm_monitoring.server import bank_opener, listen, make_site, serve_in_background
 
     settings = settings_from(service=True, db=db, port=port, host=host)
     site = make_site(bank_opener(settings.db), settings)

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from cli.logs import log
-from cli.options import AsJson, Game, OnlyGame, settings_from
-from cli.printing import print_json, table
 from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm_cli.options import AsJson, Game, OnlyGame, settings_from
+from puzzlefarm_cli.output.logs import log
+from puzzlefarm_cli.output.printing import print_json, table
 
 if TYPE_CHECKING:
     from puzzlefarm.game import AnyGame
@@ -55,7 +55,7 @@ def compile_(game: OnlyGame = None) -> None:
     Example:
       puzzlefarm compile
     """
-    from puzzlefarm.compiling import compile_side_by_side
+    from puzzlefarm.engine.compiling import compile_side_by_side
     from puzzlefarm.kit.cache import cache_root
 
     settings_from()
@@ -76,7 +76,7 @@ def conform(
     Example:
       puzzlefarm conform seiche
     """
-    from puzzlefarm import conformance
+    from puzzlefarm.authoring import conformance
     from puzzlefarm.catalog import load_game
 
     settings_from()
@@ -103,7 +103,7 @@ def gallery(
     Example:
       puzzlefarm gallery --out gallery
     """
-    from puzzlefarm.gallery import write_gallery
+    from puzzlefarm.authoring.gallery import write_gallery
 
     settings_from()
     files = list(map(str, write_gallery(_chosen(game), out)))

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cli.logs import log
-from cli.options import AsJson, Db, Game, settings_from
-from cli.printing import print_json
 from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm_cli.options import AsJson, Db, Game, settings_from
+from puzzlefarm_cli.output.logs import log
+from puzzlefarm_cli.output.printing import print_json
 
 if TYPE_CHECKING:
-    from publishing.desk import Built
-    from publishing.repairs import Repair
     from puzzlefarm.game import AnyGame
     from puzzlefarm.settings import Settings
-    from storage.bank import Bank
+    from puzzlefarm_publishing.editing.transaction import Built
+    from puzzlefarm_publishing.repair.run import Repair
+    from puzzlefarm_storage.bank import Bank
 
 NewName = Annotated[str, Option("--name", metavar="NAME", help="What the collection is called.")]
 Name = Annotated[str, Argument(metavar="NAME", help="A ladder or a calendar.")]
@@ -41,11 +41,11 @@ def ladder(
     Example:
       puzzlefarm ladder seiche --name main
     """
-    from publishing.desk import at_desk
-    from publishing.ladders import build_ladder
-    from publishing.names import valid_name
-    from publishing.plans import read_plan
     from puzzlefarm.catalog import load_game
+    from puzzlefarm_publishing.editing.transaction import at_desk
+    from puzzlefarm_publishing.ladders.build import build_ladder
+    from puzzlefarm_publishing.ladders.plan import read_plan
+    from puzzlefarm_publishing.names import valid_name
 
     settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
     chapters = None if plan is None else read_plan(plan)
@@ -78,12 +78,12 @@ def daily(
       puzzlefarm daily seiche five-fish --name dailies --from 2027-01-01 --days 365
       puzzlefarm daily sudoku mon-fri=hard sat,sun=expert --name paper --from 2027-01-01 --days 90
     """
-    from publishing.calendars import build_calendar, dates_from
-    from publishing.desk import at_desk
-    from publishing.names import valid_name
-    from publishing.weeks import week_of
     from puzzlefarm.catalog import load_game
     from puzzlefarm.seeds import parse_date
+    from puzzlefarm_publishing.calendars.build import build_calendar, dates_from
+    from puzzlefarm_publishing.calendars.weekdays import week_of
+    from puzzlefarm_publishing.editing.transaction import at_desk
+    from puzzlefarm_publishing.names import valid_name
 
     settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
     week, dates = week_of(recipes), dates_from(parse_date(first), days)
@@ -114,9 +114,9 @@ def repair(
       puzzlefarm repair main
       puzzlefarm repair main --widen --recipe five-fish+width=9 --recipe six-fish+width=9
     """
-    from publishing.leeway import Leeway
-    from publishing.repairs import repair_collections
-    from storage.schema import open_bank
+    from puzzlefarm_publishing.repair.options import Leeway
+    from puzzlefarm_publishing.repair.run import repair_collections
+    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
@@ -138,8 +138,8 @@ def veto(
     Example:
       puzzlefarm veto 6c441ff26b0a4a6d4ad9
     """
-    from publishing.vetoes import veto_puzzles
-    from storage.schema import open_bank
+    from puzzlefarm_publishing.repair.vetoes import veto_puzzles
+    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
@@ -153,9 +153,9 @@ def drop(name: Name, db: Db = None) -> None:
     Example:
       puzzlefarm drop trial
     """
-    from storage.collection_changes import drop_collection
-    from storage.collections import read_collection
-    from storage.schema import open_bank
+    from puzzlefarm_storage.queries.collection_changes import drop_collection
+    from puzzlefarm_storage.queries.collections import read_collection
+    from puzzlefarm_storage.schema import open_bank
 
     with open_bank(settings_from(db=db).db) as bank:
         contents = read_collection(bank, name)
@@ -180,8 +180,8 @@ def pack(
     Example:
       puzzlefarm pack main --out main.json --no-solutions
     """
-    from publishing.packs import write_pack
-    from storage.schema import open_bank
+    from puzzlefarm_publishing.packs import write_pack
+    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
@@ -192,9 +192,9 @@ def pack(
 
 def _bank_for(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Bank":
     """A mistyped recipe must leave no new bank behind. An old one may know recipes of its own."""
-    from puzzlefarm.makers import maker_for
-    from storage.bank import NoBank
-    from storage.schema import open_bank
+    from puzzlefarm.engine.maker import maker_for
+    from puzzlefarm_storage.bank import NoBank
+    from puzzlefarm_storage.schema import open_bank
 
     try:
         return open_bank(settings.db)
@@ -205,10 +205,10 @@ def _bank_for(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Ban
 
 
 def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bool) -> None:
-    from cli.collection_summaries import collection_summary
-    from publishing.overviews import overview_of
-    from publishing.today import today_in
-    from storage.collections import read_collection
+    from puzzlefarm_cli.output.collection_summaries import collection_summary
+    from puzzlefarm_publishing.dates import today_in
+    from puzzlefarm_publishing.overviews import overview_of
+    from puzzlefarm_storage.queries.collections import read_collection
 
     overview = overview_of(read_collection(bank, built.name), today_in(bank, settings))
     overview["added"] = built.added
@@ -216,7 +216,7 @@ def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bo
 
 
 def _print_repair(done: "Repair", as_json: bool) -> None:
-    from cli.collection_summaries import repair_summary
+    from puzzlefarm_cli.output.collection_summaries import repair_summary
 
     print_json(done.to_dict()) if as_json else print(repair_summary(done))
     if done.failures:

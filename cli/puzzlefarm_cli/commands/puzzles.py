@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from cli.logs import log
-from cli.options import (
+from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError, quoted
+from puzzlefarm_cli.options import (
     AsJson,
     Changes,
     Db,
@@ -21,14 +21,14 @@ from cli.options import (
     Solved,
     settings_from,
 )
-from cli.printing import on_terminal, print_json, print_records
-from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError, quoted
+from puzzlefarm_cli.output.logs import log
+from puzzlefarm_cli.output.printing import on_terminal, print_json, print_records
 
 if TYPE_CHECKING:
+    from puzzlefarm.engine.check import Verdict
     from puzzlefarm.game import Hint
     from puzzlefarm.reading import Entry
     from puzzlefarm.records import Record
-    from puzzlefarm.verdicts import Verdict
 
 
 def generate(
@@ -53,7 +53,7 @@ def generate(
       puzzlefarm generate seiche six-fish --code K7MP2Q
       puzzlefarm generate seiche six-fish --seeds 0:12 --format svg > ponds.svg
     """
-    from puzzlefarm.makers import maker_for
+    from puzzlefarm.engine.maker import maker_for
     from puzzlefarm.recipes import parse_assignments
     from puzzlefarm.seeds import chosen_seeds
 
@@ -91,9 +91,9 @@ def check(
     from functools import cache
 
     from puzzlefarm.catalog import game_name
-    from puzzlefarm.outputs import write_json_array
+    from puzzlefarm.engine.check import UNREADABLE, judge
     from puzzlefarm.records import json_text
-    from puzzlefarm.verdicts import UNREADABLE, judge
+    from puzzlefarm.rendering.outputs import write_json_array
 
     rules_of, default_game = cache(settings_from().rules_of), game and game_name(game)
     entries, status = _some_entries(file, default_game), 0
@@ -125,8 +125,8 @@ def hint(file: File, game: DefaultGame = None, as_json: AsJson = False) -> None:
       puzzlefarm generate seiche three-fish --seed 7 | puzzlefarm hint -
     """
     from puzzlefarm.catalog import game_name
+    from puzzlefarm.engine.check import hint_for
     from puzzlefarm.records import json_text
-    from puzzlefarm.verdicts import hint_for
 
     settings_from()
     hints: list[Hint] = []
@@ -165,7 +165,7 @@ def show(
     Example:
       puzzlefarm show seiche:six-fish:22222E:6c441f --solution
     """
-    from puzzlefarm.makers import rebuild
+    from puzzlefarm.engine.maker import rebuild
     from puzzlefarm.records import is_puzzle_id
 
     settings, code = settings_from(db=db), code.strip()
@@ -176,10 +176,10 @@ def show(
     if not is_puzzle_id(code.lower()):
         raise BadInput(f"{quoted(code)} is neither a share code nor an id. Copy a record's `share` or `id`.")
 
-    from storage.collections import record_in, slot_with_id
-    from storage.puzzles import banked_record
-    from storage.rechecks import history_of
-    from storage.schema import open_bank
+    from puzzlefarm_storage.queries.collections import record_in, slot_with_id
+    from puzzlefarm_storage.queries.puzzles import banked_record
+    from puzzlefarm_storage.queries.rechecks import history_of
+    from puzzlefarm_storage.schema import open_bank
 
     with open_bank(settings.db) as bank:
         record = banked_record(bank, code.lower())

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from cli.logs import log
-from cli.options import AsJson, Broker, Db, OnlyGame, Workers, settings_from
 from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm_cli.options import AsJson, Broker, Db, OnlyGame, Workers, settings_from
+from puzzlefarm_cli.output.logs import log
 
 if TYPE_CHECKING:
-    from storage.reverification_reports import ReverificationReport
+    from puzzlefarm_jobs.reverification.report import ReverificationReport
 
 
 def reverify(
@@ -40,24 +40,24 @@ def reverify(
       puzzlefarm reverify seiche --dry-run
       puzzlefarm reverify --all
     """
-    from cli.progress import reverification_display
-    from scheduler import reverifying
-    from storage.rechecks import NEWLY_BROKEN
-    from storage.reverification_reports import totals_of
-    from storage.schema import open_bank
-    from storage.tables import ReverificationState
-    from workers import dry_runs
+    from puzzlefarm_cli.output.progress import reverification_display
+    from puzzlefarm_jobs.reverification.report import totals_of
+    from puzzlefarm_scheduler import reverify
+    from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN
+    from puzzlefarm_storage.schema import open_bank
+    from puzzlefarm_storage.tables import ReverificationState
+    from puzzlefarm_workers.dry_run import dry_run as preview
 
     if dry_run and farm:
         raise BadInput("A dry run uses this process's code and settings, so it cannot go to the farm.")
     settings = settings_from(db=db, broker=broker, workers=workers)
     with open_bank(settings.db, read_only=dry_run) as bank:
-        games, is_whole = reverifying.games_to_reverify(bank, game)
+        games, is_whole = reverify.games_to_reverify(bank, game)
         if dry_run or not games:
-            reports = [dry_runs.dry_run(bank, one, settings, everything) for one in games]
+            reports = [preview(bank, one, settings, everything) for one in games]
         else:
             with reverification_display(settings.log_format) as show:
-                serve = reverifying.reverify_on_farm if farm else reverifying.reverify_here
+                serve = reverify.reverify_on_farm if farm else reverify.reverify_here
                 reports = serve(bank, settings, games, everything, show)
         _print_reports(reports, dry_run, as_json)
     unfinished = not is_whole or any(report.row.state != ReverificationState.DONE for report in reports)
@@ -66,10 +66,10 @@ def reverify(
 
 
 def _print_reports(reports: Sequence["ReverificationReport"], dry_run: bool, as_json: bool) -> None:
-    from cli.summaries import reverification_summary
-    from puzzlefarm.outputs import write_json_array
     from puzzlefarm.records import json_text
-    from storage.reverification_reports import totals_of
+    from puzzlefarm.rendering.outputs import write_json_array
+    from puzzlefarm_cli.output.summaries import reverification_summary
+    from puzzlefarm_jobs.reverification.report import totals_of
 
     warnings = [warning for report in reports for warning in report.row.warnings]
     if as_json:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from cli.logs import log
-from cli.options import AsJson, Changes, Game, Recipe, Workers, settings_from
-from cli.printing import print_json, table
-from puzzlefarm.figures import cpu_time, percent
+from puzzlefarm.rendering.numbers import cpu_time, percent
+from puzzlefarm_cli.options import AsJson, Changes, Game, Recipe, Workers, settings_from
+from puzzlefarm_cli.output.logs import log
+from puzzlefarm_cli.output.printing import print_json, table
 
 if TYPE_CHECKING:
     from puzzlefarm.models import Json
@@ -31,7 +31,7 @@ def tune(
     Example:
       puzzlefarm tune seiche six-fish-classic --vary shape=plain,stones,bay,island,ell,pools
     """
-    from puzzlefarm import tuning
+    from puzzlefarm.authoring import tuning
     from puzzlefarm.recipes import parse_assignments
 
     settings = settings_from(workers=workers)

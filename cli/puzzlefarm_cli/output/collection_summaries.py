@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from cli.printing import table
 from puzzlefarm.models import Json
+from puzzlefarm_cli.output.printing import table
 
 if TYPE_CHECKING:
-    from publishing.repairs import Repair
+    from puzzlefarm_publishing.repair.run import Repair
 
 
 def use_in_words(use: Json) -> str:

@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 
 from puzzlefarm.passwords import without_passwords
 
-log = logging.getLogger("cli")
+log = logging.getLogger("puzzlefarm_cli")
 
-_OUR_PACKAGES = ("cli", "monitoring", "publishing", "puzzlefarm", "scheduler", "storage", "workers")
+_LAYERS = ("cli", "jobs", "monitoring", "publishing", "scheduler", "storage", "workers")
+_OUR_PACKAGES = ("puzzlefarm", *(f"puzzlefarm_{layer}" for layer in _LAYERS))
 # They report a child's death at length, and the worker's own watch says what matters of it.
 _SILENCED = ("celery.worker.request", "multiprocessing", "psycopg")
 _LEADS = {logging.WARNING: "Warning: ", logging.ERROR: "Error: ", logging.CRITICAL: "Error: "}

@@ -23,7 +23,7 @@ def print_records(
     records: Iterable["Record"], form: str | None, as_json: bool, solved: bool, single: bool = False
 ) -> None:
     """With `as_json`, an array; or the record itself where the command asked for a `single` one."""
-    from puzzlefarm.outputs import write_json_array, writer_named
+    from puzzlefarm.rendering.outputs import write_json_array, writer_named
 
     if as_json and form:
         raise BadInput("Give --json or --format, not both.")

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
-from cli.logs import log
-from puzzlefarm.figures import duration
-from storage.reports import Report
-from storage.reverification_reports import ReverificationReport
-from storage.tables import JobState, ReverificationState
+from puzzlefarm.rendering.numbers import duration
+from puzzlefarm_cli.output.logs import log
+from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reverification.report import ReverificationReport
+from puzzlefarm_storage.tables import JobState, ReverificationState
 
 _LINE_SECONDS = 5
 

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from cli.collection_summaries import collection_headline, use_in_words
-from cli.printing import table
-from puzzlefarm import outcomes
-from puzzlefarm.figures import duration
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.recheck import OK
 from puzzlefarm.models import Json
-from puzzlefarm.rechecking import OK
-from storage.findings import HealthFinding
-from storage.reports import Report
-from storage.reverification_reports import ReverificationReport
-from storage.status import Status
-from storage.worker_reports import WorkerReport
+from puzzlefarm.rendering.numbers import duration
+from puzzlefarm_cli.output.collection_summaries import collection_headline, use_in_words
+from puzzlefarm_cli.output.printing import table
+from puzzlefarm_jobs.reports.findings import HealthFinding
+from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.status import Status
+from puzzlefarm_jobs.reports.workers import WorkerReport
+from puzzlefarm_jobs.reverification.report import ReverificationReport
 
 _MOST_LISTED = 10
 

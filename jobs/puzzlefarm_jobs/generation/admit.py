@@ -8,19 +8,19 @@ from sqlalchemy import Row as Values
 from sqlalchemy import bindparam, delete, select
 from sqlmodel import Session, col
 
-from puzzlefarm.admission import Candidate
-from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
-from storage.bank import Bank
-from storage.clock import now
-from storage.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
-from storage.done_seeds import mark_done
-from storage.jobs import stop_job
-from storage.live_set import Intake, LiveSet
-from storage.progress import Ending, Progress
-from storage.ranges import ranges_of
-from storage.staging import Staged
-from storage.tables import Job, JobState, Range, RangeState, Tally
-from storage.tallies import Recent, count_range, extend_timeline, tally_of
+from puzzlefarm.engine.dedupe import Candidate
+from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
+from puzzlefarm_jobs.generation.lifecycle import stop_job
+from puzzlefarm_jobs.generation.live_set import Intake, LiveSet
+from puzzlefarm_jobs.generation.stop_rules import Ending, Progress
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import now
+from puzzlefarm_storage.queries.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
+from puzzlefarm_storage.queries.done_seeds import mark_done
+from puzzlefarm_storage.queries.ranges import ranges_of
+from puzzlefarm_storage.queries.staging import Staged
+from puzzlefarm_storage.queries.tallies import Recent, count_range, extend_timeline, tally_of
+from puzzlefarm_storage.tables import Job, JobState, Range, RangeState, Tally
 
 SEEDS_A_TRANSACTION = 4000
 _SEEDS_TO_FORGET = 1000

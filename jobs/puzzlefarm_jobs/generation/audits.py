@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select
 
 from puzzlefarm.models import Json
-from storage.bank import Bank
-from storage.clock import now
-from storage.games import lock_game
-from storage.ranges import Lease, held_range
-from storage.staging import SeedResult, results_digest
-from storage.tables import Disagreement, Job, Range
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import now
+from puzzlefarm_storage.queries.games import lock_game
+from puzzlefarm_storage.queries.ranges import Lease, held_range
+from puzzlefarm_storage.queries.staging import SeedResult, results_digest
+from puzzlefarm_storage.tables import Disagreement, Job, Range
 
 log = logging.getLogger(__name__)
 

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from puzzlefarm import outcomes
-from puzzlefarm.admission import Candidate, candidate_of, warm_up
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.check import Verdict, judge
+from puzzlefarm.engine.dedupe import Candidate, candidate_of, warm_up
+from puzzlefarm.engine.maker import rules_fingerprint
+from puzzlefarm.engine.provenance import Provenance
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Json, Model
-from puzzlefarm.provenance import Provenance
 from puzzlefarm.reading import Entry
 from puzzlefarm.settings import Settings
-from puzzlefarm.verdicts import Verdict, judge
-from storage.bank import Bank
-from storage.games import enrol_game, rules_in_force
-from storage.live_set import LiveSet
+from puzzlefarm_jobs.generation.live_set import LiveSet
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.games import enrol_game, rules_in_force
 
 _BATCH = 1000
 

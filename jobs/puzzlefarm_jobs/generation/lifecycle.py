@@ -8,25 +8,25 @@ from sqlalchemy import update
 from sqlmodel import Session, col, select
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.maker import Maker
+from puzzlefarm.engine.signatures import Sample
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm.makers import Maker
 from puzzlefarm.recipes import Definition
 from puzzlefarm.seeds import SEED_LIMIT
 from puzzlefarm.settings import Settings, parse_rules
-from puzzlefarm.signatures import Sample
-from storage.bank import Bank
-from storage.clock import now
-from storage.curves import drop_curve, drop_stale_curve
-from storage.done_seeds import undone
-from storage.fingerprints import UNCHECKED
-from storage.games import enrol_game, lock_game
-from storage.progress import Ending, Progress
-from storage.puzzles import puzzles
-from storage.ranges import clear_ranges, drop_ranges, has_lease, ranges_of
-from storage.recounting import recount
-from storage.reverifications import end_reverification, under_way_in
-from storage.tables import GameRow, Job, JobState, ReverificationState
-from storage.tallies import tally_of
+from puzzlefarm_jobs.generation.stop_rules import Ending, Progress
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import now
+from puzzlefarm_storage.queries.curves import drop_curve, drop_stale_curve
+from puzzlefarm_storage.queries.done_seeds import undone
+from puzzlefarm_storage.queries.games import enrol_game, lock_game
+from puzzlefarm_storage.queries.puzzles import puzzles
+from puzzlefarm_storage.queries.ranges import clear_ranges, drop_ranges, has_lease, ranges_of
+from puzzlefarm_storage.queries.recount import recount
+from puzzlefarm_storage.queries.reverifications import end_reverification, under_way_in
+from puzzlefarm_storage.queries.tallies import tally_of
+from puzzlefarm_storage.queries.watermark import UNCHECKED
+from puzzlefarm_storage.tables import GameRow, Job, JobState, ReverificationState
 
 log = logging.getLogger(__name__)
 

@@ -7,17 +7,24 @@ from contextlib import contextmanager
 from sqlalchemy import case, func, select
 from sqlmodel import Session
 
-from puzzlefarm.admission import Candidate, admit, empty_index, traits_from_json
+from puzzlefarm.engine.dedupe import Candidate, admit, empty_index, traits_from_json
+from puzzlefarm.engine.maker import rules_fingerprint
+from puzzlefarm.engine.outcomes import ACCEPTED
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import rules_fingerprint
-from puzzlefarm.outcomes import ACCEPTED
 from puzzlefarm.settings import parse_rules
-from storage.bank import Bank
-from storage.fingerprints import last_checked_under
-from storage.games import lock_game, rules_of
-from storage.puzzles import IS_LIVE, PAGE, Origin, insert_puzzles, live_duplicate_keys, puzzles
-from storage.tables import GameRow
-from storage.tallies import count_scores, tally_of
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.games import lock_game, rules_of
+from puzzlefarm_storage.queries.puzzles import (
+    IS_LIVE,
+    PAGE,
+    Origin,
+    insert_puzzles,
+    live_duplicate_keys,
+    puzzles,
+)
+from puzzlefarm_storage.queries.tallies import count_scores, tally_of
+from puzzlefarm_storage.queries.watermark import last_checked_under
+from puzzlefarm_storage.tables import GameRow
 
 
 class LiveSet:

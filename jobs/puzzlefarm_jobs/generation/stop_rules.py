@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from puzzlefarm import outcomes
-from storage.tables import Job, JobState
+from puzzlefarm.engine import outcomes
+from puzzlefarm_storage.tables import Job, JobState
 
 MOST_CRASHES = 20
 _REPLAY_REACH = 200

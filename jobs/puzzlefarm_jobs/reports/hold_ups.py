@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from storage.clock import in_iso
-from storage.findings import HealthFinding
-from storage.tables import Job, JobState, Reverification, ReverificationState, SchedulerRow
-from storage.worker_reports import WorkerReport, WorkerState
+from puzzlefarm_jobs.reports.findings import HealthFinding
+from puzzlefarm_jobs.reports.workers import WorkerReport, WorkerState
+from puzzlefarm_storage.clock import in_iso
+from puzzlefarm_storage.tables import Job, JobState, Reverification, ReverificationState, SchedulerRow
 
 _IDLE_SECONDS = 10
 """A job that has admitted nothing for this long is asked what it waits for."""

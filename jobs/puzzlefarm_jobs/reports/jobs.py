@@ -5,14 +5,14 @@ from math import inf
 
 from sqlmodel import and_, col, or_, select
 
-from puzzlefarm import outcomes
-from puzzlefarm.figures import rough_range
-from puzzlefarm.forecasts import Forecast
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.forecasts import Forecast
 from puzzlefarm.models import Json
-from storage.bank import Bank
-from storage.curves import drop_stale_curve, forecast_of, is_described
-from storage.jobs import UNENDED
-from storage.tables import GameRow, Job, JobState, Tally
+from puzzlefarm.rendering.numbers import rough_range
+from puzzlefarm_jobs.generation.lifecycle import UNENDED
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.curves import drop_stale_curve, forecast_of, is_described
+from puzzlefarm_storage.tables import GameRow, Job, JobState, Tally
 
 
 @dataclass(frozen=True)

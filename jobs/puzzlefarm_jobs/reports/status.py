@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from sqlmodel import col, select
 
 from puzzlefarm.models import Json
-from storage.audits import disagreement_as_dict, open_disagreements
-from storage.bank import Bank
-from storage.clock import now
-from storage.findings import HealthFinding
-from storage.hold_ups import Processes, job_hold_up
-from storage.jobs import ACTIVE
-from storage.reports import Report, read_reports
-from storage.reverification_reports import ReverificationReport, latest_reverifications
-from storage.roster import running_schedulers
-from storage.tables import Disagreement, Job, Reverification
-from storage.worker_reports import WorkerReport, read_workers
+from puzzlefarm_jobs.generation.audits import disagreement_as_dict, open_disagreements
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE
+from puzzlefarm_jobs.reports.findings import HealthFinding
+from puzzlefarm_jobs.reports.hold_ups import Processes, job_hold_up
+from puzzlefarm_jobs.reports.jobs import Report, read_reports
+from puzzlefarm_jobs.reports.workers import WorkerReport, read_workers
+from puzzlefarm_jobs.reverification.report import ReverificationReport, latest_reverifications
+from puzzlefarm_jobs.worker_registry import running_schedulers
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import now
+from puzzlefarm_storage.tables import Disagreement, Job, Reverification
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from enum import StrEnum
 from sqlmodel import col, select
 
 from puzzlefarm.models import Json
-from storage.bank import Bank
-from storage.clock import in_iso, now
-from storage.floor import proofs_for
-from storage.jobs import ACTIVE
-from storage.roster import running_schedulers
-from storage.tables import Job, Order, Proof, WorkerRow
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE
+from puzzlefarm_jobs.scheduling import proofs_for
+from puzzlefarm_jobs.worker_registry import running_schedulers
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import in_iso, now
+from puzzlefarm_storage.tables import Job, Order, Proof, WorkerRow
 
 
 class WorkerState(StrEnum):

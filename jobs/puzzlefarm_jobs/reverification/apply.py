@@ -7,16 +7,16 @@ from typing import Any
 from sqlalchemy import bindparam, case, select, update
 from sqlmodel import Session
 
-from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
-from puzzlefarm.rechecking import Recheck
+from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
+from puzzlefarm.engine.recheck import Recheck
 from puzzlefarm.records import json_text
-from storage.fingerprints import UNCHECKED, last_checked_under
-from storage.live_set import Intake
-from storage.puzzles import lenient_json, live_duplicate_keys, puzzles
-from storage.rechecks import replace_rechecks
-from storage.sifting import too_alike
-from storage.tables import GameRow, PuzzleState, Reverification
-from storage.tallies import tally_of
+from puzzlefarm_jobs.generation.live_set import Intake
+from puzzlefarm_jobs.reverification.dedupe import too_alike
+from puzzlefarm_storage.queries.puzzles import lenient_json, live_duplicate_keys, puzzles
+from puzzlefarm_storage.queries.rechecks import replace_rechecks
+from puzzlefarm_storage.queries.tallies import tally_of
+from puzzlefarm_storage.queries.watermark import UNCHECKED, last_checked_under
+from puzzlefarm_storage.tables import GameRow, PuzzleState, Reverification
 
 
 class Applier:

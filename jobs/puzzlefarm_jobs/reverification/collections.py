@@ -7,22 +7,22 @@ from typing import NamedTuple
 
 from sqlmodel import Session, select
 
-from puzzlefarm.admission import admit, empty_index
-from puzzlefarm.batches import Noting, unnoted
-from puzzlefarm.climbs import OUT_OF_ORDER
+from puzzlefarm.engine.batches import Noting, unnoted
+from puzzlefarm.engine.check import UNREADABLE, guarded_check
+from puzzlefarm.engine.dedupe import admit, empty_index
+from puzzlefarm.engine.ladder_order import OUT_OF_ORDER
+from puzzlefarm.engine.outcomes import ACCEPTED
+from puzzlefarm.engine.recheck import BROKEN, OK, VETOED, Recheck, Rechecker, crashed, unchanged
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, parse
-from puzzlefarm.outcomes import ACCEPTED
-from puzzlefarm.rechecking import BROKEN, OK, VETOED, Recheck, Rechecker, crashed, unchanged
 from puzzlefarm.records import json_text
-from puzzlefarm.verdicts import UNREADABLE, guarded_check
-from storage.applying import evidence_of
-from storage.bank import Bank
-from storage.collections import IS_CURRENT, NOTHING, SLOT_FAULTS, Shelf, read_shelf, use_of
-from storage.puzzles import lenient_json
-from storage.rechecks import NEWLY_BROKEN
-from storage.tables import Collection, Reverification, Slot
+from puzzlefarm_jobs.reverification.apply import evidence_of
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collections import IS_CURRENT, NOTHING, SLOT_FAULTS, Shelf, read_shelf, use_of
+from puzzlefarm_storage.queries.puzzles import lenient_json
+from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN
+from puzzlefarm_storage.tables import Collection, Reverification, Slot
 
 NO_SLOT = 0
 """Slots are numbered from 1."""

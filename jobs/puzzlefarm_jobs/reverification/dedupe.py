@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, case
 
-from puzzlefarm.admission import admit, empty_index, traits_from_json
+from puzzlefarm.engine.dedupe import admit, empty_index, traits_from_json
+from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
+from puzzlefarm.engine.recheck import BROKEN, Recheck, unchanged
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
-from puzzlefarm.outcomes import ACCEPTED, DUPLICATE
-from puzzlefarm.rechecking import BROKEN, Recheck, unchanged
-from storage.bank import Bank
-from storage.fingerprints import last_checked_under
-from storage.puzzles import IS_LIVE, columns_named, pages_of, puzzles
-from storage.reverifications import due_puzzles
-from storage.tables import Reverification
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.puzzles import IS_LIVE, columns_named, pages_of, puzzles
+from puzzlefarm_storage.queries.reverifications import due_puzzles
+from puzzlefarm_storage.queries.watermark import last_checked_under
+from puzzlefarm_storage.tables import Reverification
 
 LIGHT_COLUMNS = ("id", "recipe", "grade", "duplicate_key", "traits", "problems")
 

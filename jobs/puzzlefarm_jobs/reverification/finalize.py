@@ -12,17 +12,19 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlmodel import Session, col
 
+from puzzlefarm.engine.recheck import BROKEN, OK, REGRADED, RESTORED, Recheck
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
-from puzzlefarm.rechecking import BROKEN, OK, REGRADED, RESTORED, Recheck
-from storage.applying import Applier
-from storage.bank import Bank
-from storage.clock import Now, now
-from storage.fingerprints import UNCHECKED, move_mark
-from storage.live_set import LiveSet
-from storage.puzzles import PAGE, puzzles
-from storage.ranges import Lease, held_range
-from storage.rechecks import (
+from puzzlefarm_jobs.generation.live_set import LiveSet
+from puzzlefarm_jobs.reverification.apply import Applier
+from puzzlefarm_jobs.reverification.collections import Review
+from puzzlefarm_jobs.reverification.dedupe import LIGHT_COLUMNS, Sifter
+from puzzlefarm_jobs.reverification.report import counts_by_result
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import Now, now
+from puzzlefarm_storage.queries.puzzles import PAGE, puzzles
+from puzzlefarm_storage.queries.ranges import Lease, held_range
+from puzzlefarm_storage.queries.rechecks import (
     IS_NEWS,
     NEWLY_BROKEN,
     count_results,
@@ -32,12 +34,10 @@ from storage.rechecks import (
     rechecks_of,
     replace_rechecks,
 )
-from storage.recounting import recount
-from storage.reverification_reports import counts_by_result
-from storage.reverifications import due_puzzles, end_reverification, lock_reverification
-from storage.sifting import LIGHT_COLUMNS, Sifter
-from storage.slot_reviews import Review
-from storage.tables import GameRow, Reverification, ReverificationState, Tally
+from puzzlefarm_storage.queries.recount import recount
+from puzzlefarm_storage.queries.reverifications import due_puzzles, end_reverification, lock_reverification
+from puzzlefarm_storage.queries.watermark import UNCHECKED, move_mark
+from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationState, Tally
 
 log = logging.getLogger(__name__)
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from sqlmodel import Session, col, func, or_, select
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.maker import rules_fingerprint
+from puzzlefarm.engine.recheck import OK, RESULTS, VETOED, Recheck
 from puzzlefarm.errors import BadInput
-from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Json
-from puzzlefarm.rechecking import OK, RESULTS, VETOED, Recheck
-from storage.bank import Bank
-from storage.clock import in_iso
-from storage.collections import Listing, Outline, read_shelf, use_of
-from storage.games import rules_of
-from storage.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
-from storage.reverifications import IS_HELD_SUSPICION, UNDER_WAY
-from storage.slot_reviews import SlotNews
-from storage.tables import GameRow, Reverification, ReverificationState
+from puzzlefarm_jobs.reverification.collections import SlotNews
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import in_iso
+from puzzlefarm_storage.queries.collections import Listing, Outline, read_shelf, use_of
+from puzzlefarm_storage.queries.games import rules_of
+from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
+from puzzlefarm_storage.queries.reverifications import IS_HELD_SUSPICION, UNDER_WAY
+from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationState
 
 
 def counts_by_result(reverification: Reverification) -> dict[str, int]:

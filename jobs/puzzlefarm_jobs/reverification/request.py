@@ -6,32 +6,26 @@ from datetime import date
 
 from sqlmodel import Session, col, select
 
+from puzzlefarm.engine.maker import rules_fingerprint
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Model
 from puzzlefarm.recipes import Definition, definitions
 from puzzlefarm.settings import Settings, parse_rules
-from storage.bank import Bank
-from storage.bulk import insert_unless_there
-from storage.clock import now
-from storage.games import lock_game, rules_of, stored_rules
-from storage.jobs import define_recipe, stop_job, unended_jobs
-from storage.progress import Ending
-from storage.reverifications import (
+from puzzlefarm_jobs.generation.lifecycle import define_recipe, stop_job, unended_jobs
+from puzzlefarm_jobs.generation.stop_rules import Ending
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import now
+from puzzlefarm_storage.queries.games import lock_game, rules_of, stored_rules
+from puzzlefarm_storage.queries.reverifications import (
     IS_HELD_SUSPICION,
     end_reverification,
     held_definitions,
     measure,
     under_way_in,
 )
-from storage.tables import (
-    GameRow,
-    JobState,
-    Night,
-    Reverification,
-    ReverificationState,
-)
+from puzzlefarm_storage.sql import insert_unless_there
+from puzzlefarm_storage.tables import GameRow, JobState, Night, Reverification, ReverificationState
 
 log = logging.getLogger(__name__)
 

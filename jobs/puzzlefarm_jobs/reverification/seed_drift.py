@@ -5,16 +5,16 @@ from typing import Any
 
 from sqlalchemy import select
 
+from puzzlefarm.engine.maker import Maker
+from puzzlefarm.engine.recheck import definition_of
 from puzzlefarm.errors import quoted
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import Maker
 from puzzlefarm.models import Model
-from puzzlefarm.rechecking import definition_of
 from puzzlefarm.recipes import IMPORTED, Definition
-from storage.bank import Bank
-from storage.collections import read_shelf
-from storage.puzzles import IS_LIVE, puzzles
-from storage.tallies import read_totals
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collections import read_shelf
+from puzzlefarm_storage.queries.puzzles import IS_LIVE, puzzles
+from puzzlefarm_storage.queries.tallies import read_totals
 
 _FROM_EACH_END = 5
 

@@ -7,18 +7,18 @@ can see, such as a broker that refuses it, reaches the bank in that process's he
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from monitoring import job_health, stock_health
-from monitoring.upkeep import Upkeep, read_upkeep
 from puzzlefarm.settings import IN_MEMORY_BROKER, NEVER, Settings
-from storage.audits import disagreement_in_words
-from storage.bank import Bank
-from storage.findings import SEVERITIES, HealthFinding
-from storage.hold_ups import NO_SCHEDULER, NO_WORKERS
-from storage.reverifications import reverification_times
-from storage.roster import has_standing_farm
-from storage.status import Status, read_status
-from storage.tallies import Totals, read_totals
-from storage.worker_reports import WorkerState
+from puzzlefarm_jobs.generation.audits import disagreement_in_words
+from puzzlefarm_jobs.reports.findings import SEVERITIES, HealthFinding
+from puzzlefarm_jobs.reports.hold_ups import NO_SCHEDULER, NO_WORKERS
+from puzzlefarm_jobs.reports.status import Status, read_status
+from puzzlefarm_jobs.reports.workers import WorkerState
+from puzzlefarm_jobs.worker_registry import has_standing_farm
+from puzzlefarm_monitoring.health import jobs, stock
+from puzzlefarm_monitoring.upkeep import Upkeep, read_upkeep
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.reverifications import reverification_times
+from puzzlefarm_storage.queries.tallies import Totals, read_totals
 
 _MOST_ENDED_JOBS = 50
 
@@ -39,14 +39,14 @@ def read_health(bank: Bank, settings: Settings) -> Health:
     is_standing = settings.broker != IN_MEMORY_BROKER or has_standing_farm(bank)
     findings = [
         *_of_processes(status, is_standing),
-        *job_health.of_jobs(status),
-        *job_health.of_yields(totals.tallies, time),
-        *stock_health.of_reverifications(status),
-        *stock_health.of_quarantine(totals.tallies, times, time),
-        *stock_health.of_collections(collections),
+        *jobs.of_jobs(status),
+        *jobs.of_yields(totals.tallies, time),
+        *stock.of_reverifications(status),
+        *stock.of_quarantine(totals.tallies, times, time),
+        *stock.of_collections(collections),
     ]
     if is_standing and settings.reverify_at != NEVER:
-        findings += stock_health.of_overdue_games(totals.games, times, time)
+        findings += stock.of_overdue_games(totals.games, times, time)
     # A fault of the whole farm comes once, however much work it holds up.
     distinct = {(one.kind, one.subject, one.cause): one for one in findings}.values()
     return Health(

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from puzzlefarm import outcomes
-from puzzlefarm.figures import percent
-from storage.findings import HealthFinding
-from storage.jobs import ACTIVE
-from storage.reports import Report
-from storage.status import Status
-from storage.tables import JobState, Tally
+from puzzlefarm.engine import outcomes
+from puzzlefarm.rendering.numbers import percent
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE
+from puzzlefarm_jobs.reports.findings import HealthFinding
+from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.status import Status
+from puzzlefarm_storage.tables import JobState, Tally
 
 NEWS_SECONDS = 86_400
 """How long a finding about a past event stays on the list."""

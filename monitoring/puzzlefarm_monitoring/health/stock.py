@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from monitoring.job_health import NEWS_SECONDS
-from monitoring.upkeep import Upkeep
-from publishing.wording import counted, first_few, labels_of
-from storage.collections import Listing
-from storage.findings import HealthFinding
-from storage.reverifications import ReverificationTimes
-from storage.status import Status
-from storage.tables import GameRow, ReverificationState, Tally
+from puzzlefarm_jobs.reports.findings import HealthFinding
+from puzzlefarm_jobs.reports.status import Status
+from puzzlefarm_monitoring.health.jobs import NEWS_SECONDS
+from puzzlefarm_monitoring.upkeep import Upkeep
+from puzzlefarm_publishing.wording import counted, first_few, labels_of
+from puzzlefarm_storage.queries.collections import Listing
+from puzzlefarm_storage.queries.reverifications import ReverificationTimes
+from puzzlefarm_storage.tables import GameRow, ReverificationState, Tally
 
 _MOST_NAMED = 3
 _LAST_DAYS = 7

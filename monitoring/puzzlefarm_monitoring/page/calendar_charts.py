@@ -8,8 +8,8 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from monitoring.upkeep import Upkeep
-from publishing.weeks import is_day_off
+from puzzlefarm_monitoring.upkeep import Upkeep
+from puzzlefarm_publishing.calendars.weekdays import is_day_off
 
 LEFT, TOP, PITCH, SIDE = 32, 15, 11, 9
 WIDTH = LEFT + 31 * PITCH + 1

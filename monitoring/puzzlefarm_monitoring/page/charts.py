@@ -7,8 +7,8 @@ from itertools import pairwise
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from puzzlefarm.forecasts import Curve, Forecast
-from puzzlefarm.outcomes import wilson_interval
+from puzzlefarm.engine.forecasts import Curve, Forecast
+from puzzlefarm.engine.outcomes import wilson_interval
 
 WIDTH, HEIGHT = 300, 132
 LEFT, RIGHT, TOP, BOTTOM = 38, 294, 8, 112

@@ -7,21 +7,21 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from monitoring import charts, climb_charts, year_grids
-from monitoring.gallery_links import FILTERS, link_to, selection_in
-from monitoring.health import read_health
-from monitoring.recipe_cards import RecipeCard
-from puzzlefarm import __version__, figures
+from puzzlefarm import __version__
 from puzzlefarm.errors import BadInput
-from puzzlefarm.outputs import picture_of
 from puzzlefarm.records import Record, grade_in_words
-from puzzlefarm.rendering import COLOURS, as_inline_svg
+from puzzlefarm.rendering import COLOURS, as_inline_svg, numbers
+from puzzlefarm.rendering.outputs import picture_of
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.clock import in_iso
-from storage.gallery import Selection, gallery_page
+from puzzlefarm_monitoring.health.farm import read_health
+from puzzlefarm_monitoring.page import calendar_charts, charts, ladder_charts
+from puzzlefarm_monitoring.page.gallery_links import FILTERS, link_to, selection_in
+from puzzlefarm_monitoring.page.recipe_cards import RecipeCard
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import in_iso
+from puzzlefarm_storage.queries.gallery import Selection, gallery_page
 
-FILES = Path(__file__).parent / "page"
+FILES = Path(__file__).parent
 _ENDED_JOBS = 6
 _THEMED = {tone: f"var(--tone-{tone})" for tone in COLOURS}
 
@@ -40,24 +40,29 @@ def _with_code(message: str) -> Markup:
 
 
 _templates = Environment(
-    loader=FileSystemLoader(FILES),
+    loader=FileSystemLoader(FILES / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals |= {"frame": charts, "climbs": climb_charts, "grid": year_grids, "version": __version__}
+_templates.globals |= {
+    "frame": charts,
+    "climbs": ladder_charts,
+    "grid": calendar_charts,
+    "version": __version__,
+}
 _templates.filters |= {
     "count": lambda number: f"{number:,.0f}",
-    "cpu_time": figures.cpu_time,
-    "duration": figures.duration,
-    "percent": figures.percent,
+    "cpu_time": numbers.cpu_time,
+    "duration": numbers.duration,
+    "percent": numbers.percent,
     "drawing": _drawing,
     "with_code": _with_code,
     "grade": grade_in_words,
     "iso": in_iso,
-    "climb": climb_charts.climb_of,
-    "grids": year_grids.grids_of,
+    "climb": ladder_charts.climb_of,
+    "grids": calendar_charts.grids_of,
 }
 
 

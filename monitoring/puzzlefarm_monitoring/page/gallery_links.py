@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.seeds import SEED_LIMIT
-from storage.gallery import Order, Place, Selection
-from storage.tables import PuzzleState
+from puzzlefarm_storage.queries.gallery import Order, Place, Selection
+from puzzlefarm_storage.tables import PuzzleState
 
 FILTERS = ("recipe", "state", "min", "max", "order")
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from monitoring.upkeep import Upkeep
-from puzzlefarm.climbs import OUT_OF_ORDER
-from storage.collections import Listing, label_of
+from puzzlefarm.engine.ladder_order import OUT_OF_ORDER
+from puzzlefarm_monitoring.upkeep import Upkeep
+from puzzlefarm_storage.queries.collections import Listing, label_of
 
 HEIGHT, TOP, BOTTOM = 250, 26, 224
 _LABEL_HEIGHT = 13

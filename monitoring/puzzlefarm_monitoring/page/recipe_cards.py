@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal, NamedTuple
 
-from monitoring.charts import Chart, dryness_chart, score_chart, yield_chart
-from puzzlefarm import outcomes
-from puzzlefarm.figures import cpu_time, percent, rough_range, roughly
-from storage.curves import curve_of, forecast_of
-from storage.tables import Tally
-from storage.tallies import Recent
+from puzzlefarm.engine import outcomes
+from puzzlefarm.rendering.numbers import cpu_time, percent, rough_range, roughly
+from puzzlefarm_monitoring.page.charts import Chart, dryness_chart, score_chart, yield_chart
+from puzzlefarm_storage.queries.curves import curve_of, forecast_of
+from puzzlefarm_storage.queries.tallies import Recent
+from puzzlefarm_storage.tables import Tally
 
 _FEW = 20
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from publishing.editions import WITHDRAWN
 from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.outputs import picture_of
 from puzzlefarm.picture import Fill, Panel, Picture
 from puzzlefarm.records import Record
 from puzzlefarm.rendering.layout import Layout, layout_of
+from puzzlefarm.rendering.outputs import picture_of
+from puzzlefarm_publishing.editions import WITHDRAWN
 
 _WITHDRAWN_NOTE = "This puzzle has been withdrawn."
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, inf
 
-from publishing.entries import Entry
-from publishing.fonts import Fonts
 from puzzlefarm.rendering.shapes import Group, Shape, Text
+from puzzlefarm_publishing.book.entries import Entry
+from puzzlefarm_publishing.book.fonts import Fonts
 
 GUTTER = 22
 ROW_GAP = 12

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from reportlab.pdfgen.canvas import Canvas
 
-from publishing.fonts import Fonts
 from puzzlefarm.picture import HUES, TINTS, Tone
 from puzzlefarm.rendering.layout import Layout
 from puzzlefarm.rendering.shapes import Box, Circle, Group, Line, Pen, Shape, Text
+from puzzlefarm_publishing.book.fonts import Fonts
 
 _GREYS: dict[Tone, float] = {"ink": 0, "grey": 0.58, "paper": 1, "sand": 0.78, **dict.fromkeys(TINTS, 1)}
 # Tiles are pale, so that a black wall between two stands out.

@@ -10,13 +10,11 @@ from pathlib import Path
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
-from publishing.editions import WITHDRAWN, Edition
-from publishing.entries import entries_of
-from publishing.files import draft_of
-from publishing.fonts import Fonts, usual_font
-from publishing.greyscale import paint
-from publishing.names import valid_name
-from publishing.pages import (
+from puzzlefarm.errors import BadInput, unknown
+from puzzlefarm.models import Json
+from puzzlefarm_publishing.book.entries import entries_of
+from puzzlefarm_publishing.book.fonts import Fonts, usual_font
+from puzzlefarm_publishing.book.layout import (
     GUTTER,
     PADDING,
     PUZZLES,
@@ -28,9 +26,11 @@ from publishing.pages import (
     Paragraph,
     fitted,
 )
-from publishing.wording import counted, first_few
-from puzzlefarm.errors import BadInput, unknown
-from puzzlefarm.models import Json
+from puzzlefarm_publishing.book.paint import paint
+from puzzlefarm_publishing.editions import WITHDRAWN, Edition
+from puzzlefarm_publishing.names import valid_name
+from puzzlefarm_publishing.out_file import draft_of
+from puzzlefarm_publishing.wording import counted, first_few
 
 log = logging.getLogger(__name__)
 

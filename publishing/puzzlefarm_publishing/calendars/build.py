@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from publishing.company import Company
-from publishing.desk import Built, Desk, Offer
-from publishing.weeks import Week, plan_of
-from puzzlefarm import outcomes
-from puzzlefarm.admission import candidate_of
+from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.dedupe import candidate_of
+from puzzlefarm.engine.maker import Maker
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
-from puzzlefarm.makers import Maker
 from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
-from storage.collection_changes import Change
-from storage.tables import CollectionKind
+from puzzlefarm_publishing.calendars.weekdays import Week, plan_of
+from puzzlefarm_publishing.editing.transaction import Built, Desk, Offer
+from puzzlefarm_publishing.editing.unique_set import Company
+from puzzlefarm_storage.queries.collection_changes import Change
+from puzzlefarm_storage.tables import CollectionKind
 
 log = logging.getLogger(__name__)
 

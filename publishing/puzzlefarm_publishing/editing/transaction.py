@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from publishing.company import Company, Keys
-from puzzlefarm.admission import Candidate, keys_from_json
+from puzzlefarm.engine.dedupe import Candidate, keys_from_json
+from puzzlefarm.engine.maker import Maker, rules_fingerprint
+from puzzlefarm.engine.recheck import OK, Rechecker
 from puzzlefarm.errors import AnswerIsNo, BadInput, Unreachable, quoted
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import Maker, rules_fingerprint
 from puzzlefarm.models import Json
-from puzzlefarm.rechecking import OK, Rechecker
 from puzzlefarm.recipes import Definition, define
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.collection_changes import Change, Overtaken, commit_changes
-from storage.collections import Contents, find_collection, label_of, read_shelf
-from storage.games import rules_in_force
-from storage.tables import Collection, CollectionKind, Slot, Veto
+from puzzlefarm_publishing.editing.unique_set import Company, Keys
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collection_changes import Change, Overtaken, commit_changes
+from puzzlefarm_storage.queries.collections import Contents, find_collection, label_of, read_shelf
+from puzzlefarm_storage.queries.games import rules_in_force
+from puzzlefarm_storage.tables import Collection, CollectionKind, Slot, Veto
 
 ResultT = TypeVar("ResultT")
 

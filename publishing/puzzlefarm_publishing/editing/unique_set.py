@@ -5,11 +5,11 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from puzzlefarm.admission import admit
+from puzzlefarm.engine.dedupe import admit
+from puzzlefarm.engine.outcomes import ACCEPTED
+from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.game import AnyGame, Lookalikes
 from puzzlefarm.models import Model
-from puzzlefarm.outcomes import ACCEPTED
-from puzzlefarm.rechecking import VETOED
 
 
 class Keyed(Protocol):

@@ -12,11 +12,11 @@ from heapq import merge
 from itertools import groupby
 from math import inf, nextafter
 
-from publishing.company import Company
-from publishing.desk import Offer
-from publishing.targets import Run, even_scores
-from puzzlefarm.outcomes import ACCEPTED
-from storage.collections import UNBOUNDED, Bounds
+from puzzlefarm.engine.outcomes import ACCEPTED
+from puzzlefarm_publishing.editing.transaction import Offer
+from puzzlefarm_publishing.editing.unique_set import Company
+from puzzlefarm_publishing.ladders.target_scores import Run, even_scores
+from puzzlefarm_storage.queries.collections import UNBOUNDED, Bounds
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from publishing.choosing import Place
-from publishing.desk import Built, Desk
-from publishing.filling import Filler
-from publishing.plans import Chapter, Plan, built_in_plan
-from publishing.shortfalls import Unmet
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.models import Json, parse
 from puzzlefarm.recipes import Definition
-from storage.collection_changes import Change
-from storage.collections import Contents
-from storage.tables import CollectionKind, Slot
+from puzzlefarm_publishing.editing.transaction import Built, Desk
+from puzzlefarm_publishing.ladders.assign import Place
+from puzzlefarm_publishing.ladders.fill import Filler
+from puzzlefarm_publishing.ladders.plan import Chapter, Plan, built_in_plan
+from puzzlefarm_publishing.ladders.shortfalls import Unmet
+from puzzlefarm_storage.queries.collection_changes import Change
+from puzzlefarm_storage.queries.collections import Contents
+from puzzlefarm_storage.tables import CollectionKind, Slot
 
 
 def build_ladder(desk: Desk, name: str, plan: Plan | None, rebuild: bool = False) -> Built:

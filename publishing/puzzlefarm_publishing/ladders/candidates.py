@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from publishing.company import Company
-from publishing.desk import Desk, Offer
-from puzzlefarm.admission import Candidate, candidate_of
+from puzzlefarm.engine.dedupe import Candidate, candidate_of
+from puzzlefarm.engine.maker import Maker
+from puzzlefarm.engine.recheck import Rechecker
 from puzzlefarm.errors import BadInput
-from puzzlefarm.makers import Maker
-from puzzlefarm.rechecking import Rechecker
 from puzzlefarm.recipes import Definition
-from storage.collections import Bounds
-from storage.puzzles import stock_of
+from puzzlefarm_publishing.editing.transaction import Desk, Offer
+from puzzlefarm_publishing.editing.unique_set import Company
+from puzzlefarm_storage.queries.collections import Bounds
+from puzzlefarm_storage.queries.puzzles import stock_of
 
 _TRIES_A_SEED = 10
 

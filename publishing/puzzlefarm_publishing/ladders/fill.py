@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import inf, nextafter
 
-from publishing.choosing import Lack, Place, choose
-from publishing.company import Company
-from publishing.desk import Desk, Offer
-from publishing.shortfalls import Unmet
-from publishing.supply import Supply
 from puzzlefarm.recipes import Definition
-from storage.tables import Slot
+from puzzlefarm_publishing.editing.transaction import Desk, Offer
+from puzzlefarm_publishing.editing.unique_set import Company
+from puzzlefarm_publishing.ladders.assign import Lack, Place, choose
+from puzzlefarm_publishing.ladders.candidates import Supply
+from puzzlefarm_publishing.ladders.shortfalls import Unmet
+from puzzlefarm_storage.tables import Slot
 
 log = logging.getLogger(__name__)
 

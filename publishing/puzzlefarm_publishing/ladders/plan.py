@@ -5,14 +5,14 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from publishing.names import valid_name
 from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.files.toml import read_toml
 from puzzlefarm.game import AnyGame
 from puzzlefarm.kit.source import PLAN_FILE
 from puzzlefarm.models import Model, parse
-from puzzlefarm.toml_files import read_toml
-from storage.collections import Bounds, bounds_of
+from puzzlefarm_publishing.names import valid_name
+from puzzlefarm_storage.queries.collections import Bounds, bounds_of
 
 MOST_LEVELS = 5000
 _LEVELS_WITHOUT_A_PLAN = 20

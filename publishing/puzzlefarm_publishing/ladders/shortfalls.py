@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from math import inf
 
-from publishing.choosing import Lack
-from publishing.supply import Supply
-from publishing.wording import counted
 from puzzlefarm.errors import AnswerIsNo, quoted
+from puzzlefarm_publishing.ladders.assign import Lack
+from puzzlefarm_publishing.ladders.candidates import Supply
+from puzzlefarm_publishing.wording import counted
 
 
 class Unmet(AnswerIsNo):

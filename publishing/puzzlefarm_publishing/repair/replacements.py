@@ -6,20 +6,20 @@ from dataclasses import replace
 from datetime import date
 from math import inf
 
-from publishing.calendars import puzzle_for
-from publishing.choosing import Place
-from publishing.company import Company
-from publishing.desk import Desk
-from publishing.filling import Filler
-from publishing.ladders import kept_places, stored_plan, with_definitions
-from publishing.leeway import Leeway
-from publishing.shortfalls import Unmet
 from puzzlefarm.catalog import built_in_recipes
+from puzzlefarm.engine.recheck import definition_of
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm.rechecking import definition_of
 from puzzlefarm.recipes import Definition
-from storage.collections import Contents
-from storage.tables import Slot
+from puzzlefarm_publishing.calendars.build import puzzle_for
+from puzzlefarm_publishing.editing.transaction import Desk
+from puzzlefarm_publishing.editing.unique_set import Company
+from puzzlefarm_publishing.ladders.assign import Place
+from puzzlefarm_publishing.ladders.build import kept_places, stored_plan, with_definitions
+from puzzlefarm_publishing.ladders.fill import Filler
+from puzzlefarm_publishing.ladders.shortfalls import Unmet
+from puzzlefarm_publishing.repair.options import Leeway
+from puzzlefarm_storage.queries.collections import Contents
+from puzzlefarm_storage.tables import Slot
 
 _MOST_FAILED_DATES = 3
 """Of one recipe. By then it has run dry, and each further date would take as long to fail."""

@@ -7,21 +7,27 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 
-from publishing.desk import Desk, at_desk
-from publishing.leeway import Leeway
-from publishing.replacements import new_dates, new_levels
-from publishing.shortfalls import Unmet
-from publishing.today import today_in
-from publishing.wording import counted, listed
 from puzzlefarm.catalog import load_game
-from puzzlefarm.climbs import OUT_OF_ORDER
+from puzzlefarm.engine.ladder_order import OUT_OF_ORDER
 from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.collection_changes import Change
-from storage.collections import is_past, read_collection, read_collections, record_in, use_of
-from storage.tables import CollectionKind, Slot
+from puzzlefarm_publishing.dates import today_in
+from puzzlefarm_publishing.editing.transaction import Desk, at_desk
+from puzzlefarm_publishing.ladders.shortfalls import Unmet
+from puzzlefarm_publishing.repair.options import Leeway
+from puzzlefarm_publishing.repair.replacements import new_dates, new_levels
+from puzzlefarm_publishing.wording import counted, listed
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collection_changes import Change
+from puzzlefarm_storage.queries.collections import (
+    is_past,
+    read_collection,
+    read_collections,
+    record_in,
+    use_of,
+)
+from puzzlefarm_storage.tables import CollectionKind, Slot
 
 log = logging.getLogger(__name__)
 

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-from publishing.desk import Desk, at_desk
-from publishing.repairs import Repair, repair_collections
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
-from puzzlefarm.rechecking import VETOED
 from puzzlefarm.records import is_puzzle_id
 from puzzlefarm.settings import Settings
-from storage.applying import evidence_of
-from storage.bank import Bank
-from storage.collection_changes import Change
-from storage.collections import SLOT_FAULTS, slot_with_id
-from storage.puzzles import banked_key
-from storage.tables import Slot, Veto
+from puzzlefarm_jobs.reverification.apply import evidence_of
+from puzzlefarm_publishing.editing.transaction import Desk, at_desk
+from puzzlefarm_publishing.repair.run import Repair, repair_collections
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collection_changes import Change
+from puzzlefarm_storage.queries.collections import SLOT_FAULTS, slot_with_id
+from puzzlefarm_storage.queries.puzzles import banked_key
+from puzzlefarm_storage.tables import Slot, Veto
 
 
 def veto_puzzles(bank: Bank, settings: Settings, ids: Sequence[str], past: bool = False) -> Repair:

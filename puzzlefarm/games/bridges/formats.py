@@ -9,8 +9,8 @@ from puzzlefarm.formats import Fit, Format, share_in, with_dots
 from puzzlefarm.games.bridges.model import SQUARES
 from puzzlefarm.kit.cells import Cell, steps_between
 from puzzlefarm.kit.rows import rows_of
+from puzzlefarm.kit.tatham import GameId, description_of
 from puzzlefarm.models import Json
-from puzzlefarm.tatham import GameId, description_of
 
 _MOST_SLIPS = 3
 """A grid with more islands that lack neighbours was hardly meant as Bridges."""

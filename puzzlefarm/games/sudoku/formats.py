@@ -8,8 +8,8 @@ from puzzlefarm.formats import Fit, Format, share_in, with_dots
 from puzzlefarm.games.sudoku.geometry import BOXES
 from puzzlefarm.games.sudoku.model import BLANK, DIGITS
 from puzzlefarm.kit.rows import rows_of
+from puzzlefarm.kit.tatham import GameId, description_of
 from puzzlefarm.models import Json
-from puzzlefarm.tatham import GameId, description_of
 
 _LINE_LENGTHS = (81, 36)
 """A line of 16 squares could not be told from a row of another game."""

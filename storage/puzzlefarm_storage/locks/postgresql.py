@@ -14,9 +14,9 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Select, text
 from sqlalchemy.exc import DBAPIError
 
-from storage import lock_waits
-from storage.database_faults import LOCK_NOT_AVAILABLE
-from storage.lock_waits import Transaction
+from puzzlefarm_storage.database_faults import LOCK_NOT_AVAILABLE
+from puzzlefarm_storage.locks import waits
+from puzzlefarm_storage.locks.waits import Transaction
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ _LOCK_TIMEOUT = text("SELECT (1000 * date_part('epoch', current_setting('lock_ti
 
 def limits(writes: bool, patient: bool) -> str:
     """The statement that bounds a transaction and marks it. It gives the backend's process id first."""
-    milliseconds = round(1000 * lock_waits.STALL_SECONDS)
+    milliseconds = round(1000 * waits.STALL_SECONDS)
     # Waiters give up in the end, or they could fill a pooler and leave no connection to end the holder with.
     timeouts = {"idle_in_transaction_session_timeout": milliseconds, "lock_timeout": 2 * milliseconds}
     settings = (
@@ -65,7 +65,7 @@ def queue_for(connection: Connection, locking: Select[Any]) -> None:
     and keep it for as long as the bound allows.
     """
     began, patience = time.monotonic(), connection.execute(_LOCK_TIMEOUT).scalar_one()
-    turn = min(round(1000 * lock_waits.STALL_SECONDS / 5), patience or inf)
+    turn = min(round(1000 * waits.STALL_SECONDS / 5), patience or inf)
     query = locking.compile(connection, compile_kwargs={"literal_binds": True})
     while True:
         try:
@@ -90,7 +90,7 @@ def end_stalled(connection: Connection) -> None:
     if not suspects:
         return
     # A statement that ran long also waits for its client for a moment, so only a second sighting counts.
-    time.sleep(lock_waits.STALL_SECONDS / 20)
+    time.sleep(waits.STALL_SECONDS / 20)
     for backend, _, name in suspects & _stalled(connection):
         # A role may be allowed to see a session, and not to end it.
         with suppress(DBAPIError), connection.begin_nested():
@@ -100,7 +100,7 @@ def end_stalled(connection: Connection) -> None:
 
 def _stalled(connection: Connection) -> set[tuple[Any, ...]]:
     connection.execute(text("SELECT pg_stat_clear_snapshot()"))
-    return set(map(tuple, connection.execute(_STALLED, {"seconds": lock_waits.STALL_SECONDS})))
+    return set(map(tuple, connection.execute(_STALLED, {"seconds": waits.STALL_SECONDS})))
 
 
 def inspect_wait(engine: Engine, transaction: Transaction) -> str | None:

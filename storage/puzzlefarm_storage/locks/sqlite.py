@@ -10,8 +10,8 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
-from storage import lock_waits
-from storage.lock_waits import Transaction
+from puzzlefarm_storage.locks import waits
+from puzzlefarm_storage.locks.waits import Transaction
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def inspect_wait(file: Path, transaction: Transaction) -> str | None:
             return None
         state, parent, *_ = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
         name, stopped = f"{_command_of(pid)}, pid {pid}", state in (b"T", b"t")
-        if stopped and int(parent) == os.getpid() and transaction.seconds > lock_waits.STALL_SECONDS:
+        if stopped and int(parent) == os.getpid() and transaction.seconds > waits.STALL_SECONDS:
             log.warning("Ended the child %s, which stood still while it held the bank's lock.", name)
             os.kill(pid, signal.SIGKILL)
         return f"{name} (stopped: resume or end it)" if stopped else name

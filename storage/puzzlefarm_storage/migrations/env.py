@@ -1,8 +1,8 @@
-"""Alembic's entry: runs inside the transaction that `storage.schema` holds."""
+"""Alembic's entry: runs inside the transaction that `puzzlefarm_storage.schema` holds."""
 
 from alembic import context
 
-from storage.tables import Row
+from puzzlefarm_storage.tables import Row
 
 context.configure(
     connection=context.config.attributes["connection"], target_metadata=Row.metadata, transactional_ddl=True

@@ -9,15 +9,15 @@ from typing import Generic, NamedTuple, TypeVar
 
 from sqlmodel import Session, col, select
 
-from puzzlefarm.climbs import Rung, out_of_order
+from puzzlefarm.engine.ladder_order import Rung, out_of_order
+from puzzlefarm.engine.outcomes import DUPLICATE, LOOKALIKE
+from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.errors import AnswerIsNo, quoted, unknown
 from puzzlefarm.models import Json
-from puzzlefarm.outcomes import DUPLICATE, LOOKALIKE
-from puzzlefarm.rechecking import VETOED
 from puzzlefarm.records import Record
-from storage.bank import Bank
-from storage.puzzles import record_of
-from storage.tables import Collection, CollectionKind, Slot, Veto
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.puzzles import record_of
+from puzzlefarm_storage.tables import Collection, CollectionKind, Slot, Veto
 
 IS_CURRENT = col(Slot.retired_at).is_(None)
 NOTHING = "null"

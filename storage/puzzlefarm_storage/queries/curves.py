@@ -8,8 +8,8 @@ import json
 from dataclasses import replace
 from typing import NamedTuple
 
-from puzzlefarm.forecasts import Curve, Forecast, forecast_from
-from storage.tables import Tally
+from puzzlefarm.engine.forecasts import Curve, Forecast, forecast_from
+from puzzlefarm_storage.tables import Tally
 
 
 class _Basis(NamedTuple):

@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, select
 
-from storage.tables import DoneSeeds
+from puzzlefarm_storage.tables import DoneSeeds
 
 
 def undone(session: Session, signature: str, first: int, last: int) -> list[range]:

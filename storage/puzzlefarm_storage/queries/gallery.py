@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Select, select, tuple_
 
 from puzzlefarm.records import Record
-from storage.bank import Bank
-from storage.puzzles import RECORD_COLUMNS, Damaged, columns_named, puzzles, record_of
-from storage.tables import PuzzleState, Tally
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.puzzles import RECORD_COLUMNS, Damaged, columns_named, puzzles, record_of
+from puzzlefarm_storage.tables import PuzzleState, Tally
 
 PAGE_SIZE = 12
 

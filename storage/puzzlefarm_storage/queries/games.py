@@ -10,10 +10,10 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, parse
 from puzzlefarm.recipes import spell
 from puzzlefarm.settings import FILE_NAME, Settings
-from storage.bank import Bank
-from storage.bulk import insert_unless_there
-from storage.postgresql_locks import queue_for
-from storage.tables import GameRow
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.locks.postgresql import queue_for
+from puzzlefarm_storage.sql import insert_unless_there
+from puzzlefarm_storage.tables import GameRow
 
 # "FOR NO KEY UPDATE" on PostgreSQL, which lets others add rows that refer to the locked one.
 ROW_LOCK = {"key_share": True}

@@ -4,8 +4,8 @@ from puzzlefarm.catalog import game_names, load_game
 from puzzlefarm.errors import unknown
 from puzzlefarm.recipes import IMPORTED, definitions
 from puzzlefarm.settings import Settings
-from storage.bank import Bank
-from storage.tallies import read_totals
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.tallies import read_totals
 
 
 def banked_names(

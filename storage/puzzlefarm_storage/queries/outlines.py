@@ -3,9 +3,9 @@
 from sqlalchemy import select
 from sqlmodel import col
 
-from storage.bank import Bank
-from storage.collections import IS_CURRENT, Listing, Outline, collection_rows
-from storage.tables import Slot
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collections import IS_CURRENT, Listing, Outline, collection_rows
+from puzzlefarm_storage.tables import Slot
 
 _LISTINGS = (
     select(*(getattr(Slot, name) for name in Listing._fields))

@@ -11,14 +11,14 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Select, case, func, literal_column, select
 from sqlmodel import Session, col
 
-from puzzlefarm.admission import Candidate
+from puzzlefarm.engine.dedupe import Candidate
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.models import Json
 from puzzlefarm.records import Record
-from storage.bank import Bank
-from storage.bulk import insert_rows
-from storage.engines import plain_rows
-from storage.tables import Puzzle, PuzzleState, Row
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.engines import plain_rows
+from puzzlefarm_storage.sql import insert_rows
+from puzzlefarm_storage.tables import Puzzle, PuzzleState, Row
 
 PAGE = 2000
 

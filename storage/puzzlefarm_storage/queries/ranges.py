@@ -11,10 +11,10 @@ from sqlalchemy import BindParameter, ColumnElement, Update, and_, bindparam, de
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from storage.bank import Bank
-from storage.clock import Now
-from storage.staging import Staged, results_digest
-from storage.tables import Range, RangeKind, RangeState, WorkerRow
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import Now
+from puzzlefarm_storage.queries.staging import Staged, results_digest
+from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
 TAKEN_BACK = {"state": RangeState.WAITING, "worker": None, "lease": None}
 TAKES_WORK = and_(col(WorkerRow.order).is_(None), ~col(WorkerRow.leaving))

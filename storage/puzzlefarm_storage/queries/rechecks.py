@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlmodel import Session, col
 
+from puzzlefarm.engine.recheck import BROKEN, REGRADED, RESTORED, WRONG_SEED, Recheck, Stored, crashed
 from puzzlefarm.models import Json
-from puzzlefarm.rechecking import BROKEN, REGRADED, RESTORED, WRONG_SEED, Recheck, Stored, crashed
-from storage.bank import Bank
-from storage.bulk import insert_rows
-from storage.clock import in_iso
-from storage.puzzles import PAGE, lenient_json, page_of, pages_of, puzzles
-from storage.ranges import Lease, held_range
-from storage.reverifications import due_puzzles
-from storage.tables import Range, Reverification, Row
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import in_iso
+from puzzlefarm_storage.queries.puzzles import PAGE, lenient_json, page_of, pages_of, puzzles
+from puzzlefarm_storage.queries.ranges import Lease, held_range
+from puzzlefarm_storage.queries.reverifications import due_puzzles
+from puzzlefarm_storage.sql import insert_rows
+from puzzlefarm_storage.tables import Range, Reverification, Row
 
 STORED_COLUMNS = (
     "id", "recipe", "seed", "share", "puzzle", "solution", "grade", "extras",

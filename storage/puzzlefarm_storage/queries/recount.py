@@ -5,10 +5,10 @@ from collections import Counter
 from sqlalchemy import func, select
 from sqlmodel import Session, col
 
-from storage.fingerprints import last_checked_under
-from storage.puzzles import IS_LIVE, puzzles
-from storage.tables import GameRow, Tally
-from storage.tallies import count_scores, tally_of
+from puzzlefarm_storage.queries.puzzles import IS_LIVE, puzzles
+from puzzlefarm_storage.queries.tallies import count_scores, tally_of
+from puzzlefarm_storage.queries.watermark import last_checked_under
+from puzzlefarm_storage.tables import GameRow, Tally
 
 
 def recount(session: Session, game: GameRow) -> None:

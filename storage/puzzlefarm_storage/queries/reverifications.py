@@ -7,19 +7,12 @@ from sqlalchemy import ColumnElement, and_, func
 from sqlmodel import Session, col, select
 
 from puzzlefarm.recipes import Definition
-from storage.bank import Bank
-from storage.clock import now
-from storage.fingerprints import last_checked_under
-from storage.games import lock_game
-from storage.ranges import drop_ranges
-from storage.tables import (
-    Puzzle,
-    Range,
-    RangeKind,
-    Reverification,
-    ReverificationState,
-    Tally,
-)
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.clock import now
+from puzzlefarm_storage.queries.games import lock_game
+from puzzlefarm_storage.queries.ranges import drop_ranges
+from puzzlefarm_storage.queries.watermark import last_checked_under
+from puzzlefarm_storage.tables import Puzzle, Range, RangeKind, Reverification, ReverificationState, Tally
 
 UNDER_WAY = (ReverificationState.QUEUED, ReverificationState.RUNNING)
 IS_HELD_SUSPICION = and_(

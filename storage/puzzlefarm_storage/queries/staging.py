@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from puzzlefarm.admission import Candidate, candidate_of
-from puzzlefarm.batches import Noting, unnoted
-from puzzlefarm.makers import Maker
+from puzzlefarm.engine.batches import Noting, unnoted
+from puzzlefarm.engine.dedupe import Candidate, candidate_of
+from puzzlefarm.engine.maker import Maker
 
 SeedResult = tuple[dict[str, int], Sequence[Any] | None]
 """A seed's rejections, and the values of its `Candidate` if it made a sound puzzle."""

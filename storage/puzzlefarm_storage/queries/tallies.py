@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, func, select
 
-from puzzlefarm import outcomes
-from storage.bank import Bank
-from storage.curves import drop_stale_curve
-from storage.tables import GameRow, Range, RangeState, Tally
+from puzzlefarm.engine import outcomes
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.curves import drop_stale_curve
+from puzzlefarm_storage.tables import GameRow, Range, RangeState, Tally
 
 RECENT_TRIES = 10_000
 _TIMELINE_SECONDS = 3

@@ -7,7 +7,7 @@ none of the rows that it found sound.
 from sqlalchemy import ColumnElement, case, select
 from sqlmodel import col
 
-from storage.tables import GameRow, Puzzle
+from puzzlefarm_storage.tables import GameRow, Puzzle
 
 UNCHECKED = ""
 """In a row, it outranks the mark: that puzzle is due for a check whatever the rules are."""

@@ -6,9 +6,9 @@ from sqlalchemy.exc import IntegrityError
 
 from puzzlefarm import generate
 from puzzlefarm.errors import Unreachable
-from storage import live_set
-from storage.schema import open_bank
-from storage.tables import Puzzle, Range
+from puzzlefarm_jobs.generation import live_set
+from puzzlefarm_storage.schema import open_bank
+from puzzlefarm_storage.tables import Puzzle, Range
 from tests.by_hand import HandFarm
 from tests.shell import counts_of
 

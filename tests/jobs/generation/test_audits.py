@@ -3,9 +3,9 @@ import random
 import pytest
 
 from puzzlefarm import Settings
-from storage.audits import open_disagreements
-from storage.tallies import read_totals
-from storage.worker_reports import read_workers
+from puzzlefarm_jobs.generation.audits import open_disagreements
+from puzzlefarm_jobs.reports.workers import read_workers
+from puzzlefarm_storage.queries.tallies import read_totals
 from tests.by_hand import HandFarm
 
 

@@ -1,6 +1,6 @@
-from puzzlefarm.makers import maker_for
-from storage.curves import forecast_of
-from storage.tallies import read_totals
+from puzzlefarm.engine.maker import maker_for
+from puzzlefarm_storage.queries.curves import forecast_of
+from puzzlefarm_storage.queries.tallies import read_totals
 from tests.by_hand import HandFarm
 
 

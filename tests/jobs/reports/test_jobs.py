@@ -2,10 +2,10 @@
 
 import pytest
 
-from cli.summaries import status_summary
-from storage.jobs import steer_job
-from storage.status import read_status
-from storage.tallies import read_totals
+from puzzlefarm_cli.output.summaries import status_summary
+from puzzlefarm_jobs.generation.lifecycle import steer_job
+from puzzlefarm_jobs.reports.status import read_status
+from puzzlefarm_storage.queries.tallies import read_totals
 
 
 def test_an_ended_job_keeps_the_stock_that_it_ended_with(farm):

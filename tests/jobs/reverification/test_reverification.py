@@ -3,19 +3,19 @@ from unittest.mock import Mock
 
 import pytest
 
-from monitoring.metrics import exposition
 from puzzlefarm import Settings, generate
-from puzzlefarm.admission import admit, candidate_of, empty_index
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.dedupe import admit, candidate_of, empty_index
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.errors import Unreachable
-from puzzlefarm.makers import maker_for
-from storage import settling
-from storage.orders import block_worker
-from storage.rechecks import history_of
-from storage.schema import open_bank
+from puzzlefarm_jobs.reverification import finalize
+from puzzlefarm_jobs.worker_orders import block_worker
+from puzzlefarm_monitoring.metrics import exposition
+from puzzlefarm_storage.queries.rechecks import history_of
+from puzzlefarm_storage.schema import open_bank
+from puzzlefarm_workers.dry_run import dry_run
 from tests.by_hand import HandFarm, summary_of
 from tests.monitoring.scrapes import Scrape
-from workers.dry_runs import dry_run
 
 
 @pytest.fixture
@@ -172,7 +172,7 @@ def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_st
     farm.reverify(max_total=1_500_000, score_base=100)
     expected = rehearsed(farm, max_total=2_000_000, score_base=200)
     assert min(expected[result] for result in ("regraded", "broken", "restored")) > 0
-    fence, calls = settling.Settler._fence, []
+    fence, calls = finalize.Settler._fence, []
 
     def fence_or_fail(self, session):
         calls.append(session)
@@ -180,7 +180,7 @@ def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_st
             raise Unreachable("The database went away.")
         return fence(self, session)
 
-    monkeypatch.setattr(settling.Settler, "_fence", fence_or_fail)
+    monkeypatch.setattr(finalize.Settler, "_fence", fence_or_fail)
     farm.request(max_total=2_000_000, score_base=200)
     while len(calls) < failing_step:
         farm.step()
@@ -198,9 +198,9 @@ def test_a_change_that_is_taken_back_in_the_middle_of_settling_restores_every_pu
     farm.reverify(score_base=200)
     farm.reverify(score_base=100)
     with monkeypatch.context() as patch:
-        patch.setattr(settling.Settler, step, Mock(side_effect=Unreachable("The database went away.")))
+        patch.setattr(finalize.Settler, step, Mock(side_effect=Unreachable("The database went away.")))
         farm.request(max_total=1_500_000)
-        while not getattr(settling.Settler, step).called:
+        while not getattr(finalize.Settler, step).called:
             farm.step()
     assert 0 < len(farm.export()) < 50
     farm.reverify(max_total=3_000_000)
@@ -292,7 +292,7 @@ def test_a_recipe_that_is_redefined_in_the_middle_of_a_reverification_stays_due(
 def test_the_next_one_counts_what_a_reverification_that_failed_at_its_very_end_did_not(farm, monkeypatch):
     farm.run(count=20)
     with monkeypatch.context() as patch:
-        patch.setattr(settling, "recount", Mock(side_effect=ArithmeticError))
+        patch.setattr(finalize, "recount", Mock(side_effect=ArithmeticError))
         assert farm.reverify(max_total=4_000_000)["state"] == "failed"
     assert farm.reverify()["checked"] == 0
     assert Scrape(exposition(farm.bank).decode()).value("reverify_awaiting_puzzles") == 0
@@ -333,14 +333,14 @@ def test_text_that_is_not_utf_8_is_one_broken_puzzle(tmp_path):
 
 def test_a_step_that_raises_with_no_puzzle_to_blame_fails_the_run_and_does_not_loop(farm, monkeypatch):
     farm.run(count=10)
-    monkeypatch.setattr("workers.checking.stored_puzzles", lambda *_: 1 / 0)
+    monkeypatch.setattr("puzzlefarm_workers.tasks.reverify.stored_puzzles", lambda *_: 1 / 0)
     assert farm.reverify(everything=True)["state"] == "failed"
     assert len(farm.export()) == 10
 
 
 def test_a_sample_of_seeds_that_fails_does_not_stop_the_quarantine(farm, monkeypatch):
     farm.run(count=30)
-    monkeypatch.setattr("workers.checking.seed_warnings", lambda *_: 1 / 0)
+    monkeypatch.setattr("puzzlefarm_workers.tasks.reverify.seed_warnings", lambda *_: 1 / 0)
     report = farm.reverify(max_total=1_500_000)
     assert (report["state"], report["broken"]) == ("done", len(farm.export(state="quarantined")))
     assert "No seeds of sums were sampled" in report["warnings"][0]

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from publishing.choosing import Lack, Place, choose
-from publishing.company import Company
-from publishing.desk import Offer
-from puzzlefarm.admission import Candidate
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.dedupe import Candidate
+from puzzlefarm_publishing.editing.transaction import Offer
+from puzzlefarm_publishing.editing.unique_set import Company
+from puzzlefarm_publishing.ladders.assign import Lack, Place, choose
 
 GAME = load_game("sums")
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from publishing.plans import read_plan
+from puzzlefarm.engine.maker import maker_for, rebuild
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm.makers import maker_for, rebuild
 from puzzlefarm.reading import Entry
 from puzzlefarm.settings import Settings
-from storage.collections import read_collections, slot_with_id
-from storage.importing import Importer
-from storage.schema import open_bank
+from puzzlefarm_jobs.generation.importing import Importer
+from puzzlefarm_publishing.ladders.plan import read_plan
+from puzzlefarm_storage.queries.collections import read_collections, slot_with_id
+from puzzlefarm_storage.schema import open_bank
 from tests.publishing.studio import Studio, assert_climbs, assert_unlike, chapter, scores
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from puzzlefarm import batches
-from puzzlefarm.makers import maker_for
+from puzzlefarm.engine import batches
+from puzzlefarm.engine.maker import maker_for
 
 
 @pytest.mark.parametrize(("seconds_an_item", "sizes"), [(0, [1, 2, 4, 8, 16, 16, 3]), (1, [1] * 50)])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from puzzlefarm import Settings
-from puzzlefarm.admission import admit, candidate_of, empty_index
-from puzzlefarm.makers import maker_for
+from puzzlefarm.engine.dedupe import admit, candidate_of, empty_index
+from puzzlefarm.engine.maker import maker_for
 
 
 @pytest.mark.parametrize("alike_share", [0.3, 0.5, 0.7])

@@ -3,9 +3,9 @@ from math import inf
 
 import pytest
 
-from puzzlefarm.forecasts import Forecast, forecast_from
-from storage.curves import CurveKeeper, forecast_of
-from storage.tables import Tally
+from puzzlefarm.engine.forecasts import Forecast, forecast_from
+from puzzlefarm_storage.queries.curves import CurveKeeper, forecast_of
+from puzzlefarm_storage.tables import Tally
 
 
 def drawn_from(pool, made, seed=0):

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from puzzlefarm.drafts import draft_beside
-from storage.schema import open_bank
+from puzzlefarm.files.drafts import draft_beside
+from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 
 # The real command, stopped once it has copied some rows, so that the test chooses when it dies.

@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import pytest
 
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.kit.levels import LEVELS
-from puzzlefarm.makers import maker_for
 
 FEWEST_SCORES = {"bridges": 31, "lines": 61, "ships": 101, "stars": 101, "sudoku": 24, "trail": 37}
 """For each game that grades by the four levels: how many scores 200 seeds of a recipe must give."""

@@ -2,15 +2,15 @@
 
 import pytest
 
-from monitoring.recipe_cards import RecipeCard
-from puzzlefarm.forecasts import forecast_from
-from puzzlefarm.makers import maker_for
+from puzzlefarm.engine.forecasts import forecast_from
+from puzzlefarm.engine.maker import maker_for
+from puzzlefarm.engine.signatures import Sample
 from puzzlefarm.settings import Settings
-from puzzlefarm.signatures import Sample
-from storage.curves import curve_of, forecast_of
-from storage.jobs import Quota, submit_job
-from storage.schema import open_bank
-from storage.tallies import read_totals
+from puzzlefarm_jobs.generation.lifecycle import Quota, submit_job
+from puzzlefarm_monitoring.page.recipe_cards import RecipeCard
+from puzzlefarm_storage.queries.curves import curve_of, forecast_of
+from puzzlefarm_storage.queries.tallies import read_totals
+from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 
 DRY_SHARE = Settings().dry_share

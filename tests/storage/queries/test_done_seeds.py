@@ -3,8 +3,8 @@ import random
 import pytest
 from sqlmodel import select
 
-from storage.done_seeds import mark_done, undone
-from storage.tables import DoneSeeds
+from puzzlefarm_storage.queries.done_seeds import mark_done, undone
+from puzzlefarm_storage.tables import DoneSeeds
 
 
 def test_spans_agree_with_a_set_of_seeds_and_merge_into_one(bank):

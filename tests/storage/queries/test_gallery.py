@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from storage.gallery import Selection, gallery_page
-from storage.tallies import read_totals
+from puzzlefarm_storage.queries.gallery import Selection, gallery_page
+from puzzlefarm_storage.queries.tallies import read_totals
 
 
 @pytest.mark.parametrize(

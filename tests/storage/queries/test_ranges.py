@@ -1,10 +1,10 @@
 import pytest
 from sqlalchemy import update
 
-from storage import ranges
-from storage.crashes import give_back
-from storage.staging import Staged
-from storage.tables import Range
+from puzzlefarm_jobs.crashes import give_back
+from puzzlefarm_storage.queries import ranges
+from puzzlefarm_storage.queries.staging import Staged
+from puzzlefarm_storage.tables import Range
 
 
 @pytest.fixture

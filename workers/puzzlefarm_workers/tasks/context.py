@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.settings import Settings
-from storage import ranges
-from storage.bank import Bank, DiskFault
-from storage.crashes import give_back
-from storage.ranges import Lease
-from storage.tables import WorkerRow
-from workers.proving import Prover
-from workers.seats import NO_SEED, Seat
+from puzzlefarm_jobs.crashes import give_back
+from puzzlefarm_storage.bank import Bank, DiskFault
+from puzzlefarm_storage.queries import ranges
+from puzzlefarm_storage.queries.ranges import Lease
+from puzzlefarm_storage.tables import WorkerRow
+from puzzlefarm_workers.child_state import NO_SEED, Seat
+from puzzlefarm_workers.tasks.signature import Prover
 
 log = logging.getLogger(__name__)
 

@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable
 
 from puzzlefarm.errors import Unreachable
-from storage.bank import DiskFault
-from storage.tables import RangeKind
-from workers.broker import ADMIT, PING, PROVE, PROVE_RULES, task_for
-from workers.checking import Checking
-from workers.leasing import Bench
-from workers.making import Making
+from puzzlefarm_storage.bank import DiskFault
+from puzzlefarm_storage.tables import RangeKind
+from puzzlefarm_workers.tasks.context import Bench
+from puzzlefarm_workers.tasks.generate import Making
+from puzzlefarm_workers.tasks.reverify import Checking
+from puzzlefarm_workers.transport.broker import ADMIT, PING, PROVE, PROVE_RULES, task_for
 
 log = logging.getLogger(__name__)
 

@@ -6,20 +6,20 @@ import time
 from functools import partial
 from math import inf
 
+from puzzlefarm.engine.maker import Maker, rules_fingerprint
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import Maker, rules_fingerprint
-from storage import ranges
-from storage.admitting import admit_staged
-from storage.audits import hand_in_audit
-from storage.jobs import stop_if_active
-from storage.live_set import LiveSet
-from storage.progress import Ending
-from storage.ranges import Lease, Receipt
-from storage.roster import record_proof
-from storage.staging import SeedResult, Staged, results_of
-from storage.tables import JobState
-from workers.leasing import Bench, HandIn
+from puzzlefarm_jobs.generation.admit import admit_staged
+from puzzlefarm_jobs.generation.audits import hand_in_audit
+from puzzlefarm_jobs.generation.lifecycle import stop_if_active
+from puzzlefarm_jobs.generation.live_set import LiveSet
+from puzzlefarm_jobs.generation.stop_rules import Ending
+from puzzlefarm_jobs.worker_registry import record_proof
+from puzzlefarm_storage.queries import ranges
+from puzzlefarm_storage.queries.ranges import Lease, Receipt
+from puzzlefarm_storage.queries.staging import SeedResult, Staged, results_of
+from puzzlefarm_storage.tables import JobState
+from puzzlefarm_workers.tasks.context import Bench, HandIn
 
 log = logging.getLogger(__name__)
 

@@ -7,27 +7,27 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from puzzlefarm.batches import batches_of
 from puzzlefarm.catalog import load_game
-from puzzlefarm.compiling import compile_game
+from puzzlefarm.engine.batches import batches_of
+from puzzlefarm.engine.compiling import compile_game
+from puzzlefarm.engine.maker import rules_fingerprint
+from puzzlefarm.engine.recheck import Recheck, Rechecker
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.game import AnyGame
-from puzzlefarm.makers import rules_fingerprint
 from puzzlefarm.models import Model
-from puzzlefarm.rechecking import Recheck, Rechecker
 from puzzlefarm.recipes import Definition
-from storage.crashes import deadly_slots
-from storage.games import rules_in_bank
-from storage.ranges import Lease, has_strike
-from storage.rechecks import hand_in_checks, stored_puzzles
-from storage.reverifications import read_definitions, read_reverification
-from storage.roster import record_proof
-from storage.seed_samples import seed_warnings
-from storage.settling import LeaseLost, Settler
-from storage.slot_reviews import NO_SLOT, Reviewer
-from storage.tables import Reverification
-from workers.leasing import Bench, HandIn
-from workers.proving import cause_of
+from puzzlefarm_jobs.crashes import deadly_slots
+from puzzlefarm_jobs.reverification.collections import NO_SLOT, Reviewer
+from puzzlefarm_jobs.reverification.finalize import LeaseLost, Settler
+from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
+from puzzlefarm_jobs.worker_registry import record_proof
+from puzzlefarm_storage.queries.games import rules_in_bank
+from puzzlefarm_storage.queries.ranges import Lease, has_strike
+from puzzlefarm_storage.queries.rechecks import hand_in_checks, stored_puzzles
+from puzzlefarm_storage.queries.reverifications import read_definitions, read_reverification
+from puzzlefarm_storage.tables import Reverification
+from puzzlefarm_workers.tasks.context import Bench, HandIn
+from puzzlefarm_workers.tasks.signature import cause_of
 
 log = logging.getLogger(__name__)
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
+from puzzlefarm.engine.maker import Maker
+from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.errors import PuzzlefarmError
-from puzzlefarm.makers import Maker
-from puzzlefarm.signatures import take_sample
-from storage.bank import Bank
-from storage.jobs import pinned_maker, read_job
+from puzzlefarm_jobs.generation.lifecycle import pinned_maker, read_job
+from puzzlefarm_storage.bank import Bank
 
 log = logging.getLogger(__name__)
 

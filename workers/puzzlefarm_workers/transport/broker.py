@@ -14,7 +14,7 @@ from redis import exceptions as redis_errors
 from puzzlefarm.errors import BadInput
 from puzzlefarm.passwords import without_passwords
 from puzzlefarm.settings import IN_MEMORY_BROKER
-from storage.faults import ServiceFault
+from puzzlefarm_storage.faults import ServiceFault
 
 PROVE = "puzzlefarm.prove"
 PROVE_RULES = "puzzlefarm.prove_rules"
@@ -75,7 +75,7 @@ def make_app(url: str) -> Celery:
     app = Celery("puzzlefarm", set_as_current=False, fixups=[])
     app.conf.update(_CELERY_SETTINGS)
     if url == IN_MEMORY_BROKER:
-        app.conf.update(broker_transport="workers.memory_transport:Transport")
+        app.conf.update(broker_transport="puzzlefarm_workers.transport.memory:Transport")
         url += "localhost"
     else:
         app.conf.update(broker_transport_options=dict(_REDIS_OPTIONS))

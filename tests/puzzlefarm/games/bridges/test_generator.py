@@ -1,7 +1,7 @@
 import pytest
 
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.games.bridges import game
-from puzzlefarm.makers import maker_for
 from tests.puzzlefarm.games.bridges.plain import Board
 from tests.puzzlefarm.games.bridges.puzzles import RECIPES, RULES, check, made, puzzle, recipe
 

@@ -1,10 +1,10 @@
 import pytest
 
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.games.lines import game
 from puzzlefarm.games.lines.shapes import SHAPE_NAMES, shape_of, squares_of
 from puzzlefarm.kit.cells import beside
 from puzzlefarm.kit.connectivity import pieces
-from puzzlefarm.makers import maker_for
 from tests.puzzlefarm.games.lines import plain
 from tests.puzzlefarm.games.lines.puzzles import RECIPES, RULES, check, made, puzzle, recipe
 

@@ -1,7 +1,7 @@
 import pytest
 
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.games.ships import game
-from puzzlefarm.makers import maker_for
 from tests.puzzlefarm.games.ships import plain
 from tests.puzzlefarm.games.ships.puzzles import RECIPES, RULES, check, made, puzzle, recipe
 

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from benchmarks.slidesmith import experiment
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.games.slidesmith import game
-from puzzlefarm.makers import maker_for
 from tests.puzzlefarm.games.slidesmith import plain
 from tests.puzzlefarm.games.slidesmith.puzzles import RECIPES, RULES, check, made, recipe, run
 

@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.model import NAMES, Position, Puzzle, Rules, Solution
-from puzzlefarm.makers import maker_for
 
 RECIPES = ("easy", "medium", "hard", "expert")
 

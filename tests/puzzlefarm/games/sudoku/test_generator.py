@@ -1,8 +1,8 @@
 import pytest
 
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.errors import BadInput
 from puzzlefarm.games.sudoku import game
-from puzzlefarm.makers import maker_for
 from tests.puzzlefarm.games.sudoku import plain
 from tests.puzzlefarm.games.sudoku.puzzles import check, generated, made, text_of
 

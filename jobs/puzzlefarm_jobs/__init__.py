@@ -1,0 +1,1 @@
+"""The farm's policy: the transactions that start, schedule, admit and end work."""

@@ -1,0 +1,1 @@
+"""Read-only views of jobs, workers and the whole farm."""

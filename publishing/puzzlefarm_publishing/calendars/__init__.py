@@ -1,0 +1,1 @@
+"""Calendars: puzzles for each date."""

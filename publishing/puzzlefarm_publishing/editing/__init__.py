@@ -1,0 +1,1 @@
+"""What every change to a ladder or a calendar shares."""

@@ -1,0 +1,1 @@
+"""Ladders: numbered levels whose difficulty rises."""

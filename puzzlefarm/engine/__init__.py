@@ -1,0 +1,1 @@
+"""Makes, checks and compares the puzzles of any game, with no database and no queue."""

@@ -1,0 +1,1 @@
+"""Finds who holds a database lock, and ends a holder that is frozen."""

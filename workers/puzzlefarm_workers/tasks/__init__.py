@@ -1,0 +1,1 @@
+"""The tasks that a worker's child processes run."""

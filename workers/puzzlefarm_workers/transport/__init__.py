@@ -1,0 +1,1 @@
+"""How messages reach a worker: Celery over Redis, or in memory."""
