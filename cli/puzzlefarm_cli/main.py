@@ -18,7 +18,7 @@ from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
 from puzzlefarm_cli import interrupts
-from puzzlefarm_cli.commands import admin, bank, books, farm, games, publishing, puzzles, reverify, tuning
+from puzzlefarm_cli.commands import admin, bank, farm, games, publishing, puzzles, reverify
 from puzzlefarm_cli.output import logs
 
 _BAD_USAGE = 2
@@ -26,7 +26,7 @@ _PIPE_CLOSED = 141
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__.rstrip("_"): command
-    for module in (puzzles, games, tuning, bank, farm, reverify, publishing, books, admin)
+    for module in (puzzles, games, bank, farm, reverify, publishing, admin)
     for command in module.COMMANDS
 }
 

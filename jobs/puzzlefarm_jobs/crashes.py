@@ -12,8 +12,12 @@ from puzzlefarm_jobs.generation.lifecycle import lock_job, stop_job
 from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.ranges import TAKEN_BACK, Lease, held_range
-from puzzlefarm_storage.queries.rechecks import conclude_crashed_check
-from puzzlefarm_storage.queries.reverifications import KINDS, end_reverification, lock_reverification
+from puzzlefarm_storage.queries.reverifications import (
+    KINDS,
+    conclude_crashed_check,
+    end_reverification,
+    lock_reverification,
+)
 from puzzlefarm_storage.queries.staging import Staged
 from puzzlefarm_storage.tables import (
     Job,

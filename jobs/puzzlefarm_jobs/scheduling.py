@@ -11,10 +11,10 @@ from sqlmodel import Session, col, select
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, start_job
 from puzzlefarm_jobs.reports.jobs import OF_ITS_RECIPE, Report
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import Now
 from puzzlefarm_storage.queries import done_seeds
 from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges, taking_back
 from puzzlefarm_storage.queries.reverifications import UNDER_WAY, start_reverification
+from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import (
     Job,
     Proof,

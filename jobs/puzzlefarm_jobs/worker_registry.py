@@ -10,9 +10,8 @@ from puzzlefarm.models import Json
 from puzzlefarm_jobs.generation.lifecycle import stop_if_active
 from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import Now, now
 from puzzlefarm_storage.queries.ranges import Lease, renew, taking_back
-from puzzlefarm_storage.sql import insert_unless_there
+from puzzlefarm_storage.sql import Now, insert_unless_there, now
 from puzzlefarm_storage.tables import Disagreement, JobState, Proof, Range, SchedulerRow, WorkerRow
 
 _SECONDS_TO_FORGET = 7 * 86_400

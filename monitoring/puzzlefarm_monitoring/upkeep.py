@@ -6,8 +6,7 @@ from datetime import date
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import days_left, today_in
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import Listing, Outline, is_past
-from puzzlefarm_storage.queries.outlines import read_outlines
+from puzzlefarm_storage.queries.collections import Listing, Outline, is_past, read_outlines
 
 FEW_DAYS = 30
 """A calendar with fewer left is running low, here as in the alert."""

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.weekdays import is_day_off
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import time_of
 from puzzlefarm_storage.queries.collections import Listing, Outline
+from puzzlefarm_storage.sql import time_of
 from puzzlefarm_storage.tables import Slot
 
 

@@ -7,8 +7,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import days_left, today_in
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import Listing, Outline, use_of
-from puzzlefarm_storage.queries.outlines import read_outlines
+from puzzlefarm_storage.queries.collections import Listing, Outline, read_outlines, use_of
 from puzzlefarm_storage.tables import Slot
 
 

@@ -1,8 +1,12 @@
-"""Rounds of scheduling. A scheduler keeps nothing that matters: any other can make the next round."""
+"""Rounds of scheduling. A scheduler keeps nothing that matters: any other can make the next round.
+
+Spaces out messages that are repeated until the bank shows that they were acted on.
+"""
 
 import random
+import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf
@@ -14,7 +18,6 @@ from puzzlefarm_jobs.reports.jobs import Report
 from puzzlefarm_jobs.scheduling import Floor, Piece, floor_of, give_reverification_its_turn, give_turn
 from puzzlefarm_scheduler.fair_share import Demand, Sharer
 from puzzlefarm_scheduler.range_sizing import CheckCutter, Cutter
-from puzzlefarm_scheduler.reminders import Reminders
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.reverifications import KINDS
 from puzzlefarm_storage.tables import (
@@ -27,6 +30,27 @@ from puzzlefarm_storage.tables import (
     WorkerRow,
 )
 from puzzlefarm_workers.transport.broker import ADMIT, PROVE, PROVE_RULES, Message, Sender, task_for
+
+
+class Reminders:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._due_at: dict[Hashable, float] = {}
+        self._raised: set[Hashable] = set()
+
+    def is_due(self, matter: Hashable, at_once: bool = False) -> bool:
+        now = time.monotonic()
+        self._raised.add(matter)
+        if now < self._due_at.setdefault(matter, now if at_once else now + self.seconds):
+            return False
+        self._due_at[matter] = now + self.seconds
+        return True
+
+    def forget_the_rest(self) -> None:
+        """Drop the matters that were not raised since the last call."""
+        self._due_at = {matter: self._due_at[matter] for matter in self._raised}
+        self._raised = set()
+
 
 _SHORTEST_PAUSE = 0.01
 _LONGEST_PAUSE = 0.25

@@ -10,7 +10,7 @@ from puzzlefarm_jobs.worker_registry import scheduler_heartbeat
 from puzzlefarm_scheduler.loop import Scheduler
 from puzzlefarm_scheduler.nightly import Nightly
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import time_of
+from puzzlefarm_storage.sql import time_of
 from puzzlefarm_workers.retry import Outages, RecentFault, wait_for_bank
 from puzzlefarm_workers.transport.broker import PING, Message, Sender, standing_sender
 

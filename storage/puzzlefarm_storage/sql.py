@@ -1,12 +1,20 @@
-"""Inserts that each database spells in its own way, inside the caller's transaction."""
+"""Inserts that each database spells in its own way, inside the caller's transaction.
+
+The database's clock, the only one that leases trust.
+"""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Table, literal
+from sqlalchemy import Double, Table, literal
+from sqlalchemy import select as select_columns
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
 from sqlmodel import Session
 
+from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.tables import Row
 
 
@@ -31,3 +39,36 @@ def insert_unless_there(session: Session, row: Row) -> bool:
     dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
     statement = dialect.insert(type(row)).values(row.model_dump()).on_conflict_do_nothing()
     return session.connection().execute(statement.returning(literal(1))).first() is not None
+
+
+class Now(FunctionElement[float]):
+    """Seconds since 1970, in SQL."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Now, "sqlite")
+def _in_sqlite(element: Now, compiler: Any, **options: Any) -> str:
+    return "((julianday('now') - 2440587.5) * 86400.0)"
+
+
+@compiles(Now, "postgresql")
+def _in_postgresql(element: Now, compiler: Any, **options: Any) -> str:
+    return "date_part('epoch', clock_timestamp())"
+
+
+_NOW = select_columns(Now())
+
+
+def now(session: Session) -> float:
+    return session.connection().execute(_NOW).scalar_one()
+
+
+def in_iso(time: float) -> str:
+    return datetime.fromtimestamp(time, UTC).isoformat(timespec="seconds")
+
+
+def time_of(bank: Bank) -> float:
+    with bank.reading() as session:
+        return now(session)

@@ -14,7 +14,7 @@ from puzzlefarm_jobs.reverification.report import ReverificationReport, uses_of
 from puzzlefarm_jobs.reverification.request import rehearsal
 from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN, STORED_COLUMNS
+from puzzlefarm_storage.queries.reverifications import NEWLY_BROKEN, STORED_COLUMNS
 from puzzlefarm_workers.tasks.signature import Prover
 
 

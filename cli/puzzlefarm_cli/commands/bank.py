@@ -118,9 +118,8 @@ def import_(
             )
             report = importer.run(chain(first, entries), default_game)
     else:
-        from puzzlefarm_publishing.adopt import adopt
+        from puzzlefarm_publishing.adopt import adopt, read_shipped
         from puzzlefarm_publishing.names import valid_name
-        from puzzlefarm_publishing.shipped import read_shipped
 
         name, shipped = valid_name(collection), read_shipped(entries, default_game)
         with open_bank(settings.db, create=True) as bank:

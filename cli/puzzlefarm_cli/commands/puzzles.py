@@ -178,7 +178,7 @@ def show(
 
     from puzzlefarm_storage.queries.collections import record_in, slot_with_id
     from puzzlefarm_storage.queries.puzzles import banked_record
-    from puzzlefarm_storage.queries.rechecks import history_of
+    from puzzlefarm_storage.queries.reverifications import history_of
     from puzzlefarm_storage.schema import open_bank
 
     with open_bank(settings.db) as bank:

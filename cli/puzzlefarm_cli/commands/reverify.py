@@ -43,7 +43,7 @@ def reverify(
     from puzzlefarm_cli.output.progress import reverification_display
     from puzzlefarm_jobs.reverification.report import totals_of
     from puzzlefarm_scheduler import reverify
-    from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN
+    from puzzlefarm_storage.queries.reverifications import NEWLY_BROKEN
     from puzzlefarm_storage.schema import open_bank
     from puzzlefarm_storage.tables import ReverificationState
     from puzzlefarm_workers.dry_run import dry_run as preview

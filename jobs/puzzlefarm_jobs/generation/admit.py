@@ -14,12 +14,12 @@ from puzzlefarm_jobs.generation.lifecycle import stop_job
 from puzzlefarm_jobs.generation.live_set import Intake, LiveSet
 from puzzlefarm_jobs.generation.stop_rules import Ending, Progress
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import now
 from puzzlefarm_storage.queries.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
 from puzzlefarm_storage.queries.done_seeds import mark_done
 from puzzlefarm_storage.queries.ranges import ranges_of
 from puzzlefarm_storage.queries.staging import Staged
 from puzzlefarm_storage.queries.tallies import Recent, count_range, extend_timeline, tally_of
+from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Job, JobState, Range, RangeState, Tally
 
 SEEDS_A_TRANSACTION = 4000

@@ -7,10 +7,10 @@ from sqlmodel import Session, col, select
 
 from puzzlefarm.models import Json
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import now
 from puzzlefarm_storage.queries.games import lock_game
 from puzzlefarm_storage.queries.ranges import Lease, held_range
 from puzzlefarm_storage.queries.staging import SeedResult, results_digest
+from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Disagreement, Job, Range
 
 log = logging.getLogger(__name__)

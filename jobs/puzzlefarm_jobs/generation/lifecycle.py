@@ -16,16 +16,15 @@ from puzzlefarm.seeds import SEED_LIMIT
 from puzzlefarm.settings import Settings, parse_rules
 from puzzlefarm_jobs.generation.stop_rules import Ending, Progress
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import now
 from puzzlefarm_storage.queries.curves import drop_curve, drop_stale_curve
 from puzzlefarm_storage.queries.done_seeds import undone
 from puzzlefarm_storage.queries.games import enrol_game, lock_game
 from puzzlefarm_storage.queries.puzzles import puzzles
 from puzzlefarm_storage.queries.ranges import clear_ranges, drop_ranges, has_lease, ranges_of
-from puzzlefarm_storage.queries.recount import recount
 from puzzlefarm_storage.queries.reverifications import end_reverification, under_way_in
-from puzzlefarm_storage.queries.tallies import tally_of
+from puzzlefarm_storage.queries.tallies import recount, tally_of
 from puzzlefarm_storage.queries.watermark import UNCHECKED
+from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import GameRow, Job, JobState, ReverificationState
 
 log = logging.getLogger(__name__)

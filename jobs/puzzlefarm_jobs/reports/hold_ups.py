@@ -6,7 +6,7 @@ from functools import cached_property
 
 from puzzlefarm_jobs.reports.findings import HealthFinding
 from puzzlefarm_jobs.reports.workers import WorkerReport, WorkerState
-from puzzlefarm_storage.clock import in_iso
+from puzzlefarm_storage.sql import in_iso
 from puzzlefarm_storage.tables import Job, JobState, Reverification, ReverificationState, SchedulerRow
 
 _IDLE_SECONDS = 10

@@ -15,7 +15,7 @@ from puzzlefarm_jobs.reports.workers import WorkerReport, read_workers
 from puzzlefarm_jobs.reverification.report import ReverificationReport, latest_reverifications
 from puzzlefarm_jobs.worker_registry import running_schedulers
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import now
+from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Disagreement, Job, Reverification
 
 

@@ -10,7 +10,7 @@ from puzzlefarm_jobs.generation.lifecycle import ACTIVE
 from puzzlefarm_jobs.scheduling import proofs_for
 from puzzlefarm_jobs.worker_registry import running_schedulers
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import in_iso, now
+from puzzlefarm_storage.sql import in_iso, now
 from puzzlefarm_storage.tables import Job, Order, Proof, WorkerRow
 
 

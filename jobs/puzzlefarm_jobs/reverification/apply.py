@@ -13,7 +13,7 @@ from puzzlefarm.records import json_text
 from puzzlefarm_jobs.generation.live_set import Intake
 from puzzlefarm_jobs.reverification.dedupe import too_alike
 from puzzlefarm_storage.queries.puzzles import lenient_json, live_duplicate_keys, puzzles
-from puzzlefarm_storage.queries.rechecks import replace_rechecks
+from puzzlefarm_storage.queries.reverifications import replace_rechecks
 from puzzlefarm_storage.queries.tallies import tally_of
 from puzzlefarm_storage.queries.watermark import UNCHECKED, last_checked_under
 from puzzlefarm_storage.tables import GameRow, PuzzleState, Reverification

@@ -21,7 +21,7 @@ from puzzlefarm_jobs.reverification.apply import evidence_of
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import IS_CURRENT, NOTHING, SLOT_FAULTS, Shelf, read_shelf, use_of
 from puzzlefarm_storage.queries.puzzles import lenient_json
-from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN
+from puzzlefarm_storage.queries.reverifications import NEWLY_BROKEN
 from puzzlefarm_storage.tables import Collection, Reverification, Slot
 
 NO_SLOT = 0

@@ -21,22 +21,24 @@ from puzzlefarm_jobs.reverification.collections import Review
 from puzzlefarm_jobs.reverification.dedupe import LIGHT_COLUMNS, Sifter
 from puzzlefarm_jobs.reverification.report import counts_by_result
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import Now, now
 from puzzlefarm_storage.queries.puzzles import PAGE, puzzles
 from puzzlefarm_storage.queries.ranges import Lease, held_range
-from puzzlefarm_storage.queries.rechecks import (
+from puzzlefarm_storage.queries.reverifications import (
     IS_NEWS,
     NEWLY_BROKEN,
     count_results,
     count_unsound,
+    due_puzzles,
+    end_reverification,
+    lock_reverification,
     page_of_rechecks,
     rechecks,
     rechecks_of,
     replace_rechecks,
 )
-from puzzlefarm_storage.queries.recount import recount
-from puzzlefarm_storage.queries.reverifications import due_puzzles, end_reverification, lock_reverification
+from puzzlefarm_storage.queries.tallies import recount
 from puzzlefarm_storage.queries.watermark import UNCHECKED, move_mark
+from puzzlefarm_storage.sql import Now, now
 from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationState, Tally
 
 log = logging.getLogger(__name__)

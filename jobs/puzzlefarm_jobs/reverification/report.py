@@ -12,11 +12,16 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.models import Json
 from puzzlefarm_jobs.reverification.collections import SlotNews
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import in_iso
 from puzzlefarm_storage.queries.collections import Listing, Outline, read_shelf, use_of
 from puzzlefarm_storage.queries.games import rules_of
-from puzzlefarm_storage.queries.rechecks import NEWLY_BROKEN, rechecks, rechecks_of
-from puzzlefarm_storage.queries.reverifications import IS_HELD_SUSPICION, UNDER_WAY
+from puzzlefarm_storage.queries.reverifications import (
+    IS_HELD_SUSPICION,
+    NEWLY_BROKEN,
+    UNDER_WAY,
+    rechecks,
+    rechecks_of,
+)
+from puzzlefarm_storage.sql import in_iso
 from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationState
 
 

@@ -15,7 +15,6 @@ from puzzlefarm.settings import Settings, parse_rules
 from puzzlefarm_jobs.generation.lifecycle import define_recipe, stop_job, unended_jobs
 from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import now
 from puzzlefarm_storage.queries.games import lock_game, rules_of, stored_rules
 from puzzlefarm_storage.queries.reverifications import (
     IS_HELD_SUSPICION,
@@ -24,7 +23,7 @@ from puzzlefarm_storage.queries.reverifications import (
     measure,
     under_way_in,
 )
-from puzzlefarm_storage.sql import insert_unless_there
+from puzzlefarm_storage.sql import insert_unless_there, now
 from puzzlefarm_storage.tables import GameRow, JobState, Night, Reverification, ReverificationState
 
 log = logging.getLogger(__name__)

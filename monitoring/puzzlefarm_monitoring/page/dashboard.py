@@ -18,8 +18,8 @@ from puzzlefarm_monitoring.page import calendar_charts, charts, ladder_charts
 from puzzlefarm_monitoring.page.gallery_links import FILTERS, link_to, selection_in
 from puzzlefarm_monitoring.page.recipe_cards import RecipeCard
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import in_iso
 from puzzlefarm_storage.queries.gallery import Selection, gallery_page
+from puzzlefarm_storage.sql import in_iso
 
 FILES = Path(__file__).parent
 _ENDED_JOBS = 6

@@ -12,7 +12,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from puzzlefarm.errors import BadInput, unknown
 from puzzlefarm.models import Json
-from puzzlefarm_publishing.book.entries import entries_of
 from puzzlefarm_publishing.book.fonts import Fonts, usual_font
 from puzzlefarm_publishing.book.layout import (
     GUTTER,
@@ -24,6 +23,7 @@ from puzzlefarm_publishing.book.layout import (
     Page,
     Paginator,
     Paragraph,
+    entries_of,
     fitted,
 )
 from puzzlefarm_publishing.book.paint import paint

@@ -8,9 +8,8 @@ from puzzlefarm.models import Json, parse
 from puzzlefarm.recipes import Definition
 from puzzlefarm_publishing.editing.transaction import Built, Desk
 from puzzlefarm_publishing.ladders.assign import Place
-from puzzlefarm_publishing.ladders.fill import Filler
+from puzzlefarm_publishing.ladders.fill import Filler, Unmet
 from puzzlefarm_publishing.ladders.plan import Chapter, Plan, built_in_plan
-from puzzlefarm_publishing.ladders.shortfalls import Unmet
 from puzzlefarm_storage.queries.collection_changes import Change
 from puzzlefarm_storage.queries.collections import Contents
 from puzzlefarm_storage.tables import CollectionKind, Slot

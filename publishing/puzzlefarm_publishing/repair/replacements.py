@@ -15,8 +15,7 @@ from puzzlefarm_publishing.editing.transaction import Desk
 from puzzlefarm_publishing.editing.unique_set import Company
 from puzzlefarm_publishing.ladders.assign import Place
 from puzzlefarm_publishing.ladders.build import kept_places, stored_plan, with_definitions
-from puzzlefarm_publishing.ladders.fill import Filler
-from puzzlefarm_publishing.ladders.shortfalls import Unmet
+from puzzlefarm_publishing.ladders.fill import Filler, Unmet
 from puzzlefarm_publishing.repair.options import Leeway
 from puzzlefarm_storage.queries.collections import Contents
 from puzzlefarm_storage.tables import Slot

@@ -14,7 +14,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_publishing.editing.transaction import Desk, at_desk
-from puzzlefarm_publishing.ladders.shortfalls import Unmet
+from puzzlefarm_publishing.ladders.fill import Unmet
 from puzzlefarm_publishing.repair.options import Leeway
 from puzzlefarm_publishing.repair.replacements import new_dates, new_levels
 from puzzlefarm_publishing.wording import counted, listed

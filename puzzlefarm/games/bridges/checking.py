@@ -6,11 +6,11 @@ import numpy as np
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.bridges.charts import NONE, SPAN_SLOTS, Chart, Counts, blank_chart, charted, write_codes
+from puzzlefarm.games.bridges.constants import CHECK_STEPS
 from puzzlefarm.games.bridges.counter import count_solutions
 from puzzlefarm.games.bridges.grades import grade_of
 from puzzlefarm.games.bridges.grids import PLACES, Codes, Grid, bridges_of, packed, solution_of, unpack
 from puzzlefarm.games.bridges.least_twin import least_twin
-from puzzlefarm.games.bridges.limits import CHECK_STEPS
 from puzzlefarm.games.bridges.model import Puzzle, Rules, Solution
 from puzzlefarm.games.bridges.ranges import blank_ranges
 from puzzlefarm.games.bridges.referee import solves

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.bridges import outcomes
+from puzzlefarm.games.bridges import constants
 from puzzlefarm.games.bridges.bounds import island_counts
 from puzzlefarm.games.bridges.charts import (
     NONE,
@@ -19,20 +19,21 @@ from puzzlefarm.games.bridges.charts import (
     write_codes,
 )
 from puzzlefarm.games.bridges.checking import judge
-from puzzlefarm.games.bridges.grades import LEVEL_POINTS
-from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, solution_of
-from puzzlefarm.games.bridges.layouts import Style, edit, grow_islands, lay_bridges, write_numbers
-from puzzlefarm.games.bridges.limits import LAYOUT_STEPS, SEED_STEPS
-from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.bridges.outcomes import (
+from puzzlefarm.games.bridges.constants import (
+    LAYOUT_STEPS,
     MADE,
     MANY_SOLUTIONS,
     NEEDS_GUESSING,
     NO_ROOM,
+    SEED_STEPS,
     STEP_LIMIT,
     TOO_EASY,
     TOO_HARD,
 )
+from puzzlefarm.games.bridges.grades import LEVEL_POINTS
+from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, solution_of
+from puzzlefarm.games.bridges.layouts import Style, edit, grow_islands, lay_bridges, write_numbers
+from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.bridges.solver import UNSOLVED
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
@@ -55,9 +56,9 @@ _Setting = tuple[int, int, int, int, int, int, int, int, int]
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     room = recipe.height * (recipe.width + 1)
-    text, codes, tally = bytearray(room), np.empty(2 * room, np.int64), blank_tally(outcomes.NAMES)
+    text, codes, tally = bytearray(room), np.empty(2 * room, np.int64), blank_tally(constants.OUTCOME_NAMES)
     outcome, end = _run_tries(np.uint64(stream.key), _setting(recipe), text, codes, tally)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if outcome == NONE:
         return Made(rejections)
     puzzle = Puzzle(grid=tuple(text.decode().split()))

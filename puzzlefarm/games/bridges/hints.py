@@ -9,9 +9,9 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.bridges.charts import NONE, SPAN_SLOTS, blank_chart, charted_upright, code_at
 from puzzlefarm.games.bridges.checking import check
+from puzzlefarm.games.bridges.constants import CHECK_STEPS
 from puzzlefarm.games.bridges.grades import COUNTING, CROSSING, ONLY_LINK, TECHNIQUES, WHAT_IF
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid, bridge_of, packed, unpack
-from puzzlefarm.games.bridges.limits import CHECK_STEPS
 from puzzlefarm.games.bridges.model import Bridge, Position, Puzzle, Rules, cells_along
 from puzzlefarm.games.bridges.ranges import MOST_CHANGES, UNEXPLAINED, blank_ranges, narrow, open_ranges, undo
 from puzzlefarm.games.bridges.sentences import BRIDGES, Deduction, sentence_of, span_name

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.lines import outcomes
+from puzzlefarm.games.lines import constants
 from puzzlefarm.games.lines.boards import (
     BORDER,
     GAP,
@@ -20,17 +20,17 @@ from puzzlefarm.games.lines.boards import (
     is_bent,
 )
 from puzzlefarm.games.lines.bounds import ALL_WAYS_FROM, shapes_for
-from puzzlefarm.games.lines.layouts import Style, lay_out
-from puzzlefarm.games.lines.limits import SEED_STEPS
-from puzzlefarm.games.lines.model import MOST_LINES, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.lines.outcomes import (
+from puzzlefarm.games.lines.constants import (
     MADE,
     ONE_SIDED,
+    SEED_STEPS,
     TOO_MANY_FREE,
     TOO_SHALLOW,
     TOO_SPARSE,
     TOO_STRAIGHT,
 )
+from puzzlefarm.games.lines.layouts import Style, lay_out
+from puzzlefarm.games.lines.model import MOST_LINES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.lines.shapes import INSIDE
 from puzzlefarm.kit.budget import is_spent, spend
 from puzzlefarm.kit.draws import below, draws_for_try
@@ -59,9 +59,9 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
     shapes, squares, setting = _setting(recipe)
     area = recipe.height * recipe.width
     places, ends, waves = np.empty(area, np.int64), np.empty(area, np.int64), np.empty(area, np.int64)
-    tally = blank_tally(outcomes.NAMES)
+    tally = blank_tally(constants.OUTCOME_NAMES)
     shape, count = _run_tries(np.uint64(stream.key), squares, setting, places, ends, waves, tally)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not count:
         return Made(rejections)
     cuts = [0, *ends[:count].tolist()]

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.game import Finding
+from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.counter import count_solutions
 from puzzlefarm.games.seiche.fairness import is_fair
-from puzzlefarm.games.seiche.limits import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
 from puzzlefarm.games.seiche.referee import solves
 from puzzlefarm.games.seiche.rings import lay, packed, unpacked

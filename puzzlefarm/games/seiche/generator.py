@@ -7,19 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.seiche import outcomes
-from puzzlefarm.games.seiche.hiding import Draft, Spacing, hide_fish, put_every_ripple
-from puzzlefarm.games.seiche.limits import SEED_STEPS, TRY_STEPS
-from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.seiche.outcomes import (
+from puzzlefarm.games.seiche import constants
+from puzzlefarm.games.seiche.constants import (
     MADE,
     NO_LESSON,
     NO_ROOM,
+    SEED_STEPS,
     STEP_LIMIT,
     TOO_EASY,
     TOO_HARD,
     TOO_MANY_RINGS,
+    TRY_STEPS,
 )
+from puzzlefarm.games.seiche.hiding import Draft, Spacing, hide_fish, put_every_ripple
+from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.prune import prune
 from puzzlefarm.games.seiche.rings import Board, lay, no_ripples
 from puzzlefarm.games.seiche.search import search
@@ -63,9 +64,9 @@ class _Setting(NamedTuple):
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
-    tally, places = blank_tally(outcomes.NAMES), np.empty((MOST_TILES, 3), np.int64)
+    tally, places = blank_tally(constants.OUTCOME_NAMES), np.empty((MOST_TILES, 3), np.int64)
     fish, rings = _run_tries(np.uint64(stream.key), *_setting(recipe, rules), tally, places)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not fish:
         return Made(rejections)
     pond = Puzzle(

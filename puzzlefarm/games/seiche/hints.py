@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from puzzlefarm.game import Hint
 from puzzlefarm.games.seiche.checking import check
-from puzzlefarm.games.seiche.limits import CHECK_STEPS
+from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Position, Puzzle, Rules
 from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import Known, round_of_what_ifs, settle

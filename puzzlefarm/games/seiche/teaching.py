@@ -5,8 +5,8 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.counter import count_solutions
-from puzzlefarm.games.seiche.limits import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Lesson, Puzzle
 from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
 from puzzlefarm.games.seiche.solver import Known, settle

@@ -4,10 +4,10 @@ import numpy as np
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.ships.clues import clues_of
+from puzzlefarm.games.ships.constants import CHECK_STEPS
 from puzzlefarm.games.ships.counter import count_solutions
 from puzzlefarm.games.ships.grades import grade_of
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
-from puzzlefarm.games.ships.limits import CHECK_STEPS
 from puzzlefarm.games.ships.model import Puzzle, Rules, Solution
 from puzzlefarm.games.ships.referee import solves
 from puzzlefarm.games.ships.sheets import ALPHABET, PIECE, WATER, Bytes, blank_sheet, mark, packed, unpack

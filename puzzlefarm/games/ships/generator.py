@@ -5,13 +5,20 @@ from functools import lru_cache
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.ships import outcomes
+from puzzlefarm.games.ships import constants
 from puzzlefarm.games.ships.clues import clues_of, length_of
+from puzzlefarm.games.ships.constants import (
+    MADE,
+    NO_ROOM,
+    SEED_STEPS,
+    STEP_LIMIT,
+    TOO_EASY,
+    TOO_HARD,
+    TRY_STEPS,
+)
 from puzzlefarm.games.ships.counter import count_solutions
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
-from puzzlefarm.games.ships.limits import SEED_STEPS, TRY_STEPS
 from puzzlefarm.games.ships.model import Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.ships.outcomes import MADE, NO_ROOM, STEP_LIMIT, TOO_EASY, TOO_HARD
 from puzzlefarm.games.ships.revealing import Wanted, choose_given
 from puzzlefarm.games.ships.shapes import ACROSS, DOWN, round_about, ship_at, starts_between
 from puzzlefarm.games.ships.sheets import (
@@ -54,9 +61,9 @@ _Setting = tuple[int, int, int, int, int, int]
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     height, width = recipe.height, recipe.width
     lines = height + width
-    tally, sheets = blank_tally(outcomes.NAMES), np.empty((2, lines + height * width), np.uint8)
+    tally, sheets = blank_tally(constants.OUTCOME_NAMES), np.empty((2, lines + height * width), np.uint8)
     made = _run_tries(np.uint64(stream.key), _setting(recipe), bytes(recipe.fleet), tally, sheets)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not made:
         return Made(rejections)
     asked, answer = sheets[0].tobytes(), sheets[1].tobytes()

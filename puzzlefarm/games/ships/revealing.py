@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from puzzlefarm.games.ships.basics import Known, open_squares
 from puzzlefarm.games.ships.clues import Clues
+from puzzlefarm.games.ships.constants import MADE, TOO_EASY
 from puzzlefarm.games.ships.grades import LOOKAHEAD, MOST_HARD_LOOKAHEADS
-from puzzlefarm.games.ships.outcomes import MADE, TOO_EASY
 from puzzlefarm.games.ships.sheets import KINDS, PIECE, WATER
 from puzzlefarm.games.ships.solver import ANY_WAVES, at_the_start, follow, look_ahead
 from puzzlefarm.kit.draws import Draws

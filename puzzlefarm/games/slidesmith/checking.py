@@ -12,8 +12,8 @@ from puzzlefarm.games.slidesmith.boards import (
     read_pattern,
     write_grid,
 )
+from puzzlefarm.games.slidesmith.constants import CHECK_STEPS, DEEPEST, MOST_BOARDS
 from puzzlefarm.games.slidesmith.grids import as_rows, grid_of, wall_bits
-from puzzlefarm.games.slidesmith.limits import CHECK_STEPS, DEEPEST, MOST_BOARDS
 from puzzlefarm.games.slidesmith.model import (
     AREA,
     COLOURS,

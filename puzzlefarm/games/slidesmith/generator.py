@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.slidesmith import outcomes
+from puzzlefarm.games.slidesmith import constants
 from puzzlefarm.games.slidesmith.bars import BAR_ATTEMPTS, draw_walls
 from puzzlefarm.games.slidesmith.boards import (
     EVERY_CELL,
@@ -17,10 +17,9 @@ from puzzlefarm.games.slidesmith.boards import (
     with_tile,
     write_grid,
 )
+from puzzlefarm.games.slidesmith.constants import MADE, NO_ROOM, SEED_STEPS, TRY_STEPS
 from puzzlefarm.games.slidesmith.grids import as_rows, walls_of
-from puzzlefarm.games.slidesmith.limits import SEED_STEPS, TRY_STEPS
 from puzzlefarm.games.slidesmith.model import AREA, ROUNDS, TILES_A_COLOUR, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.slidesmith.outcomes import MADE, NO_ROOM
 from puzzlefarm.games.slidesmith.patterns import Course, find_pattern
 from puzzlefarm.games.slidesmith.solver import (
     MOST_PLACES,
@@ -57,10 +56,10 @@ class _Wanted(NamedTuple):
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
-    tally, costs = blank_tally(outcomes.NAMES), np.empty(ROUNDS, np.int64)
+    tally, costs = blank_tally(constants.OUTCOME_NAMES), np.empty(ROUNDS, np.int64)
     letters, places = np.empty(_GRID_STARTS.stop, np.uint8), np.empty(MOST_PLACES, np.uint8)
     walls = _run_tries(np.uint64(stream.key), *_setting(recipe), tally, letters, costs, places)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if walls < 0:
         return Made(rejections)
     text, each_cost = letters.tobytes().decode(), costs.tolist()

@@ -13,7 +13,7 @@ from puzzlefarm.games.slidesmith.boards import (
     matches,
     slide,
 )
-from puzzlefarm.games.slidesmith.outcomes import MADE, NO_PATTERN, STEP_LIMIT, WRONG_FINISH
+from puzzlefarm.games.slidesmith.constants import MADE, NO_PATTERN, STEP_LIMIT, WRONG_FINISH
 from puzzlefarm.games.slidesmith.solver import (
     Search,
     cost_from,

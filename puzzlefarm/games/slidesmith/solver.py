@@ -20,7 +20,7 @@ from puzzlefarm.games.slidesmith.boards import (
     same,
     slide,
 )
-from puzzlefarm.games.slidesmith.limits import DEEPEST, MOST_BOARDS
+from puzzlefarm.games.slidesmith.constants import DEEPEST, MOST_BOARDS
 from puzzlefarm.games.slidesmith.model import CELLS, ROUNDS, Solution
 from puzzlefarm.games.slidesmith.walls import Reach
 from puzzlefarm.kit.budget import Budget, is_spent, spend, steps_left

@@ -4,10 +4,10 @@ import numpy as np
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.stars.boards import Bytes, blank_board, every_square, give, packed, solution_of
+from puzzlefarm.games.stars.constants import CHECK_STEPS
 from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.grades import grade_of
 from puzzlefarm.games.stars.least_twin import least_twin, source_of
-from puzzlefarm.games.stars.limits import CHECK_STEPS
 from puzzlefarm.games.stars.model import MOST_PLACES, Puzzle, Rules, Solution
 from puzzlefarm.games.stars.referee import solves
 from puzzlefarm.games.stars.solver import Measures, solve

@@ -3,12 +3,12 @@
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.stars import outcomes
+from puzzlefarm.games.stars import constants
 from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes, blank_board, solution_of
 from puzzlefarm.games.stars.bounds import largest_region
+from puzzlefarm.games.stars.constants import MADE, STEP_LIMIT, STUCK, TOO_EASY
 from puzzlefarm.games.stars.growing import grow_regions, scatter_stars
 from puzzlefarm.games.stars.model import Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.stars.outcomes import MADE, STEP_LIMIT, STUCK, TOO_EASY
 from puzzlefarm.games.stars.reshaping import reshape
 from puzzlefarm.games.stars.solver import possible_stars
 from puzzlefarm.kit.draws import below, draws_for_try
@@ -31,10 +31,10 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
         largest_region(recipe),
         recipe.max_tries,
     )
-    tally = blank_tally(outcomes.NAMES)
+    tally = blank_tally(constants.OUTCOME_NAMES)
     letters, columns = np.empty(side * side, np.uint8), np.empty(side, np.uint8)
     made = _run_tries(np.uint64(stream.key), side, setting, tally, letters, columns)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not made:
         return Made(rejections)
     return Made(rejections, Puzzle(regions=rows_of(letters.tobytes().decode(), side)), solution_of(columns))

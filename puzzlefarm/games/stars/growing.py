@@ -1,9 +1,8 @@
 """A first board: stars that keep apart, and a region grown round each."""
 
 from puzzlefarm.games.stars.boards import REGIONS, Board, every_square, give, region
-from puzzlefarm.games.stars.limits import SHUFFLES
+from puzzlefarm.games.stars.constants import CRAMPED, MADE, OVERSIZED, SHUFFLES
 from puzzlefarm.games.stars.model import LONGEST_SIDE
-from puzzlefarm.games.stars.outcomes import CRAMPED, MADE, OVERSIZED
 from puzzlefarm.kit.draws import Draws, below, shuffle
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import Slots, slots

@@ -1,9 +1,9 @@
 """Moves squares from region to region until the solver finishes, which leaves no rival."""
 
 from puzzlefarm.games.stars.boards import REGIONS, Board, every_square, give, region
+from puzzlefarm.games.stars.constants import IDLE_EDITS, RIVAL_STEPS
 from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.growing import least_area
-from puzzlefarm.games.stars.limits import IDLE_EDITS, RIVAL_STEPS
 from puzzlefarm.games.stars.solver import possible_stars
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.draws import Draws, below

@@ -3,11 +3,11 @@
 import numpy as np
 
 from puzzlefarm.game import Finding
+from puzzlefarm.games.sudoku.constants import CHECK_STEPS
 from puzzlefarm.games.sudoku.counter import count_solutions
 from puzzlefarm.games.sudoku.geometry import MOST_PLACES
 from puzzlefarm.games.sudoku.grades import FORCING_CHAIN, grade_of
 from puzzlefarm.games.sudoku.least_twin import SOURCES, least_twin
-from puzzlefarm.games.sudoku.limits import CHECK_STEPS
 from puzzlefarm.games.sudoku.marks import MARK_SLOTS, mark_clues
 from puzzlefarm.games.sudoku.model import Puzzle, Rules, Solution
 from puzzlefarm.games.sudoku.referee import solves

@@ -6,11 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.sudoku import outcomes
+from puzzlefarm.games.sudoku import constants
 from puzzlefarm.games.sudoku.bounds import clue_range
+from puzzlefarm.games.sudoku.constants import (
+    MADE,
+    STEP_LIMIT,
+    TOO_EASY,
+    TOO_FEW_CLUES,
+    TOO_HARD,
+    TOO_MANY_CLUES,
+    TRY_STEPS,
+)
 from puzzlefarm.games.sudoku.geometry import MOST_PLACES
 from puzzlefarm.games.sudoku.grades import CEILINGS, TIERS
-from puzzlefarm.games.sudoku.limits import TRY_STEPS
 from puzzlefarm.games.sudoku.marks import (
     EMPTY,
     MARK_SLOTS,
@@ -22,14 +30,6 @@ from puzzlefarm.games.sudoku.marks import (
     write,
 )
 from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.sudoku.outcomes import (
-    MADE,
-    STEP_LIMIT,
-    TOO_EASY,
-    TOO_FEW_CLUES,
-    TOO_HARD,
-    TOO_MANY_CLUES,
-)
 from puzzlefarm.games.sudoku.singles import settle
 from puzzlefarm.games.sudoku.solver import solve
 from puzzlefarm.games.sudoku.squares import Squares, as_rows
@@ -61,9 +61,9 @@ class _Wanted(NamedTuple):
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     side = recipe.size
-    tally, grids = blank_tally(outcomes.NAMES), np.empty((2, side * side), np.uint8)
+    tally, grids = blank_tally(constants.OUTCOME_NAMES), np.empty((2, side * side), np.uint8)
     made = _run_tries(np.uint64(stream.key), side, _setting(recipe), tally, grids)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not made:
         return Made(rejections)
     rows = as_rows(grids, side)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from puzzlefarm.game import Finding
+from puzzlefarm.games.trail.constants import CHECK_STEPS
 from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_solutions
 from puzzlefarm.games.trail.grades import grade_of
 from puzzlefarm.games.trail.least_twin import least_twin
-from puzzlefarm.games.trail.limits import CHECK_STEPS
 from puzzlefarm.games.trail.links import Places, build_wall, clear_walls
 from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Rules, Solution
 from puzzlefarm.games.trail.places import cells_at

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from puzzlefarm.games.trail.limits import FIRST_RESTART
+from puzzlefarm.games.trail.constants import FIRST_RESTART
 from puzzlefarm.games.trail.links import (
     LAID,
     LOGGED,

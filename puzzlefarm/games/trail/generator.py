@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.trail import outcomes
+from puzzlefarm.games.trail import constants
 from puzzlefarm.games.trail.bounds import first_numbers, most_numbers, most_walls
+from puzzlefarm.games.trail.constants import BUNCHED, MADE, TOO_MANY_NUMBERS, TRIES_A_BOARD
 from puzzlefarm.games.trail.counter import Layout
-from puzzlefarm.games.trail.limits import TRIES_A_BOARD
 from puzzlefarm.games.trail.links import Places, clear_walls, way_between
 from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.trail.numbering import (
@@ -20,7 +20,6 @@ from puzzlefarm.games.trail.numbering import (
     space_out,
     thin,
 )
-from puzzlefarm.games.trail.outcomes import BUNCHED, MADE, TOO_MANY_NUMBERS
 from puzzlefarm.games.trail.paths import draw_path
 from puzzlefarm.games.trail.places import cells_at, walls_at
 from puzzlefarm.games.trail.walls import LINE_SLOTS, build_walls, sides_of
@@ -49,9 +48,9 @@ class _Wanted(NamedTuple):
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     height, width, length = recipe.height, recipe.width, recipe.height * recipe.width
-    tally, written = blank_tally(outcomes.NAMES), np.empty((3, 2 * length), np.uint8)
+    tally, written = blank_tally(constants.OUTCOME_NAMES), np.empty((3, 2 * length), np.uint8)
     numbers, walls = _run_tries(np.uint64(stream.key), _setting(recipe), tally, written)
-    rejections = rejections_in(tally, outcomes.NAMES)
+    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not numbers:
         return Made(rejections)
     puzzle = Puzzle(

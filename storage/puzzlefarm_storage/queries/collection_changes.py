@@ -9,10 +9,9 @@ from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import now
 from puzzlefarm_storage.queries.collections import Shelf, contents_in, stamp_in
 from puzzlefarm_storage.queries.games import enrol_game, lock_game
-from puzzlefarm_storage.sql import insert_unless_there
+from puzzlefarm_storage.sql import insert_unless_there, now
 from puzzlefarm_storage.tables import Collection, Slot, Veto
 
 

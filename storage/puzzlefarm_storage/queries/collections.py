@@ -1,4 +1,7 @@
-"""Ladders and calendars, as they are read from the bank."""
+"""Ladders and calendars, as they are read from the bank.
+
+Collections without their records: light enough to read at every scrape.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -7,6 +10,7 @@ from datetime import date
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
+from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from puzzlefarm.engine.ladder_order import Rung, out_of_order
@@ -206,3 +210,19 @@ def slot_with_id(bank: Bank, id_: str) -> Slot | None:
     query = select(Slot).where(Slot.id == id_).order_by(IS_CURRENT.desc(), col(Slot.number).desc())
     with bank.reading() as session:
         return session.exec(query).first()
+
+
+_LISTINGS = (
+    select_columns(*(getattr(Slot, name) for name in Listing._fields))
+    .where(IS_CURRENT)
+    .order_by(col(Slot.date), col(Slot.place))
+)
+
+
+def read_outlines(bank: Bank) -> list[Outline[Listing]]:
+    outlines = []
+    with bank.snapshot() as session:
+        for row in collection_rows(session):
+            found = session.connection().execute(_LISTINGS.where(col(Slot.collection) == row.name))
+            outlines.append(Outline(row, list(map(Listing._make, found))))
+    return outlines

@@ -12,8 +12,8 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.clock import Now
 from puzzlefarm_storage.queries.staging import Staged, results_digest
+from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
 TAKEN_BACK = {"state": RangeState.WAITING, "worker": None, "lease": None}

@@ -1,15 +1,22 @@
-"""Running totals for each recipe and game. They change only under the game's lock."""
+"""Running totals for each recipe and game. They change only under the game's lock.
+
+Counts a game's puzzles afresh, after changes that its tallies cannot follow one by one.
+"""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, func, select
+from sqlalchemy import func
+from sqlalchemy import select as select_columns
+from sqlmodel import Session, col, select
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import drop_stale_curve
+from puzzlefarm_storage.queries.puzzles import IS_LIVE, puzzles
+from puzzlefarm_storage.queries.watermark import last_checked_under
 from puzzlefarm_storage.tables import GameRow, Range, RangeState, Tally
 
 RECENT_TRIES = 10_000
@@ -94,3 +101,25 @@ def read_totals(bank: Bank) -> Totals:
     for tally in tallies:
         drop_stale_curve(tally, epochs[tally.game])
     return Totals(games, tallies, dict.fromkeys(RangeState, 0) | dict(ranges))
+
+
+def recount(session: Session, game: GameRow) -> None:
+    """The game's lock must be held."""
+    for tally in session.scalars(select_columns(Tally).where(col(Tally.game) == game.name)).all():
+        tally.live, tally.quarantined, tally.scores = 0, 0, {}
+    checked_under = last_checked_under(game.name).label("fingerprint")
+    facts = select_columns(*puzzles.c["recipe", "score"], IS_LIVE.label("is_live"), checked_under)
+    columns = facts.where(puzzles.c.game == game.name).subquery().c
+    groups = select_columns(*columns, func.count().label("size")).group_by(*columns)
+    fingerprints: Counter[str] = Counter()
+    scores: dict[str, list[tuple[float, int]]] = {}
+    for group in session.connection().execute(groups).all():
+        fingerprints[group.fingerprint] += group.size
+        if group.is_live:
+            scores.setdefault(group.recipe, []).append((group.score, group.size))
+        else:
+            tally_of(session, game.name, group.recipe).quarantined += group.size
+    game.checked_under = dict(fingerprints)
+    for recipe, counts in scores.items():
+        tally = tally_of(session, game.name, recipe)
+        tally.live, tally.scores = sum(size for _, size in counts), count_scores({}, counts)

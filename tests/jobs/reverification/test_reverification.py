@@ -11,7 +11,7 @@ from puzzlefarm.errors import Unreachable
 from puzzlefarm_jobs.reverification import finalize
 from puzzlefarm_jobs.worker_orders import block_worker
 from puzzlefarm_monitoring.metrics import exposition
-from puzzlefarm_storage.queries.rechecks import history_of
+from puzzlefarm_storage.queries.reverifications import history_of
 from puzzlefarm_storage.schema import open_bank
 from puzzlefarm_workers.dry_run import dry_run
 from tests.by_hand import HandFarm, summary_of

@@ -23,8 +23,12 @@ from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
 from puzzlefarm_jobs.worker_registry import record_proof
 from puzzlefarm_storage.queries.games import rules_in_bank
 from puzzlefarm_storage.queries.ranges import Lease, has_strike
-from puzzlefarm_storage.queries.rechecks import hand_in_checks, stored_puzzles
-from puzzlefarm_storage.queries.reverifications import read_definitions, read_reverification
+from puzzlefarm_storage.queries.reverifications import (
+    hand_in_checks,
+    read_definitions,
+    read_reverification,
+    stored_puzzles,
+)
 from puzzlefarm_storage.tables import Reverification
 from puzzlefarm_workers.tasks.context import Bench, HandIn
 from puzzlefarm_workers.tasks.signature import cause_of

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from puzzlefarm.games.trail import checking, game
-from puzzlefarm.games.trail.limits import FIRST_RESTART
+from puzzlefarm.games.trail.constants import FIRST_RESTART
 from puzzlefarm.kit.cells import all_cells
 from tests.puzzlefarm.games.trail import plain
 from tests.puzzlefarm.games.trail.puzzles import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, board, check, made

@@ -1,4 +1,7 @@
-"""Bounds on work. The solver needs none, as each of its steps settles one of at most 256 squares."""
+"""Bounds on work. The solver needs none, as each of its steps settles one of at most 256 squares.
+
+How a try can end. Kernels give the number, and reports the name.
+"""
 
 CHECK_STEPS = 20_000_000
 """For one count. A step places a star or takes one back."""
@@ -11,3 +14,7 @@ SHUFFLES = 1_000
 
 IDLE_EDITS = 1
 """Reshaping gives up after so many in a row, for each square of the board, that leave no less in doubt."""
+
+
+OUTCOME_NAMES = ("made", "cramped", "oversized", "stuck", "too-easy", "step-limit")
+MADE, CRAMPED, OVERSIZED, STUCK, TOO_EASY, STEP_LIMIT = range(len(OUTCOME_NAMES))

@@ -1,6 +1,8 @@
 """Bounds on counting, where a step lays one ship or takes one back.
 
 The solver needs none, as each of its deductions settles one of at most 256 squares.
+
+How a try can end. Kernels give the number, and reports the name.
 """
 
 CHECK_STEPS = 20_000_000
@@ -11,3 +13,7 @@ TRY_STEPS = 2_000_000
 
 SEED_STEPS = 100_000_000
 """For the counts of all of a seed's tries."""
+
+
+OUTCOME_NAMES = ("made", "no-room", "too-easy", "too-hard", "step-limit")
+MADE, NO_ROOM, TOO_EASY, TOO_HARD, STEP_LIMIT = range(len(OUTCOME_NAMES))

@@ -1,7 +1,0 @@
-"""Bounds on the work. A step is one look at a span or a square."""
-
-CHECK_STEPS = 300_000_000
-"""To count and to grade one puzzle."""
-LAYOUT_STEPS = 2_000_000
-"""The same for one layout of a try. Less than a check has, so that what a try makes can be checked."""
-SEED_STEPS = 200_000_000
