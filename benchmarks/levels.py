@@ -83,14 +83,14 @@ class _Survey:
 
 def _survey(target: Target) -> _Survey:
     maker, survey = maker_for(target.game, target.recipe, changes=target.changes), _Survey()
-    maker.harvest(0)
+    maker.make(0)
     for seed in range(target.seeds):
         start = time.process_time()
-        harvest = maker.harvest(seed)
+        output = maker.make(seed)
         survey.milliseconds.append(1000 * (time.process_time() - start))
-        survey.rejections.update(harvest.rejections)
-        if harvest.sound:
-            survey.scores.append(harvest.sound.record.grade["score"])
+        survey.rejections.update(output.rejections)
+        if output.sound:
+            survey.scores.append(output.sound.record.grade["score"])
     return survey
 
 

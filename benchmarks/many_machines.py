@@ -19,7 +19,7 @@ from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine.maker import maker_for, rules_fingerprint
 from puzzlefarm_jobs.generation.admit import admit_staged
 from puzzlefarm_jobs.generation.live_set import LiveSet
-from puzzlefarm_jobs.scheduling import give_turn
+from puzzlefarm_jobs.scheduling import start_queued_job
 from puzzlefarm_storage.queries.staging import Staged, results_of
 from puzzlefarm_storage.schema import open_bank
 from puzzlefarm_storage.tables import Range, RangeState
@@ -119,7 +119,7 @@ def _admission_rate(db: str, game: str, recipe: str, first: int) -> float:
     maker, seeds = maker_for(game, recipe), range(first, first + ADMITTED_SEEDS)
     with open_bank(db, create=True) as bank:
         job = HandFarm(bank).submit(game, recipe, seeds=seeds)
-        give_turn(bank, job, patience=0)
+        start_queued_job(bank, job, patience=0)
         for start in seeds[::RANGE_SEEDS]:
             results = [one for batch in results_of(maker, range(start, start + RANGE_SEEDS)) for one in batch]
             staged = Staged(results, rules_fingerprint(maker.game, maker.rules)).packed()

@@ -93,10 +93,10 @@ def _recipes() -> Iterator[list[str]]:
     for recipe, target in TARGETS.items():
         maker, widths = maker_for("slidesmith", recipe), []
         rejections: Counter[str] = Counter()
-        for harvest in map(maker.harvest, range(SEEDS)):
-            rejections.update(harvest.rejections)
-            if harvest.sound is not None:
-                widths.append(harvest.sound.record.grade["widest_frontier"])
+        for output in map(maker.make, range(SEEDS)):
+            rejections.update(output.rejections)
+            if output.sound is not None:
+                widths.append(output.sound.record.grade["widest_frontier"])
         milliseconds = milliseconds_each(partial(_generating, recipe), SEEDS)
         yield [
             f"`{recipe}`",

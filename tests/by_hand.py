@@ -20,10 +20,10 @@ from puzzlefarm_storage.queries.games import rules_in_force
 from puzzlefarm_storage.queries.puzzles import banked_records
 from puzzlefarm_storage.queries.reverifications import read_reverification
 from puzzlefarm_storage.tables import Range
-from puzzlefarm_workers.child_state import shared_seats
+from puzzlefarm_workers.child_state import shared_child_states
 from puzzlefarm_workers.identity import describe_worker
-from puzzlefarm_workers.tasks.context import Bench
-from puzzlefarm_workers.tasks.dispatch import Child
+from puzzlefarm_workers.tasks.context import TaskContext
+from puzzlefarm_workers.tasks.dispatch import Dispatcher
 
 
 def faults(recipe, **seeds):
@@ -49,7 +49,9 @@ class HandFarm:
     def add_worker(self, name):
         row = self.workers[name] = describe_worker(self.settings, name)
         worker_registry.join(self.bank, row, 3600, is_dead=lambda *_: True)
-        self.children[row.queue] = Child(Bench(self.bank, self.settings, row, shared_seats(1)[0]))
+        self.children[row.queue] = Dispatcher(
+            TaskContext(self.bank, self.settings, row, shared_child_states(1)[0])
+        )
         return row
 
     def submit(self, game="sums", recipe="plenty", **quota):

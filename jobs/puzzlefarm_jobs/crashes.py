@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 STRIKES_TO_CRASH = 2
 
 
-def give_back(bank: Bank, lease: Lease, culprit: int | None, raised: bool = False) -> bool:
+def release_crashed_range(bank: Bank, lease: Lease, culprit: int | None, raised: bool = False) -> bool:
     """Return a range, blaming `culprit` if the child was on a seed or a puzzle. True if it is given up.
 
     An error that was `raised` with no culprit is the range's own, and would come again for ever.
@@ -66,7 +66,7 @@ def give_back(bank: Bank, lease: Lease, culprit: int | None, raised: bool = Fals
         return False
 
 
-def deadly_slots(bank: Bank, lease: Lease) -> set[int]:
+def crashing_slots(bank: Bank, lease: Lease) -> set[int]:
     """The numbers of the levels and dates whose check has ended this settling too often."""
     with bank.writing() as session:
         row = held_range(session, lease)

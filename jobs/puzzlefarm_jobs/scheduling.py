@@ -5,44 +5,37 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, func, insert, or_, text, update
+from sqlalchemy import and_, bindparam, delete, func, insert, or_, text, update
 from sqlmodel import Session, col, select
 
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, start_job
-from puzzlefarm_jobs.reports.jobs import OF_ITS_RECIPE, Report
+from puzzlefarm_jobs.reports.jobs import OF_ITS_RECIPE, JobReport
+from puzzlefarm_jobs.worker_registry import proofs_for
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries import done_seeds
-from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges, taking_back
+from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges, reclaim_statement
 from puzzlefarm_storage.queries.reverifications import UNDER_WAY, start_reverification
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import (
+    BankModel,
     Job,
     Proof,
     Range,
     RangeKind,
     RangeState,
     Reverification,
-    Row,
     Tally,
     WorkerRow,
 )
 
 _SCHEDULER_LOCK = 0x70667A02
 
-_ranges = Row.metadata.tables["ranges"]
+_ranges = BankModel.metadata.tables["ranges"]
 
 _UNFINISHED = or_(
     col(Job.state).in_(ACTIVE), col(Job.id).in_(select(Range.owner).where(Range.kind == RangeKind.AUDIT))
 )
 _UNDER_WAY = col(Reverification.state).in_(UNDER_WAY)
-
-
-def proofs_for(jobs: ColumnElement[bool]) -> ColumnElement[bool]:
-    """The proofs that these jobs, and the re-verifications under way, depend on."""
-    return or_(
-        col(Proof.signature).in_(select(Job.signature).where(jobs)),
-        col(Proof.signature).in_(select(Reverification.fingerprint).where(_UNDER_WAY)),
-    )
 
 
 _PRESENT = Now() < col(WorkerRow.deadline)
@@ -52,7 +45,7 @@ _UNCLAIMED = col(Range.state) == RangeState.SENT
 _DOUBT_THE_SILENT = delete(Proof).where(
     col(Proof.matches), col(Proof.worker).in_(select(Range.worker).where(_UNCLAIMED, _OVERDUE))
 )
-_TAKE_BACK_LOST = taking_back(
+_TAKE_BACK_LOST = reclaim_statement(
     or_(
         _OVERDUE,
         col(Range.worker).not_in(select(WorkerRow.name).where(_PRESENT)),
@@ -78,7 +71,7 @@ _SEND_NEW = insert(Range).values(strikes=0, **_SENT).returning(*_ranges.c["id", 
 
 
 @dataclass(slots=True)
-class Piece:
+class RangeInfo:
     """A range without its results. One that has just been cut has no id yet."""
 
     kind: str
@@ -91,23 +84,21 @@ class Piece:
     author: str | None = None
 
 
-class Sent(NamedTuple):
+class SentRange(NamedTuple):
     id: int
     kind: str
     owner: int
     worker: str
 
 
-class Floor:
+class SchedulingSnapshot:
     def __init__(self, session: Session) -> None:
         self._session = session
         connection = session.connection()
-        connection.execute(_DOUBT_THE_SILENT)
-        connection.execute(_TAKE_BACK_LOST)
         self.workers = session.exec(_WORKERS).all()
         # Ranges before jobs: a range that is admitted in between is then counted twice, not missed.
-        self.pieces = [Piece(*row) for row in connection.execute(_PIECES)]
-        self.reports = [Report(job, live) for job, live in session.exec(_JOBS)]
+        self.ranges = [RangeInfo(*row) for row in connection.execute(_PIECES)]
+        self.reports = [JobReport(job, live) for job, live in session.exec(_JOBS)]
         self.reverifications = session.exec(_REVERIFICATIONS).all()
         self.proofs = {
             (worker, signature): matches for worker, signature, matches in connection.execute(_PROOFS)
@@ -116,26 +107,28 @@ class Floor:
     def undone(self, job: Job, first: int) -> list[range]:
         return done_seeds.undone(self._session, job.signature, first, job.last) if first <= job.last else []
 
-    def drop(self, pieces: Sequence[Piece]) -> None:
-        if pieces:
-            drop_ranges(self._session, col(Range.id).in_([piece.id for piece in pieces]))
+    def drop(self, ranges: Sequence[RangeInfo]) -> None:
+        if ranges:
+            drop_ranges(self._session, col(Range.id).in_([range_info.id for range_info in ranges]))
 
-    def send(self, pieces: Sequence[Piece], seconds: float) -> list[Sent]:
+    def send(self, ranges: Sequence[RangeInfo], seconds: float) -> list[SentRange]:
         """Mark each as sent to its worker, who has `seconds` to claim it."""
         connection = self._session.connection()
-        sent = [Sent(one.id, one.kind, one.owner, str(one.worker)) for one in pieces if one.id is not None]
+        sent = [
+            SentRange(one.id, one.kind, one.owner, str(one.worker)) for one in ranges if one.id is not None
+        ]
         if sent:
             connection.execute(
                 _SEND_AGAIN, [{"range_id": one.id, "to": one.worker, "seconds": seconds} for one in sent]
             )
         new = [
-            {key: getattr(piece, key) for key in ("kind", "owner", "first", "last", "worker")}
+            {key: getattr(range_info, key) for key in ("kind", "owner", "first", "last", "worker")}
             | {"seconds": seconds}
-            for piece in pieces
-            if piece.id is None
+            for range_info in ranges
+            if range_info.id is None
         ]
         if new:
-            sent += sorted(Sent(*row) for row in connection.execute(_SEND_NEW, new))
+            sent += sorted(SentRange(*row) for row in connection.execute(_SEND_NEW, new))
         return sent
 
 
@@ -151,18 +144,23 @@ def _scheduling(bank: Bank) -> Iterator[Session | None]:
 
 
 @contextmanager
-def floor_of(bank: Bank) -> Iterator[Floor | None]:
+def reclaim_and_load(bank: Bank) -> Iterator[SchedulingSnapshot | None]:
     """The floor, with lost ranges taken back. None while another scheduler has it."""
     bank.end_stalled_transactions()
     with _scheduling(bank) as session:
-        yield None if session is None else Floor(session)
+        if session is None:
+            yield None
+            return
+        session.connection().execute(_DOUBT_THE_SILENT)
+        session.connection().execute(_TAKE_BACK_LOST)
+        yield SchedulingSnapshot(session)
 
 
-def give_turn(bank: Bank, job_id: int, patience: float) -> bool:
+def start_queued_job(bank: Bank, job_id: int, patience: float) -> bool:
     with _scheduling(bank) as session:
         return session is not None and start_job(session, job_id, patience)
 
 
-def give_reverification_its_turn(bank: Bank, reverification_id: int) -> bool:
+def start_queued_reverification(bank: Bank, reverification_id: int) -> bool:
     with _scheduling(bank) as session:
         return session is not None and start_reverification(session, reverification_id)

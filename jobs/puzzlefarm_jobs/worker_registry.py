@@ -3,16 +3,26 @@
 import socket
 from collections.abc import Callable, Iterable, Sequence
 
-from sqlalchemy import case, delete, func, or_, update
+from sqlalchemy import ColumnElement, case, delete, func, or_, update
 from sqlmodel import Session, col, select
 
 from puzzlefarm.models import Json
 from puzzlefarm_jobs.generation.lifecycle import stop_if_active
 from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.ranges import Lease, renew, taking_back
+from puzzlefarm_storage.queries.ranges import Lease, reclaim_statement, renew
+from puzzlefarm_storage.queries.reverifications import UNDER_WAY
 from puzzlefarm_storage.sql import Now, insert_unless_there, now
-from puzzlefarm_storage.tables import Disagreement, JobState, Proof, Range, SchedulerRow, WorkerRow
+from puzzlefarm_storage.tables import (
+    Disagreement,
+    Job,
+    JobState,
+    Proof,
+    Range,
+    Reverification,
+    SchedulerRow,
+    WorkerRow,
+)
 
 _SECONDS_TO_FORGET = 7 * 86_400
 
@@ -54,7 +64,7 @@ def leave(bank: Bank, worker: WorkerRow) -> None:
 
 
 def _release(session: Session, name: str) -> None:
-    session.connection().execute(taking_back(col(Range.worker) == name))
+    session.connection().execute(reclaim_statement(col(Range.worker) == name))
     session.connection().execute(delete(Proof).where(col(Proof.worker) == name))
 
 
@@ -131,3 +141,12 @@ def scheduler_hosts(bank: Bank) -> list[str]:
 def worker_hosts(bank: Bank) -> list[str]:
     with bank.reading() as session:
         return list(session.exec(select(WorkerRow.host).where(Now() < WorkerRow.deadline)))
+
+
+def proofs_for(jobs: ColumnElement[bool]) -> ColumnElement[bool]:
+    """The proofs that these jobs, and the re-verifications under way, depend on."""
+    under_way = col(Reverification.state).in_(UNDER_WAY)
+    return or_(
+        col(Proof.signature).in_(select(Job.signature).where(jobs)),
+        col(Proof.signature).in_(select(Reverification.fingerprint).where(under_way)),
+    )

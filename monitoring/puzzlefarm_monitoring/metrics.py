@@ -18,7 +18,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.audits import AGREED, DISAGREED
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, UNENDED
 from puzzlefarm_jobs.reports.findings import HealthFinding
-from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reports.workers import WorkerState
 from puzzlefarm_jobs.reverification.report import awaiting_a_check
 from puzzlefarm_monitoring.health.farm import read_health
@@ -99,7 +99,7 @@ def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
 
 
 def _outlook_metrics(
-    tallies: list[Tally], reports: list[Report], now: float, settings: Settings
+    tallies: list[Tally], reports: list[JobReport], now: float, settings: Settings
 ) -> Iterator[Metric]:
     jobs = GaugeMetricFamily("puzzlefarm_jobs", "Jobs that have not ended.", labels=[*_RECIPE, "state"])
     idle = GaugeMetricFamily(

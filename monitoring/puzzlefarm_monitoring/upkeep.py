@@ -6,7 +6,7 @@ from datetime import date
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import days_left, today_in
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import Listing, Outline, is_past, read_outlines
+from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, is_past, read_outlines
 
 FEW_DAYS = 30
 """A calendar with fewer left is running low, here as in the alert."""
@@ -14,11 +14,11 @@ FEW_DAYS = 30
 
 @dataclass(frozen=True)
 class Upkeep:
-    outline: Outline[Listing]
+    outline: CollectionOutline[SlotSummary]
     today: date
-    quarantined: list[Listing]
+    quarantined: list[SlotSummary]
     """Without past dates, which are withdrawn and need no repair."""
-    out_of_order: list[Listing]
+    out_of_order: list[SlotSummary]
     days_left: int | None
     """None for a ladder."""
 
@@ -31,7 +31,7 @@ class Upkeep:
         return self.days_left is not None and self.days_left < FEW_DAYS
 
 
-def upkeep_of(outline: Outline[Listing], today: date) -> Upkeep:
+def upkeep_of(outline: CollectionOutline[SlotSummary], today: date) -> Upkeep:
     quarantined = [slot for slot in outline.quarantined if not is_past(slot, today)]
     left = None if outline.is_ladder else days_left(outline, today)
     return Upkeep(outline, today, quarantined, outline.out_of_order, left)

@@ -27,7 +27,7 @@ from puzzlefarm_jobs.generation.importing import ImportReport
 from puzzlefarm_jobs.reverification.apply import evidence_of
 from puzzlefarm_publishing.calendars.build import MOST_DAYS
 from puzzlefarm_publishing.calendars.weekdays import MOST_A_DAY
-from puzzlefarm_publishing.editing.transaction import Desk, Offer, at_desk
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer, run_edit
 from puzzlefarm_publishing.editions import WITHDRAWN
 from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
 from puzzlefarm_publishing.names import valid_name
@@ -35,7 +35,13 @@ from puzzlefarm_publishing.packs import content_digest
 from puzzlefarm_publishing.wording import listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change
-from puzzlefarm_storage.queries.collections import NOTHING, SLOT_FAULTS, Contents, former_slots, label_of
+from puzzlefarm_storage.queries.collections import (
+    NOTHING,
+    SLOT_FAULTS,
+    CollectionContents,
+    former_slots,
+    label_of,
+)
 from puzzlefarm_storage.tables import Collection, CollectionKind, Slot
 
 MOST_RECORDS = MOST_DAYS * MOST_A_DAY
@@ -112,7 +118,7 @@ log = logging.getLogger(__name__)
 
 def adopt(bank: Bank, settings: Settings, name: str, shipped: Sequence[Shipped]) -> ImportReport:
     """One that is unsound, or too like another, takes its place in quarantine until it is repaired."""
-    added = at_desk(bank, shipped[0].claim.game, settings, lambda desk: _adopt(desk, name, shipped))
+    added = run_edit(bank, shipped[0].claim.game, settings, lambda edit: _adopt(edit, name, shipped))
     report = ImportReport(len(shipped), Counter([DUPLICATE] * (len(shipped) - len(added))))
     for slot in added:
         report.outcomes[(slot.problems or ACCEPTED).split(",")[0]] += 1
@@ -121,11 +127,11 @@ def adopt(bank: Bank, settings: Settings, name: str, shipped: Sequence[Shipped])
     return report
 
 
-def _adopt(desk: Desk, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
-    contents = desk.contents(name, CollectionKind.CALENDAR if shipped[0].day else CollectionKind.LADDER)
+def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
+    contents = edit.contents(name, CollectionKind.CALENDAR if shipped[0].day else CollectionKind.LADDER)
     held = {(slot.date, slot.place): slot for slot in contents.slots}
-    company, provenance, added = desk.company(), Provenance(desk.settings), []
-    former = former_slots(desk.bank, contents.row.name)
+    unique_set, provenance, added = edit.unique_set(), Provenance(edit.settings), []
+    former = former_slots(edit.bank, contents.row.name)
     for one, place in _places(contents, shipped, former):
         day = one.day.isoformat() if one.day else None
         if there := held.get((day, place)):
@@ -133,13 +139,13 @@ def _adopt(desk: Desk, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
                 cause = f"{quoted(there.collection)} has another puzzle for {label_of(there)}"
                 raise BadInput(f"Line {one.line}: {cause}. Nothing was adopted.")
             continue
-        finding = guarded_check(desk.game, one.claim.puzzle, desk.rules, one.claim.solution)
+        finding = guarded_check(edit.game, one.claim.puzzle, edit.rules, one.claim.solution)
         candidate = (
             _unsound(one, finding)
             if finding.problems
-            else candidate_of(desk.game, provenance.sound(one.claim, finding))
+            else candidate_of(edit.game, provenance.sound(one.claim, finding))
         )
-        slot = desk.slot(
+        slot = edit.slot(
             contents.row.name, Offer(candidate), date=day, place=place, chapter=one.chapter, skip=one.skip
         )
         if finding.problems:
@@ -147,13 +153,13 @@ def _adopt(desk: Desk, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
             slot.problems, slot.evidence = ",".join(finding.problems), evidence_of(finding.message, rival)
         elif one.claim.source.get(WITHDRAWN):
             slot.problems, slot.evidence = VETOED, evidence_of("It was withdrawn where it was shipped.")
-        elif (outcome := company.admit(candidate)) != ACCEPTED:
+        elif (outcome := unique_set.admit(candidate)) != ACCEPTED:
             slot.problems, slot.evidence = outcome, evidence_of(SLOT_FAULTS[outcome])
         held[day, place] = slot
         added.append(slot)
     _carry_version(contents.row, shipped)
-    desk.commit([Change(contents.row, added)])
-    if astray := Contents(contents.row, [*contents.slots, *added]).out_of_order:
+    edit.commit([Change(contents.row, added)])
+    if astray := CollectionContents(contents.row, [*contents.slots, *added]).out_of_order:
         log.warning("%s does not climb at %s.", quoted(contents.row.name), listed(astray))
     return added
 
@@ -168,7 +174,7 @@ def _carry_version(row: Collection, shipped: Sequence[Shipped]) -> None:
 
 
 def _places(
-    contents: Contents, shipped: Sequence[Shipped], former: set[tuple[str | None, int, str]]
+    contents: CollectionContents, shipped: Sequence[Shipped], former: set[tuple[str | None, int, str]]
 ) -> list[tuple[Shipped, int]]:
     """Levels without numbers follow those that the ladder has, but for any that it has, or once had."""
     places, on_date = [], Counter[date]()

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.weekdays import is_day_off
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import Listing, Outline
+from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary
 from puzzlefarm_storage.sql import time_of
 from puzzlefarm_storage.tables import Slot
 
@@ -15,7 +15,7 @@ def today_in(bank: Bank, settings: Settings) -> date:
     return datetime.fromtimestamp(time_of(bank), ZoneInfo(settings.time_zone)).date()
 
 
-def days_left(contents: Outline[Slot | Listing], today: date) -> int:
+def days_left(contents: CollectionOutline[Slot | SlotSummary], today: date) -> int:
     """From today up to the first date that lacks a puzzle or has a quarantined one, once it has begun."""
     sound = {slot.date for slot in contents.slots} - {slot.date for slot in contents.quarantined}
     if not contents.slots:

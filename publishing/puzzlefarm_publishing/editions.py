@@ -12,7 +12,7 @@ from puzzlefarm.models import Model
 from puzzlefarm.records import Record
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_publishing.editing.transaction import Desk
+from puzzlefarm_publishing.editing.transaction import CollectionEdit
 from puzzlefarm_publishing.wording import listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import is_past, read_collection, record_in
@@ -34,16 +34,16 @@ class Edition:
 def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
     """Raises `AnswerIsNo` for a quarantined level, or a quarantined date that is not past."""
     contents, today = read_collection(bank, name), today_in(bank, settings)
-    desk, name = Desk(bank, load_game(contents.row.game), settings), contents.row.name
+    edit, name = CollectionEdit(bank, load_game(contents.row.game), settings), contents.row.name
     remedy = f"Run `puzzlefarm repair {shlex.quote(name)}`."
     if blocking := [slot for slot in contents.quarantined if not is_past(slot, today)]:
         raise AnswerIsNo(f"{quoted(name)} has quarantined puzzles: {listed(blocking)}. {remedy}")
-    desk.refuse_unchecked(contents, everything=True)
+    edit.refuse_unchecked(contents, everything=True)
     if astray := contents.out_of_order:
         log.warning("%s does not climb at %s. %s", quoted(name), listed(astray), remedy)
     if withdrawn := contents.quarantined:
         log.warning("These past dates are marked withdrawn: %s.", listed(withdrawn))
-    return Edition(contents.row, desk.game, desk.rules, [_published(slot) for slot in contents.slots])
+    return Edition(contents.row, edit.game, edit.rules, [_published(slot) for slot in contents.slots])
 
 
 def _published(slot: Slot) -> Record:

@@ -7,11 +7,11 @@ from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import days_left, today_in
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import Listing, Outline, read_outlines, use_of
+from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, read_outlines, use_of
 from puzzlefarm_storage.tables import Slot
 
 
-def overview_of(contents: Outline[Slot | Listing], today: date) -> Json:
+def overview_of(contents: CollectionOutline[Slot | SlotSummary], today: date) -> Json:
     row, slots = contents.row, contents.slots
     overview: Json = {
         "name": row.name,

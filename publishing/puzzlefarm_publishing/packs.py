@@ -11,7 +11,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.editions import Edition, edition_of
 from puzzlefarm_publishing.out_file import draft_of
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collection_changes import Overtaken, version_for
+from puzzlefarm_storage.queries.collection_changes import ConcurrentChange, version_for
 
 SCHEMA = "puzzlefarm-pack/1"
 SCHEMA_FILE = Path(__file__).with_name("pack.schema.json")
@@ -44,7 +44,7 @@ def _version(bank: Bank, edition: Edition, puzzles: list[Json]) -> int:
     """It is that of the content, so packs with and without solutions have the same."""
     try:
         return version_for(bank, edition.row, content_digest(edition.rules.to_dict(), puzzles))
-    except Overtaken:
+    except ConcurrentChange:
         raise Unreachable(f"{quoted(edition.row.name)} has just changed. Repeat the command.") from None
 
 

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from puzzlefarm.api import check, hint
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine import outcomes
-from puzzlefarm.engine.maker import Harvest, Maker, maker_for, rebuild
+from puzzlefarm.engine.maker import Maker, SeedOutput, maker_for, rebuild
 from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, parse
@@ -45,8 +45,8 @@ class _Batch:
 
     def __init__(self, maker: Maker, seeds: int) -> None:
         self.maker, self.game = maker, maker.game
-        self.harvests = [maker.harvest(seed) for seed in range(seeds)]
-        self.sound = [harvest.sound for harvest in self.harvests if harvest.sound]
+        self.outputs = [maker.make(seed) for seed in range(seeds)]
+        self.sound = [output.sound for output in self.outputs if output.sound]
 
 
 _Test = Callable[[_Batch], Iterator[str]]
@@ -88,12 +88,12 @@ def _make_batches(game: AnyGame, seeds: int, batches: list[_Batch]) -> Iterator[
 
 
 def _generator_and_check_agree(batch: _Batch) -> Iterator[str]:
-    for seed, harvest in enumerate(batch.harvests):
-        if outcomes.FAILED_CHECK in harvest.rejections:
+    for seed, output in enumerate(batch.outputs):
+        if outcomes.FAILED_CHECK in output.rejections:
             yield f"the puzzle of seed {seed} fails the game's own check or its recipe, or has no score."
-        if not harvest.sound and not harvest.rejections:
+        if not output.sound and not output.rejections:
             yield f"seed {seed} made no try."
-        for name in harvest.rejections:
+        for name in output.rejections:
             if name in (*outcomes.SOUND, outcomes.CRASHED) or not re.fullmatch(r"[a-z0-9-]+", name):
                 yield f"{name!r} cannot name a rejection. Use words of its own, in lower case with hyphens."
     for sound in batch.sound:
@@ -182,16 +182,16 @@ def _same_in_other_processes(game: AnyGame, seeds: int, batches: list[_Batch]) -
             yield f"In another process it failed: {other.stderr.strip().rpartition(chr(10))[2]}"
         digests = json.loads(other.stdout.splitlines()[-1])
         for batch in batches:
-            if digests[batch.maker.definition.name] != digest_of(batch.harvests):
+            if digests[batch.maker.definition.name] != digest_of(batch.outputs):
                 yield (
                     f"Recipe {batch.maker.definition.name} makes other puzzles in another process. Take all "
                     "randomness from the stream, keep no state, and do not depend on the order of a set."
                 )
 
 
-def _backwards(maker: Maker, seeds: int) -> list[Harvest]:
+def _backwards(maker: Maker, seeds: int) -> list[SeedOutput]:
     """In the other order, so that state which leaks from seed to seed shows."""
-    return [maker.harvest(seed) for seed in reversed(range(seeds))][::-1]
+    return [maker.make(seed) for seed in reversed(range(seeds))][::-1]
 
 
 if __name__ == "__main__":

@@ -47,10 +47,10 @@ def _recipes_to_show(game: AnyGame) -> list[str]:
 def _sample(game: AnyGame, recipe: str) -> Record:
     maker = maker_for(game.about.name, recipe)
     for seed in _SEEDS:
-        harvest = maker.harvest(seed)
-        if harvest.sound:
+        output = maker.make(seed)
+        if output.sound:
             break
-    return maker.record_of(seed, harvest)
+    return maker.record_of(seed, output)
 
 
 def _sheet_name(game: AnyGame) -> str:

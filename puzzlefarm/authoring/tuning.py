@@ -148,7 +148,7 @@ def _run_seeds(place: int, seeds: range) -> list[_SeedResult]:
     results = []
     for seed in seeds:
         start = time.process_time()
-        harvest = _makers[place].harvest(seed)
-        score = harvest.sound.record.grade["score"] if harvest.sound else None
-        results.append((harvest.rejections, score, time.process_time() - start))
+        output = _makers[place].make(seed)
+        score = output.sound.record.grade["score"] if output.sound else None
+        results.append((output.rejections, score, time.process_time() - start))
     return results

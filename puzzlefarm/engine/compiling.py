@@ -53,7 +53,7 @@ def compile_whole(name: str) -> str:
     game = load_game(name)
     compile_game(game)
     for recipe in built_in_recipes(game):
-        if sound := maker_for(name, recipe).harvest(0).sound:
+        if sound := maker_for(name, recipe).make(0).sound:
             game.warm_up(sound.puzzle)
     # Any that is still damaged belongs to a kernel that no built-in recipe calls.
     for file in damaged_kernels(game):

@@ -31,7 +31,7 @@ class Sound(NamedTuple):
     solution: Model
 
 
-class Harvest(NamedTuple):
+class SeedOutput(NamedTuple):
     """What one seed gave. Its tries are the rejections, and one more if it made a puzzle."""
 
     rejections: dict[str, int]
@@ -54,11 +54,11 @@ class Maker:
         changed_rules = differences(rules.to_dict(), parse_rules(game, {}).to_dict())
         self._share_suffix = share_suffix(definition, changed_rules)
 
-    def harvest(self, seed: int) -> Harvest:
+    def make(self, seed: int) -> SeedOutput:
         made = self._generate(seed, unnoted)
         return self._finish(seed, made, self._check(seed, made, unnoted), unnoted)
 
-    def harvests(self, seeds: Iterable[int], noting: Noting = unnoted) -> Iterator[list[Harvest]]:
+    def outputs(self, seeds: Iterable[int], noting: Noting = unnoted) -> Iterator[list[SeedOutput]]:
         """The same for many seeds, in order, in batches."""
         for batch in batches_of((seed, self._generate(seed, noting)) for seed in seeds):
             findings = [self._check(seed, made, noting) for seed, made in batch]
@@ -76,12 +76,12 @@ class Maker:
 
     def _finish(
         self, seed: int, made: Made[Model, Model], finding: Finding[Model] | None, noting: Noting
-    ) -> Harvest:
+    ) -> SeedOutput:
         noting(seed)
         game, name = self.game, self.definition.name
         rejections = {outcome: int(count) for outcome, count in made.rejections.items() if count}
         if made.puzzle is None or finding is None:
-            return Harvest(rejections, None)
+            return SeedOutput(rejections, None)
         fault = (
             ", ".join(finding.problems)
             or finding.omission
@@ -91,7 +91,7 @@ class Maker:
             self._failures += 1
             if self._failures <= _MOST_FAILURES_LOGGED:
                 log.error("Seed %d of %s %s failed its own check: %s.", seed, game.about.name, name, fault)
-            return Harvest(rejections | {outcomes.FAILED_CHECK: 1}, None)
+            return SeedOutput(rejections | {outcomes.FAILED_CHECK: 1}, None)
         puzzle = made.puzzle.to_dict()
         id_ = puzzle_id(game.about.name, puzzle)
         record = Record(
@@ -107,23 +107,23 @@ class Maker:
         )
         if made.off_level:
             outcomes.add(rejections, {outcomes.OFF_LEVEL: 1})
-            return Harvest(rejections, None, record)
-        return Harvest(rejections, Sound(record, made.puzzle, finding.solution))
+            return SeedOutput(rejections, None, record)
+        return SeedOutput(rejections, Sound(record, made.puzzle, finding.solution))
 
     def record(self, seed: int) -> Record:
-        return self.record_of(seed, self.harvest(seed))
+        return self.record_of(seed, self.make(seed))
 
-    def record_of(self, seed: int, harvest: Harvest) -> Record:
-        if harvest.off_level:
+    def record_of(self, seed: int, output: SeedOutput) -> Record:
+        if output.off_level:
             log.warning("Seed %d missed its level. This is the closest puzzle that it made.", seed)
-            return harvest.off_level
-        if harvest.sound is None:
+            return output.off_level
+        if output.sound is None:
             raise AnswerIsNo(
                 f"Seed {seed} of {quoted(self.definition.name)} made no {self.game.about.noun} in "
-                f"{sum(harvest.rejections.values()):,} tries, most of them "
-                f"{outcomes.commonest_rejection(harvest.rejections)}. Loosen the recipe, or try other seeds."
+                f"{sum(output.rejections.values()):,} tries, most of them "
+                f"{outcomes.commonest_rejection(output.rejections)}. Loosen the recipe, or try other seeds."
             )
-        return harvest.sound.record
+        return output.sound.record
 
     def share_code(self, seed: int, id_: str) -> str:
         return share_stem(self.game.about.name, self.definition.name, seed, id_) + self._share_suffix

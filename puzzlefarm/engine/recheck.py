@@ -191,7 +191,7 @@ class Rechecker:
         if maker is None or stored.seed is None:
             differs = stored.problems == WRONG_SEED
         else:
-            sound = maker.harvest(stored.seed).sound
+            sound = maker.make(stored.seed).sound
             differs = sound is None or sound.record.id != stored.id
         if differs:
             raise _Broken(WRONG_SEED, f"Seed {stored.seed} makes another puzzle, so its share code is false.")

@@ -10,7 +10,7 @@ from statistics import mean
 
 from puzzlefarm.engine.compile_marks import one_compiler
 from puzzlefarm.engine.dedupe import candidate_of, warm_up
-from puzzlefarm.engine.maker import Harvest, Maker
+from puzzlefarm.engine.maker import Maker, SeedOutput
 from puzzlefarm.engine.outcomes import CRASHED
 
 log = logging.getLogger(__name__)
@@ -29,37 +29,37 @@ class Sample:
 
 def take_sample(maker: Maker) -> Sample:
     """Make the signature's seeds. It leaves compiled all that making and admitting this recipe need."""
-    harvests: list[Harvest] = []
+    outputs: list[SeedOutput] = []
     seconds: list[float] = []
     with one_compiler(maker.game, maker.definition.base):
         for seed in _SEEDS:
             start = time.process_time()
-            harvests.append(_harvest_or_crash(maker, seed))
+            outputs.append(_make_or_crash(maker, seed))
             seconds.append(time.process_time() - start)
-            if sum(sum(harvest.rejections.values()) for harvest in harvests) >= _ENOUGH_TRIES:
+            if sum(sum(output.rejections.values()) for output in outputs) >= _ENOUGH_TRIES:
                 break
-        if sound := next((harvest.sound for harvest in harvests if harvest.sound), None):
+        if sound := next((output.sound for output in outputs if output.sound), None):
             warm_up(maker.game, maker.rules, candidate_of(maker.game, sound))
-    signature = _digest([maker.game.about.name, asdict(maker.definition), digest_of(harvests)])
+    signature = _digest([maker.game.about.name, asdict(maker.definition), digest_of(outputs)])
     # The first seed pays for loading the kernels.
     return Sample(signature, mean(seconds[1:] or seconds))
 
 
-def _harvest_or_crash(maker: Maker, seed: int) -> Harvest:
+def _make_or_crash(maker: Maker, seed: int) -> SeedOutput:
     """A game that raises an error on some seeds can still be run, and those are then counted as crashed."""
     try:
-        return maker.harvest(seed)
+        return maker.make(seed)
     except Exception as error:
         log.error("Seed %d of %s raised %r.", seed, maker.definition.name, error)
-        return Harvest({CRASHED: 1}, None)
+        return SeedOutput({CRASHED: 1}, None)
 
 
-def digest_of(harvests: Iterable[Harvest]) -> str:
+def digest_of(outputs: Iterable[SeedOutput]) -> str:
     """A hash of all that two machines must agree on."""
     parts: list[object] = []
-    for harvest in harvests:
-        record = harvest.sound.record if harvest.sound else harvest.off_level
-        parts += [harvest.rejections, record and [record.puzzle, record.solution, record.grade]]
+    for output in outputs:
+        record = output.sound.record if output.sound else output.off_level
+        parts += [output.rejections, record and [record.puzzle, record.solution, record.grade]]
     return _digest(parts)
 
 

@@ -7,7 +7,7 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.formats import Fit
 from puzzlefarm.reading.entries import Entry
 from puzzlefarm.reading.recognition import Forms
-from puzzlefarm.reading.rows import BLANK, MOST_FILLED_SQUARES, MOST_SQUARES, Row
+from puzzlefarm.reading.rows import BLANK, MOST_FILLED_SQUARES, MOST_SQUARES, GridRow
 
 _LONGEST_SIDE = 32
 """A larger grid is not solved to find its end."""
@@ -18,11 +18,11 @@ LOOK_AHEAD = 2 * _LONGEST_SIDE
 class _Doubt(Exception):
     """A grid could end with either of two rows."""
 
-    def __init__(self, sooner: Row, later: Row) -> None:
+    def __init__(self, sooner: GridRow, later: GridRow) -> None:
         self.sooner, self.later = sooner, later
 
 
-def first_grid(rows: Sequence[Row], forms: Forms, follows_grid: bool) -> tuple[Entry | None, int]:
+def first_grid(rows: Sequence[GridRow], forms: Forms, follows_grid: bool) -> tuple[Entry | None, int]:
     """The grid that the rows start with, and how many of them it takes."""
     empty = len(list(takewhile(lambda row: row.is_empty, rows)))
     if empty == len(rows):
@@ -49,7 +49,7 @@ def first_grid(rows: Sequence[Row], forms: Forms, follows_grid: bool) -> tuple[E
     return _entry(grids[skipped], forms), skipped + len(grids[skipped])
 
 
-def _likeliest(rows: Sequence[Row], forms: Forms) -> Sequence[Row]:
+def _likeliest(rows: Sequence[GridRow], forms: Forms) -> Sequence[GridRow]:
     """Blank lines part grids, but may also lie within one, or be missing between two."""
     paragraph = _paragraph(rows)
     side = _usual_width(paragraph)
@@ -64,7 +64,7 @@ def _likeliest(rows: Sequence[Row], forms: Forms) -> Sequence[Row]:
     return square if alone < Fit.LIKELY and joined >= needed else paragraph
 
 
-def _first_of_several(paragraph: Sequence[Row], side: int, forms: Forms) -> Sequence[Row] | None:
+def _first_of_several(paragraph: Sequence[GridRow], side: int, forms: Forms) -> Sequence[GridRow] | None:
     """Where a grid could end in several places, solving tells which it does."""
     ends = _possible_ends(paragraph, side)
     if len(ends) == 1:
@@ -83,12 +83,12 @@ def _first_of_several(paragraph: Sequence[Row], side: int, forms: Forms) -> Sequ
     return paragraph[:side] if is_square else None
 
 
-def _starts_with_grid(rows: Sequence[Row], side: int, forms: Forms) -> bool:
+def _starts_with_grid(rows: Sequence[GridRow], side: int, forms: Forms) -> bool:
     rest = list(dropwhile(lambda row: row.is_empty, rows))
     return not rest or any(_is_solved(rest[:end], forms) for end in _possible_ends(rest, side))
 
 
-def _possible_ends(rows: Sequence[Row], side: int) -> list[int]:
+def _possible_ends(rows: Sequence[GridRow], side: int) -> list[int]:
     """Where it is square, at each empty row of a sheet, and with the last row."""
     after = rows[side:]
     may_be_square = side > 1 and (len(after) >= side or not after or after[0].is_empty or _ragged(rows))
@@ -96,43 +96,43 @@ def _possible_ends(rows: Sequence[Row], side: int) -> list[int]:
     return list(dict.fromkeys([side] * bool(may_be_square and len(rows) >= side) + empty + [len(rows)]))
 
 
-def _is_solved(rows: Sequence[Row], forms: Forms) -> bool:
+def _is_solved(rows: Sequence[GridRow], forms: Forms) -> bool:
     if not 2 <= len(rows) <= _LONGEST_SIDE or len(rows[0].squares) > _LONGEST_SIDE or _ragged(rows):
         return False
     return forms.is_sound_grid(_text(rows))
 
 
-def _spacing(rows: Sequence[Row]) -> int:
+def _spacing(rows: Sequence[GridRow]) -> int:
     """Some files have a blank line after every line."""
     return min((row.gap for row in rows[1:5]), default=0)
 
 
-def _paragraph(rows: Sequence[Row]) -> Sequence[Row]:
+def _paragraph(rows: Sequence[GridRow]) -> Sequence[GridRow]:
     spacing = _spacing(rows)
     return [rows[0], *takewhile(lambda row: row.gap <= spacing, rows[1:])]
 
 
-def _usual_width(rows: Sequence[Row]) -> int:
+def _usual_width(rows: Sequence[GridRow]) -> int:
     widths = [len(row.squares) for row in rows[:5]]
     return max(widths, key=widths.count)
 
 
-def _text(rows: Sequence[Row]) -> str:
+def _text(rows: Sequence[GridRow]) -> str:
     return "\n".join([row.squares for row in rows])
 
 
-def _ragged(rows: Sequence[Row]) -> Row | None:
+def _ragged(rows: Sequence[GridRow]) -> GridRow | None:
     width = _usual_width(rows)
     return next((row for row in rows if len(row.squares) != width), None)
 
 
-def _fit(rows: Sequence[Row], forms: Forms) -> Fit:
+def _fit(rows: Sequence[GridRow], forms: Forms) -> Fit:
     if len(rows) < 2 or _ragged(rows) or any(row.is_too_long for row in rows):
         return Fit.NONE
     return forms.best(_text(rows))[0]
 
 
-def _less_margins(rows: Sequence[Row], forms: Forms) -> str:
+def _less_margins(rows: Sequence[GridRow], forms: Forms) -> str:
     """A sheet may have empty columns beside its grid."""
     text, side = _text(rows), len(rows)
     if forms.best(text)[0] > Fit.FAINT or any(BLANK in row.text for row in rows):
@@ -146,7 +146,7 @@ def _less_margins(rows: Sequence[Row], forms: Forms) -> str:
     return next((square for square in squares if forms.best(square)[0] is Fit.LIKELY), text)
 
 
-def _entry(rows: Sequence[Row], forms: Forms) -> Entry:
+def _entry(rows: Sequence[GridRow], forms: Forms) -> Entry:
     line = rows[0].line
     if odd := _ragged(rows):
         usual = _usual_width(rows)

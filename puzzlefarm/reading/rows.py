@@ -24,7 +24,7 @@ _LABEL = re.compile(
 
 
 @dataclass(frozen=True)
-class Row:
+class GridRow:
     line: int
     text: str
     """As it stands in the file."""

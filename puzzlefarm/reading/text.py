@@ -9,7 +9,7 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.reading.entries import LONGEST_RECORD, TOO_LONG, Entry
 from puzzlefarm.reading.grids import LOOK_AHEAD, first_grid
 from puzzlefarm.reading.recognition import Forms
-from puzzlefarm.reading.rows import Row, is_rule, squares_of
+from puzzlefarm.reading.rows import GridRow, is_rule, squares_of
 from puzzlefarm.reading.tables import Header, record_in_line
 
 log = logging.getLogger(__name__)
@@ -30,10 +30,10 @@ class TextReader:
     def __init__(self, forms: Forms) -> None:
         self._forms = forms
         self._header: Header | None = None
-        self._rows: list[Row] = []
-        self._undecided: Row | None = None
+        self._rows: list[GridRow] = []
+        self._undecided: GridRow | None = None
         """A line of letters: the next line shows whether it is a title or a row."""
-        self._titles: list[Row] = []
+        self._titles: list[GridRow] = []
         self._unclosed: list[tuple[int, str]] = []
         """The lines of a table's row, while a quoted cell is open."""
         self._last: object = None
@@ -117,7 +117,7 @@ class TextReader:
             elif _is_cipher(text):
                 yield from self._whole(Entry(line, fault=self._forms.why_unknown(text.strip())))
             else:
-                yield from self._add(Row(line, text, squares, self._gap))
+                yield from self._add(GridRow(line, text, squares, self._gap))
         self._gap = 0
 
     def _is_comment(self, text: str) -> bool:
@@ -134,14 +134,14 @@ class TextReader:
         self._at_top = self._after_grid = False
         yield entry
 
-    def _add(self, row: Row) -> Iterator[Entry]:
+    def _add(self, row: GridRow) -> Iterator[Entry]:
         yield from self._decide(row)
         if row.is_wordy or (row.is_label and (row.gap or not self._rows)):
             self._undecided = row
         else:
             yield from self._add_row(row)
 
-    def _decide(self, below: Row | None) -> Iterator[Entry]:
+    def _decide(self, below: GridRow | None) -> Iterator[Entry]:
         row, self._undecided = self._undecided, None
         if row is None:
             return
@@ -154,7 +154,7 @@ class TextReader:
             if len(self._titles) > _MOST_TITLE_LINES:
                 yield from self._end_titles(allowed=False)
 
-    def _add_row(self, row: Row) -> Iterator[Entry]:
+    def _add_row(self, row: GridRow) -> Iterator[Entry]:
         self._rows.append(row)
         if len(self._rows) > LOOK_AHEAD:
             yield from self._take_grid()
@@ -192,7 +192,7 @@ def _is_cipher(text: str) -> bool:
     return bool(re.search(rf"[^\W_]{{{_LONGEST_WORD}}}", text))
 
 
-def _is_among_its_like(row: Row, above: Row | None, below: Row | None) -> bool:
+def _is_among_its_like(row: GridRow, above: GridRow | None, below: GridRow | None) -> bool:
     """Whether a line that may be a title is a row, sound or damaged, of the grid beside it."""
     width = len(row.squares)
     if not row.is_wordy:

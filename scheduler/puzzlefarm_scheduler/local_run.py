@@ -12,7 +12,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs import worker_registry
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, stop_if_active
 from puzzlefarm_jobs.generation.stop_rules import Ending
-from puzzlefarm_jobs.reports.jobs import Report, read_report
+from puzzlefarm_jobs.reports.jobs import JobReport, read_report
 from puzzlefarm_scheduler.loop import Local, Scheduler
 from puzzlefarm_storage.bank import Bank, DiskFault
 from puzzlefarm_storage.tables import JobState, WorkerRow
@@ -58,7 +58,7 @@ def local_farm(
         def advance() -> None:
             worker.check()
             done = worker.tasks_done
-            with worker.watch.fault.noting():
+            with worker.supervisor.fault.noting():
                 has_started_work = scheduler.make_round()
             if not has_started_work:
                 _wait_for_a_task(worker, done)
@@ -75,8 +75,8 @@ def _wait_for_a_task(worker: Worker, done: int) -> None:
 
 
 def run_job(
-    bank: Bank, settings: Settings, sender: Sender, job_id: int, show: Callable[[Report], None]
-) -> Report:
+    bank: Bank, settings: Settings, sender: Sender, job_id: int, show: Callable[[JobReport], None]
+) -> JobReport:
     """Work until the job is no longer active. If that is cut short, the job is left paused."""
     report = read_report(bank, job_id)
     if report.job.state not in ACTIVE:
@@ -85,7 +85,7 @@ def run_job(
     try:
         with local_farm(bank, settings, sender, row) as advance:
             while report.job.state in ACTIVE:
-                with outages.ridden_out(DiskFault):
+                with outages.retrying(DiskFault):
                     advance()
                     report = read_report(bank, job_id)
                     _fail_if_unservable(bank, row, report)
@@ -97,7 +97,7 @@ def run_job(
     return report
 
 
-def _fail_if_unservable(bank: Bank, worker: WorkerRow, report: Report) -> None:
+def _fail_if_unservable(bank: Bank, worker: WorkerRow, report: JobReport) -> None:
     if report.job.state == JobState.QUEUED:
         proof = worker_registry.read_proof(bank, worker.name, report.job.signature)
         if proof is not None and not proof.matches:

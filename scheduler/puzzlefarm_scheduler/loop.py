@@ -14,8 +14,14 @@ from math import inf
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
 from puzzlefarm_jobs.reports.hold_ups import place_in_line
-from puzzlefarm_jobs.reports.jobs import Report
-from puzzlefarm_jobs.scheduling import Floor, Piece, floor_of, give_reverification_its_turn, give_turn
+from puzzlefarm_jobs.reports.jobs import JobReport
+from puzzlefarm_jobs.scheduling import (
+    RangeInfo,
+    SchedulingSnapshot,
+    reclaim_and_load,
+    start_queued_job,
+    start_queued_reverification,
+)
 from puzzlefarm_scheduler.fair_share import Demand, Sharer
 from puzzlefarm_scheduler.range_sizing import CheckCutter, Cutter
 from puzzlefarm_storage.bank import Bank
@@ -83,20 +89,20 @@ class Scheduler:
     def make_round(self) -> bool:
         """True if it gave work its turn, whose first ranges the next round sends."""
         self.pause = min(self.pause * 1.4, _LONGEST_PAUSE)
-        with floor_of(self._bank) as floor:
-            if floor is None:
+        with reclaim_and_load(self._bank) as snapshot:
+            if snapshot is None:
                 return False
-            round_ = _Round(floor, self._settings, self.reminders, self._local)
-            sent = floor.send(self._sharer.share(round_.demands, floor.pieces), self._claim_seconds)
+            round_ = _Round(snapshot, self._settings, self.reminders, self._local)
+            sent = snapshot.send(self._sharer.share(round_.demands, snapshot.ranges), self._claim_seconds)
         self.reminders.forget_the_rest()
         # Only now, as a worker must find a range committed when its message comes.
-        queues = {worker.name: worker.queue for worker in floor.workers}
+        queues = {worker.name: worker.queue for worker in snapshot.workers}
         messages = [Message(queues[one.worker], task_for(one.kind), (one.id, one.owner)) for one in sent]
         if messages := round_.messages + messages:
             self._sender.send(messages)
         patience = self._settings.lease_seconds
-        started = [give_turn(self._bank, job.id, patience) for job in _due_a_turn(round_.servable)]
-        started += [give_reverification_its_turn(self._bank, one.id) for one in round_.ready_to_reverify]
+        started = [start_queued_job(self._bank, job.id, patience) for job in _due_a_turn(round_.servable)]
+        started += [start_queued_reverification(self._bank, one.id) for one in round_.ready_to_reverify]
         if messages or any(started):
             self.pause = _SHORTEST_PAUSE
         return any(started)
@@ -105,41 +111,43 @@ class Scheduler:
 class _Round:
     """Looks over the floor: what wants workers, and which other messages are due."""
 
-    def __init__(self, floor: Floor, settings: Settings, reminders: Reminders, local: Local | None) -> None:
+    def __init__(
+        self, snapshot: SchedulingSnapshot, settings: Settings, reminders: Reminders, local: Local | None
+    ) -> None:
         self.demands: list[Demand] = []
         self.messages: list[Message] = []
         self.servable: list[Job] = []
         self.ready_to_reverify: list[Reverification] = []
-        self._floor, self._settings, self._reminders = floor, settings, reminders
+        self._floor, self._settings, self._reminders = snapshot, settings, reminders
         self._workers = [
-            one for one in floor.workers if (one.name == local.worker.name if local else not one.local)
+            one for one in snapshot.workers if (one.name == local.worker.name if local else not one.local)
         ]
-        self._pieces: dict[tuple[str, int], list[Piece]] = defaultdict(list)
-        for piece in floor.pieces:
-            self._pieces[piece.kind, piece.owner].append(piece)
+        self._pieces: dict[tuple[str, int], list[RangeInfo]] = defaultdict(list)
+        for range_info in snapshot.ranges:
+            self._pieces[range_info.kind, range_info.owner].append(range_info)
 
-        floor.drop(_unwanted(floor))
-        for report in floor.reports:
+        snapshot.drop(_unwanted(snapshot))
+        for report in snapshot.reports:
             if not local or report.job.id == local.worker.job:
                 self._look_at_job(report)
-        for reverification in floor.reverifications:
+        for reverification in snapshot.reverifications:
             if reverification.fingerprint and (not local or reverification.id in local.reverifications):
                 self._look_at_reverification(reverification, reverification.fingerprint)
 
-    def _look_at_job(self, report: Report) -> None:
+    def _look_at_job(self, report: JobReport) -> None:
         job = report.job
         able = self._able(job.signature, PROVE, job.id)
         if able and job.state in ACTIVE:
             self.servable.append(job)
         if able and job.state == JobState.RUNNING:
-            pieces = self._pieces[RangeKind.GENERATE, job.id]
+            ranges = self._pieces[RangeKind.GENERATE, job.id]
             cores = sum(
                 one.cores for one in self._floor.workers if self._floor.proofs.get((one.name, job.signature))
             )
-            cutter = Cutter(report, pieces, partial(self._floor.undone, job), cores, self._settings)
-            self.demands.append(Demand(job.id, job.priority, pieces, able, cutter.next_piece))
+            cutter = Cutter(report, ranges, partial(self._floor.undone, job), cores, self._settings)
+            self.demands.append(Demand(job.id, job.priority, ranges, able, cutter.next_range))
             # Whoever stages a range admits it. This is for when that worker died in between.
-            if pieces and pieces[0].state == RangeState.STAGED and self._reminders.is_due(pieces[0].id):
+            if ranges and ranges[0].state == RangeState.STAGED and self._reminders.is_due(ranges[0].id):
                 self.messages.append(Message(random.choice(able).queue, ADMIT, (job.id,)))
         for audit in self._pieces[RangeKind.AUDIT, job.id]:
             if audit.state == RangeState.WAITING:
@@ -153,9 +161,9 @@ class _Round:
     def _look_at_reverification(self, row: Reverification, fingerprint: str) -> None:
         able = self._able(fingerprint, PROVE_RULES, row.id)
         if able and row.state == ReverificationState.RUNNING:
-            pieces = [piece for kind in KINDS for piece in self._pieces[kind, row.id]]
-            cutter = CheckCutter(row, pieces, self._settings)
-            self.demands.append(Demand((KINDS, row.id), _ABOVE_ANY_JOB, pieces, able, cutter.next_piece))
+            ranges = [range_info for kind in KINDS for range_info in self._pieces[kind, row.id]]
+            cutter = CheckCutter(row, ranges, self._settings)
+            self.demands.append(Demand((KINDS, row.id), _ABOVE_ANY_JOB, ranges, able, cutter.next_range))
         elif able and all(
             one.state != ReverificationState.RUNNING
             for one in self._floor.reverifications
@@ -174,15 +182,19 @@ class _Round:
         return [worker for worker in self._workers if proofs.get((worker.name, signature))]
 
 
-def _unwanted(floor: Floor) -> list[Piece]:
+def _unwanted(snapshot: SchedulingSnapshot) -> list[RangeInfo]:
     """Ranges whose owner has stopped, and the oldest of too many audits."""
     owners = {
-        (RangeKind.GENERATE.value, one.job.id) for one in floor.reports if one.job.state == JobState.RUNNING
+        (RangeKind.GENERATE.value, one.job.id)
+        for one in snapshot.reports
+        if one.job.state == JobState.RUNNING
     }
-    owners |= {(kind.value, one.id) for one in floor.reverifications for kind in KINDS}
-    audits = sorted((one for one in floor.pieces if one.kind == RangeKind.AUDIT), key=lambda one: one.id or 0)
+    owners |= {(kind.value, one.id) for one in snapshot.reverifications for kind in KINDS}
+    audits = sorted(
+        (one for one in snapshot.ranges if one.kind == RangeKind.AUDIT), key=lambda one: one.id or 0
+    )
     orphans = [
-        one for one in floor.pieces if one.kind != RangeKind.AUDIT and (one.kind, one.owner) not in owners
+        one for one in snapshot.ranges if one.kind != RangeKind.AUDIT and (one.kind, one.owner) not in owners
     ]
     return orphans + audits[:-_MOST_AUDITS]
 

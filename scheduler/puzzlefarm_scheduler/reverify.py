@@ -74,7 +74,7 @@ def _follow(
 ) -> list[ReverificationReport]:
     outages = Outages()
     while True:
-        with outages.ridden_out(DiskFault):
+        with outages.retrying(DiskFault):
             rows = [read_reverification(bank, one) for one in ids]
             show(with_hold_ups(bank, rows))
             if all(row.ended_at for row in rows):

@@ -27,7 +27,7 @@ def run_scheduler(settings: Settings, stop: threading.Event) -> None:
         scheduler, outages, chores_due = Scheduler(bank, settings, sender), Outages(stop), 0.0
         nightly, fault = Nightly(bank, settings), RecentFault(settings)
         while not stop.wait(scheduler.pause):
-            with outages.ridden_out(), fault.noting():
+            with outages.retrying(), fault.noting():
                 if time.monotonic() > chores_due:
                     chores_due = time.monotonic() + settings.lease_seconds / 5
                     scheduler_heartbeat(bank, settings.lease_seconds, sender.name, fault.to_dict())
@@ -42,7 +42,7 @@ def _ping_workers(bank: Bank, sender: Sender) -> None:
     sender.check()
     workers = [one for one in read_workers(bank) if one.is_present and not one.row.local]
     for worker in workers:
-        if worker.is_deaf:
+        if worker.misses_pings:
             # Nobody reads its queue, which would otherwise grow without end.
             sender.purge(worker.row.queue)
     sender.send(Message(one.row.queue, PING, ()) for one in workers)

@@ -13,7 +13,7 @@ from puzzlefarm.recipes import define
 from puzzlefarm.seeds import SEED_LIMIT, parse_range
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.lifecycle import Quota, submit_job
-from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reports.status import read_status
 from puzzlefarm_storage import schema
 from puzzlefarm_storage.bank import Bank, NoBank
@@ -58,11 +58,11 @@ class Submission:
         return submit_job(bank, maker, take_sample(maker), self._quota, self._settings)
 
 
-def wait_for_job(bank: Bank, job_id: int, show: Callable[[Report], None]) -> Report:
+def wait_for_job(bank: Bank, job_id: int, show: Callable[[JobReport], None]) -> JobReport:
     """Follow a job on the standing farm until it ends, through pauses and outages."""
     outages = Outages()
     while True:
-        with outages.ridden_out():
+        with outages.retrying():
             (report,) = read_status(bank, job_id).jobs
             show(report)
             if report.has_ended:

@@ -10,7 +10,7 @@ from puzzlefarm.files.drafts import draft_beside
 from puzzlefarm_storage.bank import Bank, NoBank
 from puzzlefarm_storage.schema import check_pages, open_backup, open_bank
 from puzzlefarm_storage.sql import insert_rows
-from puzzlefarm_storage.tables import Row
+from puzzlefarm_storage.tables import BankModel
 
 _PAGE = 5000
 _OF_RUNNING_PROCESSES = {"proofs", "schedulers"}
@@ -54,11 +54,11 @@ def restore(file: Path, url: str) -> tuple[str, Counts]:
 
 
 def _copy(source: Bank, target: Bank) -> Counts:
-    tables = Row.metadata.sorted_tables
+    tables = BankModel.metadata.sorted_tables
     with source.snapshot() as reading, target.writing(patient=True) as writing:
         if not target.file:
             writing.connection().execute(text("LOCK TABLE games"))
-        if writing.connection().execute(select(Row.metadata.tables["games"])).first():
+        if writing.connection().execute(select(BankModel.metadata.tables["games"])).first():
             raise BadInput(f"{target.name} holds puzzles or jobs already. Restore into an empty database.")
         for table in reversed(tables):
             writing.connection().execute(table.delete())

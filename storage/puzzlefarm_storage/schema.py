@@ -12,7 +12,7 @@ from puzzlefarm import __version__
 from puzzlefarm.errors import BadInput
 from puzzlefarm_storage.bank import Bank, NoBank
 from puzzlefarm_storage.database_faults import OTHER_ENCODING
-from puzzlefarm_storage.tables import Row
+from puzzlefarm_storage.tables import BankModel
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -117,7 +117,7 @@ def schema_differences(bank: Bank) -> list[str]:
     from alembic.migration import MigrationContext
 
     with bank.reading() as session:
-        changes = compare_metadata(MigrationContext.configure(session.connection()), Row.metadata)
+        changes = compare_metadata(MigrationContext.configure(session.connection()), BankModel.metadata)
     # Tables and indexes that an operator has added do no harm.
     changes = [change[0] if isinstance(change, list) else change for change in changes]
     return [

@@ -15,7 +15,7 @@ from sqlalchemy.sql.functions import FunctionElement
 from sqlmodel import Session
 
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.tables import Row
+from puzzlefarm_storage.tables import BankModel
 
 
 def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
@@ -34,7 +34,7 @@ def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: li
             copy.write_row(row)
 
 
-def insert_unless_there(session: Session, row: Row) -> bool:
+def insert_unless_there(session: Session, row: BankModel) -> bool:
     """Safe when several processes add a row with one key at once. True for the one that did."""
     dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
     statement = dialect.insert(type(row)).values(row.model_dump()).on_conflict_do_nothing()

@@ -28,7 +28,7 @@ def _serial() -> Any:
     return _column(_SERIAL, None, primary_key=True)
 
 
-class Row(SQLModel, registry=registry(metadata=MetaData())):
+class BankModel(SQLModel, registry=registry(metadata=MetaData())):
     """Keeps these tables apart from those of a program that uses SQLModel too."""
 
 
@@ -82,7 +82,7 @@ class CollectionKind(StrEnum):
     CALENDAR = "calendar"
 
 
-class GameRow(Row, table=True):
+class GameRow(BankModel, table=True):
     """Locked first by every transaction that changes the game's puzzles or jobs."""
 
     __tablename__ = "games"
@@ -108,7 +108,7 @@ class GameRow(Row, table=True):
     """The mark: its puzzles up to that number were last checked under this rules fingerprint."""
 
 
-class Tally(Row, table=True):
+class Tally(BankModel, table=True):
     """One recipe's running totals, so that nothing has to count rows."""
 
     __tablename__ = "tallies"
@@ -133,7 +133,7 @@ class Tally(Row, table=True):
     """Live puzzles by score, to three significant figures."""
 
 
-class Job(Row, table=True):
+class Job(BankModel, table=True):
     __tablename__ = "jobs"
     __table_args__ = _NEVER_REUSE_IDS
 
@@ -183,7 +183,7 @@ class Job(Row, table=True):
     """When it last started, ended or had seeds admitted."""
 
 
-class DoneSeeds(Row, table=True):
+class DoneSeeds(BankModel, table=True):
     """Seeds that have been counted. Spans of one signature never overlap or touch."""
 
     __tablename__ = "done_seeds"
@@ -193,7 +193,7 @@ class DoneSeeds(Row, table=True):
     last: int = _column(BigInteger)
 
 
-class Range(Row, table=True):
+class Range(BankModel, table=True):
     """A piece of work with its lease. The row goes when its results are taken in."""
 
     __tablename__ = "ranges"
@@ -219,7 +219,7 @@ class Range(Row, table=True):
     expected: str | None = _column(Text, None)
 
 
-class _RecordRow(Row):
+class _RecordRow(BankModel):
     """A record, with what admission and re-verification know of it."""
 
     id: str = _column(Text, index=True)
@@ -265,7 +265,7 @@ class Puzzle(_RecordRow, table=True):
     state: str = _column(Text, PuzzleState.LIVE)
 
 
-class WorkerRow(Row, table=True):
+class WorkerRow(BankModel, table=True):
     __tablename__ = "workers"
 
     name: str = _column(Text, primary_key=True)
@@ -295,7 +295,7 @@ class WorkerRow(Row, table=True):
     """The `kind`, `cause` and `remedy` of a `ServiceFault` that it has met lately."""
 
 
-class Proof(Row, table=True):
+class Proof(BankModel, table=True):
     """Whether a worker's code reproduces a signature."""
 
     __tablename__ = "proofs"
@@ -306,7 +306,7 @@ class Proof(Row, table=True):
     cause: str | None = _column(Text, None)
 
 
-class SchedulerRow(Row, table=True):
+class SchedulerRow(BankModel, table=True):
     """Only tells people that a scheduler runs. Scheduling does not depend on it."""
 
     __tablename__ = "schedulers"
@@ -321,7 +321,7 @@ class SchedulerRow(Row, table=True):
     """As a worker's."""
 
 
-class Disagreement(Row, table=True):
+class Disagreement(BankModel, table=True):
     """Two workers made different things of the same seeds."""
 
     __tablename__ = "disagreements"
@@ -338,7 +338,7 @@ class Disagreement(Row, table=True):
     """Until an operator blocks or releases one of the two."""
 
 
-class Reverification(Row, table=True):
+class Reverification(BankModel, table=True):
     """One game's puzzles being checked again."""
 
     __tablename__ = "reverifications"
@@ -370,7 +370,7 @@ class Reverification(Row, table=True):
     ended_at: float | None = _column(Double, None)
 
 
-class RecheckRow(Row, table=True):
+class RecheckRow(BankModel, table=True):
     """A `puzzlefarm.engine.recheck.Recheck`. There is none for a puzzle that was found all as stored."""
 
     __tablename__ = "rechecks"
@@ -392,7 +392,7 @@ class RecheckRow(Row, table=True):
     applied_at: float | None = _column(Double, None)
 
 
-class Night(Row, table=True):
+class Night(BankModel, table=True):
     """A date whose re-verification has been started."""
 
     __tablename__ = "nights"
@@ -400,7 +400,7 @@ class Night(Row, table=True):
     date: str = _column(Text, primary_key=True)
 
 
-class Collection(Row, table=True):
+class Collection(BankModel, table=True):
     """A ladder or a calendar. It changes only under its game's lock."""
 
     __tablename__ = "collections"
@@ -437,7 +437,7 @@ class Slot(_RecordRow, table=True):
     """When it was replaced. Its record can still be shown."""
 
 
-class Veto(Row, table=True):
+class Veto(BankModel, table=True):
     """A puzzle that no collection may hold, nor any duplicate of it."""
 
     __tablename__ = "vetoes"

@@ -30,7 +30,7 @@ game = load_game("seiche")
 compile_game(game)
 with event.install_recorder("numba:compile") as compiles:
     for recipe in built_in_recipes(game):
-        maker_for("seiche", recipe).harvest(0)
+        maker_for("seiche", recipe).make(0)
 print(len(compiles.buffer))
 """
 

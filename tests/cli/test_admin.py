@@ -3,7 +3,7 @@ from sqlalchemy import select, text
 
 from puzzlefarm_jobs.worker_orders import block_worker
 from puzzlefarm_storage.schema import open_bank
-from puzzlefarm_storage.tables import Row
+from puzzlefarm_storage.tables import BankModel
 from tests.by_hand import HandFarm
 from tests.servers import PASSWORD, free_port
 from tests.shell import counts_of
@@ -104,7 +104,9 @@ def test_doctor_makes_no_bank(run):
 
 def contents(bank):
     with bank.reading() as session:
-        tables = (table for table in Row.metadata.sorted_tables if table.name not in ("workers", "proofs"))
+        tables = (
+            table for table in BankModel.metadata.sorted_tables if table.name not in ("workers", "proofs")
+        )
         return {
             table.name: session.connection().execute(select(table).order_by(*table.primary_key)).all()
             for table in tables

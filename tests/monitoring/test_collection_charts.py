@@ -6,15 +6,17 @@ from puzzlefarm_monitoring.page.calendar_charts import grids_of
 from puzzlefarm_monitoring.page.ladder_charts import BOTTOM, TOP, ScoreAxis, climb_of
 from puzzlefarm_monitoring.upkeep import upkeep_of
 from puzzlefarm_publishing.calendars.weekdays import plan_of, week_of
-from puzzlefarm_storage.queries.collections import Listing, Outline
+from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary
 from puzzlefarm_storage.tables import Collection
 
 TODAY = date(2027, 1, 6)
-ENTRY = Listing("main", None, 1, None, None, "plenty", 0.0, None, "")
+ENTRY = SlotSummary("main", None, 1, None, None, "plenty", 0.0, None, "")
 
 
 def upkeep(kind, entries, **plan):
-    return upkeep_of(Outline(Collection(name="main", game="sums", kind=kind, plan=plan), entries), TODAY)
+    return upkeep_of(
+        CollectionOutline(Collection(name="main", game="sums", kind=kind, plan=plan), entries), TODAY
+    )
 
 
 def test_the_climb_between_jumps_of_100_000_stays_visible():

@@ -9,10 +9,10 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.build import build_calendar, dates_from
 from puzzlefarm_publishing.calendars.weekdays import week_of
 from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_publishing.editing.transaction import at_desk
+from puzzlefarm_publishing.editing.transaction import run_edit
 from puzzlefarm_publishing.ladders.build import build_ladder
 from puzzlefarm_publishing.ladders.plan import Plan
-from puzzlefarm_publishing.repair.options import Leeway
+from puzzlefarm_publishing.repair.options import RepairOptions
 from puzzlefarm_publishing.repair.run import repair_collections
 from puzzlefarm_storage.queries.collections import read_collection, record_in
 from puzzlefarm_storage.schema import open_bank
@@ -29,22 +29,22 @@ class Studio:
 
     def ladder(self, *chapters, name="main", rebuild=False):
         plan = parse(Plan, {"chapters": chapters}, "The plan") if chapters else None
-        at_desk(self.bank, self.game, self.settings, lambda desk: build_ladder(desk, name, plan, rebuild))
+        run_edit(self.bank, self.game, self.settings, lambda edit: build_ladder(edit, name, plan, rebuild))
         return self.records(name)
 
     def daily(self, *recipes, first=date(2100, 1, 4), days=7, name="daily"):
         """It starts on a Monday, or on the day that is `first` days from today."""
         first = first if isinstance(first, date) else self.today + timedelta(first)
         week, dates = week_of(recipes), dates_from(first, days)
-        at_desk(self.bank, self.game, self.settings, lambda desk: build_calendar(desk, name, week, dates))
+        run_edit(self.bank, self.game, self.settings, lambda edit: build_calendar(edit, name, week, dates))
         return self.records(name)
 
     @property
     def today(self):
         return today_in(self.bank, self.settings)
 
-    def repair(self, *names, past=False, **leeway):
-        return repair_collections(self.bank, self.settings, names, past, Leeway(**leeway))
+    def repair(self, *names, past=False, **options):
+        return repair_collections(self.bank, self.settings, names, past, RepairOptions(**options))
 
     def records(self, name="main"):
         return [record_in(slot).to_dict() for slot in read_collection(self.bank, name).slots]

@@ -11,7 +11,7 @@ from puzzlefarm.catalog import load_game
 from puzzlefarm.settings import Settings
 from puzzlefarm_storage.backups import restore
 from puzzlefarm_storage.schema import REVISIONS, open_bank, schema_differences
-from puzzlefarm_storage.tables import Row
+from puzzlefarm_storage.tables import BankModel
 from puzzlefarm_workers.dry_run import dry_run
 from tests.by_hand import HandFarm
 from tests.releases.banks import FOLDER, contents_of
@@ -46,7 +46,7 @@ def holds(today, then):
 
 def test_todays_format_has_a_bank_with_every_table_filled():
     tables = tables_in(FOLDER / f"bank-{REVISIONS[-1]}.sqlite")
-    assert [name for name in Row.metadata.tables if not tables[name]] == []
+    assert [name for name in BankModel.metadata.tables if not tables[name]] == []
 
 
 def test_opening_it_keeps_every_value(released, copy):

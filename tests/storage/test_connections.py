@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from puzzlefarm.errors import BadInput
-from puzzlefarm_jobs.scheduling import floor_of
+from puzzlefarm_jobs.scheduling import reclaim_and_load
 from puzzlefarm_storage import schema
 from puzzlefarm_storage.backups import back_up, restore
 from puzzlefarm_storage.bank import Bank
@@ -84,7 +84,7 @@ def test_the_schedulers_of_farms_in_two_schemas_do_not_take_turns(postgresql):
     url = postgresql.new_database()
     sql(url, "CREATE SCHEMA a; CREATE SCHEMA b")
     a, b = (open_bank(f"{url}?options=-csearch_path%3D{name}", create=True) for name in "ab")
-    with a, b, floor_of(a) as first, floor_of(b) as second, floor_of(a) as third:
+    with a, b, reclaim_and_load(a) as first, reclaim_and_load(b) as second, reclaim_and_load(a) as third:
         assert (first is None, second is None, third is None) == (False, False, True)
 
 

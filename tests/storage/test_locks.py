@@ -16,7 +16,7 @@ import psycopg
 import pytest
 from sqlalchemy import text
 
-from puzzlefarm_jobs.scheduling import floor_of
+from puzzlefarm_jobs.scheduling import reclaim_and_load
 from puzzlefarm_jobs.worker_orders import block_worker
 from puzzlefarm_storage import engines
 from puzzlefarm_storage.faults import ServiceFault
@@ -132,7 +132,7 @@ def take_the_game(bank):
 
 
 def take_the_floor(bank):
-    with suppress(ServiceFault), floor_of(bank) as floor:
+    with suppress(ServiceFault), reclaim_and_load(bank) as floor:
         return floor is not None
     return False
 
@@ -152,7 +152,7 @@ def test_a_command_says_whose_lock_it_waits_for(farm, fork, caplog):
 
 def test_a_scheduler_frees_a_lock_that_nobody_waits_for(farm, fork):
     def hold_the_floor():
-        with floor_of(farm.bank) as floor:
+        with reclaim_and_load(farm.bank) as floor:
             while_a_result_is_sent(floor._session)
 
     frozen(fork(hold_the_floor))

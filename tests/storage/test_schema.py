@@ -10,10 +10,10 @@ from sqlalchemy import event, text
 from puzzlefarm import generate
 from puzzlefarm.errors import BadInput, Unreachable
 from puzzlefarm_storage.bank import Bank, NoBank
-from puzzlefarm_storage.queries.gallery import Place, Selection, gallery_page
+from puzzlefarm_storage.queries.gallery import Cursor, Selection, gallery_page
 from puzzlefarm_storage.queries.tallies import read_totals
 from puzzlefarm_storage.schema import REVISIONS, alembic_config, open_bank, revision_of
-from puzzlefarm_storage.tables import Row
+from puzzlefarm_storage.tables import BankModel
 from tests.by_hand import HandFarm
 from tests.servers import free_port
 
@@ -21,7 +21,7 @@ from tests.servers import free_port
 def test_the_migrations_build_exactly_the_tables(bank):
     with bank.reading() as session:
         connection = session.connection()
-        assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), BankModel.metadata) == []
         assert ScriptDirectory.from_config(alembic_config(connection)).get_current_head() == REVISIONS[-1]
 
 
@@ -91,7 +91,7 @@ def test_sqlite_reads_every_page_of_puzzles_in_an_indexs_order(tmp_path):
         farm.reverify("seiche", max_rings=7)
         for filters in ({}, {"game": "seiche"}, {"game": "seiche", "recipe": "four-fish"}):
             farm.export(**filters)
-        for selection in (Selection(), Selection(order="hardest", min_score=1, beyond=Place(50, 9))):
+        for selection in (Selection(), Selection(order="hardest", min_score=1, beyond=Cursor(50, 9))):
             gallery_page(bank, read_totals(bank).tallies, selection)
     assert len(pages) >= 10
     assert {statement: plan for statement, plan in pages.items() if "TEMP B-TREE" in plan} == {}

@@ -17,7 +17,7 @@ from puzzlefarm_storage.queries.ranges import Lease
 NO_SEED = -1
 
 
-class Doing(ctypes.Structure):
+class CurrentWork(ctypes.Structure):
     _fields_ = (
         ("range_id", ctypes.c_int64),
         ("token", ctypes.c_int64),
@@ -40,7 +40,7 @@ class Doing(ctypes.Structure):
         return None if self.seed == NO_SEED else self.seed
 
 
-class Seat(ctypes.Structure):
+class ChildState(ctypes.Structure):
     """Written by one child, and by the child that replaces it."""
 
     _fields_ = (
@@ -51,8 +51,8 @@ class Seat(ctypes.Structure):
         ("ticks", ctypes.c_int64),
         ("tasks_done", ctypes.c_int64),
         ("tries", ctypes.c_int64),
-        ("doing", Doing),
-        ("died_doing", Doing),
+        ("doing", CurrentWork),
+        ("died_doing", CurrentWork),
         ("signature", ctypes.c_char * 64),
         ("died_proving", ctypes.c_char * 64),
         ("disk_fault", ctypes.c_char * 1000),
@@ -66,8 +66,8 @@ class Seat(ctypes.Structure):
     ticks: int
     tasks_done: int
     tries: int
-    doing: Doing
-    died_doing: Doing
+    doing: CurrentWork
+    died_doing: CurrentWork
     """What the child before this one left undone, until the main process has dealt with it."""
     signature: bytes
     """The one that it is trying to reproduce."""
@@ -94,7 +94,7 @@ class Seat(ctypes.Structure):
             self.died_doing = self.doing
         if self.signature:
             self.died_proving = self.signature
-        self.doing, self.signature = Doing(0, 0, NO_SEED), b""
+        self.doing, self.signature = CurrentWork(0, 0, NO_SEED), b""
         self.fault, self.busy, self.pid = b"", False, os.getpid()
 
     @contextmanager
@@ -125,14 +125,14 @@ class Seat(ctypes.Structure):
         return not self.leaving
 
     @contextmanager
-    def holding(self, lease: Lease) -> Iterator[Doing]:
-        self.doing = Doing(lease.range_id, lease.token, NO_SEED)
+    def holding(self, lease: Lease) -> Iterator[CurrentWork]:
+        self.doing = CurrentWork(lease.range_id, lease.token, NO_SEED)
         try:
             yield self.doing
         finally:
-            self.doing = Doing(0, 0, NO_SEED)
+            self.doing = CurrentWork(0, 0, NO_SEED)
 
 
-def shared_seats(children: int) -> list[Seat]:
-    memory = mmap.mmap(-1, children * ctypes.sizeof(Seat))
-    return list((Seat * children).from_buffer(memory))
+def shared_child_states(children: int) -> list[ChildState]:
+    memory = mmap.mmap(-1, children * ctypes.sizeof(ChildState))
+    return list((ChildState * children).from_buffer(memory))

@@ -9,9 +9,9 @@ from puzzlefarm.engine.recheck import OK, Recheck, Rechecker
 from puzzlefarm.game import AnyGame
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reverification.collections import Reviewer
-from puzzlefarm_jobs.reverification.dedupe import Sifter
+from puzzlefarm_jobs.reverification.dedupe import DedupePass
 from puzzlefarm_jobs.reverification.report import ReverificationReport, uses_of
-from puzzlefarm_jobs.reverification.request import rehearsal
+from puzzlefarm_jobs.reverification.request import unsaved_reverification
 from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.reverifications import NEWLY_BROKEN, STORED_COLUMNS
@@ -19,7 +19,7 @@ from puzzlefarm_workers.tasks.signature import Prover
 
 
 def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> ReverificationReport:
-    row, rules, definitions = rehearsal(bank, game, settings, everything)
+    row, rules, definitions = unsaved_reverification(bank, game, settings, everything)
     review = Reviewer(game, rules, row, Rechecker(game, rules, {}, Prover(bank).maker)).review(bank)
     if not (row.due or review.checked or review.news):
         return ReverificationReport(row)
@@ -30,9 +30,9 @@ def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> 
         return {one.number: one for batch in batches for one in rechecker.recheck_batch(batch)}
 
     affected: list[Recheck] = []
-    for sifted in Sifter(bank, game, rules, row).sift(STORED_COLUMNS, check_here):
-        row.checked += sifted.due + sifted.undue_but_broken
-        affected += (one for one in sifted.found.values() if one.result != OK)
+    for deduped in DedupePass(bank, game, rules, row).run(STORED_COLUMNS, check_here):
+        row.checked += deduped.due + deduped.undue_but_broken
+        affected += (one for one in deduped.found.values() if one.result != OK)
     row.results = Counter(one.result for one in affected) | Counter(
         {NEWLY_BROKEN: sum(one.is_newly_broken for one in affected)}
     )

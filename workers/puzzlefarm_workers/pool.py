@@ -16,8 +16,8 @@ from celery.concurrency.prefork import TaskPool
 
 from puzzlefarm.engine.processes import end_with_parent
 from puzzlefarm.errors import PuzzlefarmError
-from puzzlefarm_workers.child_state import Seat
-from puzzlefarm_workers.tasks.dispatch import TASK_NAMES, Child
+from puzzlefarm_workers.child_state import ChildState
+from puzzlefarm_workers.tasks.dispatch import TASK_NAMES, Dispatcher
 from puzzlefarm_workers.transport.broker import queue_named
 
 _REPLACE_SECONDS = 0.25
@@ -36,10 +36,14 @@ class Pool:
     """It cannot be started again: a process that has ended its pool is expected to exit."""
 
     def __init__(
-        self, app: Celery, queue: str, seats: list[Seat], make_child: Callable[[Seat], Child]
+        self,
+        app: Celery,
+        queue: str,
+        states: list[ChildState],
+        make_child: Callable[[ChildState], Dispatcher],
     ) -> None:
         self._app = app
-        self._seats = seats
+        self._states = states
         self._make_child = make_child
         self._parent = os.getpid()
         self._may_fork = threading.Event()
@@ -61,14 +65,14 @@ class Pool:
         set_start_method("fork", force=True)
         self._thread.start()
         ready, give_up = 0, time.monotonic() + _START_SECONDS
-        while self.is_alive() and ready < len(self._seats):
+        while self.is_alive() and ready < len(self._states):
             time.sleep(0.005)
-            if (count := sum(bool(seat.pid) for seat in self._seats)) > ready:
+            if (count := sum(bool(state.pid) for state in self._states)) > ready:
                 ready, give_up = count, time.monotonic() + _START_SECONDS
             elif time.monotonic() > give_up:
                 self.end()
                 raise PuzzlefarmError(
-                    f"Only {ready} of {len(self._seats)} worker processes started, and no other did within "
+                    f"Only {ready} of {len(self._states)} worker processes started, and no other did within "
                     f"{_START_SECONDS} s. Check this machine's free memory and its limit on processes, "
                     "or pass a lower --workers."
                 )
@@ -96,7 +100,7 @@ class Pool:
         # main process should act on that.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
         self._app.WorkController(
-            concurrency=len(self._seats),
+            concurrency=len(self._states),
             pool_cls=_Prefork,
             pool_start_method="fork",
             without_heartbeat=True,
@@ -113,9 +117,9 @@ class Pool:
     def _in_new_child(self, **_: Any) -> None:
         # Celery asks Linux for the same, but a parent can die before that, and other systems cannot.
         end_with_parent(self._parent)
-        seat = self._seats[current_process().index]  # type: ignore[attr-defined]
-        self._child = self._make_child(seat)
-        seat.move_in()
+        state = self._states[current_process().index]  # type: ignore[attr-defined]
+        self._child = self._make_child(state)
+        state.move_in()
 
 
 def _leave_logging_alone(**_: Any) -> None:

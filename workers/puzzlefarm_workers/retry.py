@@ -28,7 +28,7 @@ class Outages:
         self._quiet_until = 0.0
 
     @contextmanager
-    def ridden_out(self, *fatal: type[Unreachable]) -> Iterator[None]:
+    def retrying(self, *fatal: type[Unreachable]) -> Iterator[None]:
         """Swallow `Unreachable`, but for the `fatal` kinds, and pause before the caller tries again."""
         try:
             yield
@@ -79,7 +79,7 @@ def wait_for_bank(settings: Settings, stop: threading.Event) -> Bank | None:
     """Open the bank, creating it if this process is the first. None if told to stop before it is there."""
     outages = Outages(stop)
     while not stop.is_set():
-        with outages.ridden_out():
+        with outages.retrying():
             bank = open_bank(settings.db, create=True)
             # Refusing to start would take a farm down over a file that it does not go by.
             for conflict in rule_conflicts(bank, settings):

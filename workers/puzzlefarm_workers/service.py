@@ -29,13 +29,13 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
         outages, probe_due = Outages(stop), 0.0
         probe_seconds = settings.lease_seconds / 3
         while not stop.wait(0.2):
-            with outages.ridden_out(), worker.watch.fault.noting():
+            with outages.retrying(), worker.supervisor.fault.noting():
                 worker.check()
                 # When messages stop coming, find out whether the broker is to blame.
-                if worker.watch.silent_seconds > probe_seconds and time.monotonic() > probe_due:
+                if worker.supervisor.silent_seconds > probe_seconds and time.monotonic() > probe_due:
                     probe_due = time.monotonic() + probe_seconds
                     sender.check()
-                    worker.watch.fault.clear_broker_fault()
+                    worker.supervisor.fault.clear_broker_fault()
         log.info("Finishing the ranges in hand.")
         worker.finish_ranges_in_hand()
     log.info("Left.")
@@ -46,7 +46,7 @@ def _join(
 ) -> WorkerRow | None:
     outages, told = Outages(stop), False
     while not stop.is_set():
-        with outages.ridden_out():
+        with outages.retrying():
             _require_an_answer(sender)
             if name is None:
                 return join_by_host_name(bank, settings)

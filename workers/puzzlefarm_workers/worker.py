@@ -11,11 +11,11 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs import worker_registry
 from puzzlefarm_storage.bank import Bank, DiskFault
 from puzzlefarm_storage.tables import WorkerRow
-from puzzlefarm_workers.child_state import shared_seats
+from puzzlefarm_workers.child_state import shared_child_states
 from puzzlefarm_workers.pool import Pool
-from puzzlefarm_workers.supervisor import ROUND_SECONDS, Watch
-from puzzlefarm_workers.tasks.context import Bench
-from puzzlefarm_workers.tasks.dispatch import Child
+from puzzlefarm_workers.supervisor import ROUND_SECONDS, Supervisor
+from puzzlefarm_workers.tasks.context import TaskContext
+from puzzlefarm_workers.tasks.dispatch import Dispatcher
 from puzzlefarm_workers.transport.broker import make_app
 
 
@@ -24,12 +24,14 @@ class Worker:
         """`row` has joined the roster."""
         self.row = row
         self._bank = bank
-        self._seats = shared_seats(row.cores)
+        self._states = shared_child_states(row.cores)
         app = make_app(settings.broker)
-        self._pool = Pool(app, row.queue, self._seats, lambda seat: Child(Bench(bank, settings, row, seat)))
-        self.watch = Watch(bank, settings, row, self._seats)
+        self._pool = Pool(
+            app, row.queue, self._states, lambda state: Dispatcher(TaskContext(bank, settings, row, state))
+        )
+        self.supervisor = Supervisor(bank, settings, row, self._states)
         # This comes in the main process, so a message counts even while every child is busy.
-        signals.task_received.connect(self.watch.on_message, weak=False)
+        signals.task_received.connect(self.supervisor.on_message, weak=False)
         self._stopping = threading.Event()
         self._watching = threading.Thread(target=self._keep_watch, name="watch", daemon=True)
         self._failure: PuzzlefarmError | None = None
@@ -49,28 +51,28 @@ class Worker:
 
     def check(self) -> None:
         """Raise what keeps this worker from working, if anything does."""
-        for seat in self._seats:
-            if fault := seat.disk_fault:
-                seat.disk_fault = b""
+        for state in self._states:
+            if fault := state.disk_fault:
+                state.disk_fault = b""
                 raise DiskFault(fault.decode(errors="replace"))
         if not self._pool.is_alive() or not self._watching.is_alive():
             raise self._failure or PuzzlefarmError("The worker's pool has stopped. The log above says why.")
 
     @property
     def tasks_done(self) -> int:
-        return sum([seat.tasks_done for seat in self._seats])
+        return sum([state.tasks_done for state in self._states])
 
     def finish_ranges_in_hand(self) -> None:
         self.row.leaving = True
-        for seat in self._seats:
-            seat.leaving = True
-        while any(seat.busy and seat.has_claimed for seat in self._seats) and self._watching.is_alive():
+        for state in self._states:
+            state.leaving = True
+        while any(state.busy and state.has_claimed for state in self._states) and self._watching.is_alive():
             time.sleep(0.05)
 
     def _keep_watch(self) -> None:
         try:
             while not self._stopping.wait(ROUND_SECONDS):
-                with suppress(Unreachable), self.watch.fault.noting():
-                    self.watch.make_round()
+                with suppress(Unreachable), self.supervisor.fault.noting():
+                    self.supervisor.make_round()
         except PuzzlefarmError as error:
             self._failure = error

@@ -24,7 +24,7 @@ from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
 if TYPE_CHECKING:
-    from puzzlefarm_jobs.reports.jobs import Report
+    from puzzlefarm_jobs.reports.jobs import JobReport
     from puzzlefarm_storage.bank import Bank
 
 Count = Annotated[
@@ -168,7 +168,7 @@ def worker(
     run_worker(settings_from(service=True, db=db, broker=broker, workers=workers), name, stop)
 
 
-def _print_report(bank: "Bank", report: "Report", as_json: bool) -> None:
+def _print_report(bank: "Bank", report: "JobReport", as_json: bool) -> None:
     from puzzlefarm.rendering.outputs import record_as_text
     from puzzlefarm_cli.output.summaries import job_summary
     from puzzlefarm_storage.queries.puzzles import newest_record

@@ -45,7 +45,7 @@ def ladder(
       puzzlefarm ladder seiche --name main
     """
     from puzzlefarm.catalog import load_game
-    from puzzlefarm_publishing.editing.transaction import at_desk
+    from puzzlefarm_publishing.editing.transaction import run_edit
     from puzzlefarm_publishing.ladders.build import build_ladder
     from puzzlefarm_publishing.ladders.plan import read_plan
     from puzzlefarm_publishing.names import valid_name
@@ -54,7 +54,7 @@ def ladder(
     chapters = None if plan is None else read_plan(plan)
     recipes = [recipe for chapter in chapters.chapters for recipe in chapter.recipes] if chapters else []
     with _bank_for(settings, loaded, recipes) as bank:
-        built = at_desk(bank, loaded, settings, lambda desk: build_ladder(desk, name, chapters, rebuild))
+        built = run_edit(bank, loaded, settings, lambda edit: build_ladder(edit, name, chapters, rebuild))
         _print_built(bank, settings, built, as_json)
 
 
@@ -85,13 +85,13 @@ def daily(
     from puzzlefarm.seeds import parse_date
     from puzzlefarm_publishing.calendars.build import build_calendar, dates_from
     from puzzlefarm_publishing.calendars.weekdays import week_of
-    from puzzlefarm_publishing.editing.transaction import at_desk
+    from puzzlefarm_publishing.editing.transaction import run_edit
     from puzzlefarm_publishing.names import valid_name
 
     settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
     week, dates = week_of(recipes), dates_from(parse_date(first), days)
     with _bank_for(settings, loaded, [recipe for day in week for recipe in day]) as bank:
-        built = at_desk(bank, loaded, settings, lambda desk: build_calendar(desk, name, week, dates))
+        built = run_edit(bank, loaded, settings, lambda edit: build_calendar(edit, name, week, dates))
         _print_built(bank, settings, built, as_json)
 
 
@@ -117,14 +117,16 @@ def repair(
       puzzlefarm repair main
       puzzlefarm repair main --widen --recipe five-fish+width=9 --recipe six-fish+width=9
     """
-    from puzzlefarm_publishing.repair.options import Leeway
+    from puzzlefarm_publishing.repair.options import RepairOptions
     from puzzlefarm_publishing.repair.run import repair_collections
     from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
         names = [] if name is None else [name]
-        _print_repair(repair_collections(bank, settings, names, past, Leeway(widen, recipes or ())), as_json)
+        _print_repair(
+            repair_collections(bank, settings, names, past, RepairOptions(widen, recipes or ())), as_json
+        )
 
 
 def veto(

@@ -62,9 +62,9 @@ def generate(
 
     def records() -> Iterator["Record"]:
         nonlocal barren
-        for one, harvest in zip(wanted, chain.from_iterable(maker.harvests(wanted)), strict=True):
+        for one, output in zip(wanted, chain.from_iterable(maker.outputs(wanted)), strict=True):
             try:
-                yield maker.record_of(one, harvest)
+                yield maker.record_of(one, output)
             except AnswerIsNo as error:
                 log.error("%s", error)
                 barren += 1

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from puzzlefarm.rendering.numbers import duration
 from puzzlefarm_cli.output.logs import log
-from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reverification.report import ReverificationReport
 from puzzlefarm_storage.tables import JobState, ReverificationState
 
 _LINE_SECONDS = 5
 
 
-def _outlook(report: Report, noun: str) -> str:
+def _outlook(report: JobReport, noun: str) -> str:
     job = report.job
     if not report.pace:
         return report.held_up or ("starting" if job.state == JobState.RUNNING else job.state)
@@ -35,8 +35,8 @@ class _Step(NamedTuple):
 
 
 @contextmanager
-def progress_display(noun: str, log_format: str) -> Iterator[Callable[[Report], None]]:
-    def step_of(report: Report) -> _Step:
+def progress_display(noun: str, log_format: str) -> Iterator[Callable[[JobReport], None]]:
+    def step_of(report: JobReport) -> _Step:
         reached, goal = report.progress
         unit = "seed" if report.job.count is None else noun
         return _Step(

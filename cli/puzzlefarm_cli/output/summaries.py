@@ -13,7 +13,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.rendering.numbers import duration
 from puzzlefarm_cli.output.printing import table
 from puzzlefarm_jobs.reports.findings import HealthFinding
-from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_jobs.reports.workers import WorkerReport
 from puzzlefarm_jobs.reverification.report import ReverificationReport
@@ -77,7 +77,7 @@ def outcome_table(counts: Mapping[str, int]) -> str:
     return table(rows, "<>>", indent="  ") if rows else ""
 
 
-def job_headline(report: Report) -> str:
+def job_headline(report: JobReport) -> str:
     job = report.job
     state = (
         f"Job {job.id}, {job.game} {job.recipe}: {job.state}. The bank holds {report.live:,} of this recipe."
@@ -85,7 +85,7 @@ def job_headline(report: Report) -> str:
     return "\n".join(filter(None, (state, report.reason, report.warning)))
 
 
-def job_summary(report: Report) -> str:
+def job_summary(report: JobReport) -> str:
     job, lines = report.job, [job_headline(report)]
     if report.tries:
         low, high = report.yield_interval
@@ -112,7 +112,7 @@ def status_summary(status: Status, overviews: Sequence[Json], findings: Sequence
     return "\n\n".join(parts)
 
 
-def _job_table(reports: Sequence[Report], findings: Sequence[HealthFinding]) -> str:
+def _job_table(reports: Sequence[JobReport], findings: Sequence[HealthFinding]) -> str:
     if not reports:
         return "No jobs yet."
     rows = [("JOB", "GAME", "RECIPE", "STATE", "PROGRESS", "ACCEPTED", "YIELD", "CPU", "LEFT")]

@@ -11,8 +11,8 @@ from sqlmodel import Session, col
 from puzzlefarm.engine.dedupe import Candidate
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm_jobs.generation.lifecycle import stop_job
-from puzzlefarm_jobs.generation.live_set import Intake, LiveSet
-from puzzlefarm_jobs.generation.stop_rules import Ending, Progress
+from puzzlefarm_jobs.generation.live_set import AdmissionBatch, LiveSet
+from puzzlefarm_jobs.generation.stop_rules import Ending, JobProgress
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
 from puzzlefarm_storage.queries.done_seeds import mark_done
@@ -41,8 +41,8 @@ def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> None:
     with bank.reading() as session:
         more = bool(_ready(session, job_id))
     while more:
-        with live_set.intake() as intake:
-            more = _admit_some(intake, job_id)
+        with live_set.admission() as admission:
+            more = _admit_some(admission, job_id)
 
 
 def _ready(session: Session, job_id: int) -> list[_Span]:
@@ -50,9 +50,9 @@ def _ready(session: Session, job_id: int) -> list[_Span]:
     return list(takewhile(lambda row: row.state == RangeState.STAGED, rows))
 
 
-def _admit_some(intake: Intake, job_id: int) -> bool:
+def _admit_some(admission: AdmissionBatch, job_id: int) -> bool:
     """One transaction's worth. True if more is ready."""
-    session = intake.session
+    session = admission.session
     ready = _ready(session, job_id)
     job = session.get(Job, job_id) if ready else None
     if job is None or job.state != JobState.RUNNING:
@@ -60,9 +60,9 @@ def _admit_some(intake: Intake, job_id: int) -> bool:
     ids = _first_few(ready)
     taken = sorted(session.connection().execute(_TAKE, {"ids": ids}), key=lambda row: row.first)
     tally = tally_of(session, job.game, job.recipe)
-    drop_stale_curve(tally, intake.game_row.epoch, job.signature)
+    drop_stale_curve(tally, admission.game_row.epoch, job.signature)
     with session.no_autoflush:
-        batch = _Batch(intake, job, tally)
+        batch = _Batch(admission, job, tally)
         for first, worker, packed in taken:
             if packed and not batch.ending:
                 batch.admit(first, worker, Staged.unpack(packed))
@@ -87,9 +87,9 @@ def _first_few(ready: Sequence[_Span]) -> list[int]:
 class _Batch:
     """The counts of the ranges that one transaction admits."""
 
-    def __init__(self, intake: Intake, job: Job, tally: Tally) -> None:
-        self._intake, self._job, self._tally = intake, job, tally
-        self._progress = Progress(job, tally.live)
+    def __init__(self, admission: AdmissionBatch, job: Job, tally: Tally) -> None:
+        self._intake, self._job, self._tally = admission, job, tally
+        self._progress = JobProgress(job, tally.live)
         self._recent = Recent(tally.recent)
         self._curve = CurveKeeper(tally)
         self.ending: Ending | None = self._progress.ending()
@@ -102,17 +102,17 @@ class _Batch:
         return self._progress.live
 
     def admit(self, first: int, worker: str | None, staged: Staged) -> None:
-        intake, progress = self._intake, self._progress
+        admission, progress = self._intake, self._progress
         candidates = [Candidate._make(values) if values else None for _, values in staged.results]
-        intake.expect([candidate.duplicate_key for candidate in candidates if candidate])
+        admission.expect([candidate.duplicate_key for candidate in candidates if candidate])
         origin = (staged.fingerprint, self._job.id, worker)
         cpu_seconds = staged.cpu_seconds / len(candidates)
         seed = first - 1
         for (rejections, _), candidate in zip(staged.results, candidates, strict=True):
             seed += 1
-            outcome = intake.admit(candidate, origin) if candidate else None
+            outcome = admission.admit(candidate, origin) if candidate else None
             tries = progress.count(seed, rejections, outcome, cpu_seconds)
-            if candidate and outcome == DUPLICATE and intake.is_replay(candidate):
+            if candidate and outcome == DUPLICATE and admission.is_replay(candidate):
                 progress.note_replay()
             self._recent.count(tries, outcome is not None, outcome == ACCEPTED)
             if outcome and not progress.is_replaying:
@@ -123,7 +123,7 @@ class _Batch:
         if self.spans and self.spans[-1][1] == first - 1:
             first = self.spans.pop()[0]
         self.spans.append((first, seed))
-        count_range(intake.game_row, staged.wall_seconds)
+        count_range(admission.game_row, staged.wall_seconds)
         self._wall_seconds += staged.wall_seconds
 
     def save(self) -> None:

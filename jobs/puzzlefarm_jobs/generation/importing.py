@@ -72,8 +72,8 @@ class Importer:
                 enrol_game(session, game, rules)
             self._live_sets[game] = LiveSet(self._bank, game)
         origin = (rules_fingerprint(game, rules), None, None)
-        with self._live_sets[game].intake() as intake:
-            enrol_game(intake.session, game, rules)
-            intake.expect([candidate.duplicate_key for candidate in batch])
-            results = [intake.admit(candidate, origin) for candidate in batch]
+        with self._live_sets[game].admission() as admission:
+            enrol_game(admission.session, game, rules)
+            admission.expect([candidate.duplicate_key for candidate in batch])
+            results = [admission.admit(candidate, origin) for candidate in batch]
         self._report.outcomes.update(results)

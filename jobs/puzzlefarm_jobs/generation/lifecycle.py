@@ -14,7 +14,7 @@ from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.recipes import Definition
 from puzzlefarm.seeds import SEED_LIMIT
 from puzzlefarm.settings import Settings, parse_rules
-from puzzlefarm_jobs.generation.stop_rules import Ending, Progress
+from puzzlefarm_jobs.generation.stop_rules import Ending, JobProgress
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import drop_curve, drop_stale_curve
 from puzzlefarm_storage.queries.done_seeds import undone
@@ -145,7 +145,7 @@ def end_if_over(session: Session, job: Job) -> None:
     """Look afresh at what is left, since other jobs and imports may have done some of it."""
     left = sum(gap.stop - gap.start for gap in undone(session, job.signature, job.first, job.last))
     job.seeds_due = min(job.seeds + left, SEED_LIMIT - 1)
-    if ending := Progress(job, tally_of(session, job.game, job.recipe).live).ending():
+    if ending := JobProgress(job, tally_of(session, job.game, job.recipe).live).ending():
         stop_job(session, job, ending)
 
 

@@ -45,7 +45,7 @@ class LiveSet:
         self._indexed_to = 0
 
     @contextmanager
-    def intake(self) -> Iterator["Intake"]:
+    def admission(self) -> Iterator["AdmissionBatch"]:
         """A transaction that holds the game's lock, with the index up to date."""
         name = self._game.about.name
         while True:
@@ -54,12 +54,12 @@ class LiveSet:
                 if row.epoch != self._epoch:
                     self._build_for(row)
                 if self._index_a_page(session):
-                    intake = Intake(self._game, self, session, row)
+                    admission = AdmissionBatch(self._game, self, session, row)
                     # The index runs ahead of the bank from here on, and is void unless this commits.
                     self._epoch = None
-                    yield intake
-                    intake.save()
-                    if self.index and intake.admitted:
+                    yield admission
+                    admission.save()
+                    if self.index and admission.admitted:
                         self._indexed_to = self._highest_number(session)
                     break
             self._catch_up_unlocked()
@@ -95,7 +95,7 @@ class LiveSet:
         return highest
 
 
-class Intake:
+class AdmissionBatch:
     """Admits candidates one by one, and writes the accepted ones together."""
 
     def __init__(self, game: AnyGame, live_set: LiveSet, session: Session, game_row: GameRow) -> None:

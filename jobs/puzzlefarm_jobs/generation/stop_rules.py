@@ -20,7 +20,7 @@ class Ending(NamedTuple):
     is_dry: bool = False
 
 
-class Progress:
+class JobProgress:
     """Works on plain values, since attributes of a table's row are too slow to set for each seed."""
 
     def __init__(self, job: Job, live: int) -> None:

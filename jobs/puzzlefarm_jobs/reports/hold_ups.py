@@ -50,7 +50,7 @@ class Processes:
     def unreachable_workers(self) -> Iterator[HealthFinding]:
         """Those that get no message although nobody reports a fault of the broker."""
         brokers = " and ".join(sorted({one.broker for one in self.schedulers}))
-        for row in (one.row for one in self.workers if one.is_deaf and not one.has_broker_fault):
+        for row in (one.row for one in self.workers if one.misses_pings and not one.has_broker_fault):
             yield HealthFinding(
                 "worker-unreachable",
                 f"The scheduler's messages do not reach {row.name}. It listens on {row.broker}, and they "
@@ -88,7 +88,7 @@ def _reported_by(names: Sequence[str]) -> str:
     return f"This was reported by {names[0]}{others}."
 
 
-def job_hold_up(
+def why_job_waits(
     job: Job, processes: Processes, active: Sequence[Job], reverifications: Sequence[Reverification]
 ) -> HealthFinding | None:
     """Why a queued or running job is not moving, or None if it is. `active` has all such jobs."""

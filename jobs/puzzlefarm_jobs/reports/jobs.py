@@ -16,7 +16,7 @@ from puzzlefarm_storage.tables import GameRow, Job, JobState, Tally
 
 
 @dataclass(frozen=True)
-class Report:
+class JobReport:
     job: Job
     live: int
     """The live puzzles of its recipe today, whichever job banked them."""
@@ -174,7 +174,7 @@ class Report:
 OF_ITS_RECIPE = and_(Tally.game == Job.game, Tally.recipe == Job.recipe)
 
 
-def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> list[Report]:
+def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> list[JobReport]:
     """Oldest first: one job, or all, or all that have not ended and the last few that have."""
     query = (
         select(Job, Tally, GameRow.epoch)
@@ -190,7 +190,7 @@ def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None =
         query = query.where(or_(unended, col(Job.id).in_(latest)))
     with bank.reading() as session:
         rows = session.exec(query).all()
-    return [Report(job, tally.live, _forecast_for(job, tally, epoch)) for job, tally, epoch in rows]
+    return [JobReport(job, tally.live, _forecast_for(job, tally, epoch)) for job, tally, epoch in rows]
 
 
 def _forecast_for(job: Job, tally: Tally, epoch: int) -> Forecast | None:
@@ -198,5 +198,5 @@ def _forecast_for(job: Job, tally: Tally, epoch: int) -> Forecast | None:
     return forecast_of(tally) if job.state in UNENDED and is_described(tally, job.signature) else None
 
 
-def read_report(bank: Bank, job_id: int) -> Report:
+def read_report(bank: Bank, job_id: int) -> JobReport:
     return read_reports(bank, job_id)[0]

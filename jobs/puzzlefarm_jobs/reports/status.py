@@ -9,8 +9,8 @@ from puzzlefarm.models import Json
 from puzzlefarm_jobs.generation.audits import disagreement_as_dict, open_disagreements
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
 from puzzlefarm_jobs.reports.findings import HealthFinding
-from puzzlefarm_jobs.reports.hold_ups import Processes, job_hold_up
-from puzzlefarm_jobs.reports.jobs import Report, read_reports
+from puzzlefarm_jobs.reports.hold_ups import Processes, why_job_waits
+from puzzlefarm_jobs.reports.jobs import JobReport, read_reports
 from puzzlefarm_jobs.reports.workers import WorkerReport, read_workers
 from puzzlefarm_jobs.reverification.report import ReverificationReport, latest_reverifications
 from puzzlefarm_jobs.worker_registry import running_schedulers
@@ -21,7 +21,7 @@ from puzzlefarm_storage.tables import Disagreement, Job, Reverification
 
 @dataclass(frozen=True)
 class Status:
-    jobs: list[Report]
+    jobs: list[JobReport]
     processes: Processes
     disagreements: Sequence[Disagreement]
     reverifications: list[ReverificationReport]
@@ -52,7 +52,7 @@ def read_status(bank: Bank, job_id: int | None = None, most_ended: int | None = 
     with bank.reading() as session:
         active = session.exec(select(Job).where(col(Job.state).in_(ACTIVE))).all()
     hold_ups = {
-        job.id: why for job in active if (why := job_hold_up(job, processes, active, reverifications))
+        job.id: why for job in active if (why := why_job_waits(job, processes, active, reverifications))
     }
     jobs = [
         replace(report, held_up=hold_ups[report.job.id].message)

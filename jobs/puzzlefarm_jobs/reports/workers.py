@@ -7,8 +7,7 @@ from sqlmodel import col, select
 
 from puzzlefarm.models import Json
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
-from puzzlefarm_jobs.scheduling import proofs_for
-from puzzlefarm_jobs.worker_registry import running_schedulers
+from puzzlefarm_jobs.worker_registry import proofs_for, running_schedulers
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.sql import in_iso, now
 from puzzlefarm_storage.tables import Job, Order, Proof, WorkerRow
@@ -37,7 +36,7 @@ class WorkerReport:
         return self.time <= self.row.deadline
 
     @property
-    def is_deaf(self) -> bool:
+    def misses_pings(self) -> bool:
         """Whether it has missed the pings of most of a lease, which is three of them."""
         row = self.row
         if self.pinged_since is None or row.local or not self.is_present:
@@ -57,7 +56,7 @@ class WorkerReport:
             return WorkerState.GONE
         if self.row.order == Order.DRAIN or self.row.leaving:
             return WorkerState.DRAINING
-        if self.is_deaf or self.has_broker_fault:
+        if self.misses_pings or self.has_broker_fault:
             return WorkerState.UNREACHABLE
         return WorkerState.MISMATCHED if self.mismatches else WorkerState.WORKING
 

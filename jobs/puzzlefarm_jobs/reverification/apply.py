@@ -10,7 +10,7 @@ from sqlmodel import Session
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm.engine.recheck import Recheck
 from puzzlefarm.records import json_text
-from puzzlefarm_jobs.generation.live_set import Intake
+from puzzlefarm_jobs.generation.live_set import AdmissionBatch
 from puzzlefarm_jobs.reverification.dedupe import too_alike
 from puzzlefarm_storage.queries.puzzles import lenient_json, live_duplicate_keys, puzzles
 from puzzlefarm_storage.queries.reverifications import replace_rechecks
@@ -49,16 +49,16 @@ class Applier:
         if any((one.duplicate_key, one.traits) != old[one.number] for one in page):
             session.get_one(GameRow, self._game).epoch += 1
 
-    def restore(self, intake: Intake, page: list[Recheck]) -> None:
+    def restore(self, admission: AdmissionBatch, page: list[Recheck]) -> None:
         """A restored puzzle is admitted again, so it is compared with all that is live at that moment."""
-        intake.expect([str(one.duplicate_key) for one in page])
-        judged = [(one, intake.judge(str(one.duplicate_key), one.traits)) for one in page]
+        admission.expect([str(one.duplicate_key) for one in page])
+        judged = [(one, admission.judge(str(one.duplicate_key), one.traits)) for one in page]
         back = [one for one, outcome in judged if outcome == ACCEPTED]
         self._refuse(
-            intake.session, [too_alike(one, outcome) for one, outcome in judged if outcome != ACCEPTED]
+            admission.session, [too_alike(one, outcome) for one, outcome in judged if outcome != ACCEPTED]
         )
-        self._update(intake.session, back, _as_live)
-        self._move(intake.session, back, live=+1)
+        self._update(admission.session, back, _as_live)
+        self._move(admission.session, back, live=+1)
 
     def _refuse(self, session: Session, refused: list[Recheck]) -> None:
         replace_rechecks(session, self._id, refused)

@@ -19,7 +19,14 @@ from puzzlefarm.models import Json, Model, parse
 from puzzlefarm.records import json_text
 from puzzlefarm_jobs.reverification.apply import evidence_of
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import IS_CURRENT, NOTHING, SLOT_FAULTS, Shelf, read_shelf, use_of
+from puzzlefarm_storage.queries.collections import (
+    IS_CURRENT,
+    NOTHING,
+    SLOT_FAULTS,
+    GameCollections,
+    read_game_collections,
+    use_of,
+)
 from puzzlefarm_storage.queries.puzzles import lenient_json
 from puzzlefarm_storage.queries.reverifications import NEWLY_BROKEN
 from puzzlefarm_storage.tables import Collection, Reverification, Slot
@@ -82,22 +89,22 @@ class Reviewer:
 
     def review(self, bank: Bank, noting: Noting = unnoted, deadly: Container[int] = ()) -> Review:
         """It only reads the bank. The slots with `deadly` numbers are broken without another check."""
-        shelf = read_shelf(bank, self._game.about.name)
-        review = Review(live=sum(slot.problems is None for slot in shelf.slots))
+        existing = read_game_collections(bank, self._game.about.name)
+        review = Review(live=sum(slot.problems is None for slot in existing.slots))
         found: dict[int, Recheck] = {}
-        for slot in shelf.slots:
+        for slot in existing.slots:
             if is_due(slot, self._reverification):
                 noting(slot.number)
                 found[slot.number] = crashed(slot) if slot.number in deadly else self._recheck(slot)
         noting(NO_SLOT)
         if found and self._reverification.suspect is None:
-            self._sift(shelf, found)
-        review.checked = [slot for slot in shelf.slots if slot.number in found]
+            self._sift(existing, found)
+        review.checked = [slot for slot in existing.slots if slot.number in found]
         for slot in review.checked:
             self._amend(slot, found[slot.number])
         review.results.update(one.result for one in found.values() if one.result != OK)
         review.results[NEWLY_BROKEN] = sum(one.is_newly_broken for one in found.values())
-        review.news = _news(shelf, found)
+        review.news = _news(existing, found)
         return review
 
     def _recheck(self, slot: Slot) -> Recheck:
@@ -112,11 +119,11 @@ class Reviewer:
             slot.solution = json_text(finding.solution.to_dict())
         return self._rechecker.recheck(slot) or unchanged(slot)
 
-    def _sift(self, shelf: Shelf, found: dict[int, Recheck]) -> None:
+    def _sift(self, existing: GameCollections, found: dict[int, Recheck]) -> None:
         """Live slots come first, the oldest first, so that one which returns displaces none."""
         keys: set[str] = set()
         index = empty_index(self._game, self._rules)
-        for slot in sorted(shelf.slots, key=lambda slot: (slot.problems is not None, slot.number)):
+        for slot in sorted(existing.slots, key=lambda slot: (slot.problems is not None, slot.number)):
             recheck = found.get(slot.number) or unchanged(slot)
             if recheck.result == BROKEN or (slot.problems and slot.number not in found):
                 continue
@@ -138,10 +145,10 @@ def _keys(slot: Slot) -> tuple[str, str | None]:
     return slot.duplicate_key, slot.traits
 
 
-def _news(shelf: Shelf, found: dict[int, Recheck]) -> list[SlotNews]:
-    astray = {slot.number for contents in shelf.collections for slot in contents.out_of_order}
+def _news(existing: GameCollections, found: dict[int, Recheck]) -> list[SlotNews]:
+    astray = {slot.number for contents in existing.collections for slot in contents.out_of_order}
     news = []
-    for slot in shelf.slots:
+    for slot in existing.slots:
         recheck = found.get(slot.number) or unchanged(slot)
         problems, message = recheck.problems.split(",") if recheck.problems else [], recheck.message
         if slot.number in astray:

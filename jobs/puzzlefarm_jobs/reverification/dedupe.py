@@ -22,7 +22,7 @@ RechecksOf = Callable[[Sequence[Any]], dict[int, Recheck]]
 """For a page of rows, each with an `is_due`: how those that are due differ from what is stored."""
 
 
-class Sifted(NamedTuple):
+class DedupedPage(NamedTuple):
     """One page of the pass."""
 
     found: dict[int, Recheck]
@@ -37,19 +37,19 @@ def too_alike(recheck: Recheck, outcome: str) -> Recheck:
     return recheck.broken_by(outcome, f"It is sound, but {likeness} a live puzzle.")
 
 
-class Sifter:
+class DedupePass:
     def __init__(self, bank: Bank, game: AnyGame, rules: Model, reverification: Reverification) -> None:
         self._bank, self._game, self._reverification = bank, game, reverification
         self._index = empty_index(game, rules)
         self._keys: set[str] = set()
 
-    def sift(self, columns: Sequence[str], rechecks_of: RechecksOf) -> Iterator[Sifted]:
+    def run(self, columns: Sequence[str], rechecks_of: RechecksOf) -> Iterator[DedupedPage]:
         """Live puzzles come first, so that one which returns never displaces one banked since."""
         for state in (IS_LIVE, ~IS_LIVE):
             for page in pages_of(
                 self._bank, self._columns(columns), puzzles.c.game == self._game.about.name, state
             ):
-                yield self._sift_page(page, rechecks_of(page))
+                yield self._dedupe_page(page, rechecks_of(page))
 
     def _columns(self, names: Sequence[str]) -> list[ColumnElement[Any]]:
         is_due = due_puzzles(self._reverification)
@@ -58,7 +58,7 @@ class Sifter:
         texts = (case((stale, puzzles.c[name])).label(f"stale_{name}") for name in ("puzzle", "solution"))
         return [*columns_named(names), is_due.label("is_due"), *texts]
 
-    def _sift_page(self, page: Sequence[Any], found: dict[int, Recheck]) -> Sifted:
+    def _dedupe_page(self, page: Sequence[Any], found: dict[int, Recheck]) -> DedupedPage:
         amended, due, undue = [], 0, 0
         # A suspect's puzzles are checked for what they are. What counts as alike is not in question.
         judges_all = self._reverification.suspect is None
@@ -81,4 +81,4 @@ class Sifter:
                 found[row.number] = too_alike(recheck or unchanged(row), outcome)
                 amended.append(found[row.number])
                 undue += not is_due
-        return Sifted(found, amended, due, undue)
+        return DedupedPage(found, amended, due, undue)

@@ -18,7 +18,7 @@ from puzzlefarm.models import Model
 from puzzlefarm_jobs.generation.live_set import LiveSet
 from puzzlefarm_jobs.reverification.apply import Applier
 from puzzlefarm_jobs.reverification.collections import Review
-from puzzlefarm_jobs.reverification.dedupe import LIGHT_COLUMNS, Sifter
+from puzzlefarm_jobs.reverification.dedupe import LIGHT_COLUMNS, DedupePass
 from puzzlefarm_jobs.reverification.report import counts_by_result
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.puzzles import PAGE, puzzles
@@ -37,7 +37,7 @@ from puzzlefarm_storage.queries.reverifications import (
     replace_rechecks,
 )
 from puzzlefarm_storage.queries.tallies import recount
-from puzzlefarm_storage.queries.watermark import UNCHECKED, move_mark
+from puzzlefarm_storage.queries.watermark import UNCHECKED, advance_watermark
 from puzzlefarm_storage.sql import Now, now
 from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationState, Tally
 
@@ -51,7 +51,7 @@ class LeaseLost(Exception):
     """The lease has run out, or the re-verification was cancelled."""
 
 
-class Settler:
+class Finalizer:
     def __init__(
         self,
         bank: Bank,
@@ -65,7 +65,7 @@ class Settler:
         self._bank, self._game, self._rules = bank, game, rules
         self._reverification, self._lease, self._tick = reverification, lease, tick
 
-    def settle(self, review: Review, warnings: list[str]) -> None:
+    def finalize(self, review: Review, warnings: list[str]) -> None:
         """`review` is of the game's collections."""
         if not self._reverification.is_sifted and not self._sift_and_decide(review, warnings):
             return
@@ -118,14 +118,14 @@ class Settler:
             return {one.number: one for one in found}
 
         undue = 0
-        for sifted in Sifter(self._bank, self._game, self._rules, self._reverification).sift(
+        for deduped in DedupePass(self._bank, self._game, self._rules, self._reverification).run(
             LIGHT_COLUMNS, found_by_workers
         ):
             self._tick()
-            undue += sifted.undue_but_broken
-            if sifted.amended:
+            undue += deduped.undue_but_broken
+            if deduped.amended:
                 with self._fenced() as (session, reverification):
-                    replace_rechecks(session, reverification.id, sifted.amended)
+                    replace_rechecks(session, reverification.id, deduped.amended)
         return undue
 
     def _unapplied(self, session: Session, after: int, kind: ColumnElement[bool]) -> list[Recheck]:
@@ -158,16 +158,16 @@ class Settler:
                 page = self._unapplied(session, after, rechecks.c.result == RESTORED)
             if not page:
                 return
-            with live_set.intake() as intake:
-                self._fence(intake.session)
-                applier.restore(intake, page)
-                after = self._mark_applied(intake.session, page)
+            with live_set.admission() as admission:
+                self._fence(admission.session)
+                applier.restore(admission, page)
+                after = self._mark_applied(admission.session, page)
 
     def _stamp(self) -> None:
         """Last of all, so that whatever cuts the rest short leaves the puzzles due."""
         with self._fenced() as (session, reverification):
             game = session.get_one(GameRow, reverification.game)
-            move_mark(game, reverification.last, str(reverification.fingerprint))
+            advance_watermark(game, reverification.last, str(reverification.fingerprint))
         # Only now, or the old mark would vouch for the rows that were changed.
         unchecked = puzzles.c.fingerprint == UNCHECKED
         lowest = select(func.min(puzzles.c.number)).where(unchecked, due_puzzles(reverification))

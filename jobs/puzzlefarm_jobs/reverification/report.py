@@ -12,7 +12,12 @@ from puzzlefarm.errors import BadInput
 from puzzlefarm.models import Json
 from puzzlefarm_jobs.reverification.collections import SlotNews
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import Listing, Outline, read_shelf, use_of
+from puzzlefarm_storage.queries.collections import (
+    CollectionOutline,
+    SlotSummary,
+    read_game_collections,
+    use_of,
+)
 from puzzlefarm_storage.queries.games import rules_of
 from puzzlefarm_storage.queries.reverifications import (
     IS_HELD_SUSPICION,
@@ -105,7 +110,7 @@ def full_report(bank: Bank, row: Reverification) -> ReverificationReport:
 
 def uses_of(bank: Bank, game: str) -> dict[str, list[Json]]:
     uses: dict[str, list[Json]] = {}
-    for slot in read_shelf(bank, game).slots:
+    for slot in read_game_collections(bank, game).slots:
         uses.setdefault(slot.id, []).append(use_of(slot))
     return uses
 
@@ -145,7 +150,7 @@ def _last_result(session: Session, row: Reverification) -> Reverification:
     return result
 
 
-def awaiting_a_check(row: GameRow, outlines: Iterable[Outline[Listing]]) -> int | None:
+def awaiting_a_check(row: GameRow, outlines: Iterable[CollectionOutline[SlotSummary]]) -> int | None:
     """How many of a game's puzzles were not checked by this process's code. None if it lacks the game."""
     try:
         game = load_game(row.name)

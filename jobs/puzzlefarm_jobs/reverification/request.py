@@ -162,7 +162,7 @@ def _refuse(session: Session, game: AnyGame, row: GameRow, reason: str) -> None:
         end_reverification(session, one, state, reason)
 
 
-def rehearsal(
+def unsaved_reverification(
     bank: Bank, game: AnyGame, settings: Settings, everything: bool
 ) -> tuple[Reverification, Model, dict[str, Definition]]:
     """What `request_reverification` would start, with its rules and recipes. Nothing is stored."""

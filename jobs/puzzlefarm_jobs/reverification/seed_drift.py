@@ -12,7 +12,7 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm.recipes import IMPORTED, Definition
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import read_shelf
+from puzzlefarm_storage.queries.collections import read_game_collections
 from puzzlefarm_storage.queries.puzzles import IS_LIVE, puzzles
 from puzzlefarm_storage.queries.tallies import read_totals
 
@@ -35,7 +35,7 @@ def seed_warnings(
                 f"{stale} of {len(sample)} sampled seeds of {name} {tally.recipe} no longer make the stored "
                 "puzzle. The bank holds whole puzzles, but an app that rebuilds them from seeds gets others."
             )
-    for contents in read_shelf(bank, name).collections:
+    for contents in read_game_collections(bank, name).collections:
         dates = [slot for slot in contents.slots if slot.date and slot.share and not slot.problems]
         last = dates[-2 * _FROM_EACH_END :]
         tick()
@@ -61,7 +61,7 @@ def _sample(bank: Bank, game: str, recipe: str) -> Sequence[Any]:
 def _makes(game: AnyGame, rules: Model, definitions: Mapping[str, Definition], row: Any) -> bool:
     try:
         definition = definition_of(row.recipe, row.share, definitions)
-        sound = Maker(game, definition, rules).harvest(row.seed).sound if definition else None
+        sound = Maker(game, definition, rules).make(row.seed).sound if definition else None
     except Exception:
         # A recipe that is now impossible, or a generator that fails, does not make the puzzle either.
         return False

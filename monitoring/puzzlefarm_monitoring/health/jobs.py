@@ -6,7 +6,7 @@ from puzzlefarm.engine import outcomes
 from puzzlefarm.rendering.numbers import percent
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
 from puzzlefarm_jobs.reports.findings import HealthFinding
-from puzzlefarm_jobs.reports.jobs import Report
+from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_storage.tables import JobState, Tally
 
@@ -46,19 +46,19 @@ def of_jobs(status: Status) -> Iterator[HealthFinding]:
                 yield _about(report, kind, cause, remedy)
 
 
-def _dryness(report: Report) -> str | None:
+def _dryness(report: JobReport) -> str | None:
     more = report.holds_more
     is_nearly_spent = report.job.state in ACTIVE and more is not None and more[1] < report.live / 10
     return report.warning or ("The recipe is running out of new puzzles." if is_nearly_spent else None)
 
 
-def _about(report: Report, kind: str, cause: str, remedy: str) -> HealthFinding:
+def _about(report: JobReport, kind: str, cause: str, remedy: str) -> HealthFinding:
     job = report.job
     cause = f"Job {job.id}, {job.game} {job.recipe}: {cause}"
     return HealthFinding(kind, cause, remedy, f"job {job.id}", {"game": job.game, "recipe": job.recipe})
 
 
-def _is_made_good(report: Report, reports: Sequence[Report]) -> bool:
+def _is_made_good(report: JobReport, reports: Sequence[JobReport]) -> bool:
     """Whether someone has submitted the recipe again since this job ended."""
     job = report.job
     return any(

@@ -8,7 +8,7 @@ from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_monitoring.health.jobs import NEWS_SECONDS
 from puzzlefarm_monitoring.upkeep import Upkeep
 from puzzlefarm_publishing.wording import counted, first_few, labels_of
-from puzzlefarm_storage.queries.collections import Listing
+from puzzlefarm_storage.queries.collections import SlotSummary
 from puzzlefarm_storage.queries.reverifications import ReverificationTimes
 from puzzlefarm_storage.tables import GameRow, ReverificationState, Tally
 
@@ -87,6 +87,6 @@ def of_collections(collections: Sequence[Upkeep]) -> Iterator[HealthFinding]:
             yield HealthFinding(kind, cause, remedy, row.name, {"calendar": row.name})
 
 
-def _named(slots: Sequence[Listing], fault: str) -> str:
+def _named(slots: Sequence[SlotSummary], fault: str) -> str:
     labels = labels_of(slots)
     return f"{first_few(labels, _MOST_NAMED)} {'are' if labels[1:] else 'is'} {fault}"

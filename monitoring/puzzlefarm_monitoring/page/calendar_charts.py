@@ -25,7 +25,7 @@ STATES = {
 }
 
 
-class Run(NamedTuple):
+class DaySpan(NamedTuple):
     """Days of a month that are alike. As one shape, they keep ten years small."""
 
     state: str
@@ -38,7 +38,7 @@ class Year(NamedTuple):
     height: int
     months: list[tuple[int, str]]
     """The top and the name of each row."""
-    runs: list[Run]
+    runs: list[DaySpan]
     today: tuple[int, int] | None
 
 
@@ -99,10 +99,10 @@ def _left_of(day: date) -> int:
     return LEFT + (day.day - 1) * PITCH
 
 
-def _runs(days: _Days, year: int, month: int, top: int) -> Iterator[tuple[Run, int]]:
+def _runs(days: _Days, year: int, month: int, top: int) -> Iterator[tuple[DaySpan, int]]:
     dates = (date(year, month, day + 1) for day in range(monthrange(year, month)[1]))
     for (state, notes), group in groupby(dates, key=days.state):
         run = list(group)
         path = "".join(f"M{_left_of(day)} {top}h{SIDE}v{SIDE}h-{SIDE}z" for day in run)
         when = f"{run[0]} to {run[-1]}" if run[1:] else str(run[0])
-        yield Run(state, path, "\n".join([f"{when}: {STATES[state]}", *notes])), len(run)
+        yield DaySpan(state, path, "\n".join([f"{when}: {STATES[state]}", *notes])), len(run)

@@ -7,13 +7,13 @@ from urllib.parse import urlencode
 
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.seeds import SEED_LIMIT
-from puzzlefarm_storage.queries.gallery import Order, Place, Selection
+from puzzlefarm_storage.queries.gallery import Cursor, Order, Selection
 from puzzlefarm_storage.tables import PuzzleState
 
 FILTERS = ("recipe", "state", "min", "max", "order")
 
 
-def link_to(filters: Mapping[str, str], side: str, place: Place) -> str:
+def link_to(filters: Mapping[str, str], side: str, place: Cursor) -> str:
     return f"?{urlencode({**filters, side: f'{place.score!r}_{place.number}'})}#gallery"
 
 
@@ -41,8 +41,8 @@ def _score(text: str) -> float:
     raise BadInput(f"{quoted(text)} is not a score.")
 
 
-def _place(text: str) -> Place:
+def _place(text: str) -> Cursor:
     score, _, number = text.partition("_")
     if not (number.isascii() and number.isdigit() and len(number) < 20 and int(number) < SEED_LIMIT):
         raise BadInput(f"{quoted(text)} is not a page of the gallery.")
-    return Place(_score(score), int(number))
+    return Cursor(_score(score), int(number))

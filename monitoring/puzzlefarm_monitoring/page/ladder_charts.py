@@ -11,7 +11,7 @@ import numpy as np
 
 from puzzlefarm.engine.ladder_order import OUT_OF_ORDER
 from puzzlefarm_monitoring.upkeep import Upkeep
-from puzzlefarm_storage.queries.collections import Listing, label_of
+from puzzlefarm_storage.queries.collections import SlotSummary, label_of
 
 HEIGHT, TOP, BOTTOM = 250, 26, 224
 _LABEL_HEIGHT = 13
@@ -25,7 +25,7 @@ class Span(NamedTuple):
     title: str
 
 
-class Chapter(NamedTuple):
+class ChapterBand(NamedTuple):
     name: str | None
     figures: str
     x: float
@@ -46,7 +46,7 @@ class Climb:
     y_labels: list[tuple[float, str]]
     jumps: list[tuple[float, float]]
     """The top and the height of each place where the axis leaves scores out."""
-    chapters: list[Chapter]
+    chapters: list[ChapterBand]
     columns: list[Span]
     """To hover over: a level each, or several in a long ladder."""
     faults: list[Fault]
@@ -119,12 +119,12 @@ def climb_of(upkeep: Upkeep) -> Climb:
     return Climb(" ".join(line), axis.labels, axis.jumps, list(_chapters(levels)), columns, faults)
 
 
-def _chapters(levels: Sequence[Listing]) -> Iterator[Chapter]:
+def _chapters(levels: Sequence[SlotSummary]) -> Iterator[ChapterBand]:
     x = 0.0
     for name, group in groupby(levels, key=lambda one: one.chapter):
         own = list(group)
         width = 100 * len(own) / len(levels)
-        yield Chapter(name, _figures(own), round(x, 3), round(width, 3))
+        yield ChapterBand(name, _figures(own), round(x, 3), round(width, 3))
         x += width
 
 
@@ -132,7 +132,7 @@ def _score(score: float) -> str:
     return f"{round(score, 2):,.10g}"
 
 
-def _figures(levels: Sequence[Listing]) -> str:
+def _figures(levels: Sequence[SlotSummary]) -> str:
     first, last = levels[0].place, levels[-1].place
     where = f"Level {first:,}" if first == last else f"Levels {first:,}–{last:,}"
     scores = [one.score for one in levels if one.problems is None]
@@ -142,13 +142,13 @@ def _figures(levels: Sequence[Listing]) -> str:
     return f"{where}, score {least}" if least == most else f"{where}, scores {least}–{most}"
 
 
-def _in_full(levels: Sequence[Listing]) -> str:
+def _in_full(levels: Sequence[SlotSummary]) -> str:
     chapters = dict.fromkeys(one.chapter for one in levels if one.chapter)
     recipes = dict.fromkeys(one.recipe for one in levels)
     return "\n".join([_figures(levels), *chapters, ", ".join(recipes)])
 
 
-def _fault_in_words(levels: Sequence[Listing]) -> str:
+def _fault_in_words(levels: Sequence[SlotSummary]) -> str:
     first, *more = levels
     cause = f": {first.problems.replace(',', ', ')}" if first.problems else ", out of order"
     others = f"\nAnd {len(more):,} more up to {label_of(more[-1])}" if more else ""

@@ -22,7 +22,7 @@ _WITHDRAWN_NOTE = "This puzzle has been withdrawn."
 
 
 @dataclass(frozen=True)
-class Entry:
+class BookEntry:
     section: str
     """Its chapter or its month."""
     heading: str
@@ -32,23 +32,23 @@ class Entry:
     code: str = ""
 
 
-def entries_of(records: Sequence[Record]) -> Iterator[tuple[Entry, Entry]]:
+def entries_of(records: Sequence[Record]) -> Iterator[tuple[BookEntry, BookEntry]]:
     """Each record's puzzle and solution."""
     on_date = Counter(record.extras.get("date") for record in records)
     for record in records:
         if written := record.extras.get("date"):
             day, recipe = date.fromisoformat(written), record.recipe if on_date[written] > 1 else ""
             aside = f"{day:%A} · {recipe}" if recipe else f"{day:%A}"
-            puzzle = Entry(f"{day:%B %Y}", written, aside, None, [_WITHDRAWN_NOTE])
+            puzzle = BookEntry(f"{day:%B %Y}", written, aside, None, [_WITHDRAWN_NOTE])
             solution = replace(puzzle, aside=recipe)
         else:
             chapter = record.extras.get("chapter") or ""
-            puzzle = Entry(chapter, f"Level {record.extras['level']}", chapter, None, [_WITHDRAWN_NOTE])
+            puzzle = BookEntry(chapter, f"Level {record.extras['level']}", chapter, None, [_WITHDRAWN_NOTE])
             solution = replace(puzzle, aside="")
         yield (puzzle, solution) if record.extras.get(WITHDRAWN) else _drawn(record, puzzle, solution)
 
 
-def _drawn(record: Record, puzzle: Entry, solution: Entry) -> tuple[Entry, Entry]:
+def _drawn(record: Record, puzzle: BookEntry, solution: BookEntry) -> tuple[BookEntry, BookEntry]:
     """Notes are taken out of the pictures, so that they can wrap instead of shrinking the board."""
     blank, solved = picture_of(record, solved=False), picture_of(record, solved=True)
     lesson = [str(record.extras["lesson"])] if record.extras.get("lesson") else []
@@ -124,14 +124,14 @@ class Paragraph:
 class Block:
     """An entry with its words set to a column's width."""
 
-    entry: Entry
+    entry: BookEntry
     heading: Paragraph
     aside: Paragraph
     below: Sequence[Paragraph]
 
 
 @dataclass(frozen=True)
-class Page:
+class BookPage:
     blocks: Sequence[Block]
     columns: int
     column_width: float
@@ -159,7 +159,7 @@ class Paginator:
     width: float
     height: float
 
-    def pages(self, entries: Sequence[Entry], per_page: int | None = None) -> Iterator[Page]:
+    def pages(self, entries: Sequence[BookEntry], per_page: int | None = None) -> Iterator[BookPage]:
         start = 0
         while start < len(entries):
             for count in [per_page] if per_page else [*self.style.least_scales, 1]:
@@ -169,13 +169,13 @@ class Paginator:
             yield page
             start += len(page.blocks)
 
-    def _page(self, entries: Sequence[Entry], places: int) -> Page:
+    def _page(self, entries: Sequence[BookEntry], places: int) -> BookPage:
         """In the grid that lets the drawings be largest."""
         grids = [(columns, ceil(places / columns)) for columns in range(1, places + 1)]
         upright = [(columns, rows) for columns, rows in grids if columns <= rows <= 2 * columns + 1]
         return max((self._in_grid(entries, *grid) for grid in upright), key=lambda page: page.scale)
 
-    def _in_grid(self, entries: Sequence[Entry], columns: int, rows: int) -> Page:
+    def _in_grid(self, entries: Sequence[BookEntry], columns: int, rows: int) -> BookPage:
         width, height = (self.width + GUTTER) / columns - GUTTER, (self.height + ROW_GAP) / rows - ROW_GAP
         blocks = [self._block(entry, width, height) for entry in entries]
         head = max(max(block.heading.height, block.aside.height) for block in blocks)
@@ -184,9 +184,9 @@ class Paginator:
             if (drawing := block.entry.drawing) and drawing.width:
                 words = head + 2 * PADDING + sum(one.height for one in block.below)
                 scale = min(scale, width / drawing.width, (height - words) / drawing.height)
-        return Page(blocks, columns, width, height, head, scale)
+        return BookPage(blocks, columns, width, height, head, scale)
 
-    def _block(self, entry: Entry, width: float, height: float) -> Block:
+    def _block(self, entry: BookEntry, width: float, height: float) -> Block:
         fonts, size = self.fonts, self.style.note_size
         heading_size = min(self.style.heading_size, 0.6 * width / fonts.width(entry.heading, 1, bold=True))
         beside = width - fonts.width(entry.heading, heading_size, bold=True) - 2 * PADDING
@@ -204,7 +204,7 @@ class Paginator:
         )
 
 
-def _is_legible(page: Page) -> bool:
+def _is_legible(page: BookPage) -> bool:
     drawings = [block.entry.drawing for block in page.blocks if block.entry.drawing]
     return all(_smallest_type(one.shapes) * page.scale >= _SMALLEST_ON_A_BOARD for one in drawings)
 

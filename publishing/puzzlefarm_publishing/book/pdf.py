@@ -20,7 +20,7 @@ from puzzlefarm_publishing.book.layout import (
     ROW_GAP,
     SOLUTIONS,
     Block,
-    Page,
+    BookPage,
     Paginator,
     Paragraph,
     entries_of,
@@ -169,7 +169,7 @@ class _Book:
             top -= _CONTENTS_LINE
             self._rule(left, top, width, 0.35, 0.7)
 
-    def _page(self, page: Page, part: str) -> None:
+    def _page(self, page: BookPage, part: str) -> None:
         width, top = self._width - 2 * _MARGIN, self._height - 30
         self._set(fitted(self._fonts, [self._title], 8, width - 70, 11), _MARGIN, top, _LEFT, _QUIET)
         self._set(Paragraph([part], 8, bold=True), _MARGIN + width, top, _RIGHT, _QUIET)
@@ -180,7 +180,7 @@ class _Book:
         self._set(Paragraph([str(self._canvas.getPageNumber())], 9), self._width / 2, 40, _CENTRE)
         self._canvas.showPage()
 
-    def _block(self, block: Block, page: Page, left: float, top: float) -> None:
+    def _block(self, block: Block, page: BookPage, left: float, top: float) -> None:
         width, drawing = page.column_width, block.entry.drawing
         top -= page.head_height
         self._set(block.heading, left, top + block.heading.height)
@@ -213,7 +213,7 @@ class _Book:
         self._canvas.line(left, y, left + width, y)
 
 
-def _sections(pages: Sequence[Page], first_number: int) -> list[tuple[str, int]]:
+def _sections(pages: Sequence[BookPage], first_number: int) -> list[tuple[str, int]]:
     """Each chapter or month, with the number of the page that it starts on."""
     places = ((one.entry.section, n) for n, page in enumerate(pages, first_number) for one in page.blocks)
     return [next(same) for name, same in groupby(places, key=lambda place: place[0]) if name]

@@ -11,8 +11,8 @@ from puzzlefarm.engine.maker import Maker
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
 from puzzlefarm_publishing.calendars.weekdays import Week, plan_of
-from puzzlefarm_publishing.editing.transaction import Built, Desk, Offer
-from puzzlefarm_publishing.editing.unique_set import Company
+from puzzlefarm_publishing.editing.transaction import Built, CollectionEdit, Offer
+from puzzlefarm_publishing.editing.unique_set import UniqueSet
 from puzzlefarm_storage.queries.collection_changes import Change
 from puzzlefarm_storage.tables import CollectionKind
 
@@ -30,10 +30,10 @@ def dates_from(first: date, days: int) -> list[date]:
     return [first + timedelta(step) for step in range(days)]
 
 
-def build_calendar(desk: Desk, name: str, week: Week, dates: Sequence[date]) -> Built:
-    contents = desk.contents(name, CollectionKind.CALENDAR)
-    row, company = contents.row, desk.company()
-    makers = {typed: desk.maker(desk.definition(typed, row.definitions)) for day in week for typed in day}
+def build_calendar(edit: CollectionEdit, name: str, week: Week, dates: Sequence[date]) -> Built:
+    contents = edit.contents(name, CollectionKind.CALENDAR)
+    row, unique_set = contents.row, edit.unique_set()
+    makers = {typed: edit.maker(edit.definition(typed, row.definitions)) for day in week for typed in day}
     names = [[makers[typed].definition.name for typed in day] for day in week]
     have: dict[str | None, list[str]] = {}
     for slot in contents.slots:
@@ -45,18 +45,18 @@ def build_calendar(desk: Desk, name: str, week: Week, dates: Sequence[date]) -> 
             continue
         for place, typed in enumerate(week[day.weekday()], 1):
             try:
-                offer, skip = puzzle_for(day, makers[typed], company, desk.settings.barren_tries)
+                offer, skip = puzzle_for(day, makers[typed], unique_set, edit.settings.barren_tries)
             except AnswerIsNo as lack:
                 raise AnswerIsNo(
                     f"{lack} Nothing was stored. End before that date, or use a larger recipe."
                 ) from None
-            added.append(desk.slot(row.name, offer, date=day.isoformat(), place=place, skip=skip))
+            added.append(edit.slot(row.name, offer, date=day.isoformat(), place=place, skip=skip))
     if added or not row.plan:
         row.plan = plan_of(names)
     row.definitions = row.definitions | {
         one.definition.name: one.definition.to_dict() for one in makers.values()
     }
-    desk.commit([Change(row, added)])
+    edit.commit([Change(row, added)])
     if other:
         log.warning(
             "%s has other recipes on %d of these dates. They stay as they are.", quoted(row.name), other
@@ -64,20 +64,20 @@ def build_calendar(desk: Desk, name: str, week: Week, dates: Sequence[date]) -> 
     return Built(row.name, len(added))
 
 
-def puzzle_for(day: date, maker: Maker, company: Company, barren_tries: int) -> tuple[Offer, int]:
+def puzzle_for(day: date, maker: Maker, unique_set: UniqueSet, barren_tries: int) -> tuple[Offer, int]:
     """With its skip. It has joined `company`."""
     refusals: Counter[str] = Counter()
     fruitless = 0
     for skip in range(SKIPS_A_DAY):
-        harvest = maker.harvest(seed_of_date(day, skip))
-        if harvest.sound is None:
-            refusals[outcomes.commonest_rejection(harvest.rejections) or ""] += 1
-            fruitless += sum(harvest.rejections.values())
+        output = maker.make(seed_of_date(day, skip))
+        if output.sound is None:
+            refusals[outcomes.commonest_rejection(output.rejections) or ""] += 1
+            fruitless += sum(output.rejections.values())
             if fruitless >= barren_tries:
                 break
             continue
-        candidate, fruitless = candidate_of(maker.game, harvest.sound), 0
-        if (outcome := company.admit(candidate)) == outcomes.ACCEPTED:
+        candidate, fruitless = candidate_of(maker.game, output.sound), 0
+        if (outcome := unique_set.admit(candidate)) == outcomes.ACCEPTED:
             return Offer(candidate), skip
         refusals[outcome] += 1
     raise AnswerIsNo(

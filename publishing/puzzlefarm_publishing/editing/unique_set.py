@@ -51,7 +51,7 @@ class _Traits:
         del self._packed[start : start + len(traits)]
 
 
-class Company:
+class UniqueSet:
     def __init__(self, game: AnyGame, rules: Model, members: Iterable[Keyed], vetoed: Iterable[str]) -> None:
         lookalikes = game.lookalikes()
         self._index = None if lookalikes is None else _Traits(lookalikes, rules)

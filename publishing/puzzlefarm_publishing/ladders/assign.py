@@ -14,13 +14,13 @@ from math import inf, nextafter
 
 from puzzlefarm.engine.outcomes import ACCEPTED
 from puzzlefarm_publishing.editing.transaction import Offer
-from puzzlefarm_publishing.editing.unique_set import Company
-from puzzlefarm_publishing.ladders.target_scores import Run, even_scores
+from puzzlefarm_publishing.editing.unique_set import UniqueSet
+from puzzlefarm_publishing.ladders.target_scores import OpenLevels, even_scores
 from puzzlefarm_storage.queries.collections import UNBOUNDED, Bounds
 
 
 @dataclass(frozen=True)
-class Place:
+class Level:
     """A level that is kept, with its score, or an open one, with what may fill it."""
 
     level: int
@@ -33,7 +33,7 @@ class Place:
 class Lack(Exception):
     """No offer suits `place`. It needs a score within `bounds`, and so do `count` levels in all."""
 
-    def __init__(self, place: Place, bounds: Bounds, count: int) -> None:
+    def __init__(self, place: Level, bounds: Bounds, count: int) -> None:
         self.place, self.bounds, self.count = place, bounds, count
 
 
@@ -56,15 +56,15 @@ class _Rack:
 
 
 def choose(
-    places: Sequence[Place], offers: Mapping[str, Sequence[Offer]], company: Company
-) -> dict[Place, Offer]:
+    places: Sequence[Level], offers: Mapping[str, Sequence[Offer]], unique_set: UniqueSet
+) -> dict[Level, Offer]:
     """Those that it gives have joined `company`. If it raises `Lack`, none has."""
-    chooser = _Chooser(places, offers, company)
+    chooser = _Chooser(places, offers, unique_set)
     try:
         chooser.take_easiest()
     except Lack:
         for offer in chooser.chosen.values():
-            company.remove(offer.candidate)
+            unique_set.remove(offer.candidate)
         raise
     chooser.even_out()
     return {places[index]: offer for index, offer in sorted(chooser.chosen.items())}
@@ -72,9 +72,9 @@ def choose(
 
 class _Chooser:
     def __init__(
-        self, places: Sequence[Place], offers: Mapping[str, Sequence[Offer]], company: Company
+        self, places: Sequence[Level], offers: Mapping[str, Sequence[Offer]], unique_set: UniqueSet
     ) -> None:
-        self._places, self._company = places, company
+        self._places, self._unique_set = places, unique_set
         self._open = [index for index, place in enumerate(places) if place.kept is None]
         self._racks = {
             recipes: _Rack([offer for recipe in recipes for offer in offers[recipe]])
@@ -108,7 +108,7 @@ class _Chooser:
         rack = self._racks[self._places[index].recipes]
         for score in scores:
             for offer in sorted(rack.at[score], key=lambda one: rank(one.candidate.recipe)):
-                if self._company.admit(offer.candidate) == ACCEPTED:
+                if self._unique_set.admit(offer.candidate) == ACCEPTED:
                     self.chosen[index], self._scores[index] = offer, score
                     return True
         return False
@@ -129,13 +129,13 @@ class _Chooser:
         uses: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
         for index, target in zip(reversed(self._open), reversed(targets), strict=True):
             place = self._places[index]
-            self._company.remove(self.chosen[index].candidate)
+            self._unique_set.remove(self.chosen[index].candidate)
             # Its own puzzle is among those on offer, so one is always found.
             scores = self._racks[place.recipes].nearest_first(target, *self._room(index))
             self._take(index, scores, uses[place.chapter].__getitem__)
             uses[place.chapter][self.chosen[index].candidate.recipe] += 1
 
-    def _runs(self) -> Iterator[Run]:
+    def _runs(self) -> Iterator[OpenLevels]:
         places = self._places
         for (kept, *_), group in groupby(
             range(len(places)),
@@ -147,7 +147,7 @@ class _Chooser:
                 above = next((place.kept for place in places[last:] if place.kept is not None), inf)
                 rack = self._racks[places[first].recipes]
                 scores = rack.within(self.chosen[first].candidate.score, min(above, places[first].bounds[1]))
-                yield Run(
+                yield OpenLevels(
                     len(indexes),
                     [score for score in scores for _ in rack.at[score]],
                     first > 0 and places[first - 1].kept is not None,

@@ -10,9 +10,9 @@ from math import inf, nextafter
 
 from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.recipes import Definition
-from puzzlefarm_publishing.editing.transaction import Desk, Offer
-from puzzlefarm_publishing.editing.unique_set import Company
-from puzzlefarm_publishing.ladders.assign import Lack, Place, choose
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer
+from puzzlefarm_publishing.editing.unique_set import UniqueSet
+from puzzlefarm_publishing.ladders.assign import Lack, Level, choose
 from puzzlefarm_publishing.ladders.candidates import Supply
 from puzzlefarm_publishing.wording import counted
 from puzzlefarm_storage.tables import Slot
@@ -68,23 +68,27 @@ _SEEDS_A_LEVEL = 30
 class Filler:
     """It keeps the puzzles that it has found, so a second attempt costs little."""
 
-    def __init__(self, desk: Desk, definitions: Mapping[str, Definition], company: Company) -> None:
-        self._desk, self._definitions, self._company = desk, definitions, company
+    def __init__(
+        self, edit: CollectionEdit, definitions: Mapping[str, Definition], unique_set: UniqueSet
+    ) -> None:
+        self._edit, self._definitions, self._unique_set = edit, definitions, unique_set
         self._supplies: dict[str, Supply] = {}
         self._announced: set[str | None] = set()
 
-    def fill(self, ladder: str, places: Sequence[Place]) -> list[Slot]:
+    def fill(self, ladder: str, places: Sequence[Level]) -> list[Slot]:
         """A level for each open place. Raises `Unmet` if any has none."""
         return [
-            self._desk.slot(ladder, offer, place=place.level, chapter=place.chapter)
+            self._edit.slot(ladder, offer, place=place.level, chapter=place.chapter)
             for place, offer in self._choose(places).items()
         ]
 
-    def _choose(self, places: Sequence[Place]) -> dict[Place, Offer]:
+    def _choose(self, places: Sequence[Level]) -> dict[Level, Offer]:
         supplies, most_seeds = self._supplies, self._stock_up(places)
         while True:
             try:
-                return choose(places, {recipe: one.offers for recipe, one in supplies.items()}, self._company)
+                return choose(
+                    places, {recipe: one.offers for recipe, one in supplies.items()}, self._unique_set
+                )
             except Lack as lack:
                 if lack.place.chapter not in self._announced:
                     self._announced.add(lack.place.chapter)
@@ -92,14 +96,14 @@ class Filler:
                 if not _look_further(lack, places, supplies, most_seeds):
                     raise Unmet(lack, [supplies[one] for one in lack.place.recipes]) from None
 
-    def _stock_up(self, places: Sequence[Place]) -> int:
+    def _stock_up(self, places: Sequence[Level]) -> int:
         """Gives the number of seeds at which to give up."""
         needs = Counter((recipe, place.bounds) for place in places for recipe in place.recipes)
         mixed = {(recipe, place.bounds): place.recipes for place in places for recipe in place.recipes}
         most_seeds = max(_FEWEST_SEEDS_TO_GIVE_UP, _SEEDS_A_LEVEL * max(needs.values(), default=0))
         for (recipe, bounds), levels in needs.items():
             if recipe not in self._supplies:
-                self._supplies[recipe] = Supply(self._desk, self._definitions[recipe], self._company)
+                self._supplies[recipe] = Supply(self._edit, self._definitions[recipe], self._unique_set)
             supply = self._supplies[recipe]
             wanted = max(_FEWEST_OFFERS, levels + min(_OFFERS_A_LEVEL * levels, _MOST_SPARE_OFFERS))
             supply.fill(bounds, wanted, min(most_seeds, supply.seeds + _SEEDS_AN_OFFER * wanted))
@@ -109,7 +113,7 @@ class Filler:
 
 
 def _look_further(
-    lack: Lack, places: Sequence[Place], supplies: Mapping[str, Supply], most_seeds: int
+    lack: Lack, places: Sequence[Level], supplies: Mapping[str, Supply], most_seeds: int
 ) -> bool:
     """For the scores that lack, and for easier puzzles below, which would leave more room."""
     wants = {(recipe, lack.bounds): None for recipe in lack.place.recipes}

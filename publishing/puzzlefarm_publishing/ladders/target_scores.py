@@ -9,7 +9,7 @@ _OUTLIERS = 200
 _ROUNDS = 60
 
 
-class Run(NamedTuple):
+class OpenLevels(NamedTuple):
     """Open levels in a row that draw on the same puzzles."""
 
     length: int
@@ -19,7 +19,7 @@ class Run(NamedTuple):
     before_kept: bool = False
 
 
-def even_scores(runs: Sequence[Run]) -> list[float]:
+def even_scores(runs: Sequence[OpenLevels]) -> list[float]:
     """One for each level. Runs that follow one another share out the scores that both could have."""
     choices = [_usual(run) for run in runs]
     ladder = sorted({score for scores in choices for score in scores})
@@ -43,12 +43,12 @@ def even_scores(runs: Sequence[Run]) -> list[float]:
     return targets
 
 
-def _usual(run: Run) -> list[float]:
+def _usual(run: OpenLevels) -> list[float]:
     cut = len(run.scores) // _OUTLIERS
     return sorted(set(run.scores[cut : len(run.scores) - cut]))
 
 
-def _spread(scores: Sequence[float], run: Run) -> list[float]:
+def _spread(scores: Sequence[float], run: OpenLevels) -> list[float]:
     """With too few scores each comes equally often. Otherwise steps are even, in size and in rank alike."""
     count = len(scores)
     if count <= run.length:

@@ -11,7 +11,7 @@ from puzzlefarm.settings import Settings
 
 
 @dataclass(frozen=True)
-class Leeway:
+class RepairOptions:
     widen: bool = False
     """Replace sound neighbours too."""
     recipes: Sequence[str] = ()

@@ -13,9 +13,9 @@ from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_publishing.editing.transaction import Desk, at_desk
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit
 from puzzlefarm_publishing.ladders.fill import Unmet
-from puzzlefarm_publishing.repair.options import Leeway
+from puzzlefarm_publishing.repair.options import RepairOptions
 from puzzlefarm_publishing.repair.replacements import new_dates, new_levels
 from puzzlefarm_publishing.wording import counted, listed
 from puzzlefarm_storage.bank import Bank
@@ -74,18 +74,18 @@ def repair_collections(
     settings: Settings,
     names: Sequence[str],
     past: bool = False,
-    leeway: Leeway | None = None,
+    options: RepairOptions | None = None,
     only_ids: Sequence[str] = (),
 ) -> Repair:
     """Those that are named, or all. Ladders go first, as a date can always move on to its next seed."""
     found = [read_collection(bank, name) for name in names] if names else read_collections(bank)
-    games, leeway = {one.row.game: load_game(one.row.game) for one in found}, leeway or Leeway()
-    leeway.refuse_unknown(list(games.values()), settings)
+    games, options = {one.row.game: load_game(one.row.game) for one in found}, options or RepairOptions()
+    options.refuse_unknown(list(games.values()), settings)
     today, done = None if past else today_in(bank, settings), Repair()
     for row in (one.row for one in sorted(found, key=lambda one: not one.is_ladder)):
-        work = partial(_repair, row.name, CollectionKind(row.kind), today, leeway, only_ids)
+        work = partial(_repair, row.name, CollectionKind(row.kind), today, options, only_ids)
         try:
-            done.add(at_desk(bank, games[row.game], settings, work))
+            done.add(run_edit(bank, games[row.game], settings, work))
         except AnswerIsNo as refusal:
             # What is already replaced in other collections must still be reported.
             done.failures.append(str(refusal))
@@ -93,11 +93,16 @@ def repair_collections(
 
 
 def _repair(
-    name: str, kind: CollectionKind, today: date | None, leeway: Leeway, only_ids: Sequence[str], desk: Desk
+    name: str,
+    kind: CollectionKind,
+    today: date | None,
+    options: RepairOptions,
+    only_ids: Sequence[str],
+    edit: CollectionEdit,
 ) -> Repair:
     """Dates before `today` are left alone. With `only_ids`, so are all other puzzles."""
-    contents = desk.contents(name, kind)
-    desk.refuse_unchecked(contents)
+    contents = edit.contents(name, kind)
+    edit.refuse_unchecked(contents)
     faulty = [
         slot
         for slot in (*contents.quarantined, *contents.out_of_order)
@@ -108,15 +113,15 @@ def _repair(
     if not due:
         return done
     # A level that is only out of order stays in the way, so that nobody meets it twice.
-    company = desk.company(leaving=(slot for slot in due if slot.problems))
+    unique_set = edit.unique_set(leaving=(slot for slot in due if slot.problems))
     if contents.is_ladder:
         try:
-            added = new_levels(desk, contents, due, company, leeway)
+            added = new_levels(edit, contents, due, unique_set, options)
         except Unmet as unmet:
-            remedy = _remedy(name, may_widen=not leeway.widen)
+            remedy = _remedy(name, may_widen=not options.widen)
             return Repair(failures=[f"{quoted(name)} is as it was. {unmet} {remedy}"])
     else:
-        added, cause = new_dates(desk, contents, due, company, leeway)
+        added, cause = new_dates(edit, contents, due, unique_set, options)
         if cause:
             lack = f"{counted(len(due) - len(added), 'puzzle')} of {quoted(name)} could not be replaced."
             done.failures.append(f"{lack} {cause} {_remedy(name, may_widen=False)}")
@@ -125,7 +130,7 @@ def _repair(
         old = slots[new.date, new.place]
         problems = old.problems or (OUT_OF_ORDER if old.number in numbers else _IN_THE_WAY)
         done.replaced.append(Replacement(old, new, problems.split(",")))
-    desk.commit([Change(contents.row, added, [one.old for one in done.replaced])])
+    edit.commit([Change(contents.row, added, [one.old for one in done.replaced])])
     if untaught := [one.new for one in done.replaced if one.loses_a_lesson]:
         log.warning("%s no longer has its lesson at %s.", quoted(name), listed(untaught))
     return done

@@ -9,7 +9,7 @@ from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.records import is_puzzle_id
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reverification.apply import evidence_of
-from puzzlefarm_publishing.editing.transaction import Desk, at_desk
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit
 from puzzlefarm_publishing.repair.run import Repair, repair_collections
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change
@@ -24,7 +24,7 @@ def veto_puzzles(bank: Bank, settings: Settings, ids: Sequence[str], past: bool 
     struck: list[Slot] = []
     for game in dict.fromkeys(veto.game for veto in vetoes):
         own = [veto for veto in vetoes if veto.game == game]
-        struck += at_desk(bank, load_game(game), settings, partial(_impose, vetoes=own))
+        struck += run_edit(bank, load_game(game), settings, partial(_impose, vetoes=own))
     names = list(dict.fromkeys(slot.collection for slot in struck))
     return (
         repair_collections(bank, settings, names, past, only_ids=[slot.id for slot in struck])
@@ -44,13 +44,13 @@ def _veto_of(bank: Bank, typed: str) -> Veto:
     return Veto(id=id_, game=found[0], duplicate_key=found[1], created_at=0)
 
 
-def _impose(desk: Desk, vetoes: Sequence[Veto]) -> list[Slot]:
+def _impose(edit: CollectionEdit, vetoes: Sequence[Veto]) -> list[Slot]:
     """The levels and dates that fall under them: the puzzles themselves, or duplicates."""
     keys, changes = {veto.duplicate_key for veto in vetoes}, []
-    for contents in desk.shelf.collections:
+    for contents in edit.existing.collections:
         if struck := [slot for slot in contents.slots if slot.duplicate_key in keys]:
             for slot in struck:
                 slot.problems, slot.evidence = VETOED, evidence_of(SLOT_FAULTS[VETOED])
             changes.append(Change(contents.row, amended=struck))
-    desk.commit(changes, vetoes)
+    edit.commit(changes, vetoes)
     return [slot for change in changes for slot in change.amended]

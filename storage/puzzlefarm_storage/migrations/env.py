@@ -2,9 +2,11 @@
 
 from alembic import context
 
-from puzzlefarm_storage.tables import Row
+from puzzlefarm_storage.tables import BankModel
 
 context.configure(
-    connection=context.config.attributes["connection"], target_metadata=Row.metadata, transactional_ddl=True
+    connection=context.config.attributes["connection"],
+    target_metadata=BankModel.metadata,
+    transactional_ddl=True,
 )
 context.run_migrations()

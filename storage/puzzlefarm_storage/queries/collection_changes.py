@@ -9,13 +9,13 @@ from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import Shelf, contents_in, stamp_in
+from puzzlefarm_storage.queries.collections import GameCollections, contents_in, stamp_in
 from puzzlefarm_storage.queries.games import enrol_game, lock_game
 from puzzlefarm_storage.sql import insert_unless_there, now
 from puzzlefarm_storage.tables import Collection, Slot, Veto
 
 
-class Overtaken(Exception):
+class ConcurrentChange(Exception):
     """Another command has changed the game's collections since they were read."""
 
 
@@ -32,16 +32,16 @@ def commit_changes(
     bank: Bank,
     game: AnyGame,
     rules: Model,
-    seen: Shelf,
+    seen: GameCollections,
     changes: Sequence[Change],
     vetoes: Sequence[Veto] = (),
 ) -> None:
-    """All or nothing. Raises `Overtaken` unless the game's collections are still as `seen`."""
+    """All or nothing. Raises `ConcurrentChange` unless the game's collections are still as `seen`."""
     name = game.about.name
     with bank.writing() as session:
         enrol_game(session, game, rules)
         if stamp_in(session, name) != seen.stamp:
-            raise Overtaken
+            raise ConcurrentChange
         for veto in vetoes:
             veto.created_at = now(session)
             session.merge(veto)
@@ -80,7 +80,7 @@ def version_for(bank: Bank, seen: Collection, digest: str) -> int:
         lock_game(session, seen.game)
         row = session.get_one(Collection, seen.name)
         if row.revision != seen.revision:
-            raise Overtaken
+            raise ConcurrentChange
         if row.digest != digest:
             row.version, row.digest = row.version + 1, digest
         return row.version

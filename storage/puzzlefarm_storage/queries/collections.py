@@ -41,7 +41,7 @@ def bounds_of(min_score: float | None, max_score: float | None) -> Bounds:
     return -inf if min_score is None else min_score, inf if max_score is None else max_score
 
 
-class Listing(NamedTuple):
+class SlotSummary(NamedTuple):
     """A slot without its record."""
 
     collection: str
@@ -55,11 +55,11 @@ class Listing(NamedTuple):
     fingerprint: str
 
 
-SlotT_co = TypeVar("SlotT_co", bound=Slot | Listing, covariant=True)
+SlotT_co = TypeVar("SlotT_co", bound=Slot | SlotSummary, covariant=True)
 
 
 @dataclass(frozen=True)
-class Outline(Generic[SlotT_co]):
+class CollectionOutline(Generic[SlotT_co]):
     """A collection with its slots or their listings, in its own order."""
 
     row: Collection
@@ -86,7 +86,7 @@ class Outline(Generic[SlotT_co]):
         return [self.slots[index] for index in sorted(out_of_order(rungs))]
 
 
-class Contents(Outline[Slot]):
+class CollectionContents(CollectionOutline[Slot]):
     """With every record."""
 
     def refuse_gaps(self) -> None:
@@ -99,10 +99,10 @@ class Contents(Outline[Slot]):
 
 
 @dataclass(frozen=True)
-class Shelf:
+class GameCollections:
     """All of one game's collections and vetoes, as they were at one moment."""
 
-    collections: Sequence[Contents]
+    collections: Sequence[CollectionContents]
     vetoes: Sequence[Veto]
 
     @property
@@ -131,18 +131,20 @@ def _vetoes(session: Session, game: str) -> Sequence[Veto]:
     return session.exec(select(Veto).where(Veto.game == game).order_by(Veto.id)).all()
 
 
-def contents_in(session: Session, row: Collection) -> Contents:
+def contents_in(session: Session, row: Collection) -> CollectionContents:
     query = select(Slot).where(Slot.collection == row.name, IS_CURRENT)
-    return Contents(row, sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place)))
+    return CollectionContents(
+        row, sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place))
+    )
 
 
-def read_shelf(bank: Bank, game: str) -> Shelf:
+def read_game_collections(bank: Bank, game: str) -> GameCollections:
     with bank.snapshot() as session:
         collections = [contents_in(session, row) for row in collection_rows(session, game)]
-        return Shelf(collections, _vetoes(session, game))
+        return GameCollections(collections, _vetoes(session, game))
 
 
-def read_collections(bank: Bank) -> list[Contents]:
+def read_collections(bank: Bank) -> list[CollectionContents]:
     with bank.snapshot() as session:
         return [contents_in(session, row) for row in collection_rows(session)]
 
@@ -160,7 +162,7 @@ def find_collection(bank: Bank, name: str) -> Collection | None:
         return _named(name, session.exec(select(Collection)))
 
 
-def read_collection(bank: Bank, name: str) -> Contents:
+def read_collection(bank: Bank, name: str) -> CollectionContents:
     with bank.snapshot() as session:
         rows = collection_rows(session)
         if found := _named(name, rows):
@@ -191,16 +193,16 @@ def record_in(slot: Slot) -> Record:
     )
 
 
-def is_past(slot: Slot | Listing, today: date) -> bool:
+def is_past(slot: Slot | SlotSummary, today: date) -> bool:
     return slot.date is not None and slot.date < today.isoformat()
 
 
-def label_of(slot: Slot | Listing) -> str:
+def label_of(slot: Slot | SlotSummary) -> str:
     """How a message names a slot."""
     return slot.date or f"level {slot.place}"
 
 
-def use_of(slot: Slot | Listing) -> Json:
+def use_of(slot: Slot | SlotSummary) -> Json:
     """How a report names a slot."""
     return {"collection": slot.collection} | ({"date": slot.date} if slot.date else {"level": slot.place})
 
@@ -213,16 +215,16 @@ def slot_with_id(bank: Bank, id_: str) -> Slot | None:
 
 
 _LISTINGS = (
-    select_columns(*(getattr(Slot, name) for name in Listing._fields))
+    select_columns(*(getattr(Slot, name) for name in SlotSummary._fields))
     .where(IS_CURRENT)
     .order_by(col(Slot.date), col(Slot.place))
 )
 
 
-def read_outlines(bank: Bank) -> list[Outline[Listing]]:
+def read_outlines(bank: Bank) -> list[CollectionOutline[SlotSummary]]:
     outlines = []
     with bank.snapshot() as session:
         for row in collection_rows(session):
             found = session.connection().execute(_LISTINGS.where(col(Slot.collection) == row.name))
-            outlines.append(Outline(row, list(map(Listing._make, found))))
+            outlines.append(CollectionOutline(row, list(map(SlotSummary._make, found))))
     return outlines

@@ -16,7 +16,7 @@ PAGE_SIZE = 12
 Order = Literal["newest", "easiest", "hardest"]
 
 
-class Place(NamedTuple):
+class Cursor(NamedTuple):
     """Where a puzzle stands, in any order."""
 
     score: float
@@ -32,26 +32,26 @@ class Selection:
     max_score: float | None = None
     order: Order = "newest"
     """With bounds on the score it must be by score, which is the index that they need."""
-    beyond: Place | None = None
+    beyond: Cursor | None = None
     backwards: bool = False
     """The page before `beyond`, not the one after."""
 
 
 @dataclass(frozen=True)
-class Page:
+class GalleryPage:
     records: list[Record]
-    earlier: Place | None
-    later: Place | None
+    earlier: Cursor | None
+    later: Cursor | None
     """Where the neighbouring pages start from, if there are any."""
 
 
-def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> Page:
+def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> GalleryPage:
     """Each recipe's own index gives its best few, and the best of those make the page."""
     descending = (selection.order != "easiest") != selection.backwards
     with bank.reading() as session:
         connection = session.connection()
         places = [
-            Place(*row)
+            Cursor(*row)
             for tally in tallies
             if _may_hold(tally, selection)
             for row in connection.execute(_best_few(tally, selection, descending))
@@ -66,7 +66,7 @@ def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> 
         rows = {row.number: row for row in connection.execute(query)}
     sides = bool(selection.beyond), len(places) > PAGE_SIZE
     has_earlier, has_later = sides[::-1] if selection.backwards else sides
-    return Page(
+    return GalleryPage(
         [record for place in shown if (record := _readable(rows[place.number]))],
         shown[0] if shown and has_earlier else None,
         shown[-1] if shown and has_later else None,

@@ -18,11 +18,11 @@ from puzzlefarm.records import Record
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.engines import plain_rows
 from puzzlefarm_storage.sql import insert_rows
-from puzzlefarm_storage.tables import Puzzle, PuzzleState, Row
+from puzzlefarm_storage.tables import BankModel, Puzzle, PuzzleState
 
 PAGE = 2000
 
-puzzles = Row.metadata.tables[str(Puzzle.__tablename__)]
+puzzles = BankModel.metadata.tables[str(Puzzle.__tablename__)]
 
 # Written out, since only then does the database see that its index of live rows applies.
 IS_LIVE = col(Puzzle.state) == literal_column(f"'{PuzzleState.LIVE}'")

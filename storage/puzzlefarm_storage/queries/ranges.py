@@ -126,7 +126,7 @@ def _unlocked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     return col(Range.id).in_(select(Range.id).where(*conditions).with_for_update(skip_locked=True))
 
 
-def taking_back(lost: ColumnElement[bool]) -> Update:
+def reclaim_statement(lost: ColumnElement[bool]) -> Update:
     """The statement that makes unfinished ranges wait for a worker again. No seed is blamed."""
     out = or_(col(Range.state) == RangeState.SENT, col(Range.state) == RangeState.LEASED)
     return update(Range).where(_unlocked(out, lost)).values(TAKEN_BACK)

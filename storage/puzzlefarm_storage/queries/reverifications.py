@@ -20,12 +20,12 @@ from puzzlefarm_storage.queries.ranges import Lease, drop_ranges, held_range
 from puzzlefarm_storage.queries.watermark import last_checked_under
 from puzzlefarm_storage.sql import in_iso, insert_rows, now
 from puzzlefarm_storage.tables import (
+    BankModel,
     Puzzle,
     Range,
     RangeKind,
     Reverification,
     ReverificationState,
-    Row,
     Tally,
 )
 
@@ -136,7 +136,7 @@ STORED_COLUMNS = (
 )  # fmt: skip
 NEWLY_BROKEN = "newly_broken"
 
-rechecks = Row.metadata.tables["rechecks"]
+rechecks = BankModel.metadata.tables["rechecks"]
 
 
 def stored_puzzles(bank: Bank, reverification: Reverification, numbers: range) -> list[Stored]:

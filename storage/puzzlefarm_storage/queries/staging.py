@@ -41,9 +41,9 @@ def results_digest(results: Sequence[SeedResult]) -> str:
 def results_of(maker: Maker, seeds: range, noting: Noting = unnoted) -> Iterator[list[SeedResult]]:
     """In batches."""
     remaining = iter(seeds)
-    for harvests in maker.harvests(seeds, noting):
+    for outputs in maker.outputs(seeds, noting):
         results: list[SeedResult] = []
-        for (rejections, sound, _), seed in zip(harvests, remaining, strict=False):
+        for (rejections, sound, _), seed in zip(outputs, remaining, strict=False):
             noting(seed)
             results.append((rejections, tuple(candidate_of(maker.game, sound)) if sound else None))
         yield results

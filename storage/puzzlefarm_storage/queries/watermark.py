@@ -22,6 +22,6 @@ def last_checked_under(game: str) -> ColumnElement[str]:
     return case(((own != UNCHECKED) & (col(Puzzle.number) <= verified_to), verified_under), else_=own)
 
 
-def move_mark(game: GameRow, number: int, fingerprint: str) -> None:
+def advance_watermark(game: GameRow, number: int, fingerprint: str) -> None:
     """All of the game's puzzles up to `number` have been checked, and any others that the old mark covers."""
     game.verified_to, game.verified_under = max(game.verified_to, number), fingerprint

@@ -88,7 +88,7 @@ def test_a_change_to_what_counts_as_alike_is_caught_in_order_of_admission(farm):
         maker_for("seiche", "six-fish", Settings(rules={"seiche": {"alike_share": 0.3}})),
     )
     keys, index, maker = set(), empty_index(stricter.game, stricter.rules), maker_for("seiche", "six-fish")
-    candidates = [candidate_of(maker.game, maker.harvest(record["seed"]).sound) for record in banked]
+    candidates = [candidate_of(maker.game, maker.make(record["seed"]).sound) for record in banked]
     staying = [
         one.id for one in candidates if admit(one.duplicate_key, one.traits, keys, index) == "accepted"
     ]
@@ -172,7 +172,7 @@ def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_st
     farm.reverify(max_total=1_500_000, score_base=100)
     expected = rehearsed(farm, max_total=2_000_000, score_base=200)
     assert min(expected[result] for result in ("regraded", "broken", "restored")) > 0
-    fence, calls = finalize.Settler._fence, []
+    fence, calls = finalize.Finalizer._fence, []
 
     def fence_or_fail(self, session):
         calls.append(session)
@@ -180,7 +180,7 @@ def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_st
             raise Unreachable("The database went away.")
         return fence(self, session)
 
-    monkeypatch.setattr(finalize.Settler, "_fence", fence_or_fail)
+    monkeypatch.setattr(finalize.Finalizer, "_fence", fence_or_fail)
     farm.request(max_total=2_000_000, score_base=200)
     while len(calls) < failing_step:
         farm.step()
@@ -198,9 +198,9 @@ def test_a_change_that_is_taken_back_in_the_middle_of_settling_restores_every_pu
     farm.reverify(score_base=200)
     farm.reverify(score_base=100)
     with monkeypatch.context() as patch:
-        patch.setattr(finalize.Settler, step, Mock(side_effect=Unreachable("The database went away.")))
+        patch.setattr(finalize.Finalizer, step, Mock(side_effect=Unreachable("The database went away.")))
         farm.request(max_total=1_500_000)
-        while not getattr(finalize.Settler, step).called:
+        while not getattr(finalize.Finalizer, step).called:
             farm.step()
     assert 0 < len(farm.export()) < 50
     farm.reverify(max_total=3_000_000)

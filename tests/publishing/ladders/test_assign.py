@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.dedupe import Candidate
 from puzzlefarm_publishing.editing.transaction import Offer
-from puzzlefarm_publishing.editing.unique_set import Company
-from puzzlefarm_publishing.ladders.assign import Lack, Place, choose
+from puzzlefarm_publishing.editing.unique_set import UniqueSet
+from puzzlefarm_publishing.ladders.assign import Lack, Level, choose
 
 GAME = load_game("sums")
 
@@ -28,7 +28,7 @@ def offers_of(**scores):
 
 
 def chosen_scores(places, offers):
-    chosen = choose(places, offers, Company(GAME, GAME.about.rules(), [], []))
+    chosen = choose(places, offers, UniqueSet(GAME, GAME.about.rules(), [], []))
     assert len({offer.candidate.id for offer in chosen.values()}) == len(chosen)
     assert all(offer.candidate.recipe in place.recipes for place, offer in chosen.items())
     return [chosen[place].candidate.score if place.kept is None else place.kept for place in places]
@@ -52,7 +52,7 @@ def levels(*chapters):
     """Each chapter is its length, its recipes and perhaps its bounds."""
     each = [(str(number), *rest) for number, (length, *rest) in enumerate(chapters) for _ in range(length)]
     return [
-        Place(level, name, None, tuple(recipes), *bounds)
+        Level(level, name, None, tuple(recipes), *bounds)
         for level, (name, recipes, *bounds) in enumerate(each, 1)
     ]
 
@@ -88,7 +88,7 @@ def test_open_levels_between_kept_ones_keep_the_rules(random, lengths, top):
     offers = offers_of(a=list(range(top)) * 9, b=[random.randrange(top) for _ in range(50)])
     first = chosen_scores(places, offers)
     mixed = [
-        one if random.random() < 0.4 else Place(one.level, one.chapter, score)
+        one if random.random() < 0.4 else Level(one.level, one.chapter, score)
         for one, score in zip(places, first, strict=True)
     ]
     assert keeps_the_rules(places, first)

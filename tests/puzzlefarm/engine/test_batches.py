@@ -16,6 +16,6 @@ def test_batches_grow_only_while_their_items_are_quick(monkeypatch, seconds_an_i
 
 def test_seeds_give_the_same_in_batches_and_each_step_names_its_seed():
     maker, noted = maker_for("sums", "plenty"), []
-    together = [one for batch in maker.harvests(range(40), noted.append) for one in batch]
-    assert together == [maker.harvest(seed) for seed in range(40)]
+    together = [one for batch in maker.outputs(range(40), noted.append) for one in batch]
+    assert together == [maker.make(seed) for seed in range(40)]
     assert sorted(noted) == sorted([*range(40)] * 3)

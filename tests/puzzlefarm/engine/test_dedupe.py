@@ -17,7 +17,7 @@ def test_the_index_agrees_with_comparing_all_pairs(alike_share):
     kept, kept_keys, seen = [], set(), Counter()
     for seed in range(1500):
         for maker in makers:
-            candidate = candidate_of(game, maker.harvest(seed).sound)
+            candidate = candidate_of(game, maker.make(seed).sound)
             traits = bytes.fromhex(candidate.traits)
             if candidate.duplicate_key in kept_keys:
                 expected = "duplicate"

@@ -13,7 +13,7 @@ FEWEST_SCORES = {"bridges": 31, "lines": 61, "ships": 101, "stars": 101, "sudoku
 def test_every_seed_is_on_level_and_scores_are_varied_and_rise_with_the_level(game):
     scores = []
     for level in LEVELS:
-        grades = [harvest.sound.record.grade for harvest in map(maker_for(game, level).harvest, range(200))]
+        grades = [output.sound.record.grade for output in map(maker_for(game, level).make, range(200))]
         assert {grade["level"] for grade in grades} == {level}
         scores.append({grade["score"] for grade in grades})
     assert min(map(len, scores)) >= FEWEST_SCORES[game]

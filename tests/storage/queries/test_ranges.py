@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import update
 
-from puzzlefarm_jobs.crashes import give_back
+from puzzlefarm_jobs.crashes import release_crashed_range
 from puzzlefarm_storage.queries import ranges
 from puzzlefarm_storage.queries.staging import Staged
 from puzzlefarm_storage.tables import Range
@@ -41,7 +41,7 @@ def test_an_expired_lease_is_taken_back_and_its_holder_fenced_off(farm, range_id
         ranges.renew(session, [late], -1)
     current, _ = claim(farm, range_id)
     assert not ranges.stage(farm.bank, late, 1, seeds, nothing_from(seeds))
-    give_back(farm.bank, late, culprit=3)
+    release_crashed_range(farm.bank, late, culprit=3)
     assert spans(farm) == [(0, 9, "leased")]
     assert ranges.stage(farm.bank, current, 1, seeds, nothing_from(seeds))
     assert not ranges.stage(farm.bank, current, 1, seeds, nothing_from(seeds))
@@ -54,14 +54,14 @@ def test_seeds_that_were_not_reached_wait_as_a_range_of_their_own(farm, range_id
 
 
 def test_a_seed_is_crashed_only_after_two_deaths_alone_in_its_range(farm, range_id):
-    assert not give_back(farm.bank, claim(farm, range_id)[0], culprit=0)
+    assert not release_crashed_range(farm.bank, claim(farm, range_id)[0], culprit=0)
     assert spans(farm) == [(0, 0, "waiting"), (1, 9, "waiting")]
-    assert not give_back(farm.bank, claim(farm, range_id)[0], culprit=0)
+    assert not release_crashed_range(farm.bank, claim(farm, range_id)[0], culprit=0)
     for _ in range(3):
-        assert not give_back(farm.bank, claim(farm, range_id)[0], culprit=None)
+        assert not release_crashed_range(farm.bank, claim(farm, range_id)[0], culprit=None)
         claim(farm, range_id)
         with farm.bank.writing() as session:
             session.exec(update(Range).filter_by(id=range_id).values(deadline=0))
-    assert give_back(farm.bank, claim(farm, range_id)[0], culprit=0)
+    assert release_crashed_range(farm.bank, claim(farm, range_id)[0], culprit=0)
     report = farm.finish(1)
     assert (report["seeds"], report["crashed_seeds"], report["outcomes"]["accepted"]) == (10, [0], 9)

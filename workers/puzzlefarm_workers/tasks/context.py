@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.settings import Settings
-from puzzlefarm_jobs.crashes import give_back
+from puzzlefarm_jobs.crashes import release_crashed_range
 from puzzlefarm_storage.bank import Bank, DiskFault
 from puzzlefarm_storage.queries import ranges
 from puzzlefarm_storage.queries.ranges import Lease
 from puzzlefarm_storage.tables import WorkerRow
-from puzzlefarm_workers.child_state import NO_SEED, Seat
+from puzzlefarm_workers.child_state import NO_SEED, ChildState
 from puzzlefarm_workers.tasks.signature import Prover
 
 log = logging.getLogger(__name__)
@@ -20,15 +20,15 @@ HandIn = Callable[[], object]
 """The transaction that delivers a range's results."""
 
 
-class Bench:
+class TaskContext:
     """What all of a child's tasks work with."""
 
-    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, seat: Seat) -> None:
+    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, state: ChildState) -> None:
         self.bank = bank
         self.settings = settings
         self.worker = worker
-        self.seat = seat
-        self.prover = Prover(bank, seat.proving)
+        self.state = state
+        self.prover = Prover(bank, state.proving)
 
     def time_to_stop(self) -> float:
         """A range that was cut too large is handed in as far as it got, so that others can take the rest."""
@@ -37,11 +37,11 @@ class Bench:
     def under_lease(self, range_id: int, work: Callable[[Lease, range], HandIn]) -> object:
         """What the hand-in returned. False if the range was not this child's to do."""
         seconds = self.settings.lease_seconds
-        claimed = self.seat.may_claim() and ranges.claim(self.bank, range_id, self.worker.name, seconds)
+        claimed = self.state.may_claim() and ranges.claim(self.bank, range_id, self.worker.name, seconds)
         if not claimed:
             return False
         lease, span = claimed
-        with self.seat.holding(lease) as doing:
+        with self.state.holding(lease) as doing:
             try:
                 hand_in = work(lease, span)
                 doing.seed = NO_SEED
@@ -50,7 +50,7 @@ class Bench:
                 raise
             except Exception:
                 log.exception("Range %d raised an error.", range_id)
-                return give_back(self.bank, lease, doing.culprit, raised=True)
+                return release_crashed_range(self.bank, lease, doing.culprit, raised=True)
 
     def _persistently(self, hand_in: HandIn) -> object:
         """Ride out a short loss of the database, sooner than do a range again."""
@@ -61,5 +61,5 @@ class Bench:
             except Unreachable as error:
                 if isinstance(error, DiskFault) or time.monotonic() > give_up:
                     raise
-                self.seat.report(error)
+                self.state.report(error)
                 time.sleep(0.5)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from puzzlefarm.errors import Unreachable
 from puzzlefarm_storage.bank import DiskFault
 from puzzlefarm_storage.tables import RangeKind
-from puzzlefarm_workers.tasks.context import Bench
-from puzzlefarm_workers.tasks.generate import Making
-from puzzlefarm_workers.tasks.reverify import Checking
+from puzzlefarm_workers.tasks.context import TaskContext
+from puzzlefarm_workers.tasks.generate import GenerationTasks
+from puzzlefarm_workers.tasks.reverify import ReverificationTasks
 from puzzlefarm_workers.transport.broker import ADMIT, PING, PROVE, PROVE_RULES, task_for
 
 log = logging.getLogger(__name__)
@@ -16,10 +16,10 @@ log = logging.getLogger(__name__)
 TASK_NAMES = (PING, PROVE, PROVE_RULES, ADMIT, *map(task_for, RangeKind))
 
 
-class Child:
-    def __init__(self, bench: Bench) -> None:
-        making, checking = Making(bench), Checking(bench)
-        self._seat = bench.seat
+class Dispatcher:
+    def __init__(self, context: TaskContext) -> None:
+        making, checking = GenerationTasks(context), ReverificationTasks(context)
+        self._state = context.state
         self._tasks: dict[str, Callable[..., None]] = {
             PING: lambda: None,
             PROVE: making.prove,
@@ -28,16 +28,16 @@ class Child:
             ADMIT: making.admit,
             PROVE_RULES: checking.prove,
             task_for(RangeKind.CHECK): checking.check,
-            task_for(RangeKind.SETTLE): checking.settle,
+            task_for(RangeKind.SETTLE): checking.finalize,
         }
 
     def perform(self, task: str, *ids: int) -> None:
         """A task that loses the database just ends: its lease runs out, and the scheduler sends it again."""
-        with self._seat.task():
+        with self._state.task():
             try:
                 self._tasks[task](*ids)
             except DiskFault as fault:
-                self._seat.disk_fault = str(fault).encode()[:999]
+                self._state.disk_fault = str(fault).encode()[:999]
             except Unreachable as error:
-                self._seat.report(error)
+                self._state.report(error)
                 log.warning("%s", error)

@@ -19,30 +19,30 @@ from puzzlefarm_storage.queries import ranges
 from puzzlefarm_storage.queries.ranges import Lease, Receipt
 from puzzlefarm_storage.queries.staging import SeedResult, Staged, results_of
 from puzzlefarm_storage.tables import JobState
-from puzzlefarm_workers.tasks.context import Bench, HandIn
+from puzzlefarm_workers.tasks.context import HandIn, TaskContext
 
 log = logging.getLogger(__name__)
 
 _MOST_AUDITED_SEEDS = 50
 
 
-class Making:
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
-        self._bank = bench.bank
+class GenerationTasks:
+    def __init__(self, context: TaskContext) -> None:
+        self._context = context
+        self._bank = context.bank
         self._live_sets: dict[AnyGame, LiveSet] = {}
         self._admit_at: dict[int, float] = {}
 
     def prove(self, job_id: int) -> None:
-        if proved := self._bench.prover.prove(job_id):
+        if proved := self._context.prover.prove(job_id):
             if proved.cause:
                 log.warning("This worker cannot serve job %d. %s", job_id, proved.cause)
-            record_proof(self._bank, self._bench.worker.name, proved.signature, proved.cause)
+            record_proof(self._bank, self._context.worker.name, proved.signature, proved.cause)
 
     def generate(self, range_id: int, job_id: int) -> None:
         # Compiling comes before the claim, so that no lease waits for it.
-        maker = self._bench.prover.maker(job_id)
-        receipt = maker and self._bench.under_lease(range_id, partial(self._make_and_stage, job_id, maker))
+        maker = self._context.prover.maker(job_id)
+        receipt = maker and self._context.under_lease(range_id, partial(self._make_and_stage, job_id, maker))
         # Short ranges are admitted several at a time, as a transaction costs more than they do.
         can_wait = (
             isinstance(receipt, Receipt)
@@ -51,18 +51,18 @@ class Making:
         )
         if receipt and not can_wait:
             self.admit(job_id)
-            self._admit_at[job_id] = time.monotonic() + self._bench.settings.admit_seconds
+            self._admit_at[job_id] = time.monotonic() + self._context.settings.admit_seconds
 
     def audit(self, range_id: int, job_id: int) -> None:
-        if maker := self._bench.prover.maker(job_id):
-            self._bench.under_lease(range_id, partial(self._make_again, maker))
+        if maker := self._context.prover.maker(job_id):
+            self._context.under_lease(range_id, partial(self._make_again, maker))
 
     def admit(self, job_id: int) -> None:
-        maker = self._bench.prover.maker(job_id)
+        maker = self._context.prover.maker(job_id)
         if maker is None:
             return
         if maker.game not in self._live_sets:
-            self._live_sets[maker.game] = LiveSet(self._bank, maker.game, self._bench.seat.tick)
+            self._live_sets[maker.game] = LiveSet(self._bank, maker.game, self._context.state.tick)
         try:
             admit_staged(self._bank, self._live_sets[maker.game], job_id)
         except Unreachable:
@@ -74,7 +74,7 @@ class Making:
 
     def _make_and_stage(self, job_id: int, maker: Maker, lease: Lease, seeds: range) -> HandIn:
         started, cpu_started = time.monotonic(), time.process_time()
-        results = self._make(maker, seeds, self._bench.time_to_stop())
+        results = self._make(maker, seeds, self._context.time_to_stop())
         fingerprint = rules_fingerprint(maker.game, maker.rules)
         staged = Staged(results, fingerprint, time.process_time() - cpu_started, time.monotonic() - started)
         return partial(
@@ -82,7 +82,7 @@ class Making:
         )
 
     def _to_audit(self, seeds: range) -> range | None:
-        if self._bench.worker.local or random.random() >= self._bench.settings.audit_share:
+        if self._context.worker.local or random.random() >= self._context.settings.audit_share:
             return None
         start = random.randrange(max(1, len(seeds) - _MOST_AUDITED_SEEDS + 1))
         return seeds[start : start + _MOST_AUDITED_SEEDS]
@@ -92,10 +92,10 @@ class Making:
 
     def _make(self, maker: Maker, seeds: range, time_to_stop: float = inf) -> list[SeedResult]:
         results: list[SeedResult] = []
-        seat = self._bench.seat
-        for batch in results_of(maker, seeds, seat.doing.note):
+        state = self._context.state
+        for batch in results_of(maker, seeds, state.doing.note):
             results += batch
             if time.monotonic() > time_to_stop:
                 break
-        seat.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)
+        state.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)
         return results

@@ -16,9 +16,9 @@ from puzzlefarm.errors import Unreachable
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm.recipes import Definition
-from puzzlefarm_jobs.crashes import deadly_slots
+from puzzlefarm_jobs.crashes import crashing_slots
 from puzzlefarm_jobs.reverification.collections import NO_SLOT, Reviewer
-from puzzlefarm_jobs.reverification.finalize import LeaseLost, Settler
+from puzzlefarm_jobs.reverification.finalize import Finalizer, LeaseLost
 from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
 from puzzlefarm_jobs.worker_registry import record_proof
 from puzzlefarm_storage.queries.games import rules_in_bank
@@ -30,7 +30,7 @@ from puzzlefarm_storage.queries.reverifications import (
     stored_puzzles,
 )
 from puzzlefarm_storage.tables import Reverification
-from puzzlefarm_workers.tasks.context import Bench, HandIn
+from puzzlefarm_workers.tasks.context import HandIn, TaskContext
 from puzzlefarm_workers.tasks.signature import cause_of
 
 log = logging.getLogger(__name__)
@@ -45,10 +45,10 @@ class _Terms:
     definitions: dict[str, Definition]
 
 
-class Checking:
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
-        self._bank = bench.bank
+class ReverificationTasks:
+    def __init__(self, context: TaskContext) -> None:
+        self._context = context
+        self._bank = context.bank
         self._compiled: set[AnyGame] = set()
 
     def prove(self, reverification_id: int) -> None:
@@ -59,16 +59,16 @@ class Checking:
             cause = terms if isinstance(terms, str) else None
             if cause:
                 log.warning("This worker cannot re-verify %s. %s", row.game, cause)
-            record_proof(self._bank, self._bench.worker.name, str(row.fingerprint), cause)
+            record_proof(self._bank, self._context.worker.name, str(row.fingerprint), cause)
 
     def check(self, range_id: int, reverification_id: int) -> None:
         row = read_reverification(self._bank, reverification_id)
         if isinstance(terms := self._terms(row), _Terms):
-            self._bench.under_lease(range_id, partial(self._check, row, terms))
+            self._context.under_lease(range_id, partial(self._check, row, terms))
 
-    def settle(self, range_id: int, reverification_id: int) -> None:
+    def finalize(self, range_id: int, reverification_id: int) -> None:
         if isinstance(terms := self._terms(read_reverification(self._bank, reverification_id)), _Terms):
-            self._bench.under_lease(range_id, partial(self._settle, reverification_id, terms))
+            self._context.under_lease(range_id, partial(self._settle, reverification_id, terms))
 
     def _terms(self, row: Reverification) -> _Terms | str:
         """Or else why this process may not touch it. The game is compiled here, before any claim."""
@@ -83,7 +83,7 @@ class Checking:
             return cause_of(error)
         if game not in self._compiled:
             # A generator that fails must not keep stored puzzles from being checked.
-            with suppress(Exception), self._bench.seat.proving(str(row.fingerprint)):
+            with suppress(Exception), self._context.state.proving(str(row.fingerprint)):
                 compile_game(game)
             self._compiled.add(game)
             gc.freeze()
@@ -91,8 +91,8 @@ class Checking:
 
     def _check(self, row: Reverification, terms: _Terms, lease: Lease, numbers: range) -> HandIn:
         remake = row.suspect is not None
-        rechecker = Rechecker(terms.game, terms.rules, terms.definitions, self._bench.prover.maker, remake)
-        doing, time_to_stop = self._bench.seat.doing, self._bench.time_to_stop()
+        rechecker = Rechecker(terms.game, terms.rules, terms.definitions, self._context.prover.maker, remake)
+        doing, time_to_stop = self._context.state.doing, self._context.time_to_stop()
         found: list[Recheck] = []
         checked, reached = 0, numbers[-1]
         for batch in batches_of(stored_puzzles(self._bank, row, numbers)):
@@ -105,17 +105,19 @@ class Checking:
 
     def _settle(self, reverification_id: int, terms: _Terms, lease: Lease, span: range) -> HandIn:
         # Read again under the lease, as an earlier holder may have come further.
-        row, seat = read_reverification(self._bank, reverification_id), self._bench.seat
-        seat.doing.note(NO_SLOT)
-        rechecker = Rechecker(terms.game, terms.rules, {}, self._bench.prover.maker, row.suspect is not None)
+        row, state = read_reverification(self._bank, reverification_id), self._context.state
+        state.doing.note(NO_SLOT)
+        rechecker = Rechecker(
+            terms.game, terms.rules, {}, self._context.prover.maker, row.suspect is not None
+        )
         reviewer = Reviewer(terms.game, terms.rules, row, rechecker)
-        review = reviewer.review(self._bank, seat.doing.note, deadly_slots(self._bank, lease))
+        review = reviewer.review(self._bank, state.doing.note, crashing_slots(self._bank, lease))
         if not (row.checked or review.checked) or row.is_sifted or row.suspect is not None:
             warnings = []
         elif has_strike(self._bank, lease):
             warnings = [f"No seeds of {row.game} were sampled, since that may be what ended a process."]
         else:
-            warnings = seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, seat.tick)
+            warnings = seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, state.tick)
         with suppress(LeaseLost):
-            Settler(self._bank, terms.game, terms.rules, row, lease, seat.tick).settle(review, warnings)
+            Finalizer(self._bank, terms.game, terms.rules, row, lease, state.tick).finalize(review, warnings)
         return lambda: True

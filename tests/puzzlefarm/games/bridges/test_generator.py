@@ -39,10 +39,10 @@ def test_recipes_take_other_sizes(name, height, width):
 
 def test_a_level_out_of_reach_gives_the_closest_puzzle_and_counts_each_try_once():
     changes = {"height": 3, "width": 3, "max_cover": 50, "max_tries": 20}
-    harvest = maker_for("bridges", "expert", None, changes).harvest(0)
-    assert harvest.sound is None
-    assert harvest.off_level.grade["level"] == "medium"
-    assert (harvest.rejections["off-level"], sum(harvest.rejections.values())) == (1, 20)
+    output = maker_for("bridges", "expert", None, changes).make(0)
+    assert output.sound is None
+    assert output.off_level.grade["level"] == "medium"
+    assert (output.rejections["off-level"], sum(output.rejections.values())) == (1, 20)
 
 
 def test_a_cover_out_of_reach_ends_at_the_last_try():

@@ -43,7 +43,7 @@ def test_puzzles_face_every_way():
 def test_recipes_take_other_sizes(name, height, width):
     changes = {"height": height, "width": width, "fleet": [5, 4, 3, 3, 2, 2, 2, 1, 1, 1]}
     maker = maker_for("ships", name, None, changes)
-    assert all(maker.harvest(seed).sound.record.grade["level"] == name for seed in range(5))
+    assert all(maker.make(seed).sound.record.grade["level"] == name for seed in range(5))
 
 
 @pytest.mark.parametrize(

@@ -36,10 +36,10 @@ def test_the_plain_checker_finds_sampled_runs_fair_fresh_and_as_promised(name):
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_seed_gives_a_run_and_every_par_comes_up(name):
-    harvests = list(map(maker_for("slidesmith", name).harvest, range(400)))
-    assert all(harvest.sound for harvest in harvests)
-    assert {harvest.sound.puzzle.par for harvest in harvests} == set(PROMISED[name][2])
-    assert {outcome for one in harvests for outcome in one.rejections} <= {
+    outputs = list(map(maker_for("slidesmith", name).make, range(400)))
+    assert all(output.sound for output in outputs)
+    assert {output.sound.puzzle.par for output in outputs} == set(PROMISED[name][2])
+    assert {outcome for one in outputs for outcome in one.rejections} <= {
         "no-room",
         "no-pattern",
         "wrong-finish",
@@ -52,9 +52,9 @@ def test_a_narrow_par_is_met():
 
 def test_a_run_made_without_the_fairness_rule_is_a_failed_check_unless_it_is_fair_by_luck():
     maker, counts = maker_for("slidesmith", "easy", changes={"fair": False}), Counter()
-    for harvest in map(maker.harvest, range(60)):
-        counts.update(harvest.rejections)
-        assert harvest.sound is None or plain.judge(harvest.sound.record.puzzle)[0] == set()
+    for output in map(maker.make, range(60)):
+        counts.update(output.rejections)
+        assert output.sound is None or plain.judge(output.sound.record.puzzle)[0] == set()
     assert counts["failed-check"] > 40
 
 

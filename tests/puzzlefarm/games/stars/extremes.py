@@ -25,7 +25,7 @@ def answers():
     for size in 4, 5, 16:
         for groups in "never", "allowed", "needed":
             for share in -(-100 // size), 100:
-                yield maker("easy", size=size, groups=groups, max_share=share, max_tries=3).harvest(0)
+                yield maker("easy", size=size, groups=groups, max_share=share, max_tries=3).make(0)
     for sound in generated("expert", 2, size=16) + generated("easy", 5, size=4):
         yield check(damaged(sound.puzzle, random, 1))
         yield from walk(partial(hint, sound.puzzle))

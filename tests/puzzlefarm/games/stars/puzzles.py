@@ -37,7 +37,7 @@ def maker(name, **changes):
 @cache
 def generated(name, count, **changes):
     one = maker(name, **changes)
-    return [one.harvest(seed).sound for seed in range(count)]
+    return [one.make(seed).sound for seed in range(count)]
 
 
 def damaged(puzzle, random, squares=3):

@@ -34,9 +34,9 @@ def test_a_share_too_small_to_cover_the_board_is_refused():
 
 
 def test_a_hopeless_recipe_accounts_for_every_try():
-    harvest = maker("expert", size=4, max_tries=30).harvest(0)
-    assert harvest.sound is None
-    assert sum(harvest.rejections.values()) == 30
+    output = maker("expert", size=4, max_tries=30).make(0)
+    assert output.sound is None
+    assert sum(output.rejections.values()) == 30
 
 
 @pytest.mark.parametrize(
