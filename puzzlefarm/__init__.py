@@ -34,7 +34,7 @@ _HOMES = {
     "PuzzlefarmError": "errors",
     "Record": "records",
     "Settings": "settings",
-    "Verdict": "verdicts",
+    "Verdict": "engine.check",
     "check": "api",
     "generate": "api",
     "hint": "api",

@@ -29,7 +29,7 @@ def write_pack(bank: Bank, settings: Settings, name: str, file: Path, with_solut
             "schema": SCHEMA,
             "name": edition.row.name,
             "version": version,
-            "sha256": digest_of(puzzles),
+            "sha256": sha256_of(puzzles),
             "game": edition.row.game,
             "kind": edition.row.kind,
             "rules": edition.rules.to_dict(),
@@ -49,9 +49,9 @@ def _version(bank: Bank, edition: Edition, puzzles: list[Json]) -> int:
 
 
 def content_digest(rules: object, puzzles: object) -> str:
-    return digest_of([rules, puzzles])
+    return sha256_of([rules, puzzles])
 
 
-def digest_of(value: object) -> str:
+def sha256_of(value: object) -> str:
     canonical = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return sha256(canonical.encode()).hexdigest()

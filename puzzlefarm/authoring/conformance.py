@@ -5,7 +5,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -182,7 +182,7 @@ def _same_in_other_processes(game: AnyGame, seeds: int, batches: list[_Batch]) -
             yield f"In another process it failed: {other.stderr.strip().rpartition(chr(10))[2]}"
         digests = json.loads(other.stdout.splitlines()[-1])
         for batch in batches:
-            if digests[batch.maker.definition.name] != digest_of(batch.outputs):
+            if digests[batch.maker.definition.name] != _digest(batch.outputs):
                 yield (
                     f"Recipe {batch.maker.definition.name} makes other puzzles in another process. Take all "
                     "randomness from the stream, keep no state, and do not depend on the order of a set."
@@ -194,7 +194,11 @@ def _backwards(maker: Maker, seeds: int) -> list[SeedOutput]:
     return [maker.make(seed) for seed in reversed(range(seeds))][::-1]
 
 
+def _digest(outputs: Iterable[SeedOutput]) -> str:
+    return digest_of(output.comparable for output in outputs)
+
+
 if __name__ == "__main__":
     _name, _seeds = sys.argv[1], int(sys.argv[2])
     _recipes = reversed(built_in_recipes(load_game(_name)))
-    print(json.dumps({one: digest_of(_backwards(maker_for(_name, one), _seeds)) for one in _recipes}))
+    print(json.dumps({one: _digest(_backwards(maker_for(_name, one), _seeds)) for one in _recipes}))

@@ -23,6 +23,10 @@ log = logging.getLogger(__name__)
 _MOST_FAILURES_LOGGED = 10
 
 
+Comparable = tuple[dict[str, int], list[object] | None]
+"""What two machines must agree on for a seed: its rejections, and any puzzle, solution and grade."""
+
+
 class Sound(NamedTuple):
     """A puzzle that passed its game's check: the record, and the game's own form of it."""
 
@@ -38,6 +42,11 @@ class SeedOutput(NamedTuple):
     sound: Sound | None
     off_level: Record | None = None
     """The closest puzzle of a seed that missed its level. Its try is among the rejections."""
+
+    @property
+    def comparable(self) -> Comparable:
+        record = self.sound.record if self.sound else self.off_level
+        return self.rejections, [record.puzzle, record.solution, record.grade] if record else None
 
 
 class Maker:

@@ -10,7 +10,7 @@ from statistics import mean
 
 from puzzlefarm.engine.compile_marks import one_compiler
 from puzzlefarm.engine.dedupe import candidate_of, warm_up
-from puzzlefarm.engine.maker import Maker, SeedOutput
+from puzzlefarm.engine.maker import Comparable, Maker, SeedOutput
 from puzzlefarm.engine.outcomes import CRASHED
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,8 @@ def take_sample(maker: Maker) -> Sample:
                 break
         if sound := next((output.sound for output in outputs if output.sound), None):
             warm_up(maker.game, maker.rules, candidate_of(maker.game, sound))
-    signature = _digest([maker.game.about.name, asdict(maker.definition), digest_of(outputs)])
+    digest = digest_of(output.comparable for output in outputs)
+    signature = _digest([maker.game.about.name, asdict(maker.definition), digest])
     # The first seed pays for loading the kernels.
     return Sample(signature, mean(seconds[1:] or seconds))
 
@@ -54,13 +55,9 @@ def _make_or_crash(maker: Maker, seed: int) -> SeedOutput:
         return SeedOutput({CRASHED: 1}, None)
 
 
-def digest_of(outputs: Iterable[SeedOutput]) -> str:
-    """A hash of all that two machines must agree on."""
-    parts: list[object] = []
-    for output in outputs:
-        record = output.sound.record if output.sound else output.off_level
-        parts += [output.rejections, record and [record.puzzle, record.solution, record.grade]]
-    return _digest(parts)
+def digest_of(outputs: Iterable[Comparable]) -> str:
+    """Hash what some seeds gave, for a signature or an audit. Stored signatures depend on these bytes."""
+    return _digest([part for output in outputs for part in output])
 
 
 def _digest(value: object) -> str:

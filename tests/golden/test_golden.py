@@ -24,7 +24,10 @@ def output_of(game):
     """For each recipe, one whole record and a hash of forty seeds' puzzles and outcomes."""
     makers = (maker_for(game, recipe) for recipe in built_in_recipes(load_game(game)))
     return [
-        {"digest": digest_of(map(maker.make, range(40))), "record": maker.record(2**63 - 1).to_dict()}
+        {
+            "digest": digest_of(maker.make(seed).comparable for seed in range(40)),
+            "record": maker.record(2**63 - 1).to_dict(),
+        }
         for maker in makers
     ]
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
+from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm.models import Json
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game
 from puzzlefarm_storage.queries.ranges import Lease, held_range
-from puzzlefarm_storage.queries.staging import SeedResult, results_digest
+from puzzlefarm_storage.queries.staging import SeedResult, comparable
 from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Disagreement, Job, Range
 
@@ -23,7 +24,7 @@ def hand_in_audit(bank: Bank, lease: Lease, game: str, results: Sequence[SeedRes
         # The game before the range, which is the order of every transaction that locks both.
         lock_game(session, game)
         if row := held_range(session, lease):
-            conclude_audit(session, row, results_digest(results))
+            conclude_audit(session, row, digest_of(map(comparable, results)))
 
 
 def conclude_audit(session: Session, row: Range, digest: str) -> None:

@@ -11,8 +11,9 @@ from sqlalchemy import BindParameter, ColumnElement, Update, and_, bindparam, de
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
+from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.staging import Staged, results_digest
+from puzzlefarm_storage.queries.staging import Staged, comparable
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
@@ -105,7 +106,7 @@ def stage(
             offset = audited.start - seeds.start
             audit.author, audit.expected = (
                 row.worker,
-                results_digest(staged.results[offset : offset + len(audited)]),
+                digest_of(map(comparable, staged.results[offset : offset + len(audited)])),
             )
             session.add(audit)
     return Receipt(row.more_coming)

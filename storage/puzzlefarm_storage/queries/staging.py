@@ -1,14 +1,13 @@
 """What a worker hands in for a range, as it is kept until admission."""
 
 from collections.abc import Iterator, Sequence
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
 from puzzlefarm.engine.batches import Noting, unnoted
 from puzzlefarm.engine.dedupe import Candidate, candidate_of
-from puzzlefarm.engine.maker import Maker
+from puzzlefarm.engine.maker import Comparable, Maker
 
 SeedResult = tuple[dict[str, int], Sequence[Any] | None]
 """A seed's rejections, and the values of its `Candidate` if it made a sound puzzle."""
@@ -29,13 +28,11 @@ class Staged(NamedTuple):
         return cls(*from_json(packed, cache_strings="keys"))
 
 
-def results_digest(results: Sequence[SeedResult]) -> str:
-    """A hash of what two workers must agree on. Keys and traits may differ between sound releases."""
-    parts: list[object] = []
-    for rejections, values in results:
-        made = Candidate._make(values) if values else None
-        parts += [sorted(rejections.items()), made and [made.puzzle, made.solution, made.grade]]
-    return blake2b(to_json(parts), digest_size=8).hexdigest()
+def comparable(result: SeedResult) -> Comparable:
+    """Leave out the duplicate key and the traits, which may differ between two sound releases."""
+    rejections, values = result
+    made = Candidate._make(values) if values else None
+    return rejections, [made.puzzle, made.solution, made.grade] if made else None
 
 
 def results_of(maker: Maker, seeds: range, noting: Noting = unnoted) -> Iterator[list[SeedResult]]:

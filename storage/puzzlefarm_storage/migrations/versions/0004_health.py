@@ -15,3 +15,6 @@ def upgrade() -> None:
     op.add_column("schedulers", sa.Column("sending_since", sa.Double(), nullable=True))
     op.add_column("jobs", sa.Column("live_at_end", sa.BigInteger(), nullable=True))
     op.add_column("tallies", sa.Column("curve_basis", sa.Text(), nullable=True))
+    # An audit that is still to be made holds a hash that this format computes in another way. It would
+    # accuse two sound workers, and dropping it loses no result.
+    op.execute("DELETE FROM ranges WHERE kind = 'audit'")
