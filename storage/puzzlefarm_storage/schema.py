@@ -93,10 +93,12 @@ def _stored_revision(bank: Bank) -> str | None:
 
 
 def _revision(bank: Bank, connection: Connection) -> str | None:
+    # A new bank goes in the first schema of the search path, and the later ones may hold anything. That
+    # schema is listed first, or a bank that another process creates in between would look like other data.
+    schema = None if bank.file else connection.execute(text("SELECT current_schema()")).scalar()
+    is_empty = not inspect(connection).get_table_names(schema)
     if not set(inspect(connection).get_table_names()) >= _TABLES_OF_EVERY_BANK:
-        # A new bank goes in the first schema of the search path, and the later ones may hold anything.
-        schema = None if bank.file else connection.execute(text("SELECT current_schema()")).scalar()
-        if not inspect(connection).get_table_names(schema):
+        if is_empty:
             return None
         other = "" if bank.file else ", or put an empty schema first in the role's search_path"
         raise BadInput(
