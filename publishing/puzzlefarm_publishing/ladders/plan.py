@@ -9,13 +9,14 @@ from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.files.toml import read_toml
 from puzzlefarm.game import AnyGame
-from puzzlefarm.kit.source import PLAN_FILE
+from puzzlefarm.kit.source import KIT, PLAN_FILE
 from puzzlefarm.models import Model, parse
 from puzzlefarm_publishing.names import valid_name
 from puzzlefarm_storage.queries.collections import Bounds, bounds_of
 
 MOST_LEVELS = 5000
 _LEVELS_WITHOUT_A_PLAN = 20
+_BUILT_IN_GAMES = KIT.parent / "games"
 
 
 def _as_tuple(value: object) -> object:
@@ -83,11 +84,11 @@ def read_plan(file: Path) -> Plan:
 
 
 def built_in_plan(game: AnyGame) -> Plan:
-    """A game without one gets a single chapter of all its recipes."""
-    if (file := game.about.folder / PLAN_FILE).is_file():
-        return read_plan(file)
-    return Plan(
-        chapters=(
-            Chapter(name="Levels", length=_LEVELS_WITHOUT_A_PLAN, recipes=tuple(built_in_recipes(game))),
-        )
-    )
+    """Return the game's own plan, or else the shared one if it is built in, or else a single chapter."""
+    folder = game.about.folder
+    if (folder / PLAN_FILE).is_file():
+        return read_plan(folder / PLAN_FILE)
+    if folder.parent == _BUILT_IN_GAMES:
+        return read_plan(_BUILT_IN_GAMES / PLAN_FILE)
+    chapter = Chapter(name="Levels", length=_LEVELS_WITHOUT_A_PLAN, recipes=tuple(built_in_recipes(game)))
+    return Plan(chapters=(chapter,))

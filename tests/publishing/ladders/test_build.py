@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine.maker import maker_for, rebuild
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.reading import Entry
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.importing import Importer
-from puzzlefarm_publishing.ladders.plan import read_plan
+from puzzlefarm_publishing.ladders.plan import built_in_plan, read_plan
 from puzzlefarm_storage.queries.collections import read_collections, slot_with_id
 from puzzlefarm_storage.schema import open_bank
 from tests.publishing.studio import Studio, assert_climbs, assert_unlike, chapter, scores
@@ -138,6 +139,22 @@ def test_a_name_is_of_one_collection(studio):
     assert studio.ladder(name="ÉTÉ") == levels
     with pytest.raises(BadInput, match="is a ladder of sums"):
         studio.daily("plenty", name="été")
+
+
+@pytest.mark.parametrize("game", ["bridges", "lines", "ships", "stars", "sudoku", "trail"])
+def test_built_in_games_without_a_plan_share_one(game):
+    chapters = [(one.length, *one.recipes) for one in built_in_plan(load_game(game)).chapters]
+    assert chapters == [(25, "easy"), (25, "medium"), (25, "hard"), (25, "expert")]
+
+
+def test_a_games_own_plan_comes_before_the_shared_one():
+    assert [one.length for one in built_in_plan(load_game("slidesmith")).chapters] == [20, 20, 20]
+
+
+def test_a_plug_in_without_a_plan_gets_one_chapter_of_all_its_recipes():
+    game = load_game("sums")
+    (only,) = built_in_plan(game).chapters
+    assert (only.name, only.length, only.recipes) == ("Levels", 20, tuple(built_in_recipes(game)))
 
 
 GOOD = '[[chapters]]\nname = "A"\nlength = 3\nrecipes = ["few"]\n'
