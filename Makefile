@@ -6,8 +6,10 @@ VENV := .venv/.synced
 PACKAGES := cli jobs monitoring publishing puzzlefarm scheduler storage workers
 # More testers than cores pay off, as tests of a farm spend much of their time waiting.
 TESTERS ?= 4
+# Tests mirror the source, but for the package's own name: jobs/puzzlefarm_jobs/reports has tests/jobs/reports.
+QUICK_FOLDER = tests/$(shell echo '$(DIR)' | sed -E 's,^tests/?,,; s,/puzzlefarm_[a-z]+,,')
 
-.PHONY: run setup test lint benchmark
+.PHONY: run setup test quick lint benchmark
 
 run: setup
 	$(BIN)/puzzlefarm run seiche six-fish --count 1000
@@ -19,6 +21,11 @@ setup: $(VENV)
 test: setup
 	$(BIN)/puzzlefarm compile
 	$(BIN)/pytest --numprocesses $(TESTERS) --dist worksteal
+
+# GAME=NAME runs that game's tests, and DIR=FOLDER those of a source folder or a test folder.
+quick: $(VENV)
+	$(BIN)/pytest --quiet --numprocesses auto --dist worksteal -m "not (slow or postgresql or browser)" \
+		$(if $(GAME),tests/puzzlefarm/games/$(GAME) tests/golden -k $(GAME),$(QUICK_FOLDER))
 
 lint: $(VENV)
 	$(BIN)/ruff check

@@ -1,4 +1,4 @@
-"""The installed games, built-in and outside ones alike, found through their entry points."""
+"""Finds and loads the installed games, built-in and plug-ins alike, through their entry points."""
 
 import logging
 import tomllib
@@ -30,7 +30,7 @@ def game_names() -> list[str]:
 
 
 def game_name(typed: str) -> str:
-    """The name of the installed game that a user means by `typed`."""
+    """Return the name of the installed game that a user means by `typed`."""
     name = typed.strip().lower()
     if name not in _entry_points():
         raise unknown("game", typed, game_names())
@@ -42,7 +42,7 @@ def load_game(typed: str) -> AnyGame:
 
 
 def working_games() -> Iterator[AnyGame]:
-    """Every game that loads. One that does not is reported, and stops no other."""
+    """Yield every game that loads. One that does not is logged and skipped."""
     for name in game_names():
         try:
             game = _load(name)
@@ -69,7 +69,7 @@ def _load(name: str) -> AnyGame:
 
 @cache
 def built_in_recipes(game: AnyGame) -> dict[str, Json]:
-    """Each recipe's values, with those of the recipe that it extends."""
+    """Read the game's recipes.toml. Each recipe's values include those that it inherits."""
     path = game.about.folder / RECIPES_FILE
     try:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))

@@ -1,4 +1,4 @@
-"""From a recipe's name to its values: built in, an operator's own, or varied with `--set`."""
+"""Resolves a recipe's name to its values. It may be built in, defined in settings, or varied with `--set`."""
 
 import json
 import re
@@ -24,13 +24,14 @@ _PLAIN_WORD = re.compile(r"[a-z0-9_.-]+")
 
 @dataclass(frozen=True)
 class Definition:
-    """A recipe in terms that hold on any machine: a built-in one, and what differs from it."""
+    """A recipe as a built-in `base` and the `changes` to it, so that it needs no settings file."""
 
     name: str
     base: str | None
     changes: Json = field(default_factory=dict)
 
     def values(self, game: AnyGame) -> Model:
+        """Return the recipe as the game's own model. Raise `BadInput` if a value is not allowed."""
         built_in = built_in_recipes(game)
         if self.base is not None and self.base not in built_in:
             raise unknown(f"{game.about.name} recipe", self.base, built_in)
@@ -39,11 +40,11 @@ class Definition:
         return recipe
 
     def to_dict(self) -> Json:
-        """All but the name."""
+        """Return the JSON that is stored under the recipe's name."""
         return {"base": self.base, "changes": self.changes}
 
     def varied(self, game: AnyGame, changes: Json, name: str) -> "Definition":
-        """This recipe under another name, with `changes` made, in the model's own spelling."""
+        """Return a copy under another name, with `changes` made and normalised by the game's model."""
         values = Definition(name, self.base, self.changes | changes).values(game).to_dict()
         if self.base is None:
             return Definition(name, None, {key: values[key] for key in sorted(self.changes | changes)})
@@ -55,11 +56,12 @@ def _built_in(name: str) -> Definition:
 
 
 def differences(values: Json, usual: Json) -> Json:
+    """Return the items of `values` that differ from `usual`, sorted by key."""
     return {key: values[key] for key in sorted(values) if values[key] != usual[key]}
 
 
 def is_own_name(name: str) -> bool:
-    """Whether a recipe may be defined under it. Varied ones have longer names."""
+    """Say whether an operator may define a recipe under this name. Varied recipes have longer ones."""
     return bool(_OWN_NAME.fullmatch(name)) and name == name.lower()
 
 
@@ -68,7 +70,7 @@ def is_recipe_name(name: str) -> bool:
 
 
 def definitions(game: AnyGame, own_tables: Mapping[str, Json]) -> dict[str, Definition]:
-    """The game's built-in recipes, then the operator's own."""
+    """Return the game's built-in recipes, then those that the settings define in `own_tables`."""
     known = {name: _built_in(name) for name in built_in_recipes(game)}
     tables = {name.lower(): table for name, table in own_tables.items()}
     if len(tables) < len(own_tables):
@@ -93,7 +95,7 @@ def definitions(game: AnyGame, own_tables: Mapping[str, Json]) -> dict[str, Defi
 def _lineage(
     name: str, tables: Mapping[str, Json], known: Mapping[str, Definition]
 ) -> tuple[Definition, list[str]]:
-    """The nearest ancestor that is already defined, and the recipes from `name` up to it."""
+    """Return the nearest ancestor that is already defined, and the recipes from `name` up to it."""
     heirs: dict[str, None] = {}
     while name not in known:
         if name in heirs:
@@ -109,7 +111,7 @@ def _lineage(
 
 
 def define(game: AnyGame, typed: str, own_tables: Mapping[str, Json], changes: Json) -> Definition:
-    """The recipe that a user means. `typed` may itself be a varied name, such as "six-fish+width=9"."""
+    """Return the recipe that a user means. `typed` may be a varied name, such as "six-fish+width=9"."""
     name, *assignments = typed.strip().lower().split("+")
     known = definitions(game, own_tables)
     if name not in known:
@@ -144,7 +146,7 @@ def parse_assignments(assignments: Iterable[str]) -> Json:
 
 
 def parse_value(text: str) -> Any:
-    """A value as JSON or TOML writes it, or else the bare text."""
+    """Read a value as JSON or as TOML, or else return the bare text."""
     for read in (json.loads, lambda text: parse_toml(f"value = {text}")["value"]):
         try:
             return read(text)
@@ -154,7 +156,7 @@ def parse_value(text: str) -> Any:
 
 
 def spell(value: Any) -> str:
-    """The shortest text that `parse_value` reads as `value`."""
+    """Return the shortest text that `parse_value` reads as `value`."""
     if isinstance(value, str) and value == value.strip() and parse_value(value) == value:
         return value
     return json.dumps(value, separators=(",", ":"), sort_keys=True)

@@ -37,7 +37,7 @@ def parse_range(text: str) -> range:
 
 
 def code_of(seed: int) -> str:
-    """The seed in the digits of a code: six of them, or more from 2³⁰ on."""
+    """Write a seed in base 32, as a code. That takes six digits, or more from 2³⁰ on."""
     code, rest = _PAIRS[seed >> 20 & 1023] + _PAIRS[seed >> 10 & 1023] + _PAIRS[seed & 1023], seed >> 30
     return code_of(rest).lstrip(DIGITS[0]) + code if rest else code
 
@@ -67,7 +67,7 @@ def seed_of_code(code: str) -> int:
 
 
 def fresh_seed() -> int:
-    """A random seed that has a code."""
+    """Return a random seed that is small enough to have a six-digit code."""
     return secrets.randbelow(len(DIGITS) ** CODE_LENGTH)
 
 
@@ -79,6 +79,7 @@ def parse_date(text: str) -> date:
 
 
 def seed_of_date(day: date, skip: int = 0) -> int:
+    """Return a date's seed. Each date has 1,024, and `skip` chooses among them."""
     if day < _FIRST_DATE:
         raise BadInput(f"Dates start at {_FIRST_DATE}, and {day} is earlier.")
     if not 0 <= skip < SKIPS_A_DAY:
@@ -89,7 +90,7 @@ def seed_of_date(day: date, skip: int = 0) -> int:
 def chosen_seeds(
     seed: int | None, code: str | None, day: str | None, skip: int | None, span: str | None
 ) -> range:
-    """The seeds that one of these options names, or a fresh one if none does."""
+    """Return the seeds that one of these options names, or a fresh one if none is given."""
     if sum(option is not None for option in (seed, code, day, span)) > 1:
         raise BadInput("Give only one of --seed, --code, --date and --seeds.")
     if skip is not None and day is None:

@@ -19,6 +19,8 @@ _RULE = "rules."
 
 @dataclass(frozen=True)
 class Share:
+    """A parsed share code: all that is needed to make its puzzle again."""
+
     game: str
     definition: Definition
     changed_rules: Json
@@ -32,7 +34,7 @@ def share_stem(game: str, recipe: str, seed: int, id_: str) -> str:
 
 
 def share_suffix(definition: Definition, changed_rules: Json) -> str:
-    """The last part of a code, which is the same for every seed."""
+    """Return the last part of a code, which lists changed values and is the same for every seed."""
     values: Json = {}
     if definition.base != definition.name:
         values = {"extends": definition.base, **definition.changes}

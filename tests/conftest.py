@@ -19,6 +19,26 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000)
 
 
+def pytest_configure(config):
+    for marker in (
+        "slow: takes more than about a second, or starts a farm of real processes",
+        "postgresql: needs a PostgreSQL server",
+        "browser: drives Chromium",
+    ):
+        config.addinivalue_line("markers", marker)
+
+
+def pytest_itemcollected(item):
+    """Mark tests by their fixtures and their folder. Any other slow test carries its own mark."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    if "postgresql" in [*item.fixturenames, *(one for one in parameters if isinstance(one, str))]:
+        item.add_marker("postgresql")
+    if "tab" in item.fixturenames:
+        item.add_marker("browser")
+    if item.path.parent.name == "acceptance":
+        item.add_marker("slow")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup():
     return (yield from _skip_if_a_program_is_missing())

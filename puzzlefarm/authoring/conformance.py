@@ -1,4 +1,4 @@
-"""Tests that a game keeps the protocol's promises, on a few seeds of each of its recipes."""
+"""`puzzlefarm conform`: tests that a game keeps to the protocol, on a few seeds of each recipe."""
 
 import json
 import os
@@ -31,7 +31,7 @@ _OTHER_MACHINES = (
 
 @dataclass(frozen=True)
 class Trial:
-    """How one test went."""
+    """The result of one test. `fault` is None if it passed."""
 
     name: str
     fault: str | None
@@ -41,7 +41,7 @@ class Trial:
 
 
 class _Batch:
-    """Some seeds of one recipe."""
+    """The outputs of the first few seeds of one recipe."""
 
     def __init__(self, maker: Maker, seeds: int) -> None:
         self.maker, self.game = maker, maker.game
@@ -50,7 +50,7 @@ class _Batch:
 
 
 _Test = Callable[[_Batch], Iterator[str]]
-"""Gives the faults that it finds."""
+"""A test yields a message for each fault that it finds."""
 
 
 def conform(game: AnyGame, seeds: int) -> Iterator[Trial]:
@@ -190,7 +190,7 @@ def _same_in_other_processes(game: AnyGame, seeds: int, batches: list[_Batch]) -
 
 
 def _backwards(maker: Maker, seeds: int) -> list[SeedOutput]:
-    """In the other order, so that state which leaks from seed to seed shows."""
+    """Run the seeds in reverse order, which exposes any state that leaks from one seed to the next."""
     return [maker.make(seed) for seed in reversed(range(seeds))][::-1]
 
 

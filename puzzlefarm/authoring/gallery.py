@@ -1,4 +1,4 @@
-"""A gallery of the games: a sheet of puzzles for each, and an index in Markdown."""
+"""`puzzlefarm gallery`: draws a sheet of puzzles for each game, with an index in Markdown."""
 
 import re
 import textwrap
@@ -19,7 +19,7 @@ _SEEDS = range(20)
 
 
 def write_gallery(games: Iterable[AnyGame], folder: Path) -> list[Path]:
-    """Built-in recipes and rules alone are used, so the bytes are the same anywhere."""
+    """Write the gallery and return its files. It ignores settings, so the bytes are the same anywhere."""
     samples = {game: [_sample(game, recipe) for recipe in _recipes_to_show(game)] for game in games}
     texts = {folder / _sheet_name(game): _sheet(records) for game, records in samples.items()}
     index = "\n".join([_HEADING, *(_section(game, records) for game, records in samples.items())])
@@ -39,7 +39,7 @@ def _is_a_gallery(folder: Path) -> bool:
 
 
 def _recipes_to_show(game: AnyGame) -> list[str]:
-    """The first and the middle one: the last are often too large for a small sheet."""
+    """Choose the first and the middle recipe, since the last are often too large for a small sheet."""
     names = list(built_in_recipes(game))
     return [name for place, name in enumerate(names) if place in (0, len(names) // 2)]
 
@@ -58,7 +58,7 @@ def _sheet_name(game: AnyGame) -> str:
 
 
 def _sheet(records: list[Record]) -> str:
-    """Four pictures make two rows, so each solution lies under its puzzle."""
+    """Draw two puzzles in a row, with each one's solution under it."""
     puzzles = [(f"{one.recipe} · score {one.grade['score']}", picture_of(one, False)) for one in records]
     solutions = [(f"{one.recipe} · solution", picture_of(one, True)) for one in records]
     return as_svg([*puzzles, *solutions]) + "\n"

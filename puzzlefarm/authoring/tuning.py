@@ -1,4 +1,7 @@
-"""Compares variants of a recipe on the same number of tries. Only CPU time depends on the machine."""
+"""`puzzlefarm tune`: compares variants of a recipe on the same number of tries.
+
+Every figure but CPU time is the same on any machine, and on any number of cores.
+"""
 
 import multiprocessing
 import os
@@ -32,6 +35,8 @@ _SeedResult = tuple[dict[str, int], float | None, float]
 
 @dataclass
 class Variant:
+    """One combination of the varied values, with what its seeds have given so far."""
+
     values: Json
     maker: Maker
     seeds: int = 0
@@ -44,7 +49,9 @@ class Variant:
         return self.rejections.total() + len(self.scores)
 
     def count(self, result: _SeedResult, wanted: int) -> None:
-        """A seed that would pass the wanted tries is cut short: it gives that share of its rejections."""
+        """Add a seed's result. One that would exceed the wanted tries adds only that share of its
+        rejections.
+        """
         rejections, score, cpu_seconds = result
         room, tries = wanted - self.tries, sum(rejections.values()) + (score is not None)
         self.seeds += 1
@@ -81,7 +88,7 @@ class Variant:
 def variants_of(
     game: str, recipe: str, settings: Settings, changes: Json, varied: Sequence[str]
 ) -> list[Variant]:
-    """One for each combination of the values in `varied`, whose items read KEY=A,B,…"""
+    """Return a variant for each combination of the values in `varied`, whose items read KEY=A,B,…"""
     choices = dict(map(_parse_choices, varied))
     if len(choices) < len(varied):
         raise BadInput("A key is varied twice. List all its values in one --vary.")
@@ -93,7 +100,7 @@ def variants_of(
 
 def _parse_choices(text: str) -> tuple[str, list[Any]]:
     key, _, listed = (part.strip() for part in text.partition("="))
-    # As one array first, so that a value may hold commas of its own.
+    # The list is first read as one array, so that a value may hold commas of its own.
     values = parse_value(f"[{listed}]")
     if not isinstance(values, list):
         values = [parse_value(one.strip()) for one in listed.split(",") if one.strip()]
@@ -103,9 +110,9 @@ def _parse_choices(text: str) -> tuple[str, list[Any]]:
 
 
 def tune(variants: Sequence[Variant], tries: int, workers: int | None = None) -> Iterator[Variant]:
-    """Gives each variant when it has had its tries."""
+    """Run the variants one after another on all cores, and yield each when it has had its tries."""
     makers, cores = [variant.maker for variant in variants], workers or usable_cores()
-    # Before the fork, so that the children need not compile or load anything.
+    # This runs before the fork, so that the children need not compile or load anything.
     take_sample(makers[0])
     pool = ProcessPoolExecutor(
         cores, multiprocessing.get_context("fork"), _start_child, (makers, os.getpid())

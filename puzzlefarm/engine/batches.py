@@ -1,7 +1,7 @@
-"""Work in small batches, one step at a time for the whole batch.
+"""Splits work into small batches, so that each step can run for a whole batch before the next.
 
-That is a fifth faster than taking each item through all the steps, as the processor's caches and its
-guesses at branches stay with one piece of code.
+That is a fifth faster than taking each item through all the steps, because the processor's caches and
+branch predictor stay with one piece of code.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -11,18 +11,18 @@ from typing import TypeVar
 ItemT = TypeVar("ItemT")
 
 Noting = Callable[[int], object]
-"""Is told the seed or the puzzle's number before each step, so that a crash can be laid at the right door."""
+"""Called with the seed or the puzzle's number before each step, so that a crash can be traced to it."""
 
 _LARGEST = 16
 _LONGEST_SECONDS = 0.01
 
 
 def unnoted(number: int) -> None:
-    pass
+    """Do nothing. This is the default for callers that do not track crashes."""
 
 
 def batches_of(items: Iterable[ItemT]) -> Iterator[list[ItemT]]:
-    """A batch shrinks where its items are slow to make or to use, so that no result waits long."""
+    """Yield the items in batches of up to 16. Batches shrink when items are slow, so no result waits long."""
     batch: list[ItemT] = []
     size, started = 1, monotonic()
     for item in items:

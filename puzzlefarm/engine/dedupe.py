@@ -1,4 +1,7 @@
-"""The one rule that decides whether a sound puzzle joins others: in the bank and in collections."""
+"""Decides whether a sound puzzle is a duplicate or a lookalike of others.
+
+The bank, re-verification and collections all use this one rule, `admit`.
+"""
 
 from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Candidate(NamedTuple):
-    """A sound puzzle that awaits admission, flat and in plain values so that it is cheap to pass on."""
+    """A sound puzzle that awaits admission. Its fields are plain values, so it is cheap to store."""
 
     id: str
     recipe: str
@@ -47,14 +50,14 @@ def candidate_of(game: AnyGame, sound: Sound) -> Candidate:
 
 
 def keys_of(game: AnyGame, puzzle: Model, solution: Model) -> tuple[str, str | None]:
-    """A sound puzzle's duplicate key and its traits, as the bank stores them."""
+    """Return a sound puzzle's duplicate key and its traits, as the bank stores them."""
     key = blake2b(game.about.name.encode() + b"\0" + game.duplicate_key(puzzle, solution), digest_size=12)
     lookalikes = game.lookalikes()
     return key.hexdigest(), lookalikes.traits(puzzle, solution).hex() if lookalikes else None
 
 
 def keys_from_json(game: AnyGame, puzzle: str, solution: str) -> tuple[str, str | None] | None:
-    """The keys of a stored puzzle by today's code, if that can read it."""
+    """Compute a stored puzzle's key and traits with today's code, or None if that cannot read it."""
     about = game.about
     try:
         return keys_of(
@@ -70,6 +73,7 @@ def traits_from_json(game: AnyGame, puzzle: str, solution: str) -> str | None:
 
 
 def empty_index(game: AnyGame, rules: Model) -> "LookalikeIndex | None":
+    """Return a new lookalike index, or None for a game that has no lookalikes."""
     lookalikes = game.lookalikes()
     if lookalikes is None:
         return None
@@ -91,7 +95,7 @@ class Index(Protocol):
 
 
 def admit(duplicate_key: str, traits: str | None, keys: set[str], index: Index | None) -> str:
-    """A sound puzzle's outcome among those in `keys` and `index`. An accepted one is added to both.
+    """Return the outcome of a puzzle against those in `keys` and `index`, and add it if it is accepted.
 
     Being alike is not transitive, so the order in which puzzles come decides which of them stay.
     """

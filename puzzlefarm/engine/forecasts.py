@@ -1,11 +1,12 @@
-"""How many more puzzles a recipe holds, from the falling share of those made that are new.
+"""Forecasts how many more puzzles a recipe holds, from the falling share of new ones among those made.
 
-Each banked puzzle rules out a part of what is left, so the share falls by the same factor with every so
-many banked. That makes its logarithm a straight line against the number banked, which is fitted here.
+The high estimate is exponential decay. Each banked puzzle rules out a part of what is left, so the
+logarithm of the share is a straight line against the number banked. It is fitted by weighted least
+squares.
 
-That is the hopeful model. If all puzzles were equally likely and none ruled out another, the share itself
-would fall in a straight line, and end much sooner. Small recipes come close to that, and large ones to the
-first model, so a forecast gives the range between the two.
+The low estimate is linear decay. If all puzzles were equally likely and none ruled out another, the share
+itself would fall in a straight line, and end much sooner. Small recipes come close to that, and large
+ones to the first model, so a forecast gives the range between the two.
 """
 
 from collections.abc import Sequence
@@ -71,7 +72,7 @@ class Forecast:
 
 
 def forecast_from(curve: Curve) -> Forecast | None:
-    """None until there is evidence of the share."""
+    """Fit a forecast to a recipe's curve, or return None while there is too little evidence."""
     if not curve or curve[-1][0] < _LEAST_MADE:
         return None
     made, banked = curve[-1]
@@ -108,7 +109,7 @@ def _since(curve: Curve, made: float) -> Curve:
 
 
 class _Line(NamedTuple):
-    """Through the point (`banked`, `log_share`)."""
+    """A straight line through the point (`banked`, `log_share`)."""
 
     banked: float
     log_share: float
@@ -116,7 +117,7 @@ class _Line(NamedTuple):
 
 
 def _falling_line(curve: Curve) -> _Line | None:
-    """By weighted least squares. None unless it surely falls."""
+    """Fit a line by weighted least squares. Return None unless its fall is significant."""
     steps = _steps_with_gains(curve)
     if len(steps) < 2:
         return None
@@ -130,6 +131,8 @@ def _falling_line(curve: Curve) -> _Line | None:
 
 @dataclass(frozen=True)
 class _Step:
+    """The stretch between two points of a curve. `middle` is the number banked at its midpoint."""
+
     made: int
     banked: int
     middle: float
@@ -149,7 +152,7 @@ class _Step:
 
 
 def _steps_with_gains(curve: Curve) -> list[_Step]:
-    """A stretch that banked nothing is joined to the next, or to the last one that did."""
+    """Split the curve into steps, joining each stretch that banked nothing to its neighbour."""
     points = [point for place, point in enumerate(curve) if not place or point[1] > curve[place - 1][1]]
     if len(points) > 1:
         points[-1] = curve[-1]

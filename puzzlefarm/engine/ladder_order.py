@@ -1,4 +1,4 @@
-"""The rule of a ladder: its score never drops, and each chapter ends harder than it starts."""
+"""Checks the order of a ladder: its score never drops, and each chapter ends harder than it starts."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,14 +10,16 @@ OUT_OF_ORDER = "out-of-order"
 
 
 class Rung(NamedTuple):
+    """One level, with the range of scores that its chapter allows."""
+
     chapter: str | None
     score: float | None
-    """None for a broken level, which is passed over."""
+    """None for a broken level, which is skipped."""
     bounds: tuple[float, float] = (-inf, inf)
 
 
 def out_of_order(rungs: Sequence[Rung]) -> set[int]:
-    """The indexes of as few levels as can be, whose replacement lets the ladder climb."""
+    """Return the indexes of the fewest levels that must be replaced to put the ladder in order."""
     scores = {
         index: rung.score
         for index, rung in enumerate(rungs)
@@ -33,6 +35,7 @@ def out_of_order(rungs: Sequence[Rung]) -> set[int]:
 
 
 def _longest_climb(scores: dict[int, float]) -> dict[int, float]:
+    """Find the longest non-decreasing subsequence of the scores, by patience sorting."""
     ends: list[int] = []
     before: dict[int, int | None] = {}
     for index, score in scores.items():

@@ -1,4 +1,4 @@
-"""A maker holds a game, a recipe and rule settings, and turns seeds into verified records."""
+"""Turns seeds into verified records. Everything that makes a puzzle goes through `Maker`."""
 
 import json
 import logging
@@ -28,7 +28,7 @@ Comparable = tuple[dict[str, int], list[object] | None]
 
 
 class Sound(NamedTuple):
-    """A puzzle that passed its game's check: the record, and the game's own form of it."""
+    """A puzzle that passed its game's check, both as a record and as the game's own models."""
 
     record: Record
     puzzle: Model
@@ -36,7 +36,7 @@ class Sound(NamedTuple):
 
 
 class SeedOutput(NamedTuple):
-    """What one seed gave. Its tries are the rejections, and one more if it made a puzzle."""
+    """What one seed gave: its rejected tries by outcome, and its puzzle if the last try made one."""
 
     rejections: dict[str, int]
     sound: Sound | None
@@ -50,6 +50,8 @@ class SeedOutput(NamedTuple):
 
 
 class Maker:
+    """Makes the puzzles of one recipe under one set of rule settings. It refuses an impossible recipe."""
+
     def __init__(self, game: AnyGame, definition: Definition, rules: Model) -> None:
         self.game = game
         self.definition = definition
@@ -64,11 +66,12 @@ class Maker:
         self._share_suffix = share_suffix(definition, changed_rules)
 
     def make(self, seed: int) -> SeedOutput:
+        """Generate one seed's puzzle, and verify it with the game's own check."""
         made = self._generate(seed, unnoted)
         return self._finish(seed, made, self._check(seed, made, unnoted), unnoted)
 
     def outputs(self, seeds: Iterable[int], noting: Noting = unnoted) -> Iterator[list[SeedOutput]]:
-        """The same for many seeds, in order, in batches."""
+        """Do what `make` does for many seeds, and yield their outputs in order, a batch at a time."""
         for batch in batches_of((seed, self._generate(seed, noting)) for seed in seeds):
             findings = [self._check(seed, made, noting) for seed, made in batch]
             yield [self._finish(*one, finding, noting) for one, finding in zip(batch, findings, strict=True)]
@@ -123,6 +126,7 @@ class Maker:
         return self.record_of(seed, self.make(seed))
 
     def record_of(self, seed: int, output: SeedOutput) -> Record:
+        """Return the record to show for a seed. Raise `AnswerIsNo` if the seed made nothing."""
         if output.off_level:
             log.warning("Seed %d missed its level. This is the closest puzzle that it made.", seed)
             return output.off_level
@@ -139,7 +143,7 @@ class Maker:
 
 
 def maker_for(game: str, recipe: str, settings: Settings | None = None, changes: Json | None = None) -> Maker:
-    """The maker for names as a user typed them."""
+    """Return the maker for a game and a recipe as a user typed them, with any `--set` changes."""
     settings = settings or Settings()
     loaded = load_game(game)
     definition = define(loaded, recipe, settings.recipes_of(loaded), changes or {})
@@ -147,12 +151,13 @@ def maker_for(game: str, recipe: str, settings: Settings | None = None, changes:
 
 
 def maker_of(share: Share) -> Maker:
+    """Return the maker that a share code describes, whatever this machine's settings are."""
     game = load_game(share.game)
     return Maker(game, share.definition, parse_rules(game, share.changed_rules))
 
 
 def rebuild(code: str) -> Record:
-    """Exactly the puzzle that a share code was made for."""
+    """Make the puzzle of a share code again. Raise `AnswerIsNo` if it comes out differently here."""
     try:
         share = parse_share(code)
         maker = maker_of(share)
@@ -168,6 +173,6 @@ def rebuild(code: str) -> Record:
 
 
 def rules_fingerprint(game: AnyGame, rules: Model) -> str:
-    """Changes whenever the game's code or its rule settings do."""
+    """Hash the game's code and its rule settings. A banked puzzle is due for a check when this changes."""
     text = json.dumps([game.source_hash, rules.to_dict()], sort_keys=True)
     return blake2b(text.encode(), digest_size=8).hexdigest()

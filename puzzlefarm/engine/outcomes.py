@@ -17,6 +17,7 @@ _Z_95 = 1.959964
 
 
 def made(outcomes: Mapping[str, int]) -> int:
+    """Count the tries that made a sound puzzle, whether or not it was banked."""
     return sum(outcomes.get(outcome, 0) for outcome in SOUND)
 
 
@@ -26,7 +27,7 @@ def add(totals: dict[str, int], outcomes: Mapping[str, int]) -> None:
 
 
 def in_order(outcomes: Mapping[str, int]) -> dict[str, int]:
-    """The sound outcomes, then the rejections with the commonest first."""
+    """Sort counts for display: the sound outcomes, then the rejections with the commonest first."""
     sound = {outcome: outcomes[outcome] for outcome in SOUND if outcome in outcomes}
     return sound | dict(sorted(outcomes.items(), key=lambda item: (-item[1], item[0])))
 
@@ -40,7 +41,7 @@ def share(part: float, whole: float) -> float:
 
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
-    """The 95% interval of a share, which stays sensible near 0 and 1."""
+    """Return the 95% Wilson score interval of a share, which stays sensible near 0 and 1."""
     if not trials:
         return 0.0, 1.0
     centre = successes + _Z_95**2 / 2

@@ -1,4 +1,4 @@
-"""What the commands that fork children share."""
+"""Counts usable cores, and sets up the child processes of a pool."""
 
 import os
 import signal
@@ -11,7 +11,7 @@ def usable_cores() -> int:
 
 
 def end_with_parent(parent: int) -> None:
-    """Call it in a child, which then does not outlive its parent however that ends."""
+    """Make this child process exit when its parent is gone, even if the parent was killed."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -22,7 +22,7 @@ def end_with_parent(parent: int) -> None:
 
 
 def serve(parent: int) -> None:
-    """Call it in a pool's child. Ctrl-C is then the parent's to deal with."""
+    """Set up a pool's child process: it leaves Ctrl-C to its parent, and does not outlive it."""
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,4 +1,4 @@
-"""Which of an imported record's claims about its origin are kept."""
+"""Decides which recipe, seed and share code an imported puzzle keeps."""
 
 from puzzlefarm.engine.check import Claim
 from puzzlefarm.engine.maker import Maker, Sound, maker_for, maker_of
@@ -15,14 +15,14 @@ _MOST_MAKERS = 1000
 
 
 class Provenance:
-    """A puzzle counts towards a recipe's quota only if it meets that recipe."""
+    """Keeps a record's stated recipe only if the puzzle meets it, since it then counts towards its quota."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._makers: dict[str, Maker] = {}
 
     def sound(self, claim: Claim, finding: Finding[Model]) -> Sound:
-        """The record of a claim that passed its check, with today's id, solution and grade."""
+        """Build the record of a puzzle that passed its check, with today's id, solution and grade."""
         assert finding.solution is not None
         assert finding.grade is not None
         name, puzzle = claim.game.about.name, claim.puzzle.to_dict()

@@ -1,4 +1,8 @@
-"""Checks a banked puzzle again, with today's code and rule settings, believing nothing that is stored."""
+"""Checks a banked puzzle again with today's code and rule settings, and trusts nothing that is stored.
+
+This is the part of re-verification that needs no database. `puzzlefarm_jobs.reverification` applies its
+results.
+"""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -48,7 +52,7 @@ class Stored(Protocol):
 
 
 class Recheck(NamedTuple):
-    """How a puzzle differs from what is stored of it."""
+    """How a puzzle differs from its stored row, with the new values to store."""
 
     number: int
     id: str
@@ -74,10 +78,12 @@ class Recheck(NamedTuple):
 
 
 def unchanged(stored: Stored) -> Recheck:
+    """Return a result which says that the puzzle is as it was stored."""
     return Recheck(stored.number, stored.id, stored.recipe, stored.problems, stored.grade, OK)
 
 
 def crashed(stored: Stored) -> Recheck:
+    """Return the result for a puzzle whose check kills or hangs its process."""
     return unchanged(stored).broken_by(CRASHED, "Its check twice killed or hung a process.")
 
 
@@ -96,7 +102,7 @@ def _broken(stored: Stored, error: Exception) -> Recheck:
 
 
 class _Case:
-    """What the steps have learnt of one puzzle."""
+    """One puzzle on its way through the steps of a recheck."""
 
     __slots__ = ("finding", "outcome", "puzzle", "solution", "stored")
     puzzle: Model
@@ -109,6 +115,8 @@ class _Case:
 
 
 class Rechecker:
+    """Checks the banked puzzles of one game under one set of rule settings."""
+
     def __init__(
         self,
         game: AnyGame,
@@ -117,7 +125,7 @@ class Rechecker:
         maker_of_job: Callable[[int], Maker | None],
         remake: bool = False,
     ) -> None:
-        """With `remake`, a puzzle must also be what its seed makes, where its job can still be reproduced."""
+        """With `remake`, also make each puzzle again from its seed, if its job can still be reproduced."""
         self._game = game
         self._rules = rules
         self._definitions = definitions
@@ -126,11 +134,14 @@ class Rechecker:
         self._recipes: dict[tuple[str, str], Model | None] = {}
 
     def recheck(self, stored: Stored) -> Recheck | None:
-        """None for a live puzzle that is all as stored. Whether it is too like another is not looked at."""
+        """Check one puzzle. Return None if it is live and nothing about it has changed.
+
+        It is not compared with other puzzles here.
+        """
         return next(iter(self.recheck_batch([stored])), None)
 
     def recheck_batch(self, batch: Sequence[Stored], noting: Noting = unnoted) -> list[Recheck]:
-        """For those that are not all as stored."""
+        """Check several puzzles, and return results only for those that have changed."""
         cases = [_Case(stored) for stored in batch]
         for step in (self._read, self._check, self._compare_with_claims, self._compare_with_grade):
             for case in cases:
@@ -209,7 +220,7 @@ class Rechecker:
 
 
 def definition_of(recipe: str, share: str | None, definitions: Mapping[str, Definition]) -> Definition | None:
-    """A banked puzzle's recipe: as the bank last heard it defined, else as its share code does."""
+    """Return a banked puzzle's recipe from the bank's `definitions`, or else from its share code."""
     if recipe == IMPORTED:
         return None
     if recipe in definitions:

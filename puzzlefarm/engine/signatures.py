@@ -1,4 +1,8 @@
-"""A recipe's signature: a hash of a few seeds' output. Code that makes other puzzles gets another."""
+"""Computes a recipe's signature, which is a hash of what a few fixed seeds make.
+
+A job stores the signature, and a worker must reproduce it before it gets any of the job's seeds. That
+keeps out a worker whose code would make different puzzles.
+"""
 
 import json
 import logging
@@ -15,7 +19,8 @@ from puzzlefarm.engine.outcomes import CRASHED
 
 log = logging.getLogger(__name__)
 
-# Far from the seeds of any count, code or date, so that a seed which crashes cannot stop a whole job.
+# These lie far from the seeds that jobs, codes and dates use, so a crash on one of those does not stop
+# the whole job from starting.
 _SEEDS = range(1 << 62, (1 << 62) + 12)
 _ENOUGH_TRIES = 1000
 
@@ -24,11 +29,11 @@ _ENOUGH_TRIES = 1000
 class Sample:
     signature: str
     seed_seconds: float
-    """A first idea of the CPU time that a seed takes."""
+    """A first estimate of a seed's CPU time, by which a job's first ranges are sized."""
 
 
 def take_sample(maker: Maker) -> Sample:
-    """Make the signature's seeds. It leaves compiled all that making and admitting this recipe need."""
+    """Run the signature's seeds. This also compiles every kernel that the recipe's jobs will need."""
     outputs: list[SeedOutput] = []
     seconds: list[float] = []
     with one_compiler(maker.game, maker.definition.base):
@@ -47,7 +52,7 @@ def take_sample(maker: Maker) -> Sample:
 
 
 def _make_or_crash(maker: Maker, seed: int) -> SeedOutput:
-    """A game that raises an error on some seeds can still be run, and those are then counted as crashed."""
+    """Count an error as a crashed seed, so that a game which fails on some seeds can still be run."""
     try:
         return maker.make(seed)
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Where the parts of a picture go: its panels, then its insets, then its notes."""
+"""Lays a picture out: its panels in a row, then its insets, then its notes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ def _labels(panel: Panel) -> Iterator[Text]:
 
 
 def _inset(inset: Panel) -> Layout:
-    """Its caption is above it, so that the captions of a row are level."""
+    """Lay out an inset with its caption above it, so that the captions of a row are level."""
     shapes: list[Shape] = [
         Text(1, 15, inset.caption),
         Group(0, TEXT_LINE - 3, _marks(inset), _INSET_CELL / CELL),

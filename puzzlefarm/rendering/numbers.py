@@ -1,4 +1,4 @@
-"""Numbers as people read them, in the terminal and on the page."""
+"""Formats numbers for people, in the terminal and on the page."""
 
 _UNITS = ((365 * 86_400, "years"), (86_400, "days"), (3600, "h"), (60, "min"))
 
@@ -15,7 +15,7 @@ def cpu_time(seconds: float) -> str:
 
 
 def roughly(number: float) -> str:
-    """To two significant figures."""
+    """Format a number to two significant figures."""
     rounded = float(f"{number:.2g}")
     return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:g}"
 

@@ -24,7 +24,7 @@ Writer = Callable[[Iterable[Record], TextIO, bool], None]
 
 
 def picture_of(record: Record, solved: bool) -> Picture:
-    """A puzzle that is quarantined for a second solution is drawn with both."""
+    """Draw a record. A puzzle that is quarantined for a second solution is drawn with both."""
     game, quarantine = load_game(record.game), record.extras.get("quarantine")
     rival = quarantine and quarantine.get("rival")
     try:
@@ -93,7 +93,7 @@ def write_jsonl(records: Iterable[Record], out: TextIO, solved: bool) -> None:
 
 
 def write_json_array(values: Iterable[object], out: TextIO) -> None:
-    """One JSON document, written as its items come."""
+    """Write one JSON array, without holding its items in memory."""
     lead = "["
     for value in values:
         out.write(f"{lead}\n{json_text(value)}")
@@ -102,7 +102,7 @@ def write_json_array(values: Iterable[object], out: TextIO) -> None:
 
 
 def write_csv(records: Iterable[Record], out: TextIO, solved: bool) -> None:
-    """A collection's records have further columns, which say where each belongs."""
+    """Write a row for each record. A collection's records get further columns, such as level or date."""
     rest = iter(records)
     first = list(islice(rest, 1))
     places = [key for key in _PLACE_COLUMNS if first and key in first[0].extras]
@@ -115,7 +115,7 @@ def write_csv(records: Iterable[Record], out: TextIO, solved: bool) -> None:
 
 
 def _as_inert_text(value: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads."""
+    """Put an apostrophe before text that starts like a formula, which a spreadsheet would run."""
     return f"'{value}" if isinstance(value, str) and value.startswith(tuple("'=+-@\t\r")) else value
 
 
@@ -123,7 +123,7 @@ WRITERS: dict[str, Writer] = {"text": write_text, "svg": write_svg, "jsonl": wri
 
 
 def writer_named(name: str) -> Writer:
-    """One of `WRITERS`, or a form of some game's own."""
+    """Return the writer for a `--format`, which is one of `WRITERS` or one of a game's own."""
     if name in WRITERS:
         return WRITERS[name]
     own = {form.name: None for game in working_games() for form in game.formats}

@@ -1,4 +1,7 @@
-"""Marks as plain shapes, which SVG and print both draw. They are measured in pixels, from the top left."""
+"""Turns a picture's marks into plain shapes, which both SVG and print can draw.
+
+Shapes are measured in pixels from the top left.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -42,7 +45,7 @@ class Circle:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Its ends and corners are round."""
+    """A line through points, with round ends and corners."""
 
     points: Sequence[Pixel]
     pen: Pen | None
@@ -54,7 +57,7 @@ class Line:
 class Text:
     x: float
     y: float
-    """Of its baseline."""
+    """The height of its baseline."""
     text: str
     size: float = 12
     tone: Tone = "ink"
@@ -64,7 +67,7 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Shapes that are measured from its corner."""
+    """Shapes whose coordinates are relative to the group's top left corner."""
 
     x: float
     y: float
@@ -107,7 +110,7 @@ def shapes_of(mark: Mark) -> Iterator[Shape]:
 
 
 def _fitted(size: float, text: str) -> float:
-    """Smaller type for a longer text, so that it stays on its disc."""
+    """Shrink the type size for a longer text, so that it stays on its disc."""
     return round(size * min(1, 1.7 / max(len(text), 1)), 1)
 
 

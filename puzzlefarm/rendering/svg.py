@@ -42,7 +42,7 @@ _ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 
 
 def as_svg(titled: Sequence[tuple[str, Picture]]) -> str:
-    """One SVG document: a sheet of pictures, each under its title."""
+    """Return one SVG document: a sheet of pictures, each under its title."""
     layouts = [(title, layout_of(picture)) for title, picture in titled]
     across = min(_MOST_ACROSS, ceil(sqrt(len(titled)))) or 1
     widest = max((max(one.width, len(title) * LETTER_WIDTH) for title, one in layouts), default=0)
@@ -59,7 +59,7 @@ def as_svg(titled: Sequence[tuple[str, Picture]]) -> str:
 
 
 def as_inline_svg(picture: Picture, colours: Palette) -> str:
-    """One picture for a page, which sets its size."""
+    """Return one picture as an SVG element for a web page, which sets its size."""
     layout = layout_of(picture)
     start = f'<svg viewBox="-1 -1 {layout.width + 2:g} {layout.height + 2:g}" {_ROUND} role="img">'
     return "".join([start, *_elements(layout.shapes, colours), "</svg>"])

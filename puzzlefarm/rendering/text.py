@@ -48,7 +48,11 @@ def _framed(panel: Panel) -> list[str]:
 
 
 class _Grid:
-    """A panel's glyphs. Barriers get room between the cells: all round, unless they only rule off boxes."""
+    """A panel's cells as characters.
+
+    Barriers need room between the cells. Every row and column gets that room, unless the barriers are
+    only whole lines, as round Sudoku's boxes.
+    """
 
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
@@ -83,7 +87,9 @@ class _Grid:
             self._glyphs[track.cells[-1]] = _HEADS[ways[track.cells[-1]]]
 
     def lines(self, framed: bool = False) -> list[str]:
-        """In a frame they have a margin, which a barrier crosses to reach the frame."""
+        """Return the lines of text. With `framed` they have a margin, which barriers cross to meet the
+        frame.
+        """
         margin = " " * (framed or bool(self.barriers))
         lines = []
         for row in range(self._panel.height):

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from zipfile import ZipFile
 
 import pytest
 
@@ -21,8 +22,8 @@ def install(folder, *requirements):
     return Shell(folder, command=folder / "venv/bin/puzzlefarm", **variables)
 
 
-def assert_runs_the_readmes_job(shell):
-    result = shell.run("run seiche six-fish --count 1000 --json")
+def assert_runs_the_readmes_job(shell, **variables):
+    result = shell.run("run seiche six-fish --count 1000 --json", **variables)
     assert (result.json()["state"], result.json()["outcomes"]["accepted"]) == ("done", 1000)
     assert re.findall(r"Compiling (\w+)", result.err) == ["seiche"]
 
@@ -44,8 +45,23 @@ def from_wheels(tmp_path_factory):
         yield shell
 
 
-def test_a_copy_from_a_wheel_runs_the_readmes_job(from_wheels):
-    assert_runs_the_readmes_job(from_wheels)
+def test_the_wheel_holds_every_file_of_the_packages_and_only_names_of_its_own(from_wheels):
+    (wheel,) = from_wheels.folder.glob("puzzlefarm-*.whl")
+    with ZipFile(wheel) as archive:
+        held = {name for name in archive.namelist() if ".dist-info/" not in name}
+    packages = [ROOT / "puzzlefarm", *ROOT.glob("*/puzzlefarm_*")]
+    assert held == {
+        file.relative_to(package.parent).as_posix()
+        for package in packages
+        for file in package.rglob("*")
+        if file.is_file() and "__pycache__" not in file.parts
+    }
+
+
+def test_a_copy_from_a_wheel_runs_the_readmes_job_beside_a_users_own_modules(from_wheels, tmp_path):
+    for name in ("cli", "jobs", "monitoring", "publishing", "scheduler", "storage", "workers"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('A module of the user was imported.')")
+    assert_runs_the_readmes_job(from_wheels, PYTHONPATH=str(tmp_path))
 
 
 def test_the_example_game_gets_the_whole_farm_by_being_installed_beside_it(from_wheels):
