@@ -1,32 +1,35 @@
-"""All that a program can be written against.
+"""The released surface: the commands, settings, JSON keys and Python names that programs may rely on.
 
-After adding to it, record the additions with: python -m tests.releases.surface
+surface.json records it. After adding a command, an option or a key, update the record with:
+
+    python -m tests.releases.surface
+
+A Python name is promised only if surface.json or `puzzlefarm.__all__` lists it. To promise another, name it:
+
+    python -m tests.releases.surface puzzlefarm.kit.cells.beside
 """
 
 import inspect
 import json
-import pkgutil
-from importlib import import_module
+import sys
+from contextlib import suppress
 from pathlib import Path
+from pkgutil import resolve_name
 
 from typer.main import get_command
 
 import puzzlefarm
-from puzzlefarm import kit
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.models import Model
 from puzzlefarm_cli.main import make_app
 from tests.shell import GAMES
 
 FILE = Path(__file__).with_name("surface.json")
-FOR_GAMES = [
-    *(f"puzzlefarm.{name}" for name in ("errors", "formats", "game", "models", "picture")),
-    *(f"puzzlefarm.kit.{module.name}" for module in pkgutil.iter_modules(kit.__path__)),
-]
+RELEASED = json.loads(FILE.read_text())
 
 
 def commands():
-    """Each command's arguments in order, then its options. One that may be left out ends in "?"."""
+    """Return each command's arguments in order, and its options. An optional one ends in "?"."""
     return {
         name: {
             "arguments": [
@@ -64,21 +67,13 @@ def parameters_of(value):
     return [one.name + "?" * (one.default is not one.empty or one.kind not in required) for one in parameters]
 
 
-def python_names():
-    values = {f"puzzlefarm.{name}": getattr(puzzlefarm, name) for name in puzzlefarm.__all__}
-    for module in FOR_GAMES:
-        for name, value in vars(import_module(module)).items():
-            if not name.startswith("_") and getattr(value, "__module__", None) == module and name != "log":
-                values[f"{module}.{name}"] = value
-    for name, value in list(values.items()):
-        if inspect.isclass(value):
-            members = (
-                item
-                for item in vars(value).items()
-                if inspect.isfunction(item[1]) or isinstance(item[1], property)
-            )
-            values |= {f"{name}.{key}": member for key, member in members if not key.startswith("_")}
-    return {name: parameters_of(value) for name, value in sorted(values.items())}
+def python_names(new_names):
+    """Return the parameters of each promised name. One that is gone is left out, for `breaks` to report."""
+    found = {name: parameters_of(resolve_name(name)) for name in new_names}
+    for name in [*RELEASED["python"]["names"], *(f"puzzlefarm.{name}" for name in puzzlefarm.__all__)]:
+        with suppress(AttributeError):
+            found[name] = parameters_of(resolve_name(name))
+    return dict(sorted(found.items()))
 
 
 def games():
@@ -95,18 +90,18 @@ def games():
     return found
 
 
-def surface():
+def surface(new_names=()):
     settings = {"file": {"keys": keys_of(puzzlefarm.Settings)}}
     return {
         "commands": commands(),
         "settings": settings,
         "games": games(),
-        "python": {"names": python_names()},
+        "python": {"names": python_names(new_names)},
     }
 
 
 def breaks(released, today):
-    """How a program that was written against `released` could fail on `today`."""
+    """Yield each way in which a program that was written against `released` could fail on `today`."""
     for part, groups in released.items():
         for group, lists in groups.items():
             for name, old in lists.items():
@@ -127,7 +122,8 @@ def _faults(old, new, in_order):
 
 
 if __name__ == "__main__":
-    if FILE.exists() and (faults := list(breaks(json.loads(FILE.read_text()), surface()))):
+    today = surface(sys.argv[1:])
+    if faults := list(breaks(RELEASED, today)):
         raise SystemExit("\n".join(faults))
     groups = (
         f' "{part}": {{\n'
@@ -138,6 +134,6 @@ if __name__ == "__main__":
             for group, lists in some.items()
         )
         + "\n }"
-        for part, some in surface().items()
+        for part, some in today.items()
     )
     FILE.write_text("{\n" + ",\n".join(groups) + "\n}\n")

@@ -1,12 +1,8 @@
 """A program that was written against a release keeps working in every later one."""
 
-import json
-
 import pytest
 
-from tests.releases.surface import FILE, breaks, surface
-
-RELEASED = json.loads(FILE.read_text())
+from tests.releases.surface import RELEASED, breaks, surface
 
 
 def test_commands_options_keys_and_python_names_only_grow():
