@@ -1,15 +1,15 @@
-"""Bytes to text, for files as editors and spreadsheets save them."""
+"""Chooses the encoding of a user's file, and refuses files that are not text."""
 
-import codecs
+import re
 
 from puzzlefarm.errors import BadInput
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_SAMPLE = re.compile(rb"\xff\xfe\0\0|\0\0\xfe\xff|[\xfe\xff]{2}|[\0-\x7f]*+[\x80-\xff]++(?=[\0-\x7f])")
+"""A byte-order mark, or the text through its first whole run of non-ASCII bytes.
+
+A longer sample could end inside a character or hold one damaged byte, and then UTF-8 would be ruled out.
+"""
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or a zip archive. Save the sheet as CSV, or unpack it",
     b"\xd0\xcf\x11\xe0": "a workbook. Save the sheet as CSV",
@@ -20,22 +20,25 @@ _NOT_TEXT = {
 
 
 def refuse_binary(start: bytes, name: str) -> None:
-    for mark, cause in _NOT_TEXT.items():
-        if start.startswith(mark):
+    """Raise `BadInput` if a file starts like a workbook, an archive or a document."""
+    for magic_number, cause in _NOT_TEXT.items():
+        if start.startswith(magic_number):
             raise BadInput(f"{name} is {cause}.")
 
 
 def encoding_of(start: bytes) -> str:
-    """The encoding of a file with these first bytes: UTF-8 unless they show another."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) >= 4 and not any(start[1:4:2]) and all(start[0:4:2]):
-        return "utf-16-le"
-    if len(start) >= 4 and not any(start[0:4:2]) and all(start[1:4:2]):
-        return "utf-16-be"
-    return "utf-8-sig"
+    """Return the encoding of a file that starts with these bytes: UTF-8, unless they show another."""
+    # The library is not asked about UTF-16 without a byte-order mark. It scores text as prose, so it can
+    # prefer the Chinese characters that a plain ASCII grid spells in UTF-16.
+    if unmarked := re.match(rb"([^\0]\0){2}|(\0[^\0]){2}", start):
+        return "utf_16_le" if unmarked[1] else "utf_16_be"
+    if sample := _SAMPLE.match(start):
+        from charset_normalizer import from_bytes
 
-
-def decode(content: bytes) -> str:
-    return content.decode(encoding_of(content), errors="replace")
+        # Empty chunks turn the scores off, so valid UTF-8 always wins over Windows-1252.
+        best = from_bytes(
+            sample[0], steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        ).best()
+        if best and best.encoding != "utf_8":
+            return best.encoding
+    return "utf_8_sig"

@@ -30,7 +30,7 @@ _NO_LOCK = (OSError, NotImplementedError)
 
 @contextmanager
 def draft_beside(file: Path) -> Iterator[Path]:
-    """A path to write, which takes the file's place if all goes well."""
+    """Yield a temporary path to write to. It replaces `file` if the block ends without an error."""
     _remove_abandoned_drafts(file.parent)
     folder = Path(tempfile.mkdtemp(dir=file.parent, prefix=_PREFIX))
     try:
@@ -47,7 +47,7 @@ def draft_beside(file: Path) -> Iterator[Path]:
 
 
 def _lock_if_possible(file: Path) -> AbstractContextManager[object]:
-    """Where the file system has no locks, a draft is still written, though nobody can tell it abandoned."""
+    """Take the lock. Without file locks the draft is still written, but others can never clean it up."""
     try:
         return FileLock(file).acquire(timeout=0)
     except _NO_LOCK:

@@ -1,7 +1,7 @@
-"""Recognises the drafts that release 0.1.0 left when it was killed.
+"""Recognises the drafts that release 0.1.0 left behind when it was killed.
 
-They have no lock and no mark, and a folder of the user's could have a name like theirs. So one counts as
-abandoned only if it holds nothing that anyone could miss: no file at all, or a backup that never committed.
+They have no lock file, and a user's own folder could have a similar name. So a folder counts as abandoned
+only if it holds nothing of value: no file at all, or a backup that never committed.
 """
 
 import sqlite3
@@ -16,12 +16,13 @@ _SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
 
 
 def is_abandoned_old_draft(folder: Path) -> bool:
+    """Return whether the folder is such a draft and can safely be removed."""
     status, files = folder.stat(), sorted(folder.iterdir())
     if stat.S_IMODE(status.st_mode) & 0o777 != _PRIVATE_MODE:
         return False
     is_stale = time.time() - status.st_mtime > _LONGEST_WRITE_SECONDS
     if not files:
-        # The folder of a pack or a book stays empty while its writer works, so only its age tells.
+        # The folder of a pack or a book stays empty while its writer works, so only its age is evidence.
         return is_stale
     database, names = files[0], {file.name for file in files}
     if not names <= {database.name + suffix for suffix in _SQLITE_SUFFIXES}:

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from puzzlefarm.errors import BadInput
-from puzzlefarm.files.decoding import decode
+from puzzlefarm.files.decoding import encoding_of
 from puzzlefarm.models import Json
 
 _LARGEST_FILE = 1 << 20
@@ -15,7 +15,7 @@ _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_MOST_KEY_PARTS}}}")
 
 
 def parse_toml(text: str) -> Json:
-    """Raises `ValueError` or `RecursionError`, as tomllib does."""
+    """Parse TOML text. Raises `ValueError` or `RecursionError`, as tomllib does."""
     # The time and the memory that tomllib needs grow with the square of a dotted key's length.
     if _DEEP_KEY.search(text):
         raise ValueError(f"a dotted key has more than the limit of {_MOST_KEY_PARTS} parts")
@@ -23,6 +23,7 @@ def parse_toml(text: str) -> Json:
 
 
 def read_toml(file: Path) -> Json:
+    """Read and parse a TOML file. Raises `BadInput` if it is unreadable, too large or invalid."""
     try:
         with file.open("rb") as source:
             content = source.read(_LARGEST_FILE + 1)
@@ -31,6 +32,6 @@ def read_toml(file: Path) -> Json:
     if len(content) > _LARGEST_FILE:
         raise BadInput(f"{file} is larger than the limit of 1 MB.")
     try:
-        return parse_toml(re.sub(r"\r\n?", "\n", decode(content)))
+        return parse_toml(re.sub(r"\r\n?", "\n", content.decode(encoding_of(content), errors="replace")))
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{file} is not valid TOML: {error}.") from None

@@ -17,13 +17,20 @@ from puzzlefarm.reading.text import TextReader
 
 __all__ = ["LONGEST_RECORD", "Entry", "entries_in", "read_entries"]
 
+_BUFFER_SIZE = 1 << 20
+"""The encoding is chosen from the first buffer, or from what a pipe has delivered so far."""
+
 
 def read_entries(file: str, game: str | None = None) -> Iterator[Entry]:
-    """The entries of a file, or of standard input for "-", in constant memory. `game` settles doubt."""
+    """Yield the entries of a file, or of standard input for "-", in bounded memory.
+
+    If `game` is given, puzzles in text forms are read as that game's. Raises `BadInput` if the file cannot
+    be read or is not text.
+    """
     try:
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb", _BUFFER_SIZE) as source:
             buffered = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
-            start = buffered.peek(4)[:4]
+            start = buffered.peek()
             refuse_binary(start, "Standard input" if file == "-" else file)
             yield from entries_in(io.TextIOWrapper(buffered, encoding_of(start), errors="replace"), game)
     except OSError as error:
@@ -31,6 +38,7 @@ def read_entries(file: str, game: str | None = None) -> Iterator[Entry]:
 
 
 def entries_in(source: TextIO, game: str | None = None) -> Iterator[Entry]:
+    """Yield the entries of a text stream, which may mix JSON with other forms."""
     scanner, text = Scanner(source), TextReader(Forms(game))
     records = 0
     while scanner.has_more():

@@ -1,4 +1,4 @@
-"""An entry: what a file holds in one place, be it a record or the reason why there is none."""
+"""Defines the entry, which is one record read from a file, or the reason why it could not be read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 from puzzlefarm.errors import BadInput
 
 LONGEST_RECORD = 1_000_000
-"""In characters. A real record has a few thousand at most."""
+"""The limit in characters. A real record has a few thousand at most."""
 
 NOT_A_RECORD = "Not a record, which is a JSON object with `game` and `puzzle`."
 TOO_LONG = f"Longer than the limit of {LONGEST_RECORD:,} characters."
@@ -16,15 +16,18 @@ TOO_LONG = f"Longer than the limit of {LONGEST_RECORD:,} characters."
 @dataclass(frozen=True, slots=True)
 class Entry:
     line: int
-    """Where the record starts. In an array, its place, so that an array reads as its JSON Lines do."""
+    """The line where the record starts. In an array it is the record's position, to match JSON Lines."""
     value: object = None
     fault: str | None = None
     """Why nothing could be read here."""
     pack: Mapping[str, Any] | None = None
-    """The pack that the record is in. A long one omits its `puzzles`, and gets the keys that follow them
-    only once they have all been read."""
+    """The pack that holds the record, if any.
+
+    A long pack is streamed, so its `puzzles` are left out, and the keys after them arrive only at the end.
+    """
 
     def record(self) -> Mapping[str, Any]:
+        """Return the record, or raise `BadInput` if this entry has none."""
         if self.fault:
             raise BadInput(self.fault)
         if not isinstance(self.value, Mapping):

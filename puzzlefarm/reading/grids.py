@@ -1,4 +1,4 @@
-"""Finds where each grid starts and ends, in a run of rows."""
+"""Finds where each grid starts and ends in a run of rows."""
 
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
@@ -10,12 +10,12 @@ from puzzlefarm.reading.recognition import Forms
 from puzzlefarm.reading.rows import BLANK, MOST_FILLED_SQUARES, MOST_SQUARES, GridRow
 
 _LONGEST_SIDE = 32
-"""A larger grid is not solved to find its end."""
+"""The reader does not solve a larger grid than this to find its end."""
 LOOK_AHEAD = 2 * _LONGEST_SIDE
-"""Rows enough to hold two of the largest grids."""
+"""This many rows can hold two of the largest grids."""
 
 
-class _Doubt(Exception):
+class _AmbiguousEnd(Exception):
     """A grid could end with either of two rows."""
 
     def __init__(self, sooner: GridRow, later: GridRow) -> None:
@@ -23,34 +23,36 @@ class _Doubt(Exception):
 
 
 def first_grid(rows: Sequence[GridRow], forms: Forms, follows_grid: bool) -> tuple[Entry | None, int]:
-    """The grid that the rows start with, and how many of them it takes."""
+    """Return the entry for the first grid in the rows, if there is one, and the number of rows used."""
     empty = len(list(takewhile(lambda row: row.is_empty, rows)))
     if empty == len(rows):
         return None, empty
-    grids, doubt = {}, None
+    grids, ambiguity = {}, None
     for skipped in range(empty + 1):
         try:
             grids[skipped] = _likeliest(rows[skipped:], forms)
-        except _Doubt as raised:
-            doubt = raised
-    if doubt and not any(len(one) == _usual_width(one) and _is_solved(one, forms) for one in grids.values()):
-        ends = f"line {doubt.sooner.line} or line {doubt.later.line}"
+        except _AmbiguousEnd as raised:
+            ambiguity = raised
+    if ambiguity and not any(
+        len(one) == _usual_width(one) and _is_solved(one, forms) for one in grids.values()
+    ):
+        ends = f"line {ambiguity.sooner.line} or line {ambiguity.later.line}"
         fault = f"The grid could end on {ends}. Put a title between the grids."
-        return Entry(rows[empty].line, fault=fault), rows.index(doubt.later) + 1
+        return Entry(rows[empty].line, fault=fault), rows.index(ambiguity.later) + 1
 
-    def merit(skipped: int) -> tuple[Fit, bool, bool, bool]:
+    def rank(skipped: int) -> tuple[Fit, bool, bool, bool]:
         end = skipped + len(grids[skipped])
         ends_well = end == len(rows) or rows[end].is_empty or rows[end].gap > 0
         fit = _fit(grids[skipped], forms) if end > empty else Fit.NONE
         is_solved = end > empty and _is_solved(grids[skipped], forms)
         return fit, is_solved, ends_well and end > empty, skipped >= follows_grid
 
-    skipped = max(grids, key=merit) if empty else 0
+    skipped = max(grids, key=rank) if empty else 0
     return _entry(grids[skipped], forms), skipped + len(grids[skipped])
 
 
 def _likeliest(rows: Sequence[GridRow], forms: Forms) -> Sequence[GridRow]:
-    """Blank lines part grids, but may also lie within one, or be missing between two."""
+    """Return the first grid's likeliest rows. Blank lines usually separate grids, but not reliably."""
     paragraph = _paragraph(rows)
     side = _usual_width(paragraph)
     if first := _first_of_several(paragraph, side, forms):
@@ -65,18 +67,21 @@ def _likeliest(rows: Sequence[GridRow], forms: Forms) -> Sequence[GridRow]:
 
 
 def _first_of_several(paragraph: Sequence[GridRow], side: int, forms: Forms) -> Sequence[GridRow] | None:
-    """Where a grid could end in several places, solving tells which it does."""
+    """Return the first of several grids that have no blank line between them, or None if there is one grid.
+
+    Each possible end is tested by solving the rows above it.
+    """
     ends = _possible_ends(paragraph, side)
     if len(ends) == 1:
         return None
     solved = [end for end in ends if _is_solved(paragraph[:end], forms)]
-    # A part of a grid can have a solution by chance, and so can two grids together. Seldom do both parts.
-    sound = [end for end in solved if _starts_with_grid(paragraph[end:], side, forms)]
-    rivals = [end for end in sound[1:] if not paragraph[end - 1].is_empty]
-    if rivals and sound[0] != side:
-        raise _Doubt(paragraph[sound[0] - 1], paragraph[rivals[0] - 1])
-    if sound:
-        return paragraph[: sound[0]]
+    # Part of a grid, or two grids together, can have one solution by chance. So the rest must be a grid too.
+    confirmed = [end for end in solved if _starts_with_grid(paragraph[end:], side, forms)]
+    rivals = [end for end in confirmed[1:] if not paragraph[end - 1].is_empty]
+    if rivals and confirmed[0] != side:
+        raise _AmbiguousEnd(paragraph[confirmed[0] - 1], paragraph[rivals[0] - 1])
+    if confirmed:
+        return paragraph[: confirmed[0]]
     if solved:
         return paragraph[: solved[0]]
     is_square = side in ends and _fit(paragraph[:side], forms) > _fit(paragraph, forms)
@@ -89,25 +94,26 @@ def _starts_with_grid(rows: Sequence[GridRow], side: int, forms: Forms) -> bool:
 
 
 def _possible_ends(rows: Sequence[GridRow], side: int) -> list[int]:
-    """Where it is square, at each empty row of a sheet, and with the last row."""
+    """Return where a grid could end: where it is square, at each empty row, and at the last row."""
     after = rows[side:]
-    may_be_square = side > 1 and (len(after) >= side or not after or after[0].is_empty or _ragged(rows))
+    may_be_square = side > 1 and (len(after) >= side or not after or after[0].is_empty or _ragged_row(rows))
     empty = [end for end in range(1, len(rows)) if rows[end].is_empty and not rows[end - 1].is_empty]
     return list(dict.fromkeys([side] * bool(may_be_square and len(rows) >= side) + empty + [len(rows)]))
 
 
 def _is_solved(rows: Sequence[GridRow], forms: Forms) -> bool:
-    if not 2 <= len(rows) <= _LONGEST_SIDE or len(rows[0].squares) > _LONGEST_SIDE or _ragged(rows):
+    if not 2 <= len(rows) <= _LONGEST_SIDE or len(rows[0].squares) > _LONGEST_SIDE or _ragged_row(rows):
         return False
-    return forms.is_sound_grid(_text(rows))
+    return forms.is_uniquely_solvable(_text(rows))
 
 
 def _spacing(rows: Sequence[GridRow]) -> int:
-    """Some files have a blank line after every line."""
+    """Return the usual number of blank lines between rows, since some files are double-spaced."""
     return min((row.gap for row in rows[1:5]), default=0)
 
 
 def _paragraph(rows: Sequence[GridRow]) -> Sequence[GridRow]:
+    """Return the rows up to the first gap that is wider than usual."""
     spacing = _spacing(rows)
     return [rows[0], *takewhile(lambda row: row.gap <= spacing, rows[1:])]
 
@@ -121,19 +127,20 @@ def _text(rows: Sequence[GridRow]) -> str:
     return "\n".join([row.squares for row in rows])
 
 
-def _ragged(rows: Sequence[GridRow]) -> GridRow | None:
+def _ragged_row(rows: Sequence[GridRow]) -> GridRow | None:
+    """Return the first row that does not have the usual width, or None."""
     width = _usual_width(rows)
     return next((row for row in rows if len(row.squares) != width), None)
 
 
 def _fit(rows: Sequence[GridRow], forms: Forms) -> Fit:
-    if len(rows) < 2 or _ragged(rows) or any(row.is_too_long for row in rows):
+    if len(rows) < 2 or _ragged_row(rows) or any(row.is_too_long for row in rows):
         return Fit.NONE
     return forms.best(_text(rows))[0]
 
 
-def _less_margins(rows: Sequence[GridRow], forms: Forms) -> str:
-    """A sheet may have empty columns beside its grid."""
+def _without_margins(rows: Sequence[GridRow], forms: Forms) -> str:
+    """Return the grid's text without the empty columns that a spreadsheet may have beside it."""
     text, side = _text(rows), len(rows)
     if forms.best(text)[0] > Fit.FAINT or any(BLANK in row.text for row in rows):
         return text
@@ -148,17 +155,14 @@ def _less_margins(rows: Sequence[GridRow], forms: Forms) -> str:
 
 def _entry(rows: Sequence[GridRow], forms: Forms) -> Entry:
     line = rows[0].line
-    if odd := _ragged(rows):
-        usual = _usual_width(rows)
-        return Entry(
-            line, fault=f"Line {odd.line} has {len(odd.squares)} squares, but its grid is {usual} wide."
-        )
+    if odd := _ragged_row(rows):
+        fault = f"Line {odd.line} has {len(odd.squares)} squares, but its grid is {_usual_width(rows)} wide."
+        return Entry(line, fault=fault)
     if len(rows) > 1 and any(row.is_too_long for row in rows):
         limit = f"{MOST_SQUARES:,} squares, of which {MOST_FILLED_SQUARES} may be filled"
         return Entry(line, fault=f"A row of a grid has at most {limit}.")
     try:
-        return Entry(
-            line, forms.record(_less_margins(rows, forms) if len(rows) > 1 else rows[0].text.strip())
-        )
+        text = _without_margins(rows, forms) if len(rows) > 1 else rows[0].text.strip()
+        return Entry(line, forms.record(text))
     except BadInput as error:
         return Entry(line, fault=str(error))

@@ -1,4 +1,4 @@
-"""The records in JSON Lines, an array, a pack, or objects spread over several lines."""
+"""Reads records from JSON Lines, arrays, packs, and objects that span several lines."""
 
 from collections.abc import Generator, Iterator
 from typing import cast
@@ -9,7 +9,7 @@ from puzzlefarm.reading.scanning import Scanner, TooLong
 
 
 def json_entries(scanner: Scanner, count: int) -> Iterator[Entry]:
-    """The record, the array or the pack that is next. `count` entries came before."""
+    """Yield the entries of the next record, array or pack. `count` is the number of earlier entries."""
     if scanner.opens_array():
         yield from _array_entries(scanner, count)
         return
@@ -24,7 +24,7 @@ def json_entries(scanner: Scanner, count: int) -> Iterator[Entry]:
 
 
 def _unpacked(entry: Entry, count: int) -> list[Entry]:
-    """The records of a pack, or else the entry itself."""
+    """Return the records of a pack, or the entry itself if it is not a pack."""
     value = entry.value
     if isinstance(value, dict) and "puzzle" not in value:
         packed = value.get("puzzles")
@@ -34,7 +34,7 @@ def _unpacked(entry: Entry, count: int) -> list[Entry]:
 
 
 def _long_pack_entries(scanner: Scanner, count: int) -> Iterator[Entry]:
-    """Only a pack may be longer than a record. It is read one record at a time."""
+    """Stream a pack one record at a time. Any other value of this length is a fault."""
     pack = scanner.open_pack()
     if pack is None:
         yield scanner.fault(scanner.line, TOO_LONG)
@@ -51,7 +51,7 @@ def _long_pack_entries(scanner: Scanner, count: int) -> Iterator[Entry]:
 def _array_entries(
     scanner: Scanner, count: int, pack: Json | None = None
 ) -> Generator[Entry, None, int | None]:
-    """Returns the place of the last entry, or None if the array is broken."""
+    """Yield an array's entries. Return the position of the last, or None if the array is broken."""
     while not scanner.take("]"):
         count += 1
         if not scanner.peek():

@@ -1,4 +1,4 @@
-"""Which game's form a text is in."""
+"""Recognises the game and the format of a puzzle that is written as text."""
 
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -13,6 +13,8 @@ _REMEMBERED_GRIDS = 4096
 
 
 class Form(NamedTuple):
+    """One text format of one game."""
+
     game: str
     format: Format
 
@@ -23,11 +25,11 @@ class Forms:
     def __init__(self, game: str | None) -> None:
         self._game = game
         # The search for a grid's end asks about the same rows many times.
-        self.is_sound_grid = lru_cache(_REMEMBERED_GRIDS)(self._is_sound_grid)
+        self.is_uniquely_solvable = lru_cache(_REMEMBERED_GRIDS)(self._is_uniquely_solvable)
 
     @cached_property
     def _all(self) -> list[Form]:
-        """Loaded late, as a file of records needs only its own game."""
+        """Load every game's forms. This is lazy because a file of records needs only its own game."""
         return [Form(game.about.name, one) for game in working_games() for one in game.formats]
 
     @cached_property
@@ -35,13 +37,14 @@ class Forms:
         return [form for form in self._all if self._game in (None, form.game)]
 
     def best(self, text: str) -> tuple[Fit, list[Form]]:
+        """Return the best fit of the text, and all the allowed forms that fit it so well."""
         return _best(text, self._allowed)
 
     def is_of_any_game(self, word: str) -> bool:
         return any(form.format.fit(word) for form in self._all if not form.format.in_rows)
 
     def record(self, text: str) -> Json:
-        """Raises `BadInput` rather than guess."""
+        """Read the text as a record. Raises `BadInput` if its form is unknown or ambiguous."""
         fit, forms = self.best(text)
         if not forms:
             raise BadInput(self.why_unknown(text))
@@ -54,15 +57,15 @@ class Forms:
             raise BadInput(f"This hardly looks like {form.noun}. If it is, pass --game {game}.")
         return {"game": game, "puzzle": puzzle}
 
-    def _is_sound_grid(self, text: str) -> bool:
-        """Whether it is likely to be a game's grid, and has one solution."""
+    def _is_uniquely_solvable(self, text: str) -> bool:
+        """Return whether the text is probably a game's grid and has exactly one solution."""
         try:
             return self.best(text)[0] is Fit.LIKELY and _solutions(self.record(text))[0] == 1
         except BadInput:
             return False
 
     def solves(self, record: Json, earlier: Json) -> bool:
-        """Whether what was read as a puzzle is in truth the one solution of an earlier one."""
+        """Return whether `record`, which was read as a puzzle, is really the one solution of `earlier`."""
         for game, form in self._allowed:
             if form.solution and game == record.get("game") == earlier.get("game") and len(record) == 2:
                 with suppress(BadInput):
@@ -72,11 +75,12 @@ class Forms:
         return False
 
     def why_unknown(self, text: str) -> str:
+        """Explain why no allowed form fits the text. The game's own reader may raise `BadInput` instead."""
         fit, others = _best(text, self._all)
         if fit > Fit.FAINT:
             return f"This looks like {others[0].format.noun}, but --game says {self._game}."
         if self._game and "\n" in text:
-            # The one form that it can be in knows best what is wrong.
+            # The game's own reader raises a more precise error.
             for _, form in self._allowed:
                 if form.in_rows:
                     form.read(text)
@@ -91,7 +95,7 @@ def _best(text: str, forms: list[Form]) -> tuple[Fit, list[Form]]:
 
 
 def _solutions(record: Json) -> tuple[int | None, bool]:
-    """How many it has, and whether the one that it claims is among them."""
+    """Return the number of solutions, up to 2, and whether the checker found the claimed one."""
     game = load_game(record["game"])
     puzzle, claimed = parse(game.about.puzzle, record["puzzle"], ""), record.get("solution")
     solution = claimed and parse(game.about.solution, claimed, "")

@@ -1,4 +1,4 @@
-"""One line of a file as a row of a grid."""
+"""Interprets one line of a file as a row of a grid."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property
 
 BLANK = "."
 MOST_SQUARES = 16_384
-"""In a row. A spreadsheet has this many columns, and may save them all."""
+"""The limit for one row. A spreadsheet has this many columns, and may save them all."""
 MOST_FILLED_SQUARES = 200
 
 _REMARK = re.compile(r"\s(#|//).*")
@@ -27,14 +27,14 @@ _LABEL = re.compile(
 class GridRow:
     line: int
     text: str
-    """As it stands in the file."""
+    """The line as it is in the file."""
     squares: str
     gap: int
-    """The blank lines above it."""
+    """The number of blank lines above the row."""
 
     @cached_property
     def is_empty(self) -> bool:
-        """A spreadsheet's empty row, which may be in a grid or between two."""
+        """Whether this is a spreadsheet's empty row, which may be inside a grid or between two."""
         return not _SEPARATORS.sub("", self.text)
 
     @cached_property
@@ -45,6 +45,7 @@ class GridRow:
 
     @property
     def is_wordy(self) -> bool:
+        """Whether the row has enough letters to be a title. It may still be a row of lettered regions."""
         letters = sum(map(str.isalpha, self.squares))
         blanks = sum(map(self.squares.count, "._*"))
         has_word = _WORD.search(self.squares) and not _NUMBERED_REGIONS.fullmatch(self.text)
@@ -52,7 +53,7 @@ class GridRow:
 
     @property
     def is_label(self) -> bool:
-        """A number, a size or a date, if it stands above a wider or narrower grid."""
+        """Whether the row looks like a number, a size or a date, which may be a grid's label."""
         return bool(_LABEL.fullmatch(self.text.strip(" \t,;")))
 
     @property
@@ -63,12 +64,12 @@ class GridRow:
 
 
 def is_rule(text: str) -> bool:
-    """Such as the ---+---+--- between a Sudoku's boxes."""
+    """Return whether the line is a divider, such as the ---+---+--- between a Sudoku's boxes."""
     return bool(_RULE.fullmatch(text))
 
 
 def squares_of(text: str) -> str:
-    """A character for each square, without what parts them. An empty field is a blank square."""
+    """Return one character for each square, without separators. An empty field is a blank square."""
     text = _REMARK.sub("", text)
     if _NUMBERED_REGIONS.fullmatch(text):
         return "".join(_NUMERALS[int(number)] for number in re.findall(r"\d+", text))
@@ -83,7 +84,7 @@ def squares_of(text: str) -> str:
 
 
 def _has_only_padding(fields: list[str]) -> bool:
-    """A row that spells out its blanks, or has letters, does not also leave fields empty for them."""
+    """Return whether the empty fields are only margins, as when a row has letters or explicit blanks."""
     squares = "".join(fields)
     padded = "" not in fields[fields.index(squares[0]) :][: len(squares)] if squares else False
     return padded and any(square in "._*0" or square.isalpha() for square in squares)

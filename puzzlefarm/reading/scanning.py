@@ -1,4 +1,4 @@
-"""Takes JSON values and lines of text from one stream, holding little of it at a time."""
+"""Takes JSON values and lines of text from one stream, and buffers little of it at a time."""
 
 import json
 import re
@@ -21,7 +21,7 @@ class TooLong(Exception):
 
 
 class Scanner:
-    """After a fault it goes on at the next line."""
+    """A cursor in a text stream. After a fault, it continues at the next line."""
 
     def __init__(self, source: TextIO) -> None:
         self._source = source
@@ -30,21 +30,24 @@ class Scanner:
         self.line = 1
 
     @property
-    def _held(self) -> int:
-        """The characters that have been read but not yet taken."""
+    def _buffered(self) -> int:
+        """Return the number of characters that have been read but not yet consumed."""
         return len(self._text) - self._at
 
     def has_more(self) -> bool:
         return self._at < len(self._text) or self._read(1)
 
     def at_json(self, after_json: bool) -> bool:
-        """In a file of JSON, what is left of a broken record must not pass for the rows of a grid."""
+        """Return whether JSON starts here.
+
+        After earlier JSON, the remains of a broken record count too, or they could be read as a grid's rows.
+        """
         return bool((_JSON_REMAINS if after_json else _JSON_START).match(self._text, self._at))
 
     def text_line(self) -> str | None:
-        """The rest of this line, or None if it is too long."""
+        """Consume and return the rest of this line, or None if it is too long."""
         while (end := self._text.find("\n", self._at)) < 0:
-            if self._held > LONGEST_RECORD:
+            if self._buffered > LONGEST_RECORD:
                 self._skip_line()
                 return None
             if not self._read(1):
@@ -55,35 +58,37 @@ class Scanner:
         return text
 
     def peek(self) -> str:
-        """The next character that is not blank, or nothing at the end."""
+        """Skip blanks and return the next character, or "" at the end."""
         while True:
             self._move_to(self._past_blanks(self._at))
             if self._at < len(self._text) or not self._read(1):
                 return self._text[self._at : self._at + 1]
 
     def take(self, character: str, on_this_line: bool = False) -> bool:
+        """Consume `character` and return True if it is next. Blanks are skipped unless `on_this_line`."""
         found = self._text[self._at : self._at + 1] if on_this_line else self.peek()
         self._at += found == character
         return found == character
 
     def opens_array(self) -> bool:
-        """Step into an array of records. Any other array is a value like any other."""
+        """Consume the bracket and return True if an array of records, and no other array, starts here."""
         if self.peek() != "[":
             return False
         while self._past_blanks(self._at + 1) == len(self._text):
             # Reading as much again each time keeps a long run of blank lines from being scanned for each.
-            if self._held > LONGEST_RECORD or not self._read(self._held):
+            if self._buffered > LONGEST_RECORD or not self._read(self._buffered):
                 break
         return self._text.startswith(("{", "]"), self._past_blanks(self._at + 1)) and self.take("[")
 
     def entry(self, place: int, in_array: bool = False) -> Entry:
+        """Consume the next JSON value, and return it or its fault as the entry numbered `place`."""
         try:
             return self.entry_within_limit(place, in_array)
         except TooLong:
             return self.fault(place, TOO_LONG)
 
     def entry_within_limit(self, place: int, in_array: bool = False) -> Entry:
-        """Raises `TooLong`, and takes nothing, if the value is longer than a record may be."""
+        """Do as `entry` does, but raise `TooLong` and consume nothing if the value is over the limit."""
         try:
             value, length = self._decode()
         except json.JSONDecodeError as error:
@@ -96,7 +101,7 @@ class Scanner:
         return Entry(place, value) if isinstance(value, dict) else Entry(place, fault=NOT_A_RECORD)
 
     def open_pack(self) -> Json | None:
-        """Step into the array of a pack that is too long to hold, and give the keys that precede it."""
+        """Move into the array of a pack that is too long to buffer, and return the keys before that array."""
         found = _PUZZLES_OF_PACK.search(self._text, self._at, self._at + LONGEST_RECORD)
         if found is None:
             return None
@@ -110,18 +115,18 @@ class Scanner:
         return head
 
     def close_pack(self, place: int) -> Entry:
-        """The keys that follow a pack's array, as an object."""
+        """Return the keys after a pack's array, as an entry with an object."""
         # With a first key put in front, what is left of the pack is a whole object.
         self._text, self._at = '{"puzzles":[]' + self._text[self._at :], 0
         return self.entry(place)
 
     def fault(self, place: int, fault: str) -> Entry:
-        """Skip the rest of the line."""
+        """Skip the rest of the line, and return an entry with this fault."""
         self._skip_line()
         return Entry(place, fault=fault)
 
     def _decode(self) -> tuple[object, int]:
-        """The next value and its length."""
+        """Return the next JSON value and its length in characters."""
         # The decoder sees only a window, since each of its errors counts the lines of all the text before.
         size = _FIRST_WINDOW
         while True:
@@ -131,11 +136,11 @@ class Scanner:
             except json.JSONDecodeError as error:
                 if window.find("\n", error.pos) >= 0:
                     raise
-                if size < self._held:
+                if size < self._buffered:
                     size *= 4
-                elif self._held > LONGEST_RECORD:
+                elif self._buffered > LONGEST_RECORD:
                     raise TooLong from None
-                elif not self._read(min(self._held, LONGEST_RECORD + 1 - self._held)):
+                elif not self._read(min(self._buffered, LONGEST_RECORD + 1 - self._buffered)):
                     raise
 
     def _describe(self, error: json.JSONDecodeError) -> str:
@@ -161,7 +166,7 @@ class Scanner:
         self._at = position
 
     def _read(self, at_least: int) -> bool:
-        """Add to the text, by lines so that a pipe is answered as it is written."""
+        """Buffer more text, and return False at the end. It reads by lines, so a pipe gets prompt answers."""
         parts = [self._text[self._at :]]
         while at_least > 0 and (part := self._source.readline(_CHUNK)):
             parts.append(part)

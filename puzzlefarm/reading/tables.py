@@ -1,4 +1,4 @@
-"""Lines that each hold a whole puzzle, alone or in a table, perhaps with a solution or a remark."""
+"""Reads lines that each hold a whole puzzle, alone or in a table, perhaps with a solution or a remark."""
 
 import csv
 import json
@@ -27,12 +27,14 @@ _LONGEST_ROW = 30
 
 @dataclass(frozen=True)
 class Header:
+    """A table's delimiter and the names of its columns."""
+
     delimiter: str
     names: Sequence[str]
 
     @classmethod
     def of(cls, text: str) -> "Header | None":
-        """A row of data may have a word such as "sudoku" too, but it has longer numbers."""
+        """Return the line's header, or None. A data row may say "sudoku" too, but has longer numbers."""
         for delimiter in "" if re.search(r"\d\d|^[\s\"]*\d", text) else ",;\t|":
             names = [name.lower().replace(" ", "_") for name in _fields(text, delimiter)]
             if len(names) > 1 and _PUZZLE_COLUMNS & set(names):
@@ -41,17 +43,21 @@ class Header:
 
 
 def record_in_line(text: str, header: Header | None, forms: Forms) -> Json | None:
-    """None if the line holds nothing like a whole puzzle. Raises `BadInput` if it holds a damaged one."""
+    """Return the line's record, or None if it holds no whole puzzle. Raises `BadInput` for a damaged one."""
     if header and len(fields := _fields(text, header.delimiter)) > 1:
         # R writes the rows' numbers with no name above them.
         unnamed = len(fields) == len(header.names) + 1 and fields[-1] and _WHOLE_NUMBER.fullmatch(fields[0])
-        record = _in_columns(dict(zip(header.names, fields[bool(unnamed) :], strict=False)), forms)
+        record = _record_in_columns(dict(zip(header.names, fields[bool(unnamed) :], strict=False)), forms)
         if record is not None:
             return record
     bare = _REMARK.sub("", text)
     _refuse_scientific(bare)
-    record = _among(_candidates(bare, forms), forms)
-    return _among(_candidates(text, forms), forms) if record is None and re.search(r"\s#\d", text) else record
+    record = _record_among(_candidates(bare, forms), forms)
+    return (
+        _record_among(_candidates(text, forms), forms)
+        if record is None and re.search(r"\s#\d", text)
+        else record
+    )
 
 
 def _candidates(text: str, forms: Forms) -> list[str]:
@@ -60,9 +66,8 @@ def _candidates(text: str, forms: Forms) -> list[str]:
 
 def _fields(text: str, delimiter: str) -> list[str]:
     try:
-        return [
-            field.strip() for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-        ]
+        fields = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        return [field.strip() for field in fields]
     except (csv.Error, StopIteration):
         return []
 
@@ -84,7 +89,8 @@ def _refuse_scientific(text: str) -> None:
         )
 
 
-def _among(words: Sequence[str], forms: Forms) -> Json | None:
+def _record_among(words: Sequence[str], forms: Forms) -> Json | None:
+    """Return the record of the one puzzle among these words, with any solution as its claim."""
     if not words:
         return None
     solutions = {word: solution for word in words if (solution := _solution(word, forms))}
@@ -103,15 +109,15 @@ def _solution(text: str, forms: Forms) -> Json | None:
     return next(filter(None, (read(text) for read in readers)), None)
 
 
-def _in_columns(cells: dict[str, str], forms: Forms) -> Json | None:
+def _record_in_columns(cells: dict[str, str], forms: Forms) -> Json | None:
     if cells.get("puzzle", "").startswith("{"):
-        return _exported(cells)
+        return _exported_record(cells)
     answers = [cell for name, cell in cells.items() if name in _SOLUTION_COLUMNS and cell]
     named = [(name, cell) for name, cell in cells.items() if name in _PUZZLE_COLUMNS]
     _refuse_scientific(" ".join([*answers, *(cell for _, cell in named)]))
     texts = next(filter(None, (_texts_in(cell, forms) for _, cell in named)), [])
     claims = [text for cell in answers for text in _texts_in(cell, forms)]
-    record = _among(texts, forms)
+    record = _record_among(texts, forms)
     if record is None:
         if claims and named:
             raise BadInput(f"The column {quoted(named[0][0])} holds no puzzle, but {quoted(named[0][1])}.")
@@ -128,7 +134,7 @@ def _in_columns(cells: dict[str, str], forms: Forms) -> Json | None:
 
 
 def _texts_in(cell: str, forms: Forms) -> list[str]:
-    """A cell may hold words, or the rows of a grid."""
+    """Return the texts in a cell that could be puzzles: either one grid of several rows, or its words."""
     rows = [squares_of(row) for row in re.split(r"[\n/]", cell.strip(_WRAPPING))]
     grid = "\n".join(filter(None, rows))
     if len(set(map(len, grid.split()))) == 1 and "\n" in grid and forms.best(grid)[0]:
@@ -136,8 +142,8 @@ def _texts_in(cell: str, forms: Forms) -> list[str]:
     return _candidates(cell, forms)
 
 
-def _exported(cells: dict[str, str]) -> Json:
-    """A record as `--format csv` writes it."""
+def _exported_record(cells: dict[str, str]) -> Json:
+    """Read a row that `--format csv` wrote."""
     record: Json = {key: cells[key].removeprefix("'") for key in _TEXT_COLUMNS if cells.get(key)}
     record |= {key: int(cells[key]) for key in _NUMBER_COLUMNS if _WHOLE_NUMBER.fullmatch(cells.get(key, ""))}
     for key in filter(cells.get, _JSON_COLUMNS):

@@ -1,4 +1,4 @@
-"""Sorts the lines of a file that are not JSON into whole puzzles, rows of grids, titles and comments."""
+"""Classifies the lines that are not JSON as whole puzzles, rows of grids, titles or comments."""
 
 import logging
 import re
@@ -25,7 +25,11 @@ _NORMALISED_AT_ONCE = 256
 
 
 class TextReader:
-    """Words pass for a title only above the first puzzle or beside a grid. Elsewhere they are reported."""
+    """Turns lines of text into entries, holding back the rows of a grid until its end is known.
+
+    Words are accepted as a title only above the first puzzle or next to a grid. Elsewhere they are reported,
+    because they may be a damaged puzzle.
+    """
 
     def __init__(self, forms: Forms) -> None:
         self._forms = forms
@@ -35,32 +39,34 @@ class TextReader:
         """A line of letters: the next line shows whether it is a title or a row."""
         self._titles: list[GridRow] = []
         self._unclosed: list[tuple[int, str]] = []
-        """The lines of a table's row, while a quoted cell is open."""
+        """The lines of a table's row, collected while a quoted cell is still open."""
         self._last: object = None
-        self._has_told = False
+        self._has_logged_solution = False
         self._gap = 0
         self._at_top, self._after_grid = True, False
 
     def read(self, line: int, text: str | None) -> Iterator[Entry]:
-        return self._less_solutions(self._sort(line, text))
+        """Take one line, or None for a line that was too long, and yield the entries that it completes."""
+        return self._without_solutions(self._classify(line, text))
 
     def finish(self, before_json: bool = False) -> Iterator[Entry]:
-        return self._less_solutions(self._finish(before_json))
+        """Yield the entries that are still held back, at the end of the file or before JSON."""
+        return self._without_solutions(self._finish(before_json))
 
-    def _less_solutions(self, entries: Iterator[Entry]) -> Iterator[Entry]:
-        """Some programs print each puzzle's solution below it."""
+    def _without_solutions(self, entries: Iterator[Entry]) -> Iterator[Entry]:
+        """Drop a grid that solves the puzzle above it, since some programs print both."""
         for entry in entries:
             last, self._last = self._last, entry.value
             record = entry.value
             if not (isinstance(last, dict) and isinstance(record, dict) and self._forms.solves(record, last)):
                 yield entry
-            elif not self._has_told:
-                self._has_told = True
+            elif not self._has_logged_solution:
+                self._has_logged_solution = True
                 log.info("Line %d solves the puzzle above it. Such grids are passed over.", entry.line)
 
-    def _sort(self, line: int, text: str | None) -> Iterator[Entry]:
+    def _classify(self, line: int, text: str | None) -> Iterator[Entry]:
         if text is None:
-            yield from self._whole(Entry(line, fault=TOO_LONG))
+            yield from self._emit_line_entry(Entry(line, fault=TOO_LONG))
             return
         text = _normalised(text)
         if self._unclosed or (self._header and text.count('"') % 2 and not _COMMENT.match(text)):
@@ -78,14 +84,15 @@ class TextReader:
         self._unclosed.append((line, text))
         joined = "\n".join(text for _, text in self._unclosed)
         is_too_long = len(self._unclosed) > _MOST_LINES_IN_A_CELL or len(joined) > LONGEST_RECORD
-        if is_too_long or (len(self._unclosed) > 1 and self._is_whole(text)):
+        # A stray quotation mark must not swallow the puzzles below it.
+        if is_too_long or (len(self._unclosed) > 1 and self._holds_puzzle(text)):
             yield from self._give_up_on_cell()
         elif joined.count('"') % 2 == 0:
             first, self._unclosed = self._unclosed[0][0], []
             yield from self._read(first, joined)
 
-    def _is_whole(self, text: str) -> bool:
-        """A stray quotation mark must not swallow the puzzles below it."""
+    def _holds_puzzle(self, text: str) -> bool:
+        """Return whether the line holds a whole puzzle, even a damaged one."""
         try:
             return record_in_line(text, self._header, self._forms) is not None
         except BadInput:
@@ -106,29 +113,29 @@ class TextReader:
         try:
             record = record_in_line(text, self._header, self._forms)
         except BadInput as error:
-            yield from self._whole(Entry(line, fault=str(error)))
+            yield from self._emit_line_entry(Entry(line, fault=str(error)))
         else:
             if record is not None:
-                yield from self._whole(Entry(line, record))
+                yield from self._emit_line_entry(Entry(line, record))
             elif header := Header.of(text):
                 yield from self._end_rows()
                 yield from self._end_titles(allowed=self._at_top or self._after_grid)
                 self._header, self._at_top = header, False
-            elif _is_cipher(text):
-                yield from self._whole(Entry(line, fault=self._forms.why_unknown(text.strip())))
+            elif _has_overlong_word(text):
+                yield from self._emit_line_entry(Entry(line, fault=self._forms.why_unknown(text.strip())))
             else:
                 yield from self._add(GridRow(line, text, squares, self._gap))
         self._gap = 0
 
     def _is_comment(self, text: str) -> bool:
-        """A table's row may start as a comment does, with #7 or with a spreadsheet's #N/A."""
+        """Tell comments from table rows that start like one, with #7 or a spreadsheet's #N/A."""
         if not _COMMENT.match(text):
             return False
         if self._header and _SHEET_ERROR.match(text):
             return False
-        return not (_NUMBERED.match(text) and (self._is_whole(text) or Header.of(text)))
+        return not (_NUMBERED.match(text) and (self._holds_puzzle(text) or Header.of(text)))
 
-    def _whole(self, entry: Entry) -> Iterator[Entry]:
+    def _emit_line_entry(self, entry: Entry) -> Iterator[Entry]:
         yield from self._end_rows()
         yield from self._end_titles(allowed=self._at_top or self._after_grid)
         self._at_top = self._after_grid = False
@@ -142,11 +149,12 @@ class TextReader:
             yield from self._add_row(row)
 
     def _decide(self, below: GridRow | None) -> Iterator[Entry]:
+        """Classify the undecided line as a row or a title, now that the line below it is known."""
         row, self._undecided = self._undecided, None
         if row is None:
             return
         above = self._rows[-1] if self._rows else None
-        if _is_among_its_like(row, above, below):
+        if _belongs_to_grid(row, above, below):
             yield from self._add_row(row)
         else:
             yield from self._end_rows()
@@ -179,7 +187,7 @@ class TextReader:
 
 
 def _normalised(text: str) -> str:
-    """Undoes what word processors do: full-width digits, three dots made one, and invisible marks."""
+    """Undo what word processors do: full-width digits, ellipses and invisible characters."""
     if not text.isascii():
         # Python takes quadratic time to sort a run of combining accents, so it gets a piece at a time.
         starts = range(0, len(text), _NORMALISED_AT_ONCE)
@@ -187,13 +195,13 @@ def _normalised(text: str) -> str:
     return text.translate(_INVISIBLE)
 
 
-def _is_cipher(text: str) -> bool:
-    """No title has so long a run of letters and digits, so it was meant as a puzzle."""
+def _has_overlong_word(text: str) -> bool:
+    """Return whether a word is too long for a title, so that the line was meant as a puzzle."""
     return bool(re.search(rf"[^\W_]{{{_LONGEST_WORD}}}", text))
 
 
-def _is_among_its_like(row: GridRow, above: GridRow | None, below: GridRow | None) -> bool:
-    """Whether a line that may be a title is a row, sound or damaged, of the grid beside it."""
+def _belongs_to_grid(row: GridRow, above: GridRow | None, below: GridRow | None) -> bool:
+    """Return whether a line that could be a title is a row, perhaps damaged, of the grid next to it."""
     width = len(row.squares)
     if not row.is_wordy:
         return below is None or (len(below.squares) == width and not row.is_in_words)

@@ -80,7 +80,7 @@ def test_sudoku_grids_as_people_keep_them_read_as_clean_ones(style, between):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_and_so_do_bridges_of_any_shape_among_them(style):
+def test_bridges_of_any_shape_are_read_among_sudoku_grids(style):
     grids = [BRIDGES, SQUARE_BRIDGES, rows(SIX), BRIDGES]
     text = "\n".join(map(STYLES[style], grids))
     assert read(text) == [bridges(BRIDGES), bridges(SQUARE_BRIDGES), sudoku(SIX), bridges(BRIDGES)]
@@ -121,7 +121,7 @@ def test_a_grid_with_clashing_clues_is_still_a_sudoku():
     assert read(plain(rows("7" + NINE[1:]))) == [sudoku("7" + NINE[1:])]
 
 
-def test_doubt_is_never_settled_by_a_guess():
+def test_an_ambiguous_grid_is_reported_and_not_guessed():
     either = ["1.2...", "......", "..1...", "......", "......", "......"]
     assert "a Bridges grid or a Sudoku grid. Say which with --game" in only_fault(plain(either))[1]
     assert read(plain(either), "bridges") == [bridges(either)]

@@ -19,7 +19,7 @@ STYLES = {
 
 
 def pattern(board):
-    """Its regions without their names."""
+    """Return the regions without their names."""
     text = "".join(board)
     return [text.index(name) for name in text]
 

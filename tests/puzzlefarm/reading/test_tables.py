@@ -69,7 +69,7 @@ def test_lines_as_people_keep_them_read_as_clean_ones(text):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
-def test_and_so_they_do_in_any_encoding(tmp_path, encoding, ending):
+def test_lines_read_the_same_in_any_encoding(tmp_path, encoding, ending):
     (tmp_path / "file").write_bytes(table("{}", "Rätsel\n").replace("\n", ending).encode(encoding))
     assert [entry.value for entry in read_entries(str(tmp_path / "file"))] == BOTH
 
