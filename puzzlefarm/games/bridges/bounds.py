@@ -1,4 +1,4 @@
-"""What a recipe asks for: whether any puzzle could meet it, and whether a given one does."""
+"""Tests whether any puzzle could meet a recipe, and whether a given puzzle does."""
 
 import re
 from functools import cache
@@ -12,12 +12,14 @@ _FEWEST_ISLANDS = 3
 
 
 def island_counts(recipe: Recipe) -> range:
+    """Return the numbers of islands that the recipe allows."""
     area = recipe.height * recipe.width
     least = max(_FEWEST_ISLANDS, -(-recipe.min_cover * area // 100))
     return range(least, recipe.max_cover * area // 100 + 1)
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why no puzzle can meet the recipe, or None if no reason is known."""
     if crossed := crossed_bounds(recipe, "cover"):
         return crossed
     counts, area = island_counts(recipe), recipe.height * recipe.width
@@ -29,6 +31,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return how the puzzle differs from what the recipe asks for, or None."""
     grid, level = puzzle.grid, grade["level"]
     height, width = len(grid), len(grid[0])
     if (height, width) != (recipe.height, recipe.width):
@@ -47,5 +50,5 @@ def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) 
 
 @cache
 def _side_by_side(width: int) -> re.Pattern[str]:
-    """Finds an island with another to its right or below it, in rows that are joined by water."""
+    """Return a pattern for an island with another right of it or below it, in rows joined by water."""
     return re.compile(rf"[1-8](?:[1-8]|.{{{width}}}[1-8])")

@@ -1,18 +1,18 @@
-"""The verdict on a puzzle: its least twin is counted, then graded."""
+"""Checks a puzzle by counting the solutions of its least twin, and then grading that twin."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from puzzlefarm.game import Finding
-from puzzlefarm.games.bridges.charts import NONE, SPAN_SLOTS, Chart, Counts, blank_chart, charted, write_codes
 from puzzlefarm.games.bridges.constants import CHECK_STEPS
 from puzzlefarm.games.bridges.counter import count_solutions
+from puzzlefarm.games.bridges.domains import blank_domains
 from puzzlefarm.games.bridges.grades import grade_of
+from puzzlefarm.games.bridges.graph import NONE, SPAN_SLOTS, Counts, Graph, blank_graph, graph_of, write_codes
 from puzzlefarm.games.bridges.grids import PLACES, Codes, Grid, bridges_of, packed, solution_of, unpack
 from puzzlefarm.games.bridges.least_twin import least_twin
 from puzzlefarm.games.bridges.model import Puzzle, Rules, Solution
-from puzzlefarm.games.bridges.ranges import blank_ranges
 from puzzlefarm.games.bridges.referee import solves
 from puzzlefarm.games.bridges.solver import UNSOLVED, Grade, solve
 from puzzlefarm.kit.budget import budget_of, steps_left
@@ -21,16 +21,17 @@ from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.slots import slots
 
 
-class Judgement(NamedTuple):
-    chart: Chart
-    """Of the least twin."""
+class Verdict(NamedTuple):
+    graph: Graph
+    """The graph of the least twin."""
     found: int
     grade: Grade
     steps_left: int
-    """Below zero if they ran out."""
+    """This is negative if the steps ran out."""
 
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    """Count up to `max_solutions` solutions, grade the puzzle, and test the claimed solution."""
     height, width, squares = packed(puzzle)
     codes = np.empty(4 * len(squares), np.int64)
     most = most_to_count(max_solutions, CHECK_STEPS)
@@ -40,7 +41,7 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
     first = second = None
     if found:
         if claimed is not None and claimed.bridges == bridges_of(codes[:first_end]):
-            first, claimed = claimed, None  # The claim holds, and needs no further judging.
+            first, claimed = claimed, None  # The claim is right, so the referee can skip it.
         else:
             first = solution_of(codes[:first_end])
     if found > 1:
@@ -53,24 +54,26 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
 def _examine(
     height: int, width: int, squares: bytes, most: int, steps: int, codes: Codes
 ) -> tuple[int, int, int, int, int, int, int, bool]:
-    """How many solutions, where the first two end in `codes`, the grade, and whether the steps ran out."""
+    """Return the count, where two solutions end in `codes`, the grade, and whether the steps ran out."""
     grid = Grid(height, width, slots(PLACES, 0))
     unpack(squares, grid)
     first, second = slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
-    chart, found, grade, left = judge(blank_chart(), grid, most, steps, first, second)
-    first_end = write_codes(chart, first, codes, 0) if found else 0
-    second_end = write_codes(chart, second, codes, first_end) if found > 1 else 0
+    graph, found, grade, left = count_and_grade(blank_graph(), grid, most, steps, first, second)
+    first_end = write_codes(graph, first, codes, 0) if found else 0
+    second_end = write_codes(graph, second, codes, first_end) if found > 1 else 0
     return found, first_end, second_end, grade.level, grade.hardest, grade.what_ifs, grade.score, left < 0
 
 
 @kernel
-def judge(blank: Chart, grid: Grid, most: int, steps: int, first: Counts, second: Counts) -> Judgement:
+def count_and_grade(
+    blank: Graph, grid: Grid, most: int, steps: int, first: Counts, second: Counts
+) -> Verdict:
     """Count up to `most` solutions, keep the first two, and grade the grid if there is just one."""
-    chart, ranges, budget = charted(blank, grid, least_twin(grid)), blank_ranges(), budget_of(steps)
-    found = count_solutions(chart, ranges, most, first, second, budget)
+    graph, domains, budget = graph_of(blank, grid, least_twin(grid)), blank_domains(), budget_of(steps)
+    found = count_solutions(graph, domains, most, first, second, budget)
     grade = (
-        solve(chart, ranges, first, budget)
+        solve(graph, domains, first, budget)
         if found == 1 and steps_left(budget) >= 0
         else Grade(UNSOLVED, 0, 0, 0, NONE)
     )
-    return Judgement(chart, found, grade, steps_left(budget))
+    return Verdict(graph, found, grade, steps_left(budget))

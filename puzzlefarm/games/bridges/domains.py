@@ -1,17 +1,24 @@
-"""What is known of each span: its fewest and its most bridges, with a log by which changes are undone."""
+"""Each span's domain, which is the interval of bridge counts still possible, with a log for backtracking.
+
+span   0  1  2        log: (span 1 was 0..2), (span 2 was 0..1)
+low    0  1  0
+high   2  2  0        A checkpoint is a length of the log, to which `undo` can return.
+"""
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.charts import NO_SPAN, SPAN_SLOTS, Chart, Counts
+from puzzlefarm.games.bridges.graph import NO_SPAN, SPAN_SLOTS, Counts, Graph
 from puzzlefarm.games.bridges.model import MOST_SPANS
 from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.slots import Slots, slots
 
 MOST_CHANGES = 2 * MOST_SPANS
-"""A range from 0 to 2 can narrow only twice."""
+"""A domain of 0 to 2 can be narrowed only twice."""
 UNEXPLAINED = -1
-"""The technique and the cause of a change that is given or supposed, or that the counter makes.
-Also the cause of a technique that names none."""
+"""The technique and cause of a change that is given, supposed, or made by the counter.
+
+It is also the cause of a technique that records none.
+"""
 
 
 class Change(NamedTuple):
@@ -20,53 +27,53 @@ class Change(NamedTuple):
     was_high: int
     technique: int
     cause: int
-    """For counting, the island. For a crossing, the other span. For a what-if, the fault that it met."""
+    """The island for counting, the other span for a crossing, or the fault that a what-if reached."""
 
 
-class Ranges(NamedTuple):
+class Domains(NamedTuple):
     low: Counts
     high: Counts
     log: Slots[Change]
     logged: Slots[int]
-    """One slot: the length of the log."""
-    doubt: Slots[int]
-    """One slot: the sum of `high - low` over all spans."""
+    """A single slot that holds the length of the log."""
+    slack: Slots[int]
+    """A single slot that holds the sum of `high - low` over all spans. It is 0 once all are decided."""
 
 
 @inlined
-def blank_ranges() -> Ranges:
+def blank_domains() -> Domains:
     log = slots(MOST_CHANGES, Change(0, 0, 0, 0, 0))
-    return Ranges(slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0), log, slots(1, 0), slots(1, 0))
+    return Domains(slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0), log, slots(1, 0), slots(1, 0))
 
 
 @kernel
-def open_ranges(chart: Chart, ranges: Ranges) -> None:
-    """A span starts with room for two bridges, or for one if it ends at a 1."""
-    ranges.low[NO_SPAN] = ranges.high[NO_SPAN] = ranges.logged[0] = ranges.doubt[0] = 0
-    for span in range(chart.span_count):
-        a, b = chart.spans[span]
-        ranges.low[span] = 0
-        ranges.high[span] = min(2, chart.islands[a].number, chart.islands[b].number)
-        ranges.doubt[0] += ranges.high[span]
+def reset(graph: Graph, domains: Domains) -> None:
+    """Allow every span up to two bridges, or up to one if it ends at a 1."""
+    domains.low[NO_SPAN] = domains.high[NO_SPAN] = domains.logged[0] = domains.slack[0] = 0
+    for span in range(graph.span_count):
+        a, b = graph.spans[span]
+        domains.low[span] = 0
+        domains.high[span] = min(2, graph.islands[a].number, graph.islands[b].number)
+        domains.slack[0] += domains.high[span]
 
 
 @kernel
-def narrow(ranges: Ranges, span: int, low: int, high: int, technique: int, cause: int) -> None:
-    """Keep the part of a span's range that lies from `low` to `high`. Some part must."""
-    was_low, was_high = ranges.low[span], ranges.high[span]
+def narrow(domains: Domains, span: int, low: int, high: int, technique: int, cause: int) -> None:
+    """Intersect a span's domain with `low` to `high`, and log any change. The result must not be empty."""
+    was_low, was_high = domains.low[span], domains.high[span]
     if low > was_low or high < was_high:
         low, high = max(low, was_low), min(high, was_high)
-        ranges.low[span], ranges.high[span] = low, high
-        ranges.log[ranges.logged[0]] = Change(span, was_low, was_high, technique, cause)
-        ranges.logged[0] += 1
-        ranges.doubt[0] -= was_high - high + low - was_low
+        domains.low[span], domains.high[span] = low, high
+        domains.log[domains.logged[0]] = Change(span, was_low, was_high, technique, cause)
+        domains.logged[0] += 1
+        domains.slack[0] -= was_high - high + low - was_low
 
 
 @kernel
-def undo(ranges: Ranges, mark: int) -> None:
-    """Go back to when the log was `mark` long."""
-    while ranges.logged[0] > mark:
-        ranges.logged[0] -= 1
-        span, low, high, _, _ = ranges.log[ranges.logged[0]]
-        ranges.doubt[0] += high - ranges.high[span] + ranges.low[span] - low
-        ranges.low[span], ranges.high[span] = low, high
+def undo(domains: Domains, checkpoint: int) -> None:
+    """Undo changes until the log is `checkpoint` long."""
+    while domains.logged[0] > checkpoint:
+        domains.logged[0] -= 1
+        span, low, high, _, _ = domains.log[domains.logged[0]]
+        domains.slack[0] += high - domains.high[span] + domains.low[span] - low
+        domains.low[span], domains.high[span] = low, high

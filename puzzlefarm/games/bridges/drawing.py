@@ -1,4 +1,4 @@
-"""A puzzle as a picture: its islands, over the bridges of a solution."""
+"""Draws a puzzle's islands, over the bridges of a solution if there is one."""
 
 from puzzlefarm.games.bridges.model import Puzzle, Solution, cells_along
 from puzzlefarm.kit.drawing import blank_squares

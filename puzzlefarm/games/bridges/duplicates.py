@@ -1,4 +1,4 @@
-"""Puzzles that are one puzzle, turned or mirrored."""
+"""Finds a puzzle's twins, which are its rotations and reflections."""
 
 from collections.abc import Iterator
 
@@ -11,4 +11,5 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
+    """Return a key that is the same for all twins of the puzzle."""
     return min(moved_texts(puzzle.grid, transposing=puzzle.height == puzzle.width, between="/")).encode()

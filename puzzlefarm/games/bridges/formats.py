@@ -1,4 +1,4 @@
-"""Bridges as people keep it: in rows, and as a game ID of Tatham's Bridges."""
+"""Reads and writes Bridges as rows of text, and as a game ID of Tatham's Bridges."""
 
 import re
 from collections import Counter
@@ -12,8 +12,8 @@ from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.kit.tatham import GameId, description_of
 from puzzlefarm.models import Json
 
-_MOST_SLIPS = 3
-"""A grid with more islands that lack neighbours was hardly meant as Bridges."""
+_MOST_ERRORS = 3
+"""If more islands than this lack neighbours for their number, the grid is probably not Bridges."""
 _OPTIONS = re.compile(r"(i\d+)?(e\d+)?(m(?P<most>\d+))?(?P<no_loops>l)?(d\d+)?")
 
 
@@ -28,7 +28,7 @@ def _grid(squares: str, width: int) -> Json:
 
 
 def _rows_fit(text: str) -> Fit:
-    """Islands seldom share a side, and each has neighbours enough for its number."""
+    """Rate the text as a Bridges grid, where islands seldom share a side and each has enough neighbours."""
     text = with_dots(text)
     if share_in(text, SQUARES) < 0.3 or "." not in text:
         return Fit.NONE
@@ -48,7 +48,7 @@ def _rows_fit(text: str) -> Fit:
     if touching < len(numbers) and not lacking and sum(numbers.values()) % 2 == 0:
         return Fit.LIKELY
     crowded = 5 * touching >= len(numbers)
-    return Fit.FAINT if crowded or lacking > _MOST_SLIPS else Fit.POSSIBLE
+    return Fit.FAINT if crowded or lacking > _MOST_ERRORS else Fit.POSSIBLE
 
 
 def _read_rows(text: str) -> Json:

@@ -1,4 +1,4 @@
-"""The techniques from simplest to hardest, and the grade that follows from a solve."""
+"""Lists the techniques from simplest to hardest, and builds the grade of a solved puzzle."""
 
 from puzzlefarm.kit.levels import LEVELS
 from puzzlefarm.models import Json
@@ -7,7 +7,7 @@ TECHNIQUES = ("counting", "crossing", "isolated-pair", "closed-group", "only-lin
 COUNTING, CROSSING, ISOLATED_PAIR, CLOSED_GROUP, ONLY_LINK, WHAT_IF = range(len(TECHNIQUES))
 
 LEVEL_POINTS = 10_000
-"""What each level adds to a score here, in place of the kit's."""
+"""The points that each level adds to a score. Bridges uses this in place of the kit's value."""
 
 
 def grade_of(level: int, hardest: int, what_ifs: int, score: int) -> Json:

@@ -1,15 +1,26 @@
-"""A chart is a grid as a graph: its islands, the spans between them, and which spans cross."""
+"""A grid as a graph. Its vertices are the islands, and its edges are the spans between them.
+
+A span is the water between two islands that face each other. Both are numbered as the grid is read:
+
+    2 . 3      island 0 --span 0-- island 1      sides[4 * island + side], for island 1:
+    . . .                             |             UP       LEFT   RIGHT    DOWN
+    . . 1                          span 1           NO_SPAN  0      NO_SPAN  1
+                                      |
+                                   island 2
+
+Each span also has a linked list of the spans that cross it.
+"""
 
 from typing import NamedTuple
 
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, code_of
-from puzzlefarm.games.bridges.least_twin import Reading, place_in
+from puzzlefarm.games.bridges.least_twin import Traversal, place_in
 from puzzlefarm.games.bridges.model import LONGEST_SIDE, MOST_ISLANDS, MOST_SPANS
 from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.slots import Slots, slots
 
 NO_SPAN = MOST_SPANS
-"""Stands where an island faces no other. It never has a bridge, so sums need not leave it out."""
+"""A dummy span for a side where an island faces no other. It never has a bridge, so sums may include it."""
 SPAN_SLOTS = MOST_SPANS + 1
 NONE = -1
 SIDES = 4
@@ -29,15 +40,17 @@ class Island(NamedTuple):
 class Span(NamedTuple):
     a: int
     b: int
-    """The islands at its ends."""
+    """`a` and `b` are the islands at the span's ends."""
 
 
 class Crossing(NamedTuple):
+    """A node in the linked list of the spans that cross one span."""
+
     span: int
     next: int
 
 
-class Chart(NamedTuple):
+class Graph(NamedTuple):
     island_count: int
     span_count: int
     islands: Slots[Island]
@@ -45,13 +58,13 @@ class Chart(NamedTuple):
     sides: Slots[int]
     """The span on each side of each island."""
     first_crossing: Slots[int]
-    """For each span, where its chain in `crossings` starts. `NONE` ends a chain."""
+    """For each span, the head of its linked list in `crossings`. `NONE` ends a list."""
     crossings: Slots[Crossing]
 
 
 @inlined
-def blank_chart() -> Chart:
-    return Chart(
+def blank_graph() -> Graph:
+    return Graph(
         0,
         0,
         slots(MOST_ISLANDS, Island(0, 0)),
@@ -63,8 +76,8 @@ def blank_chart() -> Chart:
 
 
 @kernel
-def charted(blank: Chart, grid: Grid, reading: Reading) -> Chart:
-    """The grid's chart, in the slots of `blank`. Islands and spans are numbered in the order of `reading`."""
+def graph_of(blank: Graph, grid: Grid, traversal: Traversal) -> Graph:
+    """Build the grid's graph in the slots of `blank`, numbering islands and spans in traversal order."""
     _, _, islands, spans, sides, first_crossing, crossings = blank
     island_count = span_count = crossing_count = 0
     above, across = slots(LONGEST_SIDE, 0), slots(PLACES, 0)
@@ -73,7 +86,7 @@ def charted(blank: Chart, grid: Grid, reading: Reading) -> Chart:
     for row in range(grid.height):
         before = NONE
         for column in range(grid.width):
-            place = place_in(reading, row, column)
+            place = place_in(traversal, row, column)
             across[place] = NO_SPAN
             if not grid.numbers[place]:
                 continue
@@ -90,7 +103,7 @@ def charted(blank: Chart, grid: Grid, reading: Reading) -> Chart:
                 span_count += 1
                 spans[span], first_crossing[span] = Span(other, island), NONE
                 sides[SIDES * island + side] = sides[SIDES * other + DOWN - side] = span
-                step = reading.next_row if side == UP else reading.next_column
+                step = traversal.next_row if side == UP else traversal.next_column
                 water = place - step
                 while not grid.numbers[water]:
                     if side == LEFT:
@@ -103,63 +116,65 @@ def charted(blank: Chart, grid: Grid, reading: Reading) -> Chart:
                         crossing_count += 2
                     water -= step
             above[column] = before = island
-    return Chart(island_count, span_count, islands, spans, sides, first_crossing, crossings)
+    return Graph(island_count, span_count, islands, spans, sides, first_crossing, crossings)
 
 
 @kernel
-def charted_upright(blank: Chart, grid: Grid) -> Chart:
-    return charted(blank, grid, Reading(0, ROW, 1))
+def upright_graph(blank: Graph, grid: Grid) -> Graph:
+    """Build the graph of the grid as it is, neither turned nor mirrored."""
+    return graph_of(blank, grid, Traversal(0, ROW, 1))
 
 
 @kernel
-def far_end(chart: Chart, span: int, island: int) -> int:
-    return chart.spans[span].a + chart.spans[span].b - island
+def far_end(graph: Graph, span: int, island: int) -> int:
+    return graph.spans[span].a + graph.spans[span].b - island
 
 
 @kernel
-def total_at(chart: Chart, counts: Counts, island: int) -> int:
-    sides, at = chart.sides, SIDES * island
+def total_at(graph: Graph, counts: Counts, island: int) -> int:
+    """Return the sum of `counts` over the island's four sides."""
+    sides, at = graph.sides, SIDES * island
     return counts[sides[at]] + counts[sides[at + 1]] + counts[sides[at + 2]] + counts[sides[at + 3]]
 
 
 @kernel
-def is_one_group(chart: Chart, counts: Counts) -> bool:
-    """Whether the spans whose count is not 0 join all the islands."""
+def is_one_group(graph: Graph, counts: Counts) -> bool:
+    """Return whether the spans with a nonzero count join all the islands, by breadth-first search."""
     queue, seen = slots(MOST_ISLANDS, 0), slots(MOST_ISLANDS, False)
-    for island in range(chart.island_count):
+    for island in range(graph.island_count):
         seen[island] = island == 0
     queue[0], visited, reached = 0, 0, 1
-    while visited < reached < chart.island_count:
+    while visited < reached < graph.island_count:
         island = queue[visited]
         visited += 1
         for side in range(SIDES):
-            span = chart.sides[SIDES * island + side]
-            other = far_end(chart, span, island) if counts[span] else island
+            span = graph.sides[SIDES * island + side]
+            other = far_end(graph, span, island) if counts[span] else island
             if not seen[other]:
                 seen[other], queue[reached] = True, other
                 reached += 1
-    return reached == chart.island_count
+    return reached == graph.island_count
 
 
 @kernel
-def copy_counts(chart: Chart, source: Counts, target: Counts) -> None:
+def copy_counts(graph: Graph, source: Counts, target: Counts) -> None:
     target[NO_SPAN] = 0
-    for span in range(chart.span_count):
+    for span in range(graph.span_count):
         target[span] = source[span]
 
 
 @kernel
-def code_at(chart: Chart, span: int, count: int) -> int:
-    """The same in every chart of one grid, however it was read."""
-    a, b = chart.spans[span]
-    return code_of(chart.islands[a].place, chart.islands[b].place, count)
+def code_at(graph: Graph, span: int, count: int) -> int:
+    """Return a bridge's code, which is the same in every traversal of the grid."""
+    a, b = graph.spans[span]
+    return code_of(graph.islands[a].place, graph.islands[b].place, count)
 
 
 @kernel
-def write_codes(chart: Chart, counts: Counts, codes: Codes, start: int) -> int:
-    """Write the bridges from `start` on, and return where they end."""
-    for span in range(chart.span_count):
+def write_codes(graph: Graph, counts: Counts, codes: Codes, start: int) -> int:
+    """Write the bridges' codes from index `start` on, and return the index after the last."""
+    for span in range(graph.span_count):
         if counts[span]:
-            codes[start] = code_at(chart, span, counts[span])
+            codes[start] = code_at(graph, span, counts[span])
             start += 1
     return start

@@ -1,4 +1,8 @@
-"""Grids and bridges on their way into kernels and out."""
+"""Packs grids and bridges into numbers for the kernels, and unpacks the results.
+
+place of a square = 32 × row + column
+code of a bridge  = (first place × PLACES + second place) × 3 + number of bridges
+"""
 
 from functools import cache
 from typing import NamedTuple
@@ -12,11 +16,10 @@ from puzzlefarm.kit.rows import Alphabet
 from puzzlefarm.kit.slots import Slots
 
 ROW = 32
-"""A square's place is `ROW` × its row + its column."""
 PLACES = ROW * LONGEST_SIDE
 
 Codes = NDArray[np.int64]
-"""One number for each pair of joined islands, from `code_of`. Codes sort as their bridges do."""
+"""A code for each pair of joined islands. Codes sort in the same order as their bridges."""
 
 _ALPHABET = Alphabet(SQUARES)
 
@@ -25,10 +28,11 @@ class Grid(NamedTuple):
     height: int
     width: int
     numbers: Slots[int]
-    """By place. Water is 0."""
+    """The number at each place, or 0 for water."""
 
 
 def packed(puzzle: Puzzle) -> tuple[int, int, bytes]:
+    """Return the height, the width, and a byte for each square."""
     grid = puzzle.grid
     return len(grid), len(grid[0]), _ALPHABET.numbers_of(grid)
 
@@ -56,5 +60,5 @@ def bridges_of(codes: Codes) -> tuple[Bridge, ...]:
 
 
 def solution_of(codes: Codes) -> Solution:
-    """The bridges come in the model's own order, so they are not validated again."""
+    """Build a solution. The bridges are already in the model's order, so validation is skipped."""
     return Solution.model_construct(bridges=bridges_of(codes))

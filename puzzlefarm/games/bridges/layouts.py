@@ -1,8 +1,11 @@
-"""Layouts: islands with bridges that keep the rules. They are grown by chance, and edited span by span."""
+"""Grows layouts as random trees, and edits them one span at a time.
+
+A layout is a set of islands with bridges that obey the rules. The islands' numbers follow from it.
+"""
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.charts import NONE, SIDES, Chart, Counts, is_one_group, total_at
+from puzzlefarm.games.bridges.graph import NONE, SIDES, Counts, Graph, is_one_group, total_at
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.kit.draws import Draws, below, between
@@ -10,41 +13,43 @@ from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import Slots, slots
 
 _ALL_EDGES = 0b1111
-_MOST_SHOOTS = SIDES * MOST_ISLANDS
-_ELBOW_ROOM = 2
-"""How far from an island others count as crowding it."""
+_MOST_RAYS = SIDES * MOST_ISLANDS
+_CROWDING_RADIUS = 2
+"""An island crowds the squares within this distance."""
 _FORBIDDEN = 100
-_MARGIN = _ELBOW_ROOM * (ROW + 1)
-"""Crowding is kept this much further on than its place, so that it can spill over the edges."""
+_MARGIN = _CROWDING_RADIUS * (ROW + 1)
+"""The offset of a place in the crowding array. The margin lets updates run past the board's edges."""
 _CROWDING_SLOTS = PLACES + 2 * _MARGIN
 
 
 class Style(NamedTuple):
+    """The recipe's settings for a layout. `loops` and `doubles` are percentages."""
+
     min_islands: int
     max_islands: int
     loops: int
     doubles: int
 
 
-class _Shoot(NamedTuple):
-    """A way in which a bridge may yet leave an island."""
+class _Ray(NamedTuple):
+    """A direction in which a new bridge may still leave an island."""
 
     start: int
     step: int
     room: int
-    """The squares up to the edge."""
+    """The number of squares up to the board's edge."""
     edge: int
-    """That edge's bit."""
+    """The bit of that edge in `_ALL_EDGES`."""
 
 
 @kernel
 def grow_islands(draws: Draws, style: Style, grid: Grid, bridged: Slots[int]) -> bool:
-    """Grow islands from one, each at the end of a new bridge. False if too few fit, or they miss an edge.
+    """Add islands one by one, each at the end of a new bridge. Fail if too few fit or they miss an edge.
 
-    Islands get the number 1. On water, `bridged` gets the step along the bridge there, 1 or `ROW`, else 0.
+    Islands get the number 1. `bridged` gets 1 under a horizontal bridge, `ROW` under a vertical one, else 0.
     """
     height, width, numbers = grid
-    shoots, shoot_count, crowding = slots(_MOST_SHOOTS, _Shoot(0, 0, 0, 0)), 0, slots(_CROWDING_SLOTS, 0)
+    rays, ray_count, crowding = slots(_MOST_RAYS, _Ray(0, 0, 0, 0)), 0, slots(_CROWDING_SLOTS, 0)
     for place in range(ROW * height):
         numbers[place] = bridged[place] = 0
     for place in range(ROW * height + 2 * _MARGIN):
@@ -59,50 +64,50 @@ def grow_islands(draws: Draws, style: Style, grid: Grid, bridged: Slots[int]) ->
         ways = (-ROW, row), (-1, column), (1, width - 1 - column), (ROW, height - 1 - row)
         for side, (step, room) in enumerate(ways):
             edges |= (room == 0) << side
-            shoots[shoot_count] = _Shoot(place, step, room, 1 << side)
-            shoot_count += room > 1
+            rays[ray_count] = _Ray(place, step, room, 1 << side)
+            ray_count += room > 1
         if count == style.max_islands or (count >= wanted and edges == _ALL_EDGES):
             break
-        # Open water comes first, so that islands spread. Each refusal makes the next choice less strict.
+        # Prefer uncrowded water, so that islands spread out. Each refusal raises the tolerance.
         place, tolerance = NONE, 1
-        while place == NONE and shoot_count:
-            index = below(draws, shoot_count)
-            shoot = shoots[index]
+        while place == NONE and ray_count:
+            index = below(draws, ray_count)
+            ray = rays[index]
             length = _any_length(draws, max(height, width))
             # An island that stops one square short of an edge makes that edge hard to reach.
-            length += length == shoot.room - 1 and not edges & shoot.edge
-            end = _landing(grid, bridged, crowding, shoot, length)
+            length += length == ray.room - 1 and not edges & ray.edge
+            end = _landing(grid, bridged, crowding, ray, length)
             if end != NONE and crowding[_MARGIN + end] > tolerance:
                 tolerance += 1
                 continue
-            shoot_count -= 1
-            place, shoots[index] = end, shoots[shoot_count]
-            water = shoot.start + shoot.step
+            ray_count -= 1
+            place, rays[index] = end, rays[ray_count]
+            water = ray.start + ray.step
             while end != NONE and water != end:
-                bridged[water] = abs(shoot.step)
-                water += shoot.step
+                bridged[water] = abs(ray.step)
+                water += ray.step
     return count >= style.min_islands and edges == _ALL_EDGES
 
 
 @kernel
 def _first_line(draws: Draws, side: int) -> int:
-    """The row or the column of the first island: any but those next to an edge."""
+    """Choose the first island's row or column. A line next to an edge is moved onto that edge."""
     line = below(draws, side)
     return 0 if line == 1 else side - 1 if line == side - 2 else line
 
 
 @kernel
 def _any_length(draws: Draws, side: int) -> int:
-    """Mostly short, and at times more than half the board."""
+    """Choose a bridge's length, which is mostly short but can exceed half the board."""
     return 2 + below(draws, 1 + below(draws, side // 2 + 1))
 
 
 @kernel
-def _landing(grid: Grid, bridged: Slots[int], crowding: Slots[int], shoot: _Shoot, length: int) -> int:
-    """The place for an island that is nearest to `length` along a shoot, or `NONE`. It may split a bridge."""
-    landing, place = NONE, shoot.start
-    for distance in range(1, shoot.room + 1):
-        place += shoot.step
+def _landing(grid: Grid, bridged: Slots[int], crowding: Slots[int], ray: _Ray, length: int) -> int:
+    """Return the free place nearest to `length` along the ray, or `NONE`. It may lie on a bridge."""
+    landing, place = NONE, ray.start
+    for distance in range(1, ray.room + 1):
+        place += ray.step
         if grid.numbers[place]:
             break
         if crowding[_MARGIN + place] < _FORBIDDEN:
@@ -114,9 +119,9 @@ def _landing(grid: Grid, bridged: Slots[int], crowding: Slots[int], shoot: _Shoo
 
 @kernel
 def _crowd(crowding: Slots[int], place: int) -> None:
-    """An island crowds the squares near it, those at its corners twice, and forbids those at its sides."""
-    for down in range(-_ELBOW_ROOM, _ELBOW_ROOM + 1):
-        for across in range(-_ELBOW_ROOM, _ELBOW_ROOM + 1):
+    """Add an island's crowding: 1 to nearby squares, 2 to its corners, and `_FORBIDDEN` to its sides."""
+    for down in range(-_CROWDING_RADIUS, _CROWDING_RADIUS + 1):
+        for across in range(-_CROWDING_RADIUS, _CROWDING_RADIUS + 1):
             crowding[_MARGIN + place + ROW * down + across] += 1
     for way in (-1, 1):
         crowding[_MARGIN + place + way] += _FORBIDDEN
@@ -126,16 +131,16 @@ def _crowd(crowding: Slots[int], place: int) -> None:
 
 
 @kernel
-def lay_bridges(draws: Draws, style: Style, chart: Chart, bridged: Slots[int], counts: Counts) -> None:
+def lay_bridges(draws: Draws, style: Style, graph: Graph, bridged: Slots[int], counts: Counts) -> None:
     """Bridge the spans that the islands grew along, then some of those that are still free."""
-    for span in range(chart.span_count):
-        start, end = chart.islands[chart.spans[span].a].place, chart.islands[chart.spans[span].b].place
+    for span in range(graph.span_count):
+        start, end = graph.islands[graph.spans[span].a].place, graph.islands[graph.spans[span].b].place
         along = 1 if end - start < ROW else ROW
         counts[span] = _one_or_two(draws, style) if bridged[start + along] == along else 0
-    for span in range(chart.span_count):
-        free, link = not counts[span], chart.first_crossing[span]
+    for span in range(graph.span_count):
+        free, link = not counts[span], graph.first_crossing[span]
         while free and link != NONE:
-            crossed, link = chart.crossings[link]
+            crossed, link = graph.crossings[link]
             free = not counts[crossed]
         if free and below(draws, 100) < style.loops:
             counts[span] = _one_or_two(draws, style)
@@ -147,20 +152,20 @@ def _one_or_two(draws: Draws, style: Style) -> int:
 
 
 @kernel
-def edit(draws: Draws, style: Style, chart: Chart, counts: Counts, span: int) -> bool:
-    """Give a span another count, and take down what it then crosses. False if the islands fall apart."""
+def edit(draws: Draws, style: Style, graph: Graph, counts: Counts, span: int) -> bool:
+    """Change a span's count and remove the bridges that cross it. Return False if the islands split."""
     if counts[span] and below(draws, 2):
         counts[span] = 3 - counts[span]
         return True
     counts[span] = 0 if counts[span] else _one_or_two(draws, style)
-    link = chart.first_crossing[span]
+    link = graph.first_crossing[span]
     while link != NONE:
-        crossed, link = chart.crossings[link]
+        crossed, link = graph.crossings[link]
         counts[crossed] = 0
-    return is_one_group(chart, counts)
+    return is_one_group(graph, counts)
 
 
 @kernel
-def write_numbers(chart: Chart, counts: Counts, grid: Grid) -> None:
-    for island in range(chart.island_count):
-        grid.numbers[chart.islands[island].place] = total_at(chart, counts, island)
+def write_numbers(graph: Graph, counts: Counts, grid: Grid) -> None:
+    for island in range(graph.island_count):
+        grid.numbers[graph.islands[island].place] = total_at(graph, counts, island)

@@ -57,7 +57,7 @@ class Puzzle(Model):
 
     @property
     def islands(self) -> dict[Cell, int]:
-        """Each island's number, in reading order."""
+        """Return each island's number by its cell, in reading order."""
         return {
             (row, column): int(square)
             for row, squares in enumerate(self.grid)
@@ -70,7 +70,7 @@ class Solution(Model):
     bridges: BridgeList
 
     def to_dict(self) -> Json:
-        """As pydantic would write it, in half the time."""
+        """Return what pydantic would, in half the time."""
         return {"bridges": [[[*a], [*b], count] for a, b, count in self.bridges]}
 
 
@@ -93,18 +93,18 @@ class Recipe(Model):
     level: Level = "easy"
     min_cover: Percent = 18
     max_cover: Percent = 28
-    """The share of the squares that are islands."""
+    """`min_cover` and `max_cover` bound the percentage of squares that are islands."""
     loops: Percent = 50
     """The chance that a span which the first layout leaves free gets bridges too."""
     doubles: Percent = 40
     """The chance that bridges are laid as a pair."""
     max_edits: Annotated[int, Field(ge=0, le=100_000)] = 200
-    """In one try."""
+    """The limit for one try."""
     max_tries: Annotated[int, Field(ge=1, le=1_000_000)] = 200
 
 
 def cells_along(a: Cell, b: Cell) -> list[Cell]:
-    """From `a` to the later cell `b`, both included. There are none unless they share a row or a column."""
+    """Return the cells from `a` to the later cell `b` inclusive, or none if they are not in one line."""
     if a[0] != b[0] and a[1] != b[1]:
         return []
     return [(row, column) for row in range(a[0], b[0] + 1) for column in range(a[1], b[1] + 1)]

@@ -1,4 +1,4 @@
-"""The rules in plain Python, applied to a claimed solution."""
+"""Tests a claimed solution against the rules, in plain Python."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""The solver's deductions in a player's words."""
+"""Puts the solver's deductions into words for a player."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -18,14 +18,14 @@ _FAULTS = (
 
 
 class Deduction(NamedTuple):
-    """The span from `a` to `b` has from `low` to `high` bridges."""
+    """A proof that the span from `a` to `b` has between `low` and `high` bridges."""
 
     a: Cell
     b: Cell
     low: int
     high: int
     builds: bool
-    """Whether it raises `low`."""
+    """Whether the deduction raised `low`."""
     technique: int
     cause: int
 

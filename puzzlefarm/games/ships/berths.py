@@ -1,13 +1,12 @@
 """Fleet counting: where the ships still missing can fit. In the examples `*` marks what is deduced.
 
 A berth is a place where a missing ship could lie. A ship is found once it has water at both ends.
-All of this takes it that the basic techniques have nothing left to do.
+All of this assumes that the basic techniques have nothing left to do.
 """
 
-from puzzlefarm.games.ships.basics import Known, Step, open_squares
+from puzzlefarm.games.ships.boards import MIDDLE
 from puzzlefarm.games.ships.clues import LENGTHS, Clues
 from puzzlefarm.games.ships.grades import (
-    HOMELESS_SHIP,
     NO_FIT,
     NONE,
     ONLY_PLACES,
@@ -15,18 +14,19 @@ from puzzlefarm.games.ships.grades import (
     STRAY_PIECE,
     SURPLUS_SHIP,
     UNFINISHED_SHIP,
+    UNPLACEABLE_SHIP,
 )
 from puzzlefarm.games.ships.shapes import (
     ACROSS,
     DOWN,
     after,
     before,
-    round_about,
     ship_at,
     ships_from,
     starts_between,
+    surroundings,
 )
-from puzzlefarm.games.ships.sheets import MIDDLE
+from puzzlefarm.games.ships.techniques import Known, Step, open_squares
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import (
@@ -50,7 +50,7 @@ from puzzlefarm.kit.vectors import (
 
 @kernel
 def count_fleet(clues: Clues, known: Known) -> Step:
-    """The first contradiction, or else what the simplest technique shows."""
+    """Return the first contradiction, or else what the simplest fleet technique shows."""
     none, longest = no_squares(), clues.longest
     missing, across, down = slots(LENGTHS, 0), slots(LENGTHS, none), slots(LENGTHS, none)
     found = _found_ships(clues, known, missing)
@@ -65,7 +65,7 @@ def count_fleet(clues: Clues, known: Known) -> Step:
         if not missing[length]:
             across[length] = down[length] = none
         elif size(across[length]) + size(down[length]) < missing[length]:
-            return Step(HOMELESS_SHIP, none, none, length)
+            return Step(UNPLACEABLE_SHIP, none, none, length)
         covered |= ships_from(across[length], length, ACROSS) | ships_from(down[length], length, DOWN)
     if known.ships & ~covered:
         return Step(STRAY_PIECE, none, none, first_place(known.ships & ~covered))
@@ -94,7 +94,7 @@ def count_fleet(clues: Clues, known: Known) -> Step:
 
 @kernel
 def _found_ships(clues: Clues, known: Known, missing: Slots[int]) -> Squares:
-    """Their squares. Writes how many of each length are still missing."""
+    """Return the squares of the found ships, and write how many of each length are still missing."""
     ships, room = known.ships, ~known.water
     found = ships & ~beside(room)
     missing[1] = clues.fleet[1] - size(found)
@@ -110,7 +110,7 @@ def _found_ships(clues: Clues, known: Known, missing: Slots[int]) -> Squares:
 
 @kernel
 def _find_berths(clues: Clues, known: Known, found: Squares, way: int, berths: Slots[Squares]) -> None:
-    """By length, the starts of the ships that would touch no piece and keep within their line's count."""
+    """Write, by length, the starts of ships that would touch no piece and stay within their line's count."""
     ships, room, unknown = known.ships, ~known.water & ~found, open_squares(known)
     lacking = clues.columns - in_columns(ships) if way == DOWN else clues.rows - in_rows(ships)
     # `spare[n]` has the starts from which a ship of the length so far leaves its line n or more to find.
@@ -160,5 +160,5 @@ def _overlap(unknown: Squares, length: int, across: Squares, down: Squares) -> t
         while starts and ships | water:
             place = first_place(starts)
             ship = ship_at(place, length, way)
-            ships, water, starts = ships & ship, water & round_about(ship), starts & ~square_at(place)
+            ships, water, starts = ships & ship, water & surroundings(ship), starts & ~square_at(place)
     return ships, water

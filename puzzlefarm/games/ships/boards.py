@@ -1,6 +1,7 @@
-"""A puzzle on its way into a kernel and out.
+"""Packs a puzzle into one flat array, a board, to pass it into and out of the kernels.
 
-A sheet lists the rows' counts, the columns' counts, and then each square's index in `SYMBOLS`.
+entries:  | row counts | column counts | squares, row by row, as indexes into SYMBOLS |
+length:     height       width           height × width
 """
 
 from typing import NamedTuple
@@ -23,7 +24,7 @@ ENTRIES = 2 * LONGEST_SIDE + PLACES
 ALPHABET = Alphabet(SYMBOLS)
 
 
-class Sheet(NamedTuple):
+class Board(NamedTuple):
     height: int
     width: int
     entries: Slots[int]
@@ -34,24 +35,26 @@ def packed(puzzle: Puzzle) -> bytes:
 
 
 @inlined
-def blank_sheet(height: int, width: int) -> Sheet:
-    return Sheet(height, width, slots(ENTRIES, height))
+def blank_board(height: int, width: int) -> Board:
+    return Board(height, width, slots(ENTRIES, height))
 
 
 @kernel
-def entry_at(sheet: Sheet, row: int, column: int) -> int:
-    return sheet.height + sheet.width * (row + 1) + column
+def entry_at(board: Board, row: int, column: int) -> int:
+    """Return the index of a square in `entries`."""
+    return board.height + board.width * (row + 1) + column
 
 
 @kernel
-def unpack(sheet: Sheet, spelling: bytes) -> None:
-    for entry in range(len(spelling)):
-        sheet.entries[entry] = spelling[entry]
+def unpack(board: Board, encoded: bytes) -> None:
+    for entry in range(len(encoded)):
+        board.entries[entry] = encoded[entry]
 
 
 @kernel
-def mark(sheet: Sheet, squares: Squares, kind: int) -> None:
-    for row in range(sheet.height):
-        for column in range(sheet.width):
+def fill(board: Board, squares: Squares, kind: int) -> None:
+    """Set these squares of the board to `kind`."""
+    for row in range(board.height):
+        for column in range(board.width):
             if squares & block(row, column, 1, 1):
-                sheet.entries[entry_at(sheet, row, column)] = kind
+                board.entries[entry_at(board, row, column)] = kind

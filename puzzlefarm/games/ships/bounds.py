@@ -1,14 +1,15 @@
-"""What a recipe asks for: whether any puzzle could meet it, and whether a given one does."""
+"""Tests whether any puzzle could meet a recipe, and whether a given puzzle does."""
 
 from puzzlefarm.games.ships.model import UNKNOWN, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.bounds import other_size
 from puzzlefarm.models import Json
 
 _FEWEST_OPEN_SQUARES = 4
-"""Where the basic rules are stuck, an open square shares its row and its column with others, as do they."""
+"""When the basic techniques are stuck, each open square shares its row and its column with another."""
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why no puzzle can meet the recipe, or None if no reason is known."""
     height, width, fleet = recipe.height, recipe.width, recipe.fleet
     board = f"a {height}×{width} board"
     if fleet[0] > max(height, width):
@@ -29,6 +30,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return how the puzzle differs from what the recipe asks for, or None."""
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
         return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
     if puzzle.fleet != recipe.fleet:

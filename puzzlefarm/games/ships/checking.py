@@ -1,8 +1,9 @@
-"""The verdict on a puzzle. It is counted and graded as its least twin, so all its twins fare alike."""
+"""Checks a puzzle by counting and grading its least twin, so that all twins get the same verdict."""
 
 import numpy as np
 
 from puzzlefarm.game import Finding
+from puzzlefarm.games.ships.boards import ALPHABET, PIECE, WATER, Bytes, blank_board, fill, packed, unpack
 from puzzlefarm.games.ships.clues import clues_of
 from puzzlefarm.games.ships.constants import CHECK_STEPS
 from puzzlefarm.games.ships.counter import count_solutions
@@ -10,7 +11,6 @@ from puzzlefarm.games.ships.grades import grade_of
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.model import Puzzle, Rules, Solution
 from puzzlefarm.games.ships.referee import solves
-from puzzlefarm.games.ships.sheets import ALPHABET, PIECE, WATER, Bytes, blank_sheet, mark, packed, unpack
 from puzzlefarm.games.ships.solver import solve
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
@@ -19,17 +19,18 @@ from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.vectors import no_squares
 
 _Measures = tuple[int, int, int, int]
-"""The solver's `Work` as a plain tuple, which leaves a kernel faster."""
+"""The solver's `Work` as a plain tuple, which a kernel returns faster."""
 
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    """Count up to `max_solutions` solutions, grade the puzzle, and test the claimed solution."""
     if not sum(puzzle.rows) == sum(puzzle.cols) == sum(puzzle.fleet):
         return finding_of(Count(0, None), None, claimed, lambda one: solves(puzzle, one))
-    height, width, spelling = puzzle.height, puzzle.width, packed(puzzle)
-    kept = np.empty((2, len(spelling)), np.uint8)
+    height, width, encoded = puzzle.height, puzzle.width, packed(puzzle)
+    kept = np.empty((2, len(encoded)), np.uint8)
     most = most_to_count(max_solutions, CHECK_STEPS)
     found, gave_up, solved, measures = _examine(
-        height, width, spelling, bytes(puzzle.fleet), most, CHECK_STEPS, kept
+        height, width, encoded, bytes(puzzle.fleet), most, CHECK_STEPS, kept
     )
     first = second = None
     if found:
@@ -43,12 +44,15 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
 
 @entry_kernel
 def _examine(
-    height: int, width: int, spelling: bytes, fleet: bytes, most: int, steps: int, kept: Bytes
+    height: int, width: int, encoded: bytes, fleet: bytes, most: int, steps: int, kept: Bytes
 ) -> tuple[int, bool, bool, _Measures]:
-    """How many solutions, whether the steps ran out, whether the solver reached the one, and how."""
-    sheet, twin = blank_sheet(height, width), blank_sheet(height, width)
-    unpack(sheet, spelling)
-    motion = least_twin(sheet, twin)
+    """Return the count, whether the steps ran out, whether the solver finished, and the solver's work.
+
+    The first two solutions are written to the rows of `kept`.
+    """
+    board, twin = blank_board(height, width), blank_board(height, width)
+    unpack(board, encoded)
+    motion = least_twin(board, twin)
     clues, budget, solutions = clues_of(twin, fleet), budget_of(steps), slots(2, no_squares())
     found = count_solutions(clues, most, budget, solutions)
     solved, measures = False, (0, 0, 0, 0)
@@ -57,7 +61,7 @@ def _examine(
         solved = not (solutions[0] & ~known.ships | ~solutions[0] & ~known.water)
         measures = work.level, work.hardest, work.lookaheads, work.effort
     for index in range(min(found, 2)):
-        mark(twin, solutions[index], PIECE)
-        mark(twin, ~solutions[index], WATER)
+        fill(twin, solutions[index], PIECE)
+        fill(twin, ~solutions[index], WATER)
         write_out(twin, motion, kept, index)
     return found, is_spent(budget), solved, measures

@@ -1,19 +1,19 @@
-"""Bounds on counting, where a step lays one ship or takes one back.
+"""The limits on work in Ships, and the outcomes of a try.
 
-The solver needs none, as each of its deductions settles one of at most 256 squares.
-
-How a try can end. Kernels give the number, and reports the name.
+Work is counted in steps, and a step lays one ship or takes one back. Only the counter has limits. The
+solver needs none, because each of its deductions decides at least one of at most 256 squares.
 """
 
 CHECK_STEPS = 20_000_000
-"""For the count of one check."""
+"""The limit for one check."""
 
 TRY_STEPS = 2_000_000
-"""For the count of one try. Less than a check has, so that what a try makes can be checked."""
+"""The limit for one try. It is lower than a check's, so every puzzle made can be checked."""
 
 SEED_STEPS = 100_000_000
-"""For the counts of all of a seed's tries."""
+"""The limit for all the tries of one seed."""
 
 
 OUTCOME_NAMES = ("made", "no-room", "too-easy", "too-hard", "step-limit")
+"""Kernels return an index into this tuple, and reports show the name."""
 MADE, NO_ROOM, TOO_EASY, TOO_HARD, STEP_LIMIT = range(len(OUTCOME_NAMES))

@@ -1,6 +1,6 @@
-"""A puzzle as it is printed: counts beside the grid, and the fleet below it.
+"""Draws a puzzle as it is printed, with the counts beside the grid and the fleet below it.
 
-Given pieces are dark, and those of the solution grey, so print tells them apart too.
+Given pieces are dark and solved pieces are grey, so they differ in black and white too.
 """
 
 from collections import Counter
@@ -58,9 +58,8 @@ def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
     legend = "≈ water   ● single   ◀ ▶ ▲ ▼ ends   ■ middle"
     legend += "   ◆ any piece" * any(PIECE in row for row in puzzle.given)
     legend += "   hollow: solved" * bool(solved)
-    return Picture(
-        [board], legend, [_inset(length, count) for length, count in Counter(puzzle.fleet).items()]
-    )
+    fleet = [_inset(length, count) for length, count in Counter(puzzle.fleet).items()]
+    return Picture([board], legend, fleet)
 
 
 def _square(cell: Cell, given: str, solved: str | None) -> Iterator[Mark]:

@@ -1,4 +1,4 @@
-"""Puzzles that are one puzzle under a motion of the board, which turns the ends of ships too."""
+"""Finds a puzzle's twins, which are its rotations and reflections. Ships' ends turn with the board."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ def _turned_ends(motion: Motion) -> dict[int, int]:
 
 
 TURNED_ENDS = {motion: _turned_ends(motion) for motion in SQUARE_MOTIONS}
-"""Tables for `str.translate`."""
+"""For each motion, a `str.translate` table that turns the symbols of ships' ends."""
 
 
 def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
@@ -27,6 +27,7 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
+    """Return a key that is the same for all twins of the puzzle."""
     counts = {motion: _counts(puzzle, motion) for motion in motions_of(puzzle.height, puzzle.width)}
     least = min(counts.values())
     given = min(_given(puzzle, motion) for motion in counts if counts[motion] == least)

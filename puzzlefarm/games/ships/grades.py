@@ -1,4 +1,4 @@
-"""The techniques from the simplest up, and the grade that their use earns."""
+"""Lists the techniques from simplest to hardest, and builds the grade of a solved puzzle."""
 
 from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS
 from puzzlefarm.models import Json
@@ -28,8 +28,8 @@ TECHNIQUES = (
     LOOKAHEAD,
 ) = range(len(TECHNIQUES))
 
-BROKEN_LINE, CLASH, SURPLUS_SHIP, HOMELESS_SHIP, STRAY_PIECE = range(-5, 0)
-"""The contradictions that the solver may meet in place of a technique."""
+BROKEN_LINE, CLASH, SURPLUS_SHIP, UNPLACEABLE_SHIP, STRAY_PIECE = range(-5, 0)
+"""The contradictions, which the solver reports in place of a technique."""
 
 MOST_HARD_LOOKAHEADS = 2
 

@@ -1,11 +1,21 @@
-"""A hint is the simplest deduction from the player's position, narrowed to one line or one piece."""
+"""Gives as a hint the simplest deduction from the player's position, narrowed to one line or one piece."""
 
 import numpy as np
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.ships import model
-from puzzlefarm.games.ships.basics import Known, Step, ship_ends, water_round
+from puzzlefarm.games.ships.boards import (
+    ALPHABET,
+    PIECE,
+    UNKNOWN,
+    WATER,
+    Bytes,
+    blank_board,
+    fill,
+    packed,
+    unpack,
+)
 from puzzlefarm.games.ships.checking import check
 from puzzlefarm.games.ships.clues import Clues, clues_of
 from puzzlefarm.games.ships.grades import (
@@ -21,18 +31,8 @@ from puzzlefarm.games.ships.grades import (
 from puzzlefarm.games.ships.least_twin import write_out
 from puzzlefarm.games.ships.model import Position, Puzzle, Rules
 from puzzlefarm.games.ships.sentences import Deduction, Marks, fault_of, lines_of, sentence_of
-from puzzlefarm.games.ships.sheets import (
-    ALPHABET,
-    PIECE,
-    UNKNOWN,
-    WATER,
-    Bytes,
-    blank_sheet,
-    mark,
-    packed,
-    unpack,
-)
-from puzzlefarm.games.ships.solver import at_the_start, deduce, look_ahead
+from puzzlefarm.games.ships.solver import deduce, given_squares, look_ahead
+from puzzlefarm.games.ships.techniques import Known, Step, ship_ends, water_round
 from puzzlefarm.kit.cells import all_cells
 from puzzlefarm.kit.hints import mistake, out_of_techniques, solution_for_hints, solved
 from puzzlefarm.kit.kernels import entry_kernel, kernel
@@ -59,18 +59,17 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
         raise out_of_techniques("puzzle")
     if step.technique == LOOKAHEAD:
         return _lookahead(puzzle, marks, step)
-    return Hint(
-        TECHNIQUES[step.technique], sentence_of(puzzle, marks, step), list(step.marks), _as_json(step)
-    )
+    text = sentence_of(puzzle, marks, step)
+    return Hint(TECHNIQUES[step.technique], text, list(step.marks), _as_json(step))
 
 
 def next_step(puzzle: Puzzle, marks: Marks) -> Deduction:
-    """What the solver does next. `marks` include the given squares."""
-    height, width, spelling = puzzle.height, puzzle.width, packed(puzzle)
+    """Return the solver's next deduction. `marks` must include the given squares."""
+    height, width, encoded = puzzle.height, puzzle.width, packed(puzzle)
     grid = "".join(marks.get(cell, model.UNKNOWN) for cell in all_cells(height, width))
-    position = spelling[: height + width] + ALPHABET.numbers_of(rows_of(grid, width))
-    out = np.empty((1, len(spelling)), np.uint8)
-    technique, subject = _deduce(height, width, spelling, bytes(puzzle.fleet), position, out)
+    position = encoded[: height + width] + ALPHABET.numbers_of(rows_of(grid, width))
+    out = np.empty((1, len(encoded)), np.uint8)
+    technique, subject = _deduce(height, width, encoded, bytes(puzzle.fleet), position, out)
     new = _marks_in(ALPHABET.rows_of(out.tobytes()[height + width :], width))
     if technique == UNFINISHED_SHIP:
         return Deduction(technique, {min(new): model.PIECE}, subject)
@@ -93,14 +92,13 @@ def _marks_in(rows: Rows) -> Marks:
 
 
 def _lookahead(puzzle: Puzzle, marks: Marks, step: Deduction) -> Hint:
-    """Plays the supposition out, so that the player can follow it to its contradiction."""
+    """Replay a lookahead step by step, so that the player can follow it to its contradiction."""
     ((cell, truth),) = step.marks.items()
     marks = marks | {cell: model.WATER if truth == model.PIECE else model.PIECE}
     chain = []
     while (link := next_step(puzzle, marks)).technique > NONE:
-        chain.append(
-            {"rule": TECHNIQUES[link.technique], "text": sentence_of(puzzle, marks, link), **_as_json(link)}
-        )
+        sentence = sentence_of(puzzle, marks, link)
+        chain.append({"rule": TECHNIQUES[link.technique], "text": sentence, **_as_json(link)})
         marks |= link.marks
     supposed, verdict = ("water", "holds a ship") if truth == model.PIECE else ("a ship", "is water")
     text = (
@@ -119,28 +117,29 @@ def _as_json(step: Deduction) -> Json:
 
 @entry_kernel
 def _deduce(
-    height: int, width: int, spelling: bytes, fleet: bytes, position: bytes, out: Bytes
+    height: int, width: int, encoded: bytes, fleet: bytes, position: bytes, out: Bytes
 ) -> tuple[int, int]:
-    """The technique and its subject. `out` gets a sheet of the squares that it settles."""
-    sheet = blank_sheet(height, width)
-    unpack(sheet, spelling)
-    clues = clues_of(sheet, fleet)
-    unpack(sheet, position)
-    known = at_the_start(clues_of(sheet, fleet))
+    """Return the next technique and its subject, and write the squares that it decides to `out`."""
+    board = blank_board(height, width)
+    unpack(board, encoded)
+    clues = clues_of(board, fleet)
+    unpack(board, position)
+    known = given_squares(clues_of(board, fleet))
     step = deduce(clues, known)
     if step.technique == NONE:
         step = look_ahead(clues, known, Known(no_squares(), no_squares()), 1)
     elif step.technique in (WATER_ROUND, SHIP_END):
         step = _from_one_piece(clues, known, step)
-    mark(sheet, ~no_squares(), UNKNOWN)
-    mark(sheet, step.ships, PIECE)
-    mark(sheet, step.water, WATER)
-    write_out(sheet, 0, out, 0)
+    fill(board, ~no_squares(), UNKNOWN)
+    fill(board, step.ships, PIECE)
+    fill(board, step.water, WATER)
+    write_out(board, 0, out, 0)
     return step.technique, step.subject
 
 
 @kernel
 def _from_one_piece(clues: Clues, known: Known, step: Step) -> Step:
+    """Narrow a step to what follows from the first piece that contributes to it."""
     for place in range(PLACES):
         piece = known.ships & square_at(place)
         ships, water = step.ships & ship_ends(clues, known, piece), step.water & water_round(clues, piece)

@@ -1,4 +1,4 @@
-"""The shapes of the pieces on a filled grid, in plain Python."""
+"""Works out the shape of each ship piece on a filled grid, in plain Python."""
 
 from puzzlefarm.games.ships.model import BOTTOM_END, LEFT_END, MIDDLE, PIECE, RIGHT_END, SINGLE, TOP_END
 from puzzlefarm.kit.cells import Cell, all_cells, beside
@@ -11,11 +11,11 @@ _SHAPES = {
     (False, False, True, False): LEFT_END,
     (False, False, False, True): TOP_END,
 }
-"""By whether there is a piece above, to the left, to the right and below."""
+"""The key says whether there is a piece above, to the left, to the right and below."""
 
 
 def shapes_of(grid: Rows) -> dict[Cell, str]:
-    """The symbol of each piece, in reading order."""
+    """Return the symbol of each piece, in reading order."""
     cells = [
         (row, column) for row, column in all_cells(len(grid), len(grid[0])) if grid[row][column] == PIECE
     ]

@@ -1,4 +1,4 @@
-"""The rules in plain Python, applied to a claimed solution."""
+"""Tests a claimed solution against the rules, in plain Python."""
 
 from puzzlefarm.games.ships.model import PIECE, UNKNOWN, WATER, Puzzle, Solution
 from puzzlefarm.games.ships.pieces import shapes_of

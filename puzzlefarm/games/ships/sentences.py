@@ -1,4 +1,4 @@
-"""The solver's deductions and contradictions in a player's words. Rows and columns count from 1."""
+"""Puts the solver's deductions and contradictions into words. Rows and columns count from 1."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,12 +8,12 @@ from puzzlefarm.games.ships.grades import (
     CLASH,
     FORCED_LINE,
     FULL_LINE,
-    HOMELESS_SHIP,
     NO_FIT,
     ONLY_PLACES,
     SHIP_END,
     SURPLUS_SHIP,
     UNFINISHED_SHIP,
+    UNPLACEABLE_SHIP,
     WATER_ROUND,
 )
 from puzzlefarm.games.ships.model import MIDDLE, PIECE, SINGLE, UNKNOWN, WATER, Puzzle
@@ -30,9 +30,9 @@ _MOST_NAMED = 3
 class Deduction(NamedTuple):
     technique: int
     marks: Marks
-    """The new ones."""
+    """The squares that this deduction decides."""
     subject: int
-    """An index into `lines_of`, a place or a length, as the technique has it."""
+    """An index into `lines_of`, a place or a length, depending on the technique."""
 
 
 class Line(NamedTuple):
@@ -41,10 +41,12 @@ class Line(NamedTuple):
     target: int
     pieces: int
     room: int
-    """The squares that are not known to be water."""
+    """The number of squares that are not known to be water."""
 
 
 def lines_of(puzzle: Puzzle, marks: Marks) -> list[Line]:
+    """Return the rows, and then the columns."""
+
     def line(name: str, cells: list[Cell], count: int) -> Line:
         symbols = [marks.get(cell) for cell in cells]
         return Line(name, cells, count, symbols.count(PIECE), len(cells) - symbols.count(WATER))
@@ -94,12 +96,13 @@ def sentence_of(puzzle: Puzzle, marks: Marks, step: Deduction) -> str:
 
 
 def fault_of(puzzle: Puzzle, marks: Marks, step: Deduction) -> str:
+    """Describe the contradiction that `step` reports."""
     if step.technique == BROKEN_LINE:
         line = next(line for line in lines_of(puzzle, marks) if not line.pieces <= line.target <= line.room)
         return f"{line.name} gets too {'many' if line.pieces > line.target else 'few'} ship pieces"
     if step.technique == SURPLUS_SHIP:
         return f"there are too many ships of length {step.subject}"
-    if step.technique == HOMELESS_SHIP:
+    if step.technique == UNPLACEABLE_SHIP:
         return f"a ship of length {step.subject} has nowhere to go"
     square = square_name(divmod(step.subject, STRIDE))
     if step.technique == CLASH:
@@ -108,7 +111,7 @@ def fault_of(puzzle: Puzzle, marks: Marks, step: Deduction) -> str:
 
 
 def _named(cells: Iterable[Cell]) -> str:
-    """Such as "row 2, columns 3 and 4". A long list is cut short, as the hint's cells have it all."""
+    """Name cells, as in "row 2, columns 3 and 4". A long list is cut short, since the hint lists them all."""
     cells = list(cells)
     rows, columns = (sorted({str(cell[axis] + 1) for cell in cells}, key=int) for axis in (0, 1))
     if len(rows) == 1 or len(columns) == 1:

@@ -1,4 +1,4 @@
-"""The shapes that the rules speak of, as sets of squares. A ship starts at its top or left end."""
+"""Builds ships and their surroundings as bitboards. A ship starts at its top or left end."""
 
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.vectors import STRIDE, Squares, above, beneath, beside, block, left_of, right_of
@@ -14,11 +14,13 @@ def ship_at(place: int, length: int, way: int) -> Squares:
 
 @kernel
 def after(squares: Squares, way: int) -> Squares:
+    """Shift the squares one step down or to the right."""
     return beneath(squares) if way == DOWN else right_of(squares)
 
 
 @kernel
 def before(squares: Squares, way: int) -> Squares:
+    """Shift the squares one step up or to the left."""
     return above(squares) if way == DOWN else left_of(squares)
 
 
@@ -29,14 +31,14 @@ def corners_of(squares: Squares) -> Squares:
 
 
 @kernel
-def round_about(ships: Squares) -> Squares:
-    """The squares that touch them."""
+def surroundings(ships: Squares) -> Squares:
+    """Return the squares that touch the ships at a side or a corner."""
     return (beside(ships) | corners_of(ships)) & ~ships
 
 
 @kernel
 def starts_between(first: Squares, inner: Squares, last: Squares, length: int, way: int) -> Squares:
-    """Where a ship can start that has its first, inner and last squares in these sets."""
+    """Return the starts of the ships whose first, inner and last squares lie in these three sets."""
     rest = last
     for _ in range(length - 2):
         rest = inner & before(rest, way)
@@ -45,6 +47,7 @@ def starts_between(first: Squares, inner: Squares, last: Squares, length: int, w
 
 @kernel
 def ships_from(starts: Squares, length: int, way: int) -> Squares:
+    """Return the squares covered by ships that begin at `starts`."""
     for _ in range(length - 1):
         starts |= after(starts, way)
     return starts

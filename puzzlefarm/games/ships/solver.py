@@ -1,18 +1,12 @@
-"""Solves as a person does, simplest technique first. No technique assumes that there is one solution."""
+"""Solves and grades by constraint propagation on bitboards, with failed-literal probing (lookaheads).
+
+Like a person, the solver uses the simplest technique first. No technique assumes a unique solution.
+"""
 
 from typing import NamedTuple
 
-from puzzlefarm.games.ships.basics import (
-    Known,
-    Step,
-    broken_lines,
-    forced_lines,
-    full_lines,
-    open_squares,
-    ship_ends,
-    water_round,
-)
 from puzzlefarm.games.ships.berths import count_fleet
+from puzzlefarm.games.ships.boards import PIECE, WATER
 from puzzlefarm.games.ships.clues import Clues
 from puzzlefarm.games.ships.grades import (
     BROKEN_LINE,
@@ -26,18 +20,29 @@ from puzzlefarm.games.ships.grades import (
     SHIP_END,
     WATER_ROUND,
 )
-from puzzlefarm.games.ships.sheets import PIECE, WATER
+from puzzlefarm.games.ships.techniques import (
+    Known,
+    Step,
+    broken_lines,
+    forced_lines,
+    full_lines,
+    open_squares,
+    ship_ends,
+    water_round,
+)
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.levels import EASY, EXPERT, HARD, MEDIUM
 from puzzlefarm.kit.vectors import PLACES, first_place, no_squares, size, square_at
 
-ANY_WAVES = PLACES + 1
-"""More than can follow one another, as each settles a square."""
+ANY_PASSES = PLACES + 1
+"""This limit is never reached, because each pass decides at least one square."""
 
-_FLEET_EFFORT, _LOOKAHEAD_EFFORT, _WAVE_EFFORT = 50, 200, 50
+_FLEET_EFFORT, _LOOKAHEAD_EFFORT, _PASS_EFFORT = 50, 200, 50
 
 
 class Work(NamedTuple):
+    """What a solve took, from which the grade is made."""
+
     level: int
     hardest: int
     lookaheads: int
@@ -45,14 +50,14 @@ class Work(NamedTuple):
 
 
 @kernel
-def at_the_start(clues: Clues) -> Known:
+def given_squares(clues: Clues) -> Known:
     return Known(clues.shown[PIECE], clues.shown[WATER])
 
 
 @kernel
 def solve(clues: Clues) -> tuple[Known, Work]:
-    """As far as the techniques reach, one deduction at a time."""
-    known, hardest, lookaheads, effort = at_the_start(clues), NONE, 0, 0
+    """Apply one deduction at a time until the puzzle is solved or no technique helps."""
+    known, hardest, lookaheads, effort = given_squares(clues), NONE, 0, 0
     while open_squares(known):
         step = deduce(clues, known)
         if step.technique == NONE:
@@ -61,7 +66,7 @@ def solve(clues: Clues) -> tuple[Known, Work]:
             break
         if step.technique == LOOKAHEAD:
             lookaheads += 1
-            effort += _LOOKAHEAD_EFFORT + _WAVE_EFFORT * step.subject
+            effort += _LOOKAHEAD_EFFORT + _PASS_EFFORT * step.subject
         else:
             effort += 10 * size(open_squares(known)) // size(step.ships | step.water)
             effort += _FLEET_EFFORT * (step.technique >= NO_FIT)
@@ -75,7 +80,7 @@ def solve(clues: Clues) -> tuple[Known, Work]:
 
 @kernel
 def deduce(clues: Clues, known: Known) -> Step:
-    """A contradiction, or all that the simplest technique short of a lookahead shows."""
+    """Return a contradiction, or all that the simplest useful technique shows. It tries no lookahead."""
     none = no_squares()
     water, ships = water_round(clues, known.ships), ship_ends(clues, known, known.ships)
     clashes = (known.ships | ships) & known.water | known.ships & water
@@ -95,46 +100,48 @@ def deduce(clues: Clues, known: Known) -> Step:
 
 
 @kernel
-def follow(clues: Clues, known: Known, counts_fleet: bool, most_waves: int) -> tuple[Known, int, bool]:
-    """What is known in the end, the waves that it took, and whether they met a contradiction.
+def propagate(clues: Clues, known: Known, counts_fleet: bool, most_passes: int) -> tuple[Known, int, bool]:
+    """Return what is known in the end, the number of passes, and whether they found a contradiction.
 
-    A wave is all that the basic techniques show at once, or failing that one count of the fleet.
+    A pass applies all the basic techniques at once or, if they show nothing, counts the fleet once.
     """
-    for waves in range(most_waves):
+    for passes in range(most_passes):
         ships = known.ships | forced_lines(clues, known) | ship_ends(clues, known, known.ships)
         water = known.water | full_lines(clues, known) | water_round(clues, known.ships)
         if ships & water | broken_lines(clues, known):
-            return known, waves, True
+            return known, passes, True
         if not (ships | water) & open_squares(known):
             if not counts_fleet:
-                return known, waves, False
+                return known, passes, False
             step = count_fleet(clues, known)
             if step.technique <= NONE:
-                return known, waves, step.technique < NONE
+                return known, passes, step.technique < NONE
             ships, water = ships | step.ships, water | step.water
         known = Known(ships, water)
-    return known, most_waves, False
+    return known, most_passes, False
 
 
 @kernel
 def look_ahead(clues: Clues, known: Known, harmless: Known, short_enough: int) -> Step:
-    """Suppose a ship or water on one square. If the other techniques then meet a contradiction, it is not so.
+    """Suppose a ship or water on one square. If that leads to a contradiction, deduce the opposite.
 
-    Takes the supposition that fails in the fewest waves, which are its subject, or the first to fail within
-    `short_enough`. The `harmless` ones are known not to fail.
+    It takes the supposition that fails in the fewest passes, or the first that fails within `short_enough`.
+    The step's subject is that number of passes. The suppositions in `harmless` are known not to fail.
     """
     none = no_squares()
-    best, fewest = Step(NONE, none, none, 0), ANY_WAVES
+    best, fewest = Step(NONE, none, none, 0), ANY_PASSES
     for supposes_ship in (True, False):
         untried = open_squares(known) & ~(harmless.ships if supposes_ship else harmless.water)
         while untried and (best.technique == NONE or fewest > short_enough):
             square = square_at(first_place(untried))
             ship, water = (square, none) if supposes_ship else (none, square)
-            end, waves, fails = follow(clues, Known(known.ships | ship, known.water | water), True, fewest)
+            end, passes, fails = propagate(
+                clues, Known(known.ships | ship, known.water | water), True, fewest
+            )
             if fails:
-                best, fewest = Step(LOOKAHEAD, water, ship, waves), waves
-            elif waves < fewest:
-                # It came to rest, and so would anything that follows from it.
+                best, fewest = Step(LOOKAHEAD, water, ship, passes), passes
+            elif passes < fewest:
+                # This supposition reached a fixed point, so none of its consequences can fail either.
                 harmless = Known(harmless.ships | end.ships, harmless.water | end.water)
             untried &= ~square & ~(harmless.ships if supposes_ship else harmless.water)
     return best

@@ -1,10 +1,10 @@
-"""The basic techniques, which never look at the fleet. In the examples `*` marks what is deduced."""
+"""The basic propagation rules, which ignore the fleet. In the examples `*` marks what is deduced."""
 
 from typing import NamedTuple
 
+from puzzlefarm.games.ships.boards import BOTTOM_END, LEFT_END, MIDDLE, RIGHT_END, SINGLE, TOP_END
 from puzzlefarm.games.ships.clues import Clues
 from puzzlefarm.games.ships.shapes import corners_of
-from puzzlefarm.games.ships.sheets import BOTTOM_END, LEFT_END, MIDDLE, RIGHT_END, SINGLE, TOP_END
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.vectors import (
     Squares,
@@ -21,28 +21,33 @@ from puzzlefarm.kit.vectors import (
 
 
 class Known(NamedTuple):
+    """The squares that are known to be ship, and those known to be water."""
+
     ships: Squares
     water: Squares
-    """With all that is off the board."""
+    """This includes every square off the board."""
 
 
 class Step(NamedTuple):
+    """One deduction: its technique, and the squares that it shows to be ship or water."""
+
     technique: int
-    """Or a contradiction, which is below zero."""
+    """A negative value is a contradiction instead."""
     ships: Squares
     water: Squares
     subject: int
-    """The length of ship or the place that it is about, where that is one thing, or a lookahead's waves."""
+    """The ship length or the place that the step is about, if any. For a lookahead, its number of passes."""
 
 
 @kernel
 def open_squares(known: Known) -> Squares:
+    """Return the squares that are still undecided."""
     return ~(known.ships | known.water)
 
 
 @kernel
 def broken_lines(clues: Clues, known: Known) -> Squares:
-    """Those with too many pieces, or too little room."""
+    """Return the lines that have too many pieces, or too little room for their count."""
     ships, room = known.ships, ~known.water
     over = rows_under(clues.rows, in_rows(ships)) | columns_under(clues.columns, in_columns(ships))
     return over | rows_under(in_rows(room), clues.rows) | columns_under(in_columns(room), clues.columns)
@@ -54,9 +59,8 @@ def full_lines(clues: Clues, known: Known) -> Squares:
 
     * # * # *   2
     """
-    lacking = rows_under(in_rows(known.ships), clues.rows) & columns_under(
-        in_columns(known.ships), clues.columns
-    )
+    ships = known.ships
+    lacking = rows_under(in_rows(ships), clues.rows) & columns_under(in_columns(ships), clues.columns)
     return open_squares(known) & ~lacking
 
 

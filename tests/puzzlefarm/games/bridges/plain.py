@@ -40,7 +40,7 @@ class Board:
         )
 
     def solutions(self):
-        """Each as a sorted tuple of bridges."""
+        """Each solution is a sorted tuple of bridges."""
         room = {island: 2 * len(spans) for island, spans in self.at.items()}
         return self._completions({}, dict(self.numbers), room)
 

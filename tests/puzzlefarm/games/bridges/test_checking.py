@@ -39,7 +39,7 @@ def test_counts_agree_with_the_plain_checker():
     assert counts > {1, 2, 3, 4}
 
 
-def test_counts_agree_on_small_grids_of_chance_whose_islands_may_share_a_side():
+def test_counts_agree_on_small_random_grids_whose_islands_may_share_a_side():
     chance, counts = Random(1), set()
     for _ in range(1500):
         width = chance.randint(1, 4)

@@ -1,4 +1,4 @@
-"""Ships as the rules tell it: slow, and sharing nothing with the kernels."""
+"""A slow reference implementation of Ships that shares nothing with the kernels."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ AROUND = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1)]
 
 
 def placements(puzzle, length):
-    """Each is a ship's squares with their symbols."""
+    """Each placement is a ship's squares with their symbols."""
     height, width = len(puzzle.rows), len(puzzle.cols)
     ways = [(0, 1, "o")] if length == 1 else [(0, 1, "<>"), (1, 0, "^v")]
     for down, right, ends in ways:
@@ -19,7 +19,7 @@ def placements(puzzle, length):
 
 
 def solutions(puzzle):
-    """Every grid that fits, sorted."""
+    """Return every grid that fits, sorted."""
     height, width = len(puzzle.rows), len(puzzle.cols)
     given = {(r, c) for r in range(height) for c in range(width) if puzzle.given[r][c] not in ".~"}
     wanted = Counter({("row", r): n for r, n in enumerate(puzzle.rows)})
@@ -56,7 +56,7 @@ def solutions(puzzle):
 
 
 def basics_finish(puzzle):
-    """Whether full lines, forced lines, water round ships and ship ends settle every square."""
+    """Whether full lines, forced lines, water round ships and ship ends decide every square."""
     height, width = len(puzzle.rows), len(puzzle.cols)
     board = {(r, c): puzzle.given[r][c] for r in range(height) for c in range(width)}
     known = {cell: symbol != "~" for cell, symbol in board.items() if symbol != "."}

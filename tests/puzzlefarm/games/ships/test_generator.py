@@ -77,7 +77,7 @@ def test_a_hopeless_recipe_ends_with_an_outcome_for_each_try():
         ({"revealed": 30}, "30"),
     ],
 )
-def test_a_puzzle_of_another_recipe_is_told(changes, cause):
+def test_a_puzzle_of_another_recipe_is_refused_with_the_cause(changes, cause):
     one = made().puzzle
     assert all(game.off_recipe(recipe(), twin, check(twin)) is None for twin in game.twins(one))
     assert cause in game.off_recipe(recipe(**changes), one, check(one))

@@ -69,7 +69,7 @@ def test_each_technique_finds_its_squares(technique):
         (puzzle("3", "1101", "1"), "##~#", "no missing ship fits the piece at row 1, column 1"),
     ],
 )
-def test_each_contradiction_is_told(one, position, fault):
+def test_each_contradiction_is_explained(one, position, fault):
     marks = marks_in(position.split())
     step = next_step(one, marks)
     assert step.technique < NONE
