@@ -17,8 +17,8 @@ from tests.by_hand import HandFarm
 # The real command, stopped once it has copied some rows, so that the test chooses when it dies.
 BACKUP = """
 import os, signal, sys
-from cli.main import exit_status_of
-from storage import backups
+from puzzlefarm_cli.main import exit_status_of
+from puzzlefarm_storage import backups
 
 def insert_and_stop(session, table, *rows, insert=backups.insert_rows):
     insert(session, table, *rows)
