@@ -19,8 +19,8 @@ from puzzlefarm.games.seiche.constants import (
     TOO_MANY_RINGS,
     TRY_STEPS,
 )
-from puzzlefarm.games.seiche.hiding import Draft, Spacing, hide_fish, put_every_ripple
 from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.seiche.placement import Draft, Spacing, hide_fish, put_every_ripple
 from puzzlefarm.games.seiche.prune import prune
 from puzzlefarm.games.seiche.rings import Board, lay, no_ripples
 from puzzlefarm.games.seiche.search import search

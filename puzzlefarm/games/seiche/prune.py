@@ -2,7 +2,7 @@
 
 from puzzlefarm.games.seiche.constants import MADE, TOO_MANY_RINGS, UNFAIR
 from puzzlefarm.games.seiche.fairness import is_fair, without_spares
-from puzzlefarm.games.seiche.hiding import Draft
+from puzzlefarm.games.seiche.placement import Draft
 from puzzlefarm.games.seiche.rings import Ripples
 from puzzlefarm.kit.bits import size
 from puzzlefarm.kit.budget import Budget

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from puzzlefarm.games.seiche.constants import MADE, TOO_MANY_RINGS, UNFAIR
 from puzzlefarm.games.seiche.fairness import is_fair, without_spares
-from puzzlefarm.games.seiche.hiding import Draft, Spacing, waves
+from puzzlefarm.games.seiche.placement import Draft, Spacing, waves
 from puzzlefarm.games.seiche.rings import Ripples, inside_at, put, ring_at
 from puzzlefarm.kit.bits import CAPACITY, Bits, bits_at, lowest, members, nothing, only, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend

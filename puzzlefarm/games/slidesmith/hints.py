@@ -4,11 +4,11 @@ from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import Hint
 from puzzlefarm.games.slidesmith.boards import Letters, as_letters, read_grid, read_pattern
 from puzzlefarm.games.slidesmith.constants import CHECK_STEPS, DEEPEST, NEAR_STEPS
+from puzzlefarm.games.slidesmith.far_search import MOST_TRACKED, far_finish
 from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
 from puzzlefarm.games.slidesmith.model import CELLS, Position, Puzzle, tiles_in
 from puzzlefarm.games.slidesmith.referee import Played, replay
 from puzzlefarm.games.slidesmith.solver import begin, blank_search, cost_from
-from puzzlefarm.games.slidesmith.tracking import MOST_TRACKED, far_finish
 from puzzlefarm.games.slidesmith.walls import blank_reach, fill_reach, from_bits
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.hints import solved

@@ -6,8 +6,8 @@ import puzzlefarm
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.games.slidesmith import game
 from puzzlefarm.games.slidesmith.boards import as_letters
+from puzzlefarm.games.slidesmith.far_search import far_finish
 from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
-from puzzlefarm.games.slidesmith.tracking import far_finish
 from tests.puzzlefarm.games.slidesmith import plain
 from tests.puzzlefarm.games.slidesmith.puzzles import RECIPES, TAPS, TYPED, made, position, run
 
