@@ -1,11 +1,16 @@
-"""A board while it is built, and the one test that keeps it clearable.
+"""A board under construction, kept solvable by cycle detection (breadth-first search) in its wait-for graph.
 
-A line waits for the lines on its run, and for all that those wait for. A board can be cleared exactly when no
-line waits for itself. So a line may take any gap that is not on its own run or that of a line it waits for:
+A line's *run* is the squares from its head to the edge, and a *gap* is an empty square of the shape. A line
+waits for the lines on its run, and for all that those wait for. A board can be cleared exactly when no line
+waits for itself. So a line may take any gap that is not on its own run or that of a line it waits for:
 
     ╶─▶ ╷ x      The left line waits for the other,
     . . ▼ .      so neither may take an x.
     . . x .
+
+Each line is a linked list of places, from its head to its tail. For the left line above:
+
+    head[line] = 54      behind[54] = 53      behind[53] = NOWHERE      tail[line] = 53
 """
 
 from typing import NamedTuple
@@ -21,31 +26,36 @@ PLACES = ROW * ROW
 STEPS = (-ROW, 1, ROW, -1)
 
 GAP, OFF_SHAPE, BORDER = -1, -2, -3
-"""What a place holds, if not a line."""
+"""The values of `Board.owner` at places that hold no line."""
 NOWHERE = 0
 
 Places = Slots[int]
 
 
 class Board(NamedTuple):
+    """The board's arrays. `head`, `tail` and `length` are indexed by line."""
+
     owner: Slots[int]
-    """For each place."""
+    """For each place, the line on it, or GAP, OFF_SHAPE or BORDER."""
     behind: Places
-    """For each place of a line, the next towards its tail."""
+    """For each place of a line, the next place towards its tail."""
     head: Places
     tail: Places
     length: Slots[int]
     lines: Slots[int]
-    """One slot: how many there are."""
+    """The number of lines, in a single slot."""
     stamp: Slots[int]
-    """One slot. It marks what the latest `reserve_runs` met, so that nothing has to be wiped."""
+    """A counter in a single slot.
+
+    Each `reserve_runs` takes a new stamp, so that no array has to be cleared.
+    """
     reserved: Slots[int]
-    """A stamp for each place."""
+    """For each place, the stamp of the last search that found it on a run."""
     awaited: Slots[int]
-    """A stamp for each line."""
+    """For each line, the stamp of the last search that reached it."""
     queue: Slots[int]
     squares: Places
-    """Those of the shape."""
+    """The places of the shape's squares."""
     budget: Budget
 
 
@@ -75,7 +85,7 @@ def start_line(board: Board, line: int, head: int) -> None:
 
 @kernel
 def lengthen(board: Board, line: int, place: int) -> None:
-    """At the tail."""
+    """Add a place at the line's tail."""
     board.owner[place], board.behind[place] = line, NOWHERE
     board.behind[board.tail[line]] = place
     board.tail[line] = place
@@ -83,7 +93,7 @@ def lengthen(board: Board, line: int, place: int) -> None:
 
 
 @kernel
-def lay(board: Board, line: int, path: Places, head: int, tail: int) -> None:
+def place_line(board: Board, line: int, path: Places, head: int, tail: int) -> None:
     """Make a line of `path` from the index `head` to the index `tail`, in either direction."""
     start_line(board, line, path[head])
     while head != tail:
@@ -92,7 +102,7 @@ def lay(board: Board, line: int, path: Places, head: int, tail: int) -> None:
 
 
 @kernel
-def lift(board: Board, line: int, path: Places) -> None:
+def remove_line(board: Board, line: int, path: Places) -> None:
     """Take a line off the board, and write its places in `path`, head first."""
     place = board.head[line]
     for index in range(board.length[line]):
@@ -102,6 +112,7 @@ def lift(board: Board, line: int, path: Places) -> None:
 
 @kernel
 def heading(board: Board, line: int) -> int:
+    """Return the step, one of `STEPS`, in which the line's head points."""
     return board.head[line] - board.behind[board.head[line]]
 
 
@@ -115,6 +126,7 @@ def is_bent(board: Board, line: int) -> bool:
 
 @kernel
 def is_clear(board: Board, head: int, step: int) -> bool:
+    """Return whether no line lies between `head` and the border, in the direction `step`."""
     place = head + step
     while BORDER < board.owner[place] <= GAP:
         place += step
@@ -123,7 +135,7 @@ def is_clear(board: Board, head: int, step: int) -> bool:
 
 @kernel
 def reserve_runs(board: Board, line: int) -> bool:
-    """Reserve the runs of a line and of all that it waits for. False if it waits for itself."""
+    """Reserve the runs of a line and of all that it waits for. Return False if it waits for itself."""
     stamp = board.stamp[0] + 1
     board.stamp[0], board.queue[0] = stamp, line
     done, queued, looks, circular = 0, 1, 0, False
@@ -147,7 +159,7 @@ def reserve_runs(board: Board, line: int) -> bool:
 
 @kernel
 def is_open(board: Board, place: int) -> bool:
-    """Whether the line that last reserved runs may take it."""
+    """Return whether the line last passed to `reserve_runs` may take this place."""
     return board.owner[place] == GAP and board.reserved[place] != board.stamp[0]
 
 

@@ -1,4 +1,4 @@
-"""What a recipe asks for: whether any puzzle could meet it, and whether a given one does."""
+"""Checks of a recipe's bounds: whether any puzzle could meet them, and whether a given puzzle does."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,15 +11,17 @@ from puzzlefarm.kit.rows import Rows
 from puzzlefarm.models import Json
 
 ALL_WAYS_FROM = 8
-"""With this many lines, heads must point all four ways."""
+"""A puzzle with at least this many lines must have heads that point in all four directions."""
 
 
 def shapes_for(recipe: Recipe) -> list[Rows]:
+    """Return the shapes that the recipe allows, at its size."""
     names = SHAPE_NAMES if recipe.shape == "mixed" else (recipe.shape,)
     return [shape_of(name, recipe.height, recipe.width) for name in names]
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why no puzzle can meet the recipe, or None if these quick checks find no reason."""
     if not recipe.max_free:
         return "max_free is 0, but some line must be free to leave first"
     if recipe.max_length == 2 and recipe.min_bent:
@@ -36,6 +38,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return the first way in which the puzzle misses the recipe, or None if it meets it."""
     depth, free = grade["depth"], grade["free"]
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
         return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
@@ -50,10 +53,11 @@ def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) 
         return f"its depth is {depth}, and min_depth is {recipe.min_depth}"
     if free > -(-recipe.max_free * len(lengths) // 100):
         return f"{free} of its {len(lengths)} lines are free at the start, more than {recipe.max_free}%"
-    return _dullness(puzzle.lines, recipe.min_bent)
+    return _lack_of_variety(puzzle.lines, recipe.min_bent)
 
 
-def _dullness(lines: Sequence[Line], min_bent: int) -> str | None:
+def _lack_of_variety(lines: Sequence[Line], min_bent: int) -> str | None:
+    """Return a message if too few lines bend or the heads do not point all four ways, or else None."""
     bent, headings = 0, set()
     for line in lines:
         (tail_row, tail_column), (neck_row, neck_column), (row, column) = line[0], line[-2], line[-1]

@@ -1,4 +1,4 @@
-"""A puzzle as a picture: its lines on the shape, and on each tail its turn in a solution."""
+"""Draws a puzzle as a picture. A solution is shown by numbering the tails in the order of leaving."""
 
 from puzzlefarm.games.lines.model import Puzzle, Solution
 from puzzlefarm.games.lines.shapes import squares_of

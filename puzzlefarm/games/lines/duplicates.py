@@ -1,4 +1,4 @@
-"""Puzzles that are one puzzle, turned, mirrored or with their lines listed in another order."""
+"""Recognises puzzles that are the same apart from a rotation, a reflection or the order of their lines."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ _TRANSPOSED, _UPSIDE_DOWN, _HALF_TURNED = (
 
 
 def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
+    """Yield the puzzle under each motion that keeps its size, with its lines sorted."""
     height, width = puzzle.height, puzzle.width
     for motion in motions_of(height, width):
         lines = (tuple(motion.of_cell(cell, height, width) for cell in line) for line in puzzle.lines)
@@ -19,7 +20,11 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
-    """The least of the moved boards, written with an arrow on each square to the next of its line."""
+    """Return the least image of the board under its motions, written as text.
+
+    Each square of a line is an arrow to the next square, and a head is `o`, so the lines' order plays no
+    part.
+    """
     height, width = puzzle.height, puzzle.width
     squares = bytearray("".join(puzzle.shape).encode())
     arrows = {-width: _UP, width: _DOWN} | ({-1: _LEFT, 1: _RIGHT} if width > 1 else {})

@@ -1,4 +1,8 @@
-"""One seed's tries: lay lines on a shape, until a layout is full, tangled and deep enough."""
+"""Generates puzzles by rejection sampling over boards that are solvable by construction.
+
+Each try fills a shape with lines (layouts.py). A seed returns the first board that meets the recipe's bounds
+on cover, bends, free lines and depth.
+"""
 
 from functools import lru_cache
 from itertools import pairwise
@@ -20,16 +24,7 @@ from puzzlefarm.games.lines.boards import (
     is_bent,
 )
 from puzzlefarm.games.lines.bounds import ALL_WAYS_FROM, shapes_for
-from puzzlefarm.games.lines.constants import (
-    MADE,
-    ONE_SIDED,
-    SEED_STEPS,
-    TOO_MANY_FREE,
-    TOO_SHALLOW,
-    TOO_SPARSE,
-    TOO_STRAIGHT,
-)
-from puzzlefarm.games.lines.layouts import Style, lay_out
+from puzzlefarm.games.lines.layouts import Style, fill_shape
 from puzzlefarm.games.lines.model import MOST_LINES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.lines.shapes import INSIDE
 from puzzlefarm.kit.budget import is_spent, spend
@@ -41,26 +36,31 @@ from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.stream import Stream
 
 _TRIES_A_SHAPE = 100
-"""A seed keeps to its shape, so that awkward ones are no rarer, but not for ever: one may be too small."""
+"""The number of tries before a seed moves on to the next shape.
+
+Staying with one shape keeps the awkward shapes as common as the others. Moving on at last is necessary
+because a shape may be too small for the recipe.
+"""
 _STEPS_A_SQUARE = 40
-"""For all of a try but the runs that it reserves, which are counted as they go."""
+"""The steps charged for each square in a try. `reserve_runs` counts its own steps on top of these."""
 _NO_WAVE = MOST_LINES + 2
-"""Later than any."""
+"""The wave of a line that has not left yet. It is later than any real wave."""
 _ALL_WAYS = 0b1111
 _INSIDE = ord(INSIDE)
 _CELLS = [(place // ROW - 1, place % ROW - 1) for place in range(PLACES)]
 
 _Numbers = NDArray[np.int64]
 _Bounds = tuple[int, int, int, int]
-_Setting = tuple[int, int, int, int, int, int, int, int, int]
+_RecipeNumbers = tuple[int, int, int, int, int, int, int, int, int]
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
-    shapes, squares, setting = _setting(recipe)
+    """Run one seed's tries, and return its rejections, with the puzzle and solution if one was made."""
+    shapes, squares, numbers = _kernel_inputs(recipe)
     area = recipe.height * recipe.width
     places, ends, waves = np.empty(area, np.int64), np.empty(area, np.int64), np.empty(area, np.int64)
     tally = blank_tally(constants.OUTCOME_NAMES)
-    shape, count = _run_tries(np.uint64(stream.key), squares, setting, places, ends, waves, tally)
+    shape, count = _run_tries(np.uint64(stream.key), squares, numbers, places, ends, waves, tally)
     rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not count:
         return Made(rejections)
@@ -72,7 +72,8 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
 
 
 @lru_cache(maxsize=64)
-def _setting(recipe: Recipe) -> tuple[list[Rows], bytes, _Setting]:
+def _kernel_inputs(recipe: Recipe) -> tuple[list[Rows], bytes, _RecipeNumbers]:
+    """Return the recipe's shapes, their squares joined as bytes, and its numbers for `_run_tries`."""
     shapes = shapes_for(recipe)
     squares = "".join(row for shape in shapes for row in shape).encode()
     style = recipe.height, recipe.width, recipe.max_length, recipe.bends
@@ -84,24 +85,27 @@ def _setting(recipe: Recipe) -> tuple[list[Rows], bytes, _Setting]:
 def _run_tries(
     key: np.uint64,
     squares: bytes,
-    setting: _Setting,
+    numbers: _RecipeNumbers,
     places: _Numbers,
     ends: _Numbers,
     waves: _Numbers,
     tally: Tally,
 ) -> tuple[int, int]:
-    """Which shape in `squares` was filled, and with how many lines: none if every try failed."""
-    height, width, longest, bends, max_tries = setting[:5]
-    board, wave_of = blank_board(SEED_STEPS), slots(MOST_LINES, 0)
+    """Run tries until one makes a puzzle, write it out, and count the rejected ones in `tally`.
+
+    Returns the index of the shape that was filled and the number of lines, which is 0 if every try failed.
+    """
+    height, width, longest, bends, max_tries = numbers[:5]
+    board, wave_of = blank_board(constants.SEED_STEPS), slots(MOST_LINES, 0)
     style, shapes = Style(longest, bends, max(1, min(height, width) // 4)), len(squares) // (height * width)
     first_shape = below(draws_for_try(key, 0), shapes)
     for number in range(max_tries):
         shape = (first_shape + number // _TRIES_A_SHAPE) % shapes
-        size = _empty(board, height, width, squares, shape)
-        lay_out(board, size, style, draws_for_try(key, number + 1))
-        outcome = _judge(board, size, setting[5:], wave_of)
-        if outcome == MADE:
-            _write(board, height, wave_of, places, ends, waves)
+        size = _reset_board(board, height, width, squares, shape)
+        fill_shape(board, size, style, draws_for_try(key, number + 1))
+        outcome = _outcome_of(board, size, numbers[5:], wave_of)
+        if outcome == constants.MADE:
+            _write_lines(board, height, wave_of, places, ends, waves)
             return shape, board.lines[0]
         tally[outcome] += 1
         spend(board.budget, _STEPS_A_SQUARE * height * width)
@@ -111,8 +115,8 @@ def _run_tries(
 
 
 @kernel
-def _empty(board: Board, height: int, width: int, squares: bytes, shape: int) -> int:
-    """Set the board up with a shape and no lines. Gives the number of its squares."""
+def _reset_board(board: Board, height: int, width: int, squares: bytes, shape: int) -> int:
+    """Set the board up with a shape and no lines, and return the number of squares in the shape."""
     for place in range((height + 2) * ROW):
         board.owner[place], board.reserved[place] = BORDER, 0
     for line in range(height * width // 2):
@@ -129,7 +133,8 @@ def _empty(board: Board, height: int, width: int, squares: bytes, shape: int) ->
 
 
 @kernel
-def _judge(board: Board, size: int, bounds: _Bounds, wave_of: Slots[int]) -> int:
+def _outcome_of(board: Board, size: int, bounds: _Bounds, wave_of: Slots[int]) -> int:
+    """Return MADE, with each line's wave in `wave_of`, or else the first bound that the board misses."""
     min_cover, min_bent, min_depth, max_free = bounds
     lines, covered, bent, headings = board.lines[0], 0, 0, 0
     for line in range(lines):
@@ -139,23 +144,23 @@ def _judge(board: Board, size: int, bounds: _Bounds, wave_of: Slots[int]) -> int
         headings |= 1 << (2 * (abs(step) == 1) + (step > 0))
         wave_of[line] = _NO_WAVE
     if not lines or 100 * covered < min_cover * size:
-        return TOO_SPARSE
+        return constants.TOO_SPARSE
     if 100 * bent < min_bent * lines:
-        return TOO_STRAIGHT
+        return constants.TOO_STRAIGHT
     if lines >= ALL_WAYS_FROM and headings != _ALL_WAYS:
-        return ONE_SIDED
+        return constants.ONE_SIDED
     free = _take_wave(board, 1, wave_of)
     if free > (max_free * lines + 99) // 100:
-        return TOO_MANY_FREE
+        return constants.TOO_MANY_FREE
     depth = 1
     while _take_wave(board, depth + 1, wave_of):
         depth += 1
-    return TOO_SHALLOW if depth < min_depth else MADE
+    return constants.TOO_SHALLOW if depth < min_depth else constants.MADE
 
 
 @kernel
 def _take_wave(board: Board, wave: int, wave_of: Slots[int]) -> int:
-    """Give this wave every line that the earlier ones have freed, and count them."""
+    """Assign this wave to every line that the earlier waves have freed, and return how many there are."""
     taken = 0
     for line in range(board.lines[0]):
         if wave_of[line] > wave:
@@ -172,10 +177,13 @@ def _take_wave(board: Board, wave: int, wave_of: Slots[int]) -> int:
 
 
 @kernel
-def _write(
+def _write_lines(
     board: Board, height: int, wave_of: Slots[int], places: _Numbers, ends: _Numbers, waves: _Numbers
 ) -> None:
-    """List the lines by their tails in reading order, as the order of laying would give a solution away."""
+    """Write each line's places (tail first) to `places`, its end index to `ends` and its wave to `waves`.
+
+    The lines are listed by their tails in reading order, as the order of building would give a solution away.
+    """
     listed = end = 0
     for tail in range((height + 1) * ROW):
         line = board.owner[tail]

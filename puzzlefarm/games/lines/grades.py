@@ -1,4 +1,4 @@
-"""A grade, from the sizes of the board and of its waves, which no motion or order of the lines changes."""
+"""Grades a puzzle by the sizes of its board and its waves, which no motion or reordering of lines changes."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,14 @@ from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS, level_nearest
 from puzzlefarm.models import Json
 
 _AREAS = (8 * 8, 12 * 12, 16 * 16, 20 * 20)
-"""Of the built-in recipes."""
+"""The board areas of the built-in recipes, one for each level."""
 _LOOK_POINTS = 5
 
 
 def grade_of(area: int, waves: Sequence[int]) -> Json:
+    """Return the grade of a board of `area` squares whose waves have these sizes."""
     level, left = level_nearest(area, _AREAS), sum(waves)
-    # A board below the top level has at most 164 lines, too few for its looks to reach the next.
+    # A board below the top level has at most 164 lines, too few for its score to reach the next level.
     score = LEVEL_POINTS * level
     for wave in waves:
         for free in range(wave, 0, -1):

@@ -1,29 +1,30 @@
-"""A hint is a line that can leave: of those, the one that frees the most others."""
+"""Hints. A hint is the free line whose leaving frees the most other lines."""
 
 from collections import Counter
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.games.lines.model import Line, Position, Puzzle
-from puzzlefarm.games.lines.referee import misnamed
-from puzzlefarm.games.lines.solver import Tangle, run_of
+from puzzlefarm.games.lines.referee import index_fault
+from puzzlefarm.games.lines.solver import BlockingGraph, run_of
 from puzzlefarm.kit.hints import mistake, no_hint, solved
 from puzzlefarm.kit.wording import square_name, way_name
 
 
 def hint(puzzle: Puzzle, position: Position) -> Hint:
+    """Point out the player's first blocked move or, if there is none, the best line to take next."""
     order, count = position.order, len(puzzle.lines)
-    if fault := misnamed(order, count):
+    if fault := index_fault(order, count):
         raise BadInput(f"The position {fault}.")
-    tangle = Tangle(puzzle)
-    if sum(map(len, tangle.waves())) < count:
+    graph = BlockingGraph(puzzle)
+    if sum(map(len, graph.waves())) < count:
         raise no_hint("puzzle", "no-solution")
-    if (turn := tangle.first_blocked(order)) is not None:
+    if (turn := graph.first_blocked(order)) is not None:
         return _mistake(puzzle, order, turn)
     left = sorted(set(range(count)) - set(order))
     if not left:
         return solved("Every line has left. The shape is clear.")
-    blockers = {line: tangle.blockers(line, left) for line in left}
+    blockers = {line: graph.blockers(line, left) for line in left}
     frees = Counter(others[0] for others in blockers.values() if len(others) == 1)
     best = max((line for line in left if not blockers[line]), key=frees.__getitem__)
     line = puzzle.lines[best]

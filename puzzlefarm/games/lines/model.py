@@ -14,22 +14,22 @@ MOST_SQUARES = LONGEST_SIDE * LONGEST_SIDE
 MOST_LINES = MOST_SQUARES // 2
 
 Line = tuple[Cell, ...]
-"""Tail first."""
+"""A line's squares, from its tail to its head."""
 Order = Annotated[tuple[int, ...], Field(max_length=MOST_LINES)]
 """Indexes into a puzzle's `lines`."""
 
 _SIDES = range(1, LONGEST_SIDE + 1)
 
 
-def _a_shape(rows: Rows) -> Rows:
+def _check_shape(rows: Rows) -> Rows:
     check_rows(rows, INSIDE + OUTSIDE, f"{INSIDE!r} (inside the shape) or {OUTSIDE!r} (outside)", _SIDES)
     return rows
 
 
 class Puzzle(Model):
-    shape: Annotated[Rows, AfterValidator(_a_shape)]
+    shape: Annotated[Rows, AfterValidator(_check_shape)]
     lines: Annotated[tuple[Line, ...], Field(max_length=MOST_LINES)]
-    """Kept as they are listed, since solutions and positions name them by index."""
+    """The lines keep their listed order, because solutions and positions refer to them by index."""
 
     @model_validator(mode="after")
     def _lines_are_paths_in_the_shape(self) -> Self:
@@ -42,7 +42,7 @@ class Puzzle(Model):
             before = len(gaps)
             gaps.difference_update(line)
             if before - len(gaps) != len(line):
-                raise ValueError(f"lines[{index}] {self._trespass(index)}")
+                raise ValueError(f"lines[{index}] {self._describe_misplaced(index)}")
             row, column = line[0]
             for next_row, next_column in line[1:]:
                 if abs(next_row - row) + abs(next_column - column) != 1:
@@ -53,8 +53,8 @@ class Puzzle(Model):
                 row, column = next_row, next_column
         return self
 
-    def _trespass(self, index: int) -> str:
-        """What is wrong with the first line that takes a square which it may not."""
+    def _describe_misplaced(self, index: int) -> str:
+        """Describe how the line at `index` leaves the board or the shape, or overlaps a line."""
         owners = {cell: other for other, line in enumerate(self.lines[:index]) for cell in line}
         for cell in self.lines[index]:
             if not (0 <= cell[0] < self.height and 0 <= cell[1] < self.width):
@@ -68,7 +68,7 @@ class Puzzle(Model):
         return f"overlaps {other} at {list(cell)}"
 
     def to_dict(self) -> Json:
-        """As pydantic would write it, but sooner."""
+        """Return the same JSON as pydantic would, but faster."""
         return {"shape": list(self.shape), "lines": [[[r, c] for r, c in line] for line in self.lines]}
 
     @property
@@ -105,14 +105,14 @@ class Recipe(Model):
     width: Side = 8
     shape: Literal["mixed", ShapeName] = "mixed"
     max_length: Annotated[int, Field(ge=2, le=MOST_SQUARES)] = 5
-    """Of a line, in squares."""
+    """The most squares in one line."""
     min_depth: Annotated[int, Field(ge=1, le=MOST_LINES)] = 3
     min_cover: Percent = 90
-    """The share of the shape's squares that lines take."""
+    """The least share of the shape's squares that lines must cover."""
     max_free: Percent = 100
-    """The share of the lines that can leave at the start, rounded up."""
+    """The greatest share of the lines that may be free at the start, rounded up to a whole line."""
     min_bent: Percent = 0
-    """The share of the lines that are not straight."""
+    """The least share of the lines that must bend."""
     bends: Percent = 50
-    """How much a growing line likes to turn."""
+    """How strongly a growing line prefers turning to going straight on."""
     max_tries: Annotated[int, Field(ge=1, le=1_000_000)] = 1000

@@ -1,12 +1,12 @@
-"""The rules in plain Python, applied to the order in which someone takes the lines."""
+"""Checks an order of taking the lines against the rules, in plain Python."""
 
 from collections.abc import Sequence
 
-from puzzlefarm.games.lines.solver import Tangle
+from puzzlefarm.games.lines.solver import BlockingGraph
 
 
-def misnamed(order: Sequence[int], lines: int) -> str | None:
-    """How `order` names a line that is not there, or one twice."""
+def index_fault(order: Sequence[int], lines: int) -> str | None:
+    """Return a message if `order` names a line that does not exist or names one twice, or else None."""
     seen = set()
     for line in order:
         if not 0 <= line < lines:
@@ -17,10 +17,11 @@ def misnamed(order: Sequence[int], lines: int) -> str | None:
     return None
 
 
-def fault_of(order: Sequence[int], tangle: Tangle, lines: int) -> str | None:
-    if fault := misnamed(order, lines):
+def fault_of(order: Sequence[int], graph: BlockingGraph, lines: int) -> str | None:
+    """Return why `order` is not a solution, or None if it is one."""
+    if fault := index_fault(order, lines):
         return fault
-    if (turn := tangle.first_blocked(order)) is not None:
-        blocker = tangle.blockers(order[turn], sorted(set(range(lines)) - set(order[:turn])))[0]
+    if (turn := graph.first_blocked(order)) is not None:
+        blocker = graph.blockers(order[turn], sorted(set(range(lines)) - set(order[:turn])))[0]
         return f"takes lines[{order[turn]}] while lines[{blocker}] is in its way"
     return f"takes {len(order)} of the {lines} lines" if len(order) < lines else None

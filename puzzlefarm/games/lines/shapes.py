@@ -1,7 +1,7 @@
 """The built-in shapes, at any size.
 
-Each is a test on the centre of a square. `x` and `y` go from `-r` at the left and top edges of the rectangle
-to `r` at the right and bottom, in a unit that makes all three whole.
+Each shape is a predicate on the centre of a square. `x` and `y` go from `-r` at the left and top edges of the
+rectangle to `r` at the right and bottom, in a unit that makes all three integers.
 """
 
 from collections.abc import Callable
@@ -22,13 +22,13 @@ def _disc(x: int, y: int, r: int) -> bool:
 
 
 def _heart(x: int, y: int, r: int) -> bool:
-    """Two round lobes over a wedge."""
+    """Test for a heart: two round lobes over a wedge."""
     in_lobe = 25 * ((2 * abs(x) - r) ** 2 + (2 * y + r - r // 8) ** 2) <= 29 * r * r
     return in_lobe if 3 * y < -r else 10 * (abs(x) + y) <= 11 * r
 
 
 def _house(x: int, y: int, r: int) -> bool:
-    """A roof over walls with a door."""
+    """Test for a house: a roof over walls with a door."""
     return 10 * (abs(x) - y) <= 11 * r and not (4 * abs(x) < r < 2 * y)
 
 

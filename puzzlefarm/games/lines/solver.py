@@ -1,6 +1,14 @@
-"""Playing a puzzle. A line that leaves blocks nothing new, so no move is wrong and nothing is searched.
+"""Solves a puzzle by topological sorting in layers, as in Kahn's algorithm. Each layer is called a *wave*.
 
-It is plain Python, and shares nothing with the generator. A set of squares is the bits of one integer.
+A line that leaves blocks nothing new, so no legal move is wrong and no search is needed. This module is plain
+Python and shares no code with the generator, so it is an independent check.
+
+A set of squares is an integer, with one bit for each square in reading order. A line is free when its run has
+no bit in common with the bodies of the lines that are still on the board:
+
+    board    ╶─▶ . .
+    body     1 1 0 0
+    run      0 0 1 1
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,7 +19,7 @@ from puzzlefarm.kit.cells import Cell, all_cells
 
 
 def run_of(line: Line, height: int, width: int) -> list[Cell]:
-    """The squares in front of its head, up to the edge of the rectangle, outside the shape or not."""
+    """Return the squares from the line's head to the rectangle's edge, including any outside the shape."""
     (neck_row, neck_column), (row, column) = line[-2:]
     down, right = row - neck_row, column - neck_column
     run = []
@@ -21,8 +29,8 @@ def run_of(line: Line, height: int, width: int) -> list[Cell]:
     return run
 
 
-class _Rectangle(dict[Line, int]):
-    """The run for each neck and head, worked out when it is first asked for."""
+class _RunTable(dict[Line, int]):
+    """A cache, for one size of board, of the run's bits for each last two squares of a line."""
 
     def __init__(self, height: int, width: int) -> None:
         self._size = height, width
@@ -33,20 +41,20 @@ class _Rectangle(dict[Line, int]):
         return run
 
 
-_rectangle = lru_cache(maxsize=8)(_Rectangle)
+_run_table = lru_cache(maxsize=8)(_RunTable)
 
 
-class Tangle:
-    """Which lines stand in the way of which. Lines go by their indexes."""
+class BlockingGraph:
+    """Records which lines block which. Lines are identified by their indexes in the puzzle."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        rectangle = _rectangle(puzzle.height, puzzle.width)
-        self._bodies = [sum(map(rectangle.bit_of, line)) for line in puzzle.lines]
-        self._runs = [rectangle[line[-2:]] for line in puzzle.lines]
+        table = _run_table(puzzle.height, puzzle.width)
+        self._bodies = [sum(map(table.bit_of, line)) for line in puzzle.lines]
+        self._runs = [table[line[-2:]] for line in puzzle.lines]
         self._taken = sum(self._bodies)
 
     def waves(self) -> list[list[int]]:
-        """Each takes every line that is free. A line that can never leave is in none."""
+        """Return the waves, each of which takes every line that is free. A line that is stuck is in none."""
         bodies, runs, taken = self._bodies, self._runs, self._taken
         waves: list[list[int]] = []
         left = list(range(len(runs)))
@@ -58,7 +66,7 @@ class Tangle:
         return waves
 
     def first_blocked(self, order: Sequence[int]) -> int | None:
-        """The first turn of `order`, from 0, on which the line cannot leave. No line may come twice."""
+        """Return the index in `order` of the first line that cannot leave, or None. No line may repeat."""
         bodies, runs, taken = self._bodies, self._runs, self._taken
         for turn, line in enumerate(order):
             if runs[line] & taken:
@@ -67,4 +75,5 @@ class Tangle:
         return None
 
     def blockers(self, line: int, among: Iterable[int]) -> list[int]:
+        """Return the lines of `among` that lie on this line's run."""
         return [other for other in among if self._bodies[other] & self._runs[line]]

@@ -1,4 +1,4 @@
-"""What a recipe asks for: whether any pond could meet it, and whether a given one does."""
+"""Checks of a recipe's bounds: whether any pond could meet them, and whether a given pond does."""
 
 from puzzlefarm.games.seiche.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.shapes import water_of
@@ -7,21 +7,23 @@ from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
 _SHORTEST_POOLS = 5
-"""Two pools of two tiles across, and the bank between them."""
+"""The shortest side that fits two pools, each two tiles across, and the bank between them."""
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
-    return _misfit(recipe) or _no_room(recipe, rules) or _out_of_reach(recipe, rules)
+    """Return why no pond can meet the recipe, or None if these quick checks find no reason."""
+    return _shape_too_small(recipe) or _no_room(recipe, rules) or _out_of_reach(recipe, rules)
 
 
-def _misfit(recipe: Recipe) -> str | None:
-    """Why the recipe's shape does not fit its size, if it does not."""
+def _shape_too_small(recipe: Recipe) -> str | None:
+    """Return why the recipe's shape does not fit its size, or None if it fits."""
     if not recipe.mask and recipe.shape == "pools" and max(recipe.height, recipe.width) < _SHORTEST_POOLS:
         return f"the shape 'pools' needs a width or a height of at least {_SHORTEST_POOLS}"
     return None
 
 
 def _no_room(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why the fish and their ripples cannot fit on the water, or None."""
     fish, rows, gap = recipe.fish, water_of(recipe), rules.fish_gap
     if fish > rules.max_rings:
         return f"{fish} fish need a ring each, and max_rings is {rules.max_rings}"
@@ -40,6 +42,7 @@ def _no_room(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why the recipe's lesson, score or what-ifs cannot be reached, or None."""
     fish, fewest_rounds = recipe.fish, recipe.min_what_ifs
     if crossed := crossed_bounds(recipe, "score", "what_ifs"):
         return crossed
@@ -47,14 +50,14 @@ def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
         return "it takes two fish to teach that a ring holds only one"
     if fish == 1 and recipe.teaches == "empty-inside":
         return "a lone fish is on every ring and so inside none: it takes two fish to teach empty-inside"
-    # The plain rules always find a lone fish. Otherwise each round closes a tile that has no ripple.
+    # The plain rules always find a lone fish. Each round of what-ifs closes a tile that has no ripple.
     plain = fish == 1 or recipe.teaches == "last-fish"
     most_rounds = 0 if plain else water_tiles(water_of(recipe)).bit_count() - fish
     if fewest_rounds > most_rounds:
         return f"min_what_ifs is {fewest_rounds}, and these ponds cannot need more than {most_rounds}"
     if recipe.max_what_ifs is not None:
         most_rounds = min(most_rounds, recipe.max_what_ifs)
-    # What-ifs are needed just where fish are hidden, and then at least two are.
+    # A pond needs what-ifs exactly when it has hidden fish, and then it has at least two of them.
     lowest = 11 * fish + (2 * fewest_rounds + 2 if fewest_rounds else 0)
     highest = 10 * fish + recipe.most_rings(rules) + (2 * most_rounds + fish if most_rounds else 0)
     if recipe.max_score is not None and recipe.max_score < lowest:
@@ -65,6 +68,7 @@ def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, pond: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return the first way in which the pond misses the recipe, or None if it meets it."""
     water = water_of(recipe)
     if pond.water != water:
         if (pond.height, pond.width) == (len(water), len(water[0])):

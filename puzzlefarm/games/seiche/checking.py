@@ -1,4 +1,4 @@
-"""The verdict on a pond: the counter, the reader, spare rings and the rule settings."""
+"""Checks a pond: counts its solutions, grades it, finds spare ripples and applies the rule settings."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from puzzlefarm.game import Finding
 from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.counter import count_solutions
-from puzzlefarm.games.seiche.fairness import is_fair
 from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
 from puzzlefarm.games.seiche.referee import solves
-from puzzlefarm.games.seiche.rings import lay, packed, unpacked
-from puzzlefarm.games.seiche.solver import read, score_of
+from puzzlefarm.games.seiche.rings import board_with, packed, unpacked
+from puzzlefarm.games.seiche.solver import is_fair, read, score_of
 from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple
 from puzzlefarm.kit.bits import Bits, Words, members, nothing, only
 from puzzlefarm.kit.budget import budget_of, is_spent
@@ -23,10 +22,11 @@ from puzzlefarm.kit.faults import Fault, problems_and_message
 from puzzlefarm.kit.kernels import entry_kernel
 
 _Grade = tuple[int, int, int]
-"""The score, the rounds of what-ifs and the hidden fish. The score is 0 unless the pond is fair."""
+"""The score, the rounds of what-ifs and the number of hidden fish. The score is 0 for an unfair pond."""
 
 
 def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    """Return the pond's problems, solution and grade, and check the claimed solution if there is one."""
     most = most_to_count(max_solutions, CHECK_STEPS)
     found, first, second, (score, what_ifs, hidden_fish), spare, gave_up = _examine(*packed(pond), most)
     faults: list[Fault] = []
@@ -38,7 +38,7 @@ def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: i
             faults.append(("needs-guessing", "There is one layout, but the reader cannot find it."))
         if claimed is not None and claimed is not solution:
             faults.append(("wrong-solution", f"The fish are at {_listed(layout)}, not where claimed."))
-        faults.extend(_crowding(layout, rules))
+        faults.extend(_gap_faults(layout, rules))
     elif found > 1:
         claim_fits = claimed is not None and solves(pond, claimed)
         solution = claimed if claimed is not None and claim_fits else Solution(fish=layout)
@@ -72,9 +72,13 @@ def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: i
 def _examine(
     water: Words, fish_count: int, places: NDArray[np.int64], most: int
 ) -> tuple[int, Bits, Bits, _Grade, Bits, bool]:
-    """How many layouts, the first two, the grade, the spare ripples, and whether the steps ran out."""
+    """Count a pond's layouts and, if there is exactly one, grade the pond and look for spare ripples.
+
+    Returns the count (at most `most`), the first two layouts, the grade, the indexes of the spare ripples,
+    and whether the step budget ran out.
+    """
     ripples, shown = unpacked(water, fish_count, places)
-    board, budget = lay(ripples, shown), budget_of(CHECK_STEPS)
+    board, budget = board_with(ripples, shown), budget_of(CHECK_STEPS)
     found, first, second = count_solutions(board, board.open, False, most, budget)
     grade, spare = (0, 0, 0), nothing()
     if found == 1 and not is_spent(budget):
@@ -87,7 +91,8 @@ def _examine(
     return found, first, second, grade, spare, is_spent(budget)
 
 
-def _crowding(fish: Sequence[Cell], rules: Rules) -> Iterator[Fault]:
+def _gap_faults(fish: Sequence[Cell], rules: Rules) -> Iterator[Fault]:
+    """Yield a fault for the first pair of fish that are closer than `fish_gap`."""
     gap = rules.fish_gap
     for a, b in combinations(fish, 2):
         if -gap < a[0] - b[0] < gap and -gap < a[1] - b[1] < gap:

@@ -1,17 +1,16 @@
-"""Bounds on work. A step is about one look at one ring, and takes a few nanoseconds at most.
+"""Seiche's limits on work, and the outcomes of a try.
 
-How a try can end. Kernels give the number, and reports the name.
+Work is counted in steps. A step is about one look at one ring, and takes a few nanoseconds at most.
 """
 
 CHECK_STEPS = 100_000_000
-"""For one check or one hint."""
+"""The budget of one check or one hint."""
 
 TRY_STEPS = 50_000_000
-"""For one try. Less than for a check, so that what a try makes can be checked."""
+"""The budget of one try. It is less than a check's, so that whatever a try makes can be checked."""
 
 SEED_STEPS = 400_000_000
-"""A seed starts no further try once its tries have taken this many."""
-
+"""A seed starts no further try once its tries have taken this many steps."""
 
 OUTCOME_NAMES = (
     "made",
@@ -23,4 +22,5 @@ OUTCOME_NAMES = (
     "too-hard",
     "no-lesson",
 )
+"""Kernels return an outcome as an index into this tuple, and reports show its name."""
 MADE, NO_ROOM, UNFAIR, TOO_MANY_RINGS, STEP_LIMIT, TOO_EASY, TOO_HARD, NO_LESSON = range(len(OUTCOME_NAMES))

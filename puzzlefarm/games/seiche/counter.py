@@ -1,4 +1,9 @@
-"""The counter: how many layouts of fish fit a board."""
+"""Counts solutions by depth-first backtracking, with the minimum-remaining-values heuristic.
+
+This is an exact cover problem: each ring needs exactly one fish, and a fish serves every ring through its
+tile. A ring that has no fish yet is *waiting*. The search branches on the waiting ring with the fewest open
+tiles, and keeps its own stack, with one `_Branch` for each depth.
+"""
 
 from typing import NamedTuple
 
@@ -10,6 +15,8 @@ from puzzlefarm.kit.slots import slots
 
 
 class Layouts(NamedTuple):
+    """How many layouts of fish were found, and the first two of them."""
+
     found: int
     first: Bits
     second: Bits
@@ -24,7 +31,7 @@ class _Branch(NamedTuple):
 
 @kernel
 def count_solutions(board: Board, open_tiles: Bits, crowded: bool, most: int, budget: Budget) -> Layouts:
-    """Count up to `most` layouts on the open tiles. If `crowded`, a ring may hold more than one fish."""
+    """Count the layouts on the open tiles, up to `most`. With `crowded`, a ring may hold several fish."""
     found, first, second = 0, nothing(), nothing()
     root = _Branch(open_tiles, nothing(), _choices(board, open_tiles, nothing(), crowded))
     branches = slots(CAPACITY, root)
@@ -55,7 +62,10 @@ def count_solutions(board: Board, open_tiles: Bits, crowded: bool, most: int, bu
 
 @kernel
 def _choices(board: Board, open_tiles: Bits, fish: Bits, crowded: bool) -> Bits:
-    """The open tiles of the waiting ring that has fewest, or all of them if no ring waits."""
+    """Return the tiles to try for the next fish, or no tiles at a dead end.
+
+    They are the open tiles of the waiting ring that has the fewest, or all open tiles if no ring is waiting.
+    """
     choices, fewest, waiting = open_tiles, CAPACITY, 0
     for index in range(board.ring_count):
         ring = board.rings[index]

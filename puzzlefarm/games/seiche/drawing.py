@@ -1,4 +1,4 @@
-"""A pond as a picture."""
+"""Draws a pond as a picture."""
 
 from itertools import cycle
 
@@ -19,7 +19,7 @@ _BACK: list[Point] = [
 ]
 _FISH = [*_BACK, (0.0, 0.32), *((-down, right) for down, right in reversed(_BACK[1:]))]
 _NUDGES = (0.0, 0.07, -0.07, 0.14, -0.14)
-"""Rings often run along the same diagonal. Each is drawn a little larger or smaller to stay in sight."""
+"""Rings often share a diagonal, so each is drawn slightly larger or smaller to keep it visible."""
 
 
 def draw(pond: Puzzle, solution: Solution | None) -> Picture:
@@ -50,5 +50,5 @@ def draw(pond: Puzzle, solution: Solution | None) -> Picture:
 
 
 def _nudged(sides: list[tuple[int, int]], nudge: float) -> list[tuple[int, int, float]]:
-    """The lines that a ring's four sides lie on, once it has grown by `nudge`."""
+    """Return the lines on which a ring's four sides lie once its radius has grown by `nudge`."""
     return [(slope, line, way * nudge) for (slope, line), way in zip(sides, cycle((1, -1)))]

@@ -1,4 +1,4 @@
-"""Ponds that are one pond, mirrored or turned half round."""
+"""Recognises ponds that are the same apart from a reflection or a half turn."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,6 +10,7 @@ from puzzlefarm.kit.motions import RECTANGLE_MOTIONS
 
 
 def twins(pond: Puzzle) -> Iterator[Puzzle]:
+    """Yield the pond under each of a rectangle's four motions."""
     for motion in RECTANGLE_MOTIONS:
         ripples = tuple(
             (*motion.of_cell((row, column), pond.height, pond.width), radius)
@@ -19,7 +20,7 @@ def twins(pond: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(pond: Puzzle, solution: Solution) -> bytes:
-    """The size and the fish. Neither the ripples nor the bank make a pond another."""
+    """Return the pond's size and the least image of its fish. Ripples and bank do not tell ponds apart."""
     height, width = len(pond.water), len(pond.water[0])
     images = sum(map(_moved_tiles(height, width).__getitem__, solution.fish)).to_bytes(64, "big")
     return bytes((height, width)) + min(images[:16], images[16:32], images[32:48], images[48:])[::-1]
@@ -27,7 +28,10 @@ def duplicate_key(pond: Puzzle, solution: Solution) -> bytes:
 
 @cache
 def _moved_tiles(height: int, width: int) -> dict[Cell, int]:
-    """The bit of the tile where each cell lands, in 16 bytes for each of the four motions."""
+    """Map each cell to its images under the four motions, packed as four sets of tiles of 16 bytes each.
+
+    Summing the entries of the fish then moves all of them under every motion at once.
+    """
     return {
         cell: sum(
             tiles_of([motion.of_cell(cell, height, width)]) << 128 * place

@@ -1,4 +1,8 @@
-"""One seed's tries: hide fish, choose ripples, and keep the first pond that meets the recipe."""
+"""Generates ponds by rejection sampling.
+
+Each try hides the fish at random, chooses ripples by the recipe's method (search.py or prune.py), and grades
+the pond. A seed returns the first pond that meets the recipe.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,21 +12,10 @@ from numpy.typing import NDArray
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.seiche import constants
-from puzzlefarm.games.seiche.constants import (
-    MADE,
-    NO_LESSON,
-    NO_ROOM,
-    SEED_STEPS,
-    STEP_LIMIT,
-    TOO_EASY,
-    TOO_HARD,
-    TOO_MANY_RINGS,
-    TRY_STEPS,
-)
 from puzzlefarm.games.seiche.model import LONGEST_SIDE, MOST_TILES, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.seiche.placement import Draft, Spacing, hide_fish, put_every_ripple
+from puzzlefarm.games.seiche.placement import Draft, Spacing, hide_fish, set_every_ripple
 from puzzlefarm.games.seiche.prune import prune
-from puzzlefarm.games.seiche.rings import Board, lay, no_ripples
+from puzzlefarm.games.seiche.rings import Board, blank_ripples, board_with
 from puzzlefarm.games.seiche.search import search
 from puzzlefarm.games.seiche.shapes import water_of
 from puzzlefarm.games.seiche.solver import read, score_of
@@ -37,11 +30,11 @@ from puzzlefarm.kit.stream import Stream
 
 _UNBOUNDED = 1 << 30
 _STEPS_A_TILE = 20
-"""What hiding the fish and listing their ripples costs, for each tile of water."""
+"""The steps charged, for each tile of water, for hiding the fish and listing their ripples."""
 
 
 class _Wanted(NamedTuple):
-    """A recipe under the rule settings, in numbers alone."""
+    """A recipe combined with the rule settings, as integers that a kernel can take."""
 
     fish: int
     most_rings: int
@@ -54,8 +47,8 @@ class _Wanted(NamedTuple):
     max_tries: int
 
 
-class _Setting(NamedTuple):
-    """All that the tries of a recipe share."""
+class _KernelInputs(NamedTuple):
+    """The arguments of `_run_tries` that are the same for every seed of a recipe."""
 
     wanted: _Wanted
     water: Words
@@ -64,8 +57,9 @@ class _Setting(NamedTuple):
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
+    """Run one seed's tries, and return its rejections, with the pond and solution if one was made."""
     tally, places = blank_tally(constants.OUTCOME_NAMES), np.empty((MOST_TILES, 3), np.int64)
-    fish, rings = _run_tries(np.uint64(stream.key), *_setting(recipe, rules), tally, places)
+    fish, rings = _run_tries(np.uint64(stream.key), *_kernel_inputs(recipe, rules), tally, places)
     rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not fish:
         return Made(rejections)
@@ -76,7 +70,7 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
 
 
 @lru_cache(maxsize=64)
-def _setting(recipe: Recipe, rules: Rules) -> _Setting:
+def _kernel_inputs(recipe: Recipe, rules: Rules) -> _KernelInputs:
     wanted = _Wanted(
         fish=recipe.fish,
         most_rings=recipe.most_rings(rules),
@@ -97,7 +91,7 @@ def _setting(recipe: Recipe, rules: Rules) -> _Setting:
     sites = [site & tiles for site in ripple_sites(len(water), len(water[0]), recipe.ring_share(rules))]
     while sites and not sites[-1]:
         sites.pop()
-    return _Setting(wanted, as_words([tiles]), as_words(too_close), as_words(sites))
+    return _KernelInputs(wanted, as_words([tiles]), as_words(too_close), as_words(sites))
 
 
 @entry_kernel
@@ -110,44 +104,49 @@ def _run_tries(
     tally: Tally,
     places: NDArray[np.int64],
 ) -> tuple[Bits, int]:
-    """The fish, if any, and how many ripples it wrote to `places`. Counts rejections in `tally`."""
-    ripples = no_ripples(bits_at(water, 0), wanted.fish)
-    spacing, seed_budget = Spacing(too_close, sites), budget_of(SEED_STEPS)
+    """Run tries until one makes a pond, and count the rejected ones in `tally`.
+
+    Writes each ripple's row, column and radius to `places`. Returns the fish and the number of ripples, or no
+    fish if every try failed.
+    """
+    ripples = blank_ripples(bits_at(water, 0), wanted.fish)
+    spacing, seed_budget = Spacing(too_close, sites), budget_of(constants.SEED_STEPS)
     for number in range(wanted.max_tries):
-        draws, budget = draws_for_try(key, number), budget_of(TRY_STEPS)
+        draws, budget = draws_for_try(key, number), budget_of(constants.TRY_STEPS)
         fish = hide_fish(ripples.water, wanted.fish, spacing, draws)
-        draft = Draft(fish, put_every_ripple(ripples, fish, spacing))
+        draft = Draft(fish, set_every_ripple(ripples, fish, spacing))
         if not fish:
-            outcome = NO_ROOM
+            outcome = constants.NO_ROOM
         elif wanted.fish > wanted.most_rings:
-            outcome = TOO_MANY_RINGS
+            outcome = constants.TOO_MANY_RINGS
         elif wanted.prunes:
             outcome, draft = prune(ripples, draft, wanted.most_rings, draws, budget)
         else:
             outcome, draft = search(ripples, draft, wanted.most_rings, spacing, draws, budget)
-        if outcome == MADE:
-            outcome = _judge(lay(ripples, draft.ripples), wanted, budget)
+        if outcome == constants.MADE:
+            outcome = _outcome_of(board_with(ripples, draft.ripples), wanted, budget)
         if is_spent(budget):
-            outcome = STEP_LIMIT
-        if outcome == MADE:
+            outcome = constants.STEP_LIMIT
+        if outcome == constants.MADE:
             for index, tile in enumerate(members(draft.ripples)):
                 places[index, 0], places[index, 1] = divmod(tile, LONGEST_SIDE)
                 places[index, 2] = ripples.radius[tile]
             return draft.fish, size(draft.ripples)
         tally[outcome] += 1
-        spend(seed_budget, _STEPS_A_TILE * (1 + size(ripples.water)) + TRY_STEPS - steps_left(budget))
+        spent = constants.TRY_STEPS - steps_left(budget)
+        spend(seed_budget, _STEPS_A_TILE * (1 + size(ripples.water)) + spent)
         if is_spent(seed_budget):
             break
     return nothing(), 0
 
 
 @kernel
-def _judge(board: Board, wanted: _Wanted, budget: Budget) -> int:
-    """The outcome of a try that built a sound pond."""
+def _outcome_of(board: Board, wanted: _Wanted, budget: Budget) -> int:
+    """Return MADE if a fair pond has the recipe's difficulty and lesson, or else why it is rejected."""
     reading = read(board, budget)
     score = score_of(board, reading)
     if score < wanted.min_score or reading.what_ifs < wanted.min_what_ifs:
-        return TOO_EASY
+        return constants.TOO_EASY
     if score > wanted.max_score or reading.what_ifs > wanted.max_what_ifs:
-        return TOO_HARD
-    return MADE if teaches(board, wanted.lesson, budget) else NO_LESSON
+        return constants.TOO_HARD
+    return constants.MADE if teaches(board, wanted.lesson, budget) else constants.NO_LESSON

@@ -1,4 +1,4 @@
-"""A hint is the first fish that the reader proves from the player's position, with the reason."""
+"""Hints. A hint is the first fish that the reader proves from the player's position, with the reason."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,8 +7,8 @@ from puzzlefarm.game import Hint
 from puzzlefarm.games.seiche.checking import check
 from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Position, Puzzle, Rules
-from puzzlefarm.games.seiche.rings import Board, lay, packed, unpacked
-from puzzlefarm.games.seiche.solver import Known, round_of_what_ifs, settle
+from puzzlefarm.games.seiche.rings import Board, board_with, packed, unpacked
+from puzzlefarm.games.seiche.solver import Known, propagate, round_of_what_ifs
 from puzzlefarm.games.seiche.tiles import CELLS, cells_of, tiles_of
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, lowest, nothing, size
 from puzzlefarm.kit.budget import budget_of
@@ -27,16 +27,17 @@ _COUNTING, _ONE_TILE_LEFT, _LAST_FISH, _WHAT_IF = range(len(_REASONS))
 
 
 def hint(pond: Puzzle, position: Position) -> Hint:
+    """Point out the player's first mistake or, if there is none, the next fish."""
     check_position(position.fish + position.empty, pond.height, pond.width)
-    fish = _fish_of(pond)
+    fish = _solution_fish(pond)
     if wrong := [cell for cell in position.fish if cell not in fish]:
         return mistake("No fish hides here. Take this one back.", wrong[:1])
     if wrong := [cell for cell in position.empty if cell in fish]:
         return mistake("This tile is marked empty, but it is not.", wrong[:1])
     if set(position.fish) == set(fish):
         return solved("Every fish is caught.")
-    marks = as_words([tiles_of(position.fish), tiles_of(position.empty)])
-    reason, proved, ring, ruled_out = _next_fish(*packed(pond), marks)
+    played = as_words([tiles_of(position.fish), tiles_of(position.empty)])
+    reason, proved, ring, ruled_out = _next_fish(*packed(pond), played)
     details: Json = {}
     if reason == _ONE_TILE_LEFT:
         details["ripple"] = list(pond.ripples[ring])
@@ -45,8 +46,11 @@ def hint(pond: Puzzle, position: Position) -> Hint:
     return Hint(*_REASONS[reason], [CELLS[lowest(proved)]], details)
 
 
-def _fish_of(pond: Puzzle) -> tuple[Cell, ...]:
-    """Rule settings are left aside, as a fair pond can be played whatever they are."""
+def _solution_fish(pond: Puzzle) -> tuple[Cell, ...]:
+    """Return the pond's fish, or raise if the pond is not fair.
+
+    Faults under the rule settings are ignored, because a fair pond can be played whatever they are.
+    """
     finding = check(pond, Rules(), None, 2)
     if finding.grade is None or finding.solution is None:
         raise no_hint("pond", finding.problems[0])
@@ -55,23 +59,27 @@ def _fish_of(pond: Puzzle) -> tuple[Cell, ...]:
 
 @entry_kernel
 def _next_fish(
-    water: Words, fish_count: int, places: NDArray[np.int64], marks: Words
+    water: Words, fish_count: int, places: NDArray[np.int64], played: Words
 ) -> tuple[int, Bits, int, Bits]:
-    """The reason, the fish that it proves, the ring with one tile left, and what the what-ifs ruled out."""
+    """Find the next fish from `played`, which holds the tiles of the fish caught and the empty tiles.
+
+    Returns the reason, the fish that it proves, the index of the ring (for one-tile-left) and the tiles that
+    were ruled out (for what-ifs).
+    """
     ripples, shown = unpacked(water, fish_count, places)
-    board, budget = lay(ripples, shown), budget_of(CHECK_STEPS)
-    caught = bits_at(marks, 0)
-    open_tiles = board.open & ~bits_at(marks, 1)
+    board, budget = board_with(ripples, shown), budget_of(CHECK_STEPS)
+    caught = bits_at(played, 0)
+    open_tiles = board.open & ~bits_at(played, 1)
     for index in range(board.ring_count):
         if board.rings[index] & caught:
             open_tiles &= ~board.rings[index]
-    # Where counting works, each ring also has one tile left. It goes first if it gives more than one fish.
+    # Whenever counting applies, one-tile-left does too. Prefer counting if it proves several fish.
     if size(open_tiles) == fish_count - size(caught) > 1:
         return _COUNTING, open_tiles, 0, nothing()
     for index in range(board.ring_count):
         if size(board.rings[index] & open_tiles) == 1:
             return _ONE_TILE_LEFT, board.rings[index] & open_tiles, index, nothing()
-    known = settle(board, Known(open_tiles, caught), True, budget)[1]
+    known = propagate(board, Known(open_tiles, caught), True, budget)[1]
     if known.fish != caught:
         return _LAST_FISH, known.fish ^ caught, 0, nothing()
     ruled_out = nothing()
@@ -87,6 +95,7 @@ def _next_fish(
 
 @kernel
 def _lone_tiles(board: Board, open_tiles: Bits) -> Bits:
+    """Return each tile that is the only open tile of some ring."""
     lone = nothing()
     for index in range(board.ring_count):
         if size(board.rings[index] & open_tiles) == 1:

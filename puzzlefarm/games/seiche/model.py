@@ -26,7 +26,7 @@ _Item = TypeVar("_Item", Cell, Ripple)
 
 
 @lru_cache(maxsize=64)
-def _a_pond(rows: Rows) -> Rows:
+def _check_water(rows: Rows) -> Rows:
     check_rows(rows, WATER + BANK, f"{WATER!r} (water) or {BANK!r} (bank)", _SIDES, "pond", "tile")
     return rows
 
@@ -35,7 +35,7 @@ def _in_order(items: tuple[_Item, ...]) -> tuple[_Item, ...]:
     return tuple(sorted(items))
 
 
-Water = Annotated[Rows, AfterValidator(_a_pond)]
+Water = Annotated[Rows, AfterValidator(_check_water)]
 Cells = Annotated[tuple[Cell, ...], Field(max_length=MOST_TILES), AfterValidator(_in_order)]
 Side = Annotated[int, Field(ge=SHORTEST_SIDE, le=LONGEST_SIDE)]
 Count = Annotated[int, Field(ge=1, le=MOST_TILES)]
@@ -44,7 +44,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 def exactly(share: float) -> Fraction:
-    """A share as it was typed, so that 0.55 of 20 is 11 and not a hair more."""
+    """Return a share as the decimal that was typed, so that 0.55 of 20 is exactly 11."""
     return Fraction(repr(share))
 
 
@@ -90,7 +90,7 @@ class Position(Model):
 class Rules(Model):
     max_rings: Count = 8
     min_ring_share: Share = 0.6
-    """Of a ring's 4 × radius tiles, the share that must lie in the rectangle. Bank counts as in it."""
+    """The share of a ring's 4 × radius tiles that must lie in the rectangle, on water or on bank."""
     fish_gap: Annotated[int, Field(ge=1, le=LONGEST_SIDE)] = 2
     """Any two fish differ by at least this much in row or in column."""
     alike_share: Share = 0.5
@@ -102,12 +102,12 @@ class Recipe(Model):
     height: Side = 7
     shape: Shape = "plain"
     mask: Water | None = None
-    """Typed water. It takes the place of `width`, `height` and `shape`."""
+    """The water, typed out row by row. It replaces `width`, `height` and `shape`."""
     fish: Count = 6
     method: Literal["search", "prune"] = "search"
     whole_rings: bool = False
     max_extra_rings: Bound | None = None
-    """Rings beyond the one that each fish needs."""
+    """The most rings allowed beyond the one that each fish needs."""
     teaches: Lesson | None = None
     min_score: Bound = 0
     max_score: Bound | None = None
@@ -116,9 +116,11 @@ class Recipe(Model):
     max_tries: Annotated[int, Field(ge=1, le=1_000_000)] = 10_000
 
     def most_rings(self, rules: Rules) -> int:
+        """Return the most rings that both the recipe and the rule settings allow."""
         if self.max_extra_rings is None:
             return rules.max_rings
         return min(rules.max_rings, self.fish + self.max_extra_rings)
 
     def ring_share(self, rules: Rules) -> float:
+        """Return the share of each ring that must lie in the rectangle."""
         return 1.0 if self.whole_rings else rules.min_ring_share

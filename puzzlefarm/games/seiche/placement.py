@@ -1,24 +1,24 @@
-"""Where fish may hide and ripples may sit, and the start of every try."""
+"""The start of every try: places the fish at random, and lists the ripples that they allow."""
 
 from typing import NamedTuple
 
-from puzzlefarm.games.seiche.rings import Ripples, put, ring_at
+from puzzlefarm.games.seiche.rings import Ripples, ring_at, set_ripple
 from puzzlefarm.kit.bits import Bits, Words, bits_at, members, nothing, only
 from puzzlefarm.kit.draws import Draws, any_member
 from puzzlefarm.kit.kernels import kernel
 
 
 class Spacing(NamedTuple):
-    """The rule settings, as sets of tiles."""
+    """The rule settings that limit where fish and ripples go, as tables of sets of tiles."""
 
     too_close: Words
-    """For each tile, where a fish on it leaves no room for another."""
+    """For each tile, the tiles where no other fish may be if a fish is on it."""
     sites: Words
-    """For each radius, the water where enough of such a ring is on the board."""
+    """For each radius, the water tiles where enough of a ring of that radius is on the board."""
 
 
 class Draft(NamedTuple):
-    """A pond on the way. Its ripples are numbered by their tiles."""
+    """A pond under construction. Each ripple's number is its tile."""
 
     fish: Bits
     ripples: Bits
@@ -26,7 +26,7 @@ class Draft(NamedTuple):
 
 @kernel
 def hide_fish(water: Bits, count: int, spacing: Spacing, draws: Draws) -> Bits:
-    """`count` fish that keep their distance, or none if the first leave no room for the last."""
+    """Return `count` random fish that keep their distance, or no fish if the room runs out."""
     fish, room = nothing(), water
     for _ in range(count):
         if not room:
@@ -38,8 +38,8 @@ def hide_fish(water: Bits, count: int, spacing: Spacing, draws: Draws) -> Bits:
 
 
 @kernel
-def waves(fish: Bits, radius: int) -> tuple[Bits, Bits]:
-    """The tiles at this distance from some fish, and those of them that are so from only one."""
+def tiles_at_distance(fish: Bits, radius: int) -> tuple[Bits, Bits]:
+    """Return the tiles that are `radius` steps from at least one fish, and those so far from exactly one."""
     once, twice = nothing(), nothing()
     for tile in members(fish):
         wave = ring_at(tile, radius)
@@ -49,13 +49,16 @@ def waves(fish: Bits, radius: int) -> tuple[Bits, Bits]:
 
 
 @kernel
-def put_every_ripple(ripples: Ripples, fish: Bits, spacing: Spacing) -> Bits:
-    """A tile can have a ripple if its nearest fish is alone at that distance."""
+def set_every_ripple(ripples: Ripples, fish: Bits, spacing: Spacing) -> Bits:
+    """Store every ripple that the fish allow in `ripples`, and return their tiles.
+
+    A tile can have a ripple if it has a single nearest fish and enough of the ring is on the board.
+    """
     possible, nearer = nothing(), fish
     for radius in range(1, len(spacing.sites)):
-        reached, by_one = waves(fish, radius)
+        reached, by_one = tiles_at_distance(fish, radius)
         for tile in members(by_one & ~nearer & bits_at(spacing.sites, radius)):
-            put(ripples, tile, tile, radius)
+            set_ripple(ripples, tile, tile, radius)
             possible |= only(tile)
         nearer |= reached
     return possible

@@ -1,4 +1,4 @@
-"""The rules in plain Python, applied to a claimed solution."""
+"""Checks a claimed solution against the rules, in plain Python."""
 
 from puzzlefarm.games.seiche.model import Puzzle, Solution
 from puzzlefarm.games.seiche.tiles import cells_of, water_tiles
@@ -6,6 +6,7 @@ from puzzlefarm.kit.cells import steps_between
 
 
 def solves(pond: Puzzle, solution: Solution) -> bool:
+    """Return whether the claimed fish fit the pond, whether or not other layouts do too."""
     fish, water = solution.fish, set(cells_of(water_tiles(pond.water)))
     if not len(set(fish)) == len(fish) == pond.fish or not water.issuperset(fish):
         return False

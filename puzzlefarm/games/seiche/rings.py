@@ -1,4 +1,13 @@
-"""Ripples and their rings, as kernels see them."""
+"""Ripples and their rings as bitboards, for kernels.
+
+A ripple is stored as two sets of tiles (see tiles.py), both read from a precomputed table. For radius 2:
+
+    . . o . .
+    . o - o .      o  the ring, which holds exactly one fish
+    o - 2 - o      -  the inside, which holds none and includes the ripple's own tile
+    . o - o .
+    . . o . .
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,30 +26,31 @@ _RADII = LONGEST_RADIUS + 2
 
 
 class Ripples(NamedTuple):
-    """Numbered ripples, any set of which can be laid on the water."""
+    """A table of ripples, indexed by number. `board_with` makes a board from any set of them."""
 
     water: Bits
     fish_count: int
     ring: Slots[Bits]
     inside: Slots[Bits]
     radius: Slots[int]
-    laid: Slots[Bits]
-    """Holds the rings of the board that was laid last."""
+    board_rings: Slots[Bits]
+    """Storage for the rings of the latest board, so that making a board allocates nothing."""
 
 
 class Board(NamedTuple):
-    """All that a player is shown."""
+    """What a player sees: the rings and the number of fish."""
 
     rings: Slots[Bits]
     ring_count: int
     fish_count: int
     on_rings: Bits
-    """The water that some ring passes over."""
+    """The water tiles that are on some ring."""
     open: Bits
-    """The part of that which is inside no ring."""
+    """Those of `on_rings` that are inside no ring. Only they can hold a fish."""
 
 
 def _table_of_insides() -> Words:
+    """Build the table that holds, for each tile and radius, the tiles nearer than that radius."""
     rows, columns = np.array(CELLS).T
     distance = abs(rows[:, None] - rows) + abs(columns[:, None] - columns)
     nearer = np.zeros((MOST_TILES, _RADII, CAPACITY), np.bool_)
@@ -62,33 +72,33 @@ def ring_at(tile: int, radius: int) -> Bits:
 
 
 @inlined
-def no_ripples(water: Bits, fish_count: int) -> Ripples:
-    ring, inside, laid = slots(CAPACITY, water), slots(CAPACITY, water), slots(CAPACITY, water)
-    return Ripples(water, fish_count, ring, inside, slots(CAPACITY, 0), laid)
+def blank_ripples(water: Bits, fish_count: int) -> Ripples:
+    ring, inside, board_rings = slots(CAPACITY, water), slots(CAPACITY, water), slots(CAPACITY, water)
+    return Ripples(water, fish_count, ring, inside, slots(CAPACITY, 0), board_rings)
 
 
 @kernel
-def put(ripples: Ripples, number: int, tile: int, radius: int) -> None:
+def set_ripple(ripples: Ripples, number: int, tile: int, radius: int) -> None:
     ripples.ring[number] = ring_at(tile, radius)
     ripples.inside[number] = inside_at(tile, radius)
     ripples.radius[number] = radius
 
 
 @kernel
-def lay(ripples: Ripples, chosen: Bits) -> Board:
-    """The board that shows the chosen ripples. It lasts until the next is laid."""
+def board_with(ripples: Ripples, chosen: Bits) -> Board:
+    """Return the board that shows the chosen ripples. The next call overwrites its rings."""
     on_rings, inside, count = nothing(), nothing(), 0
     for ripple in members(chosen):
-        ripples.laid[count] = ripples.ring[ripple]
+        ripples.board_rings[count] = ripples.ring[ripple]
         on_rings |= ripples.ring[ripple]
         inside |= ripples.inside[ripple]
         count += 1
     on_rings &= ripples.water
-    return Board(ripples.laid, count, ripples.fish_count, on_rings, on_rings & ~inside)
+    return Board(ripples.board_rings, count, ripples.fish_count, on_rings, on_rings & ~inside)
 
 
 def packed(pond: Puzzle) -> tuple[Words, int, NDArray[np.int64]]:
-    """A pond as an entry kernel takes it: the water, the count of fish, and each ripple's tile and radius."""
+    """Return a pond as entry kernels take it: the water, the fish count and each ripple's tile and radius."""
     places: list[int] = []
     for row, column, radius in pond.ripples:
         places += row * LONGEST_SIDE + column, radius
@@ -102,15 +112,15 @@ def _water_words(water: Rows) -> Words:
 
 @inlined
 def unpacked(water: Words, fish_count: int, places: NDArray[np.int64]) -> tuple[Ripples, Bits]:
-    """A pond's ripples, numbered in its own order, and the set of them all."""
-    ripples = no_ripples(bits_at(water, 0), fish_count)
-    return ripples, _draw_rings(ripples, places)
+    """Return a packed pond's ripples, numbered in the pond's order, and the set of all their numbers."""
+    ripples = blank_ripples(bits_at(water, 0), fish_count)
+    return ripples, _set_ripples(ripples, places)
 
 
 @kernel
-def _draw_rings(ripples: Ripples, places: NDArray[np.int64]) -> Bits:
+def _set_ripples(ripples: Ripples, places: NDArray[np.int64]) -> Bits:
     drawn = nothing()
     for ripple in range(len(places) // 2):
-        put(ripples, ripple, places[2 * ripple], places[2 * ripple + 1])
+        set_ripple(ripples, ripple, places[2 * ripple], places[2 * ripple + 1])
         drawn |= only(ripple)
     return drawn

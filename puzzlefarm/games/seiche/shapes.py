@@ -8,6 +8,7 @@ from puzzlefarm.kit.rows import Rows
 
 
 def water_of(recipe: Recipe) -> Rows:
+    """Return the recipe's mask if it has one, or else its shape at its size."""
     return recipe.mask or _shaped(recipe.shape, recipe.height, recipe.width)
 
 
@@ -20,7 +21,7 @@ def _shaped(shape: Shape, height: int, width: int) -> Rows:
 
 
 def _middle(side: int, most: int) -> range:
-    """The longest centred run of at most `most` tiles, or else the shortest."""
+    """Return the longest centred range of at most `most` tiles, or the shortest one if none is so short."""
     margin = min((side - most + 1) // 2, (side - 1) // 2)
     return range(margin, side - margin)
 
@@ -34,7 +35,7 @@ def _plain(height: int, width: int) -> set[Cell]:
 
 
 def _stones(height: int, width: int) -> set[Cell]:
-    """Single tiles a knight's move apart, clear of the shore."""
+    """Return single tiles of bank that are a knight's move apart and clear of the shore."""
     return {
         (row + 1, column + 1)
         for row, column in all_cells(height - 2, width - 2)
@@ -43,7 +44,7 @@ def _stones(height: int, width: int) -> set[Cell]:
 
 
 def _bay(height: int, width: int) -> set[Cell]:
-    """The water curves round a headland on the top shore."""
+    """Return a headland on the top shore, which the water curves round."""
     return _block(range(height * 3 // 7), _middle(width, width // 2))
 
 
@@ -56,7 +57,7 @@ def _ell(height: int, width: int) -> set[Cell]:
 
 
 def _pools(height: int, width: int) -> set[Cell]:
-    """A strip of bank across the longer side, with a channel through its middle."""
+    """Return a strip of bank across the longer side, with a channel through its middle."""
     if height > width:
         return {(row, column) for column, row in _pools(width, height)}
     strip = _middle(width, 1)

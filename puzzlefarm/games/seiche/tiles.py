@@ -1,6 +1,12 @@
 """Tiles as numbers, and sets of tiles as the bits of an integer.
 
-A tile has the same number on every board, as if each lay in the corner of the largest.
+A tile has the same number on every board, as if the board lay in the top left corner of the largest one. The
+tiles of a board that is four wide are:
+
+     0  1  2  3
+    11 12 13 14      tile = 11 × row + column
+    22 23 24 25
+    33 34 35 36
 """
 
 from collections.abc import Iterable
@@ -12,7 +18,7 @@ from puzzlefarm.kit.cells import Cell, all_cells, steps_between
 from puzzlefarm.kit.rows import Rows
 
 CELLS = all_cells(LONGEST_SIDE, LONGEST_SIDE)
-"""The cell of each tile."""
+"""The (row, column) of each tile."""
 
 _BIT = {cell: 1 << tile for tile, cell in enumerate(CELLS)}
 
@@ -25,7 +31,7 @@ def tiles_of(cells: Iterable[Cell]) -> int:
 
 
 def cells_of(tiles: int) -> tuple[Cell, ...]:
-    """In reading order."""
+    """Return the cells of a set of tiles, in reading order."""
     cells = []
     while tiles:
         last = tiles.bit_length() - 1
@@ -42,7 +48,7 @@ def water_tiles(water: Rows) -> int:
 
 @lru_cache(maxsize=256)
 def ripple_sites(height: int, width: int, share: float) -> tuple[int, ...]:
-    """For each radius, the tiles whose ring has at least `share` of its tiles in the rectangle."""
+    """Return, for each radius, the tiles whose ring has at least `share` of its tiles in the rectangle."""
     fewest = [ceil(exactly(share) * 4 * radius) for radius in range(LONGEST_RADIUS + 1)]
     sites = [0] * len(fewest)
     cells = all_cells(height, width)
@@ -55,7 +61,7 @@ def ripple_sites(height: int, width: int, share: float) -> tuple[int, ...]:
 
 
 def clipped_ripple(pond: Puzzle, share: float) -> Ripple | None:
-    """The first ripple with less than `share` of its ring in the rectangle."""
+    """Return the first ripple with less than `share` of its ring in the rectangle, or None."""
     sites = ripple_sites(pond.height, pond.width, share)
     for row, column, radius in pond.ripples:
         if not sites[radius] & _BIT[row, column]:

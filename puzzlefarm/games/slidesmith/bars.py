@@ -1,4 +1,7 @@
-"""Legal walls by chance, drawn bar by bar."""
+"""Draws legal walls at random, by rejection sampling of self-avoiding walks.
+
+A bar is a chain of walls that meet at grid points. Each bar is one walk, and is redrawn until it is legal.
+"""
 
 from puzzlefarm.games.slidesmith.model import SIDE
 from puzzlefarm.games.slidesmith.walls import LEGAL, Walls, wall_fault
@@ -8,7 +11,7 @@ from puzzlefarm.kit.masks import Mask, any_of
 
 BAR_ATTEMPTS = 64
 
-# Bars are drawn through grid points, which have masks of their own with one more row and column.
+# Masks of grid points have one more row and one more column than masks of cells.
 _ACROSS = SIDE + 1
 _INNER_POINTS = sum(1 << row * _ACROSS + column for row in range(1, SIDE) for column in range(1, SIDE))
 _RIM_POINTS = (
@@ -18,7 +21,7 @@ _RIM_POINTS = (
 
 @kernel
 def draw_walls(draws: Draws, bars: int, shortest: int, longest: int) -> tuple[bool, Walls]:
-    """Whether there was room for that many legal bars, and their walls. The first starts on the rim."""
+    """Return whether `bars` legal bars could be drawn, and their walls. The first bar starts on the rim."""
     walls, free = Walls(0, 0), _INNER_POINTS | _RIM_POINTS
     for bar in range(bars):
         length = between(draws, shortest, longest)
@@ -34,7 +37,10 @@ def draw_walls(draws: Draws, bars: int, shortest: int, longest: int) -> tuple[bo
 
 @kernel
 def _with_bar(walls: Walls, draws: Draws, point: int, length: int, free: Mask) -> tuple[Mask, Walls]:
-    """Walk from a point through free inner ones. Gives the points passed, or none if it got stuck."""
+    """Add a bar by walking from `point` through free inner grid points.
+
+    Returns the points visited and the new walls. If the walk gets stuck, returns no points and the old walls.
+    """
     (east, south), passed = walls, 1 << point
     for _ in range(length):
         here = 1 << point

@@ -1,4 +1,13 @@
-"""Boards and patterns in kernels. A mask has one bit for each cell, in reading order."""
+"""Boards and patterns as bit-sliced bitboards, for kernels.
+
+A mask has one bit for each cell, in reading order. A colour is a number from 1 (A) to 6 (F), or 0 for a
+blank, and a board is three masks, one for each binary digit. Sliding a row of tiles is then three shifts.
+
+    cells    A B . F C
+    ones     1 0 0 0 1
+    twos     0 1 0 1 1
+    fours    0 0 0 1 0
+"""
 
 from typing import NamedTuple
 
@@ -10,7 +19,7 @@ from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, first_of, less_first
 
 Letters = NDArray[np.uint8]
-"""Grids, one after another."""
+"""Grids of 25 letters each (see grids.py), one after another."""
 
 EVERY_CELL = (1 << AREA) - 1
 TOP_ROW = (1 << SIDE) - 1
@@ -22,7 +31,7 @@ _BLANK, _BEFORE_COLOURS = ord(BLANK), ord(COLOURS[0]) - 1
 
 
 class Board(NamedTuple):
-    """The three binary digits of each cell's colour, which is from 1 to 6, or 0 for a blank."""
+    """The three binary digits of every cell's colour."""
 
     ones: Mask
     twos: Mask
@@ -31,9 +40,9 @@ class Board(NamedTuple):
 
 class Pattern(NamedTuple):
     tiles: Board
-    """In the top left corner."""
+    """The pattern's tiles, moved to the top left corner of a board."""
     corners: Mask
-    """Where that corner can go with the whole pattern on the board."""
+    """The cells where that corner can go while the whole pattern stays on the board."""
 
 
 def as_letters(grids: str) -> Letters:
@@ -42,6 +51,7 @@ def as_letters(grids: str) -> Letters:
 
 @kernel
 def with_tile(board: Board, place: int, colour: int) -> Board:
+    """Return the board with a tile added at `place`, which must be blank."""
     return Board(
         board.ones | (colour & 1) << place,
         board.twos | (colour >> 1 & 1) << place,
@@ -82,14 +92,14 @@ def same(a: Board, b: Board) -> bool:
 
 @kernel
 def around(cells: Mask) -> Mask:
-    """The cells that share an edge with any of these."""
+    """Return the cells that share an edge with any of `cells`."""
     sideways = (cells & ~RIGHT_COLUMN) << 1 | (cells & ~LEFT_COLUMN) >> 1
     return (sideways | cells << SIDE | cells >> SIDE) & EVERY_CELL
 
 
 @kernel
 def line_between(gap: int, tap: int) -> Mask:
-    """Two cells of one row or column, and all between them."""
+    """Return two cells of one row or column, and all the cells between them."""
     low, high = min(gap, tap), max(gap, tap)
     span = (2 << high) - (1 << low)
     return span if high - low < SIDE else span & LEFT_COLUMN << low
@@ -97,6 +107,7 @@ def line_between(gap: int, tap: int) -> Mask:
 
 @kernel
 def slide(board: Board, gap: int, tap: int) -> Board:
+    """Return the board after a tap, which moves that tile and those in between one step towards the gap."""
     line = line_between(gap, tap)
     step = 1 if abs(tap - gap) < SIDE else SIDE
     forth, back = (step, 0) if tap < gap else (0, step)
@@ -109,13 +120,13 @@ def slide(board: Board, gap: int, tap: int) -> Board:
 
 @kernel
 def cut_out(board: Board, cells: Mask) -> Pattern:
-    """The pattern that these cells of a board make. There is at least one."""
+    """Return the pattern that these cells of a board make. They must be connected, and not empty."""
     rows = columns = 0
     for line in range(SIDE):
         columns |= cells >> line * SIDE & TOP_ROW
         rows |= cells >> line & LEFT_COLUMN
     left, top = first_of(columns), first_of(rows)
-    # The lines that a connected shape covers are one block, so one more than their mask is a power of two.
+    # A connected shape covers consecutive rows and columns, so adding 1 to their mask gives a power of two.
     width = first_of((columns >> left) + 1)
     corners = (TOP_ROW >> width - 1) * (LEFT_COLUMN >> first_of((rows >> top) * TOP_ROW + 1) - SIDE)
     corner = top + left
@@ -133,12 +144,14 @@ def read_pattern(letters: Letters, index: int) -> Pattern:
 
 @kernel
 def coloured_like(board: Board, tiles: Board, place: int) -> Mask:
+    """Return the cells of `board` that have the colour which `tiles` has at `place`."""
     ones, twos, fours = -(tiles.ones >> place & 1), -(tiles.twos >> place & 1), -(tiles.fours >> place & 1)
     return EVERY_CELL & ~((board.ones ^ ones) | (board.twos ^ twos) | (board.fours ^ fours))
 
 
 @kernel
 def matches(board: Board, pattern: Pattern) -> bool:
+    """Return whether the pattern appears anywhere on the board."""
     corners, cells = pattern.corners, filled(pattern.tiles)
     while cells:
         place = first_of(cells)
@@ -149,7 +162,7 @@ def matches(board: Board, pattern: Pattern) -> bool:
 
 @kernel
 def nearly_matches(board: Board, pattern: Pattern, loose: Mask, steps: int) -> bool:
-    """Whether it could match if each tile in `loose` were free to go that many steps."""
+    """Return whether the pattern could match if each tile in `loose` could move `steps` steps freely."""
     corners, cells = pattern.corners, filled(pattern.tiles)
     while cells:
         place = first_of(cells)

@@ -1,4 +1,4 @@
-"""What a recipe asks for: whether any run could meet it, and whether a given one does."""
+"""Checks of a recipe's bounds: whether any run could meet them, and whether a given run does."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -15,9 +15,11 @@ _ENDS: dict[Wall, int] = {
     for cell, other in product(CELLS, CELLS)
     if other in beside(cell)
 }
+"""For each wall, the mask of the two grid points at its ends."""
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why no run can meet the recipe, or None if these quick checks find no reason."""
     for number, (least, most) in enumerate(zip(recipe.min_costs, recipe.max_costs, strict=True), 1):
         if least > most:
             return f"in round {number}, min_costs has {least} and max_costs only {most}"
@@ -35,6 +37,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, run: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return the first way in which the run misses the recipe, or None if it meets it."""
     costs = grade["costs"]
     if (tiles := tuple(map(tiles_in, run.patterns))) != recipe.tiles:
         return f"its patterns have {list(tiles)} tiles"
@@ -52,7 +55,7 @@ def off_recipe(recipe: Recipe, run: Puzzle, solution: Solution, grade: Json) -> 
 
 
 def _bar_lengths(walls: Sequence[Wall]) -> list[int]:
-    """A legal bar is a path, so it has one wall fewer than grid points."""
+    """Return the number of walls in each bar. A legal bar is a path, so that is one less than its points."""
     bars: list[int] = []
     for wall in walls:
         joined = ends = _ENDS[wall]

@@ -1,4 +1,4 @@
-"""A run as a picture: the board, and its five patterns beneath."""
+"""Draws a run as a picture: the board, with its five patterns beneath."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Runs that are one run, moved or with its colours renamed."""
+"""Recognises runs that are the same apart from a rotation, a reflection or a renaming of the colours."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,7 +10,7 @@ from puzzlefarm.games.slidesmith.model import (
     BLANK,
     CELLS,
     COLOURS,
-    KEPT_PATTERNS,
+    PATTERN_CACHE_SIZE,
     SIDE,
     Puzzle,
     Solution,
@@ -21,13 +21,13 @@ from puzzlefarm.kit.walls import Wall
 
 
 class _Mover:
-    """One motion, worked out for every cell and wall."""
+    """Applies one motion to runs, using tables that are precomputed for every cell and wall."""
 
     def __init__(self, motion: Motion) -> None:
         self.motion = motion
         moved = {cell: motion.of_cell(cell, SIDE, SIDE) for cell in CELLS}
-        self.landings = [CELLS.index(moved[cell]) for cell in CELLS]
-        self._read = itemgetter(*map(self.landings.index, range(AREA)))
+        self.images = [CELLS.index(moved[cell]) for cell in CELLS]
+        self._read = itemgetter(*map(self.images.index, range(AREA)))
         self._wall_bits: dict[Wall, int] = {
             (a, b): wall_bits([(min(moved[a], moved[b]), max(moved[a], moved[b]))])
             for a, b in WALLS
@@ -35,7 +35,7 @@ class _Mover:
         }
 
     def moved(self, run: Puzzle) -> tuple[str, int, str]:
-        """The board, walls and patterns. Colours are named in the order that the moved board shows them."""
+        """Return the moved board, walls and patterns, with colours renamed in order of first appearance."""
         board = "".join(self._read("".join(run.board)))
         names = str.maketrans("".join(sorted(COLOURS, key=board.index)), COLOURS)
         patterns = " ".join([_moved_pattern(self.motion, pattern) for pattern in run.patterns])
@@ -43,20 +43,21 @@ class _Mover:
         return board.translate(names), walls, patterns.translate(names)
 
 
-@lru_cache(maxsize=KEPT_PATTERNS)
+@lru_cache(maxsize=PATTERN_CACHE_SIZE)
 def _moved_pattern(motion: Motion, pattern: Rows) -> str:
     return "/".join(motion.of_rows(pattern))
 
 
 _MOVERS = [_Mover(motion) for motion in SQUARE_MOTIONS]
 _GAP_FIRST = [
-    [mover for mover in _MOVERS if mover.landings[gap] == min(other.landings[gap] for other in _MOVERS)]
+    [mover for mover in _MOVERS if mover.images[gap] == min(other.images[gap] for other in _MOVERS)]
     for gap in range(AREA)
 ]
-"""For each place of the gap, the motions that bring it earliest. Seldom more than two do."""
+"""For each place of the gap, the motions that take it to the lowest place. There are seldom over two."""
 
 
 def twins(run: Puzzle) -> Iterator[Puzzle]:
+    """Yield the run under each of a square's eight motions, with its colours renamed."""
     for mover in _MOVERS:
         board, walls, patterns = mover.moved(run)
         rows = tuple(tuple(pattern.split("/")) for pattern in patterns.split())
@@ -64,6 +65,7 @@ def twins(run: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(run: Puzzle, solution: Solution) -> bytes:
+    """Return the least image of the run, among the motions that take the gap to the lowest place."""
     movers = _GAP_FIRST["".join(run.board).index(BLANK)]
     board, walls, patterns = min([mover.moved(run) for mover in movers])
     return f"{board} {walls:x} {patterns}".encode()

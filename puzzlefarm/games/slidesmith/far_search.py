@@ -1,8 +1,15 @@
-"""The shortest finish from a board however far it is, for a pattern of up to four tiles.
+"""Finds a shortest finish at any distance, by multi-source breadth-first search over abstracted states.
 
-Behind walls, a player who has strayed can be over twenty taps from a pattern: too many to try every line.
-But only the gap and the tiles that end up in the pattern matter, and they have at most 25⁵ states.
-A breadth-first search starts from every choice of such tiles at once, and meets each state once.
+Behind walls, a player who has strayed can be over twenty taps from a pattern, which is too deep for
+solver.py. But only the gap and the tiles that end up in the pattern matter. For a pattern of up to four
+tiles, they have at most 25⁵ states. The search starts from every choice of such tiles at once, and visits
+each state once.
+
+A state holds places of five bits each: the gap's, and a tile's for each cell of the pattern. An entry of the
+queue also holds the first tap that led to the state:
+
+    bits    29-25       24-20    19-15    14-10    9-5      4-0
+            first tap   tile 4   tile 3   tile 2   tile 1   gap
 """
 
 import numpy as np
@@ -26,18 +33,19 @@ from puzzlefarm.kit.masks import count_of, first_of, less_first
 
 MOST_TRACKED = 4
 
-# A state is a row of places, each in five bits: the gap's, then a tile's for each cell of the pattern.
 _FIELD = 5
 _PLACE = (1 << _FIELD) - 1
 _STATE_BITS = _FIELD * (1 + MOST_TRACKED)
 _STATE = (1 << _STATE_BITS) - 1
 
 Queue = NDArray[np.int32]
-"""States, each with the first tap that led to it in the bits above."""
 
 
 def far_finish(letters: Letters, bits: int) -> tuple[int, int]:
-    """For a board and a pattern that does not match on it: the cost and a first tap, or -1 if none can."""
+    """Return the cost and a first tap. The cost is -1 if the pattern cannot be made.
+
+    `letters` holds a board and a pattern that does not match on it yet, and `bits` holds the walls.
+    """
     queue = np.empty(AREA ** (1 + MOST_TRACKED), np.int32)
     return _search(letters, bits, queue, np.zeros(1 << _STATE_BITS - 3, np.uint8))
 
@@ -49,7 +57,7 @@ def _search(letters: Letters, bits: int, queue: Queue, seen: NDArray[np.uint8]) 
     tiles = count_of(filled(pattern.tiles))
     start, end, cost = 0, _list_choices(read_grid(letters, 0), pattern, queue), 0
     for index in range(end):
-        _see(seen, queue[index])
+        _visit(seen, queue[index])
     while start < end:
         level, start, cost = range(start, end), end, cost + 1
         for index in level:
@@ -58,7 +66,7 @@ def _search(letters: Letters, bits: int, queue: Queue, seen: NDArray[np.uint8]) 
             while taps:
                 tap, taps = first_of(taps), less_first(taps)
                 after = _after_tap(state, tiles, tap)
-                if _see(seen, after):
+                if _visit(seen, after):
                     opening = tap if cost == 1 else queue[index] >> _STATE_BITS
                     if _in_shape(after, pattern):
                         return cost, opening
@@ -68,8 +76,8 @@ def _search(letters: Letters, bits: int, queue: Queue, seen: NDArray[np.uint8]) 
 
 
 @kernel
-def _see(seen: NDArray[np.uint8], state: int) -> bool:
-    """Whether this is the first time."""
+def _visit(seen: NDArray[np.uint8], state: int) -> bool:
+    """Record a state in the bit set `seen`, and return whether it is new."""
     before, bit = seen[state >> 3], 1 << (state & 7)
     seen[state >> 3] = before | bit
     return not before & bit
@@ -77,9 +85,9 @@ def _see(seen: NDArray[np.uint8], state: int) -> bool:
 
 @kernel
 def _list_choices(board: Board, pattern: Pattern, queue: Queue) -> int:
-    """Queue each way to pick a tile of the right colour for every cell, and count them.
+    """Queue every way to pick a tile of the right colour for each cell, and return how many there are.
 
-    A tile picked twice stays in one place, so it never makes the shape.
+    Picking one tile for two cells is harmless: it cannot be in two places, so it never makes the shape.
     """
     queue[0], count, shift, cells = gap_of(board), 1, _FIELD, filled(pattern.tiles)
     while cells:
@@ -108,6 +116,7 @@ def _after_tap(state: int, tiles: int, tap: int) -> int:
 
 @kernel
 def _in_shape(state: int, pattern: Pattern) -> bool:
+    """Return whether the state's tiles form the pattern."""
     cells = filled(pattern.tiles)
     corner = (state >> _FIELD & _PLACE) - first_of(cells)
     while cells:

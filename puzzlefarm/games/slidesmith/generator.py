@@ -1,4 +1,8 @@
-"""One seed's tries: shuffle a board, draw its walls, and find five patterns with no wrong finish."""
+"""Generates runs by rejection sampling, building each one forwards, round by round.
+
+A try shuffles a board, draws its walls (bars.py), and then finds five patterns in turn (patterns.py). It is
+rejected if the walls do not fit, some round finds no fair pattern, or its steps run out.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,25 +13,18 @@ from numpy.typing import NDArray
 from puzzlefarm.game import Made
 from puzzlefarm.games.slidesmith import constants
 from puzzlefarm.games.slidesmith.bars import BAR_ATTEMPTS, draw_walls
-from puzzlefarm.games.slidesmith.boards import (
-    EVERY_CELL,
-    Board,
-    Letters,
-    filled,
-    with_tile,
-    write_grid,
-)
+from puzzlefarm.games.slidesmith.boards import EVERY_CELL, Board, Letters, filled, with_tile, write_grid
 from puzzlefarm.games.slidesmith.constants import MADE, NO_ROOM, SEED_STEPS, TRY_STEPS
 from puzzlefarm.games.slidesmith.grids import as_rows, walls_of
 from puzzlefarm.games.slidesmith.model import AREA, ROUNDS, TILES_A_COLOUR, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.slidesmith.patterns import Course, find_pattern
+from puzzlefarm.games.slidesmith.patterns import TryState, find_pattern
 from puzzlefarm.games.slidesmith.solver import (
     MOST_PLACES,
     Places,
     Search,
-    begin,
     blank_search,
     solution_of,
+    start_search,
     trace,
 )
 from puzzlefarm.games.slidesmith.walls import Walls, as_bits, blank_reach, fill_reach
@@ -43,10 +40,15 @@ _GRID_STARTS = range(0, (1 + ROUNDS) * AREA, AREA)
 
 Table = NDArray[np.int64]
 _TILES, _MIN_COST, _MAX_COST, _MIN_TOTAL, _MAX_TOTAL = range(5)
-"""The columns of a recipe's table of rounds. A total is of the costs so far, and leaves par within reach."""
+"""The columns of a recipe's table, which has one row for each round.
+
+The totals bound the sum of the costs up to that round, so that the recipe's par can still be reached.
+"""
 
 
 class _Wanted(NamedTuple):
+    """The recipe's fields that apply to the whole run, as integers that a kernel can take."""
+
     min_bars: int
     max_bars: int
     min_bar_length: int
@@ -56,9 +58,10 @@ class _Wanted(NamedTuple):
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
+    """Run one seed's tries, and return its rejections, with the run and solution if one was made."""
     tally, costs = blank_tally(constants.OUTCOME_NAMES), np.empty(ROUNDS, np.int64)
     letters, places = np.empty(_GRID_STARTS.stop, np.uint8), np.empty(MOST_PLACES, np.uint8)
-    walls = _run_tries(np.uint64(stream.key), *_setting(recipe), tally, letters, costs, places)
+    walls = _run_tries(np.uint64(stream.key), *_kernel_inputs(recipe), tally, letters, costs, places)
     rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if walls < 0:
         return Made(rejections)
@@ -69,7 +72,7 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
 
 
 @lru_cache(maxsize=64)
-def _setting(recipe: Recipe) -> tuple[_Wanted, Table]:
+def _kernel_inputs(recipe: Recipe) -> tuple[_Wanted, Table]:
     rounds = [
         (
             recipe.tiles[round_],
@@ -93,19 +96,25 @@ def _run_tries(
     costs: NDArray[np.int64],
     places: Places,
 ) -> int:
-    """The walls of the run that it wrote out, or -1 if no try made one. Counts rejections in `tally`."""
+    """Run tries until one makes a run, and count the rejected ones in `tally`.
+
+    Writes the board and patterns to `letters`, the rounds' costs to `costs` and a solution to `places`.
+    Returns the walls' bits, or -1 if every try failed.
+    """
     walled, open_, seed_budget = blank_reach(), blank_reach(), budget_of(SEED_STEPS)
     fill_reach(open_, Walls(0, 0))
     for number in range(wanted.max_tries):
         draws, search = draws_for_try(key, number), blank_search(budget_of(TRY_STEPS))
-        begin(search, _shuffled(draws))
+        start_search(search, _shuffled(draws))
         bars = _between(draws, wanted.min_bars, wanted.max_bars)
         fitted, walls = draw_walls(draws, bars, wanted.min_bar_length, wanted.max_bar_length)
         spend(search.budget, _STEPS_A_BAR * bars)
         outcome = NO_ROOM
         if fitted:
             fill_reach(walled, walls)
-            outcome = _play_rounds(search, Course(walled, open_, draws, wanted.fair), rounds, letters, costs)
+            outcome = _play_rounds(
+                search, TryState(walled, open_, draws, wanted.fair), rounds, letters, costs
+            )
         if outcome == MADE:
             write_grid(letters, 0, search.boards[0])
             trace(search, costs, places)
@@ -132,14 +141,15 @@ def _shuffled(draws: Draws) -> Board:
 
 @kernel
 def _play_rounds(
-    search: Search, course: Course, rounds: Table, letters: Letters, costs: NDArray[np.int64]
+    search: Search, state: TryState, rounds: Table, letters: Letters, costs: NDArray[np.int64]
 ) -> int:
+    """Choose a cost and find a pattern for each round in turn, and return the try's outcome."""
     total = 0
     for round_ in range(ROUNDS):
         least = max(rounds[round_, _MIN_COST], rounds[round_, _MIN_TOTAL] - total)
         most = min(rounds[round_, _MAX_COST], rounds[round_, _MAX_TOTAL] - total)
-        cost = _between(course.draws, least, most)
-        outcome, pattern = find_pattern(search, course, round_, rounds[round_, _TILES], cost)
+        cost = _between(state.draws, least, most)
+        outcome, pattern = find_pattern(search, state, round_, rounds[round_, _TILES], cost)
         if outcome != MADE:
             return outcome
         write_grid(letters, 1 + round_, pattern.tiles)

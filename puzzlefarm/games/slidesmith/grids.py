@@ -1,10 +1,17 @@
-"""Boards and patterns as grids: 25 letters in reading order, with a pattern in the top left corner."""
+"""Boards, patterns and walls in the flat forms that kernels and the referee take.
+
+A grid is a string of 25 letters in reading order. A pattern's grid has the pattern in its top left corner. A
+set of walls is one integer:
+
+    bits 0 to 24     a wall on the east side of that cell
+    bits 25 to 49    a wall on the south side of cell (bit - 25)
+"""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import itemgetter
 
-from puzzlefarm.games.slidesmith.model import AREA, AS_SHAPE, BLANK, CELLS, KEPT_PATTERNS, SIDE
+from puzzlefarm.games.slidesmith.model import AREA, AS_SHAPE, BLANK, CELLS, PATTERN_CACHE_SIZE, SIDE
 from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.walls import Wall
 
@@ -16,7 +23,7 @@ WALLS: tuple[Wall, ...] = tuple(
     for cell in CELLS
     for other in [(cell[0] + down, cell[1] + right)]
 )
-"""By their bits in `wall_bits`: the east side of each cell, then the south side. Some are the rim."""
+"""The wall for each bit. Some entries lie on the rim, and are never used."""
 _WALL_BIT = {wall: 1 << bit for bit, wall in enumerate(WALLS)}
 
 
@@ -36,19 +43,20 @@ def walls_of(bits: int) -> tuple[Wall, ...]:
 as_rows: Callable[[str], Rows] = itemgetter(*(slice(start, start + SIDE) for start in range(0, AREA, SIDE)))
 
 
-@lru_cache(maxsize=KEPT_PATTERNS)
+@lru_cache(maxsize=PATTERN_CACHE_SIZE)
 def grid_of(pattern: Rows) -> str:
     return "".join([row.ljust(SIDE, BLANK) for row in pattern]).ljust(AREA, BLANK)
 
 
 def shows(board: str, pattern: Rows) -> bool:
-    """Whether the pattern matches anywhere on the board."""
-    letters, readers = _sought(pattern)
+    """Return whether the pattern matches anywhere on the board."""
+    letters, readers = _letters_and_readers(pattern)
     return letters in [read(board) for read in readers]
 
 
-@lru_cache(maxsize=KEPT_PATTERNS)
-def _sought(pattern: Rows) -> tuple[object, list[_Reader]]:
+@lru_cache(maxsize=PATTERN_CACHE_SIZE)
+def _letters_and_readers(pattern: Rows) -> tuple[object, list[_Reader]]:
+    """Return the pattern's letters, and a reader for each place where the pattern could lie."""
     grid = grid_of(pattern)
     readers = _readers(grid.translate(AS_SHAPE), len(pattern), len(pattern[0]))
     return readers[0](grid), readers
@@ -56,7 +64,7 @@ def _sought(pattern: Rows) -> tuple[object, list[_Reader]]:
 
 @lru_cache(maxsize=1024)
 def _readers(shape: str, height: int, width: int) -> list[_Reader]:
-    """For each way to lay the shape on the board, what reads the letters under it."""
+    """Return, for each placement of the shape on the board, a function that reads the letters under it."""
     places = [place for place, letter in enumerate(shape) if letter != BLANK]
     return [
         itemgetter(*(place + row * SIDE + column for place in places))

@@ -1,4 +1,7 @@
-"""Hints and marks. Both are judged from the player's own board, which need not be on any frontier."""
+"""Hints, and the marks that score each round played.
+
+Both start from the player's own board, which need not be on any frontier.
+"""
 
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import Hint
@@ -8,7 +11,7 @@ from puzzlefarm.games.slidesmith.far_search import MOST_TRACKED, far_finish
 from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
 from puzzlefarm.games.slidesmith.model import CELLS, Position, Puzzle, tiles_in
 from puzzlefarm.games.slidesmith.referee import Played, replay
-from puzzlefarm.games.slidesmith.solver import begin, blank_search, cost_from
+from puzzlefarm.games.slidesmith.solver import blank_search, cost_from, start_search
 from puzzlefarm.games.slidesmith.walls import blank_reach, fill_reach, from_bits
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.hints import solved
@@ -17,6 +20,7 @@ from puzzlefarm.models import Json
 
 
 def hint(run: Puzzle, position: Position) -> Hint:
+    """Return a tap that starts a shortest finish of the player's current round."""
     *_, last = replay(run, position.taps)
     if last.finished:
         return solved("All five patterns are made.")
@@ -29,12 +33,16 @@ def hint(run: Puzzle, position: Position) -> Hint:
 
 
 def marks(run: Puzzle, position: Position) -> list[Json]:
+    """Return, for each round played, the moves taken and the fewest that were possible."""
     rounds = list(replay(run, position.taps))[: len(position.taps)]
     return [_mark(run, played) for played in rounds if played.moves or played.finished]
 
 
 def warm_up(run: Puzzle) -> None:
-    """A first hint never needs the far search."""
+    """Compile the kernels that hints use.
+
+    The far search is called directly, as a first hint never needs it.
+    """
     hint(run, Position())
     if tiles_in(run.patterns[0]) <= MOST_TRACKED:
         far_finish(as_letters("".join(run.board) + grid_of(run.patterns[0])), wall_bits(run.walls))
@@ -52,7 +60,7 @@ def _mark(run: Puzzle, played: Played) -> Json:
 
 
 def _shortest(run: Puzzle, number: int, board: str) -> tuple[int | None, int]:
-    """The cost if a finish was found, and the place of a tap that starts it."""
+    """Return a round's cost from `board`, or None if no finish was found, and the place of a first tap."""
     pattern = run.patterns[number - 1]
     letters, bits = as_letters(board + grid_of(pattern)), wall_bits(run.walls)
     trackable = tiles_in(pattern) <= MOST_TRACKED
@@ -64,9 +72,10 @@ def _shortest(run: Puzzle, number: int, board: str) -> tuple[int | None, int]:
 
 @entry_kernel
 def _near_finish(letters: Letters, bits: int, steps: int) -> tuple[int, int]:
+    """Return the cost and a first tap by iterative deepening. The cost is -1 if no finish was found."""
     reach, search = blank_reach(), blank_search(budget_of(steps))
     fill_reach(reach, from_bits(bits))
-    begin(search, read_grid(letters, 0))
+    start_search(search, read_grid(letters, 0))
     search.gaps[1] = 0
     cost = cost_from(search, 0, read_pattern(letters, 1), reach, DEEPEST)
     return (cost if cost <= DEEPEST else -1), search.gaps[1]

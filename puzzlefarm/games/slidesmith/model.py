@@ -17,10 +17,10 @@ CELLS = all_cells(SIDE, SIDE)
 """A cell's place is its index here."""
 COLOURS, TILES_A_COLOUR = "ABCDEF", 4
 BLANK = "."
-"""The gap in a board, and no cell in a pattern."""
+"""The gap in a board. In a pattern, a cell that is not part of it."""
 MOST_WALLS = 2 * SIDE * (SIDE - 1)
 MOST_TAPS = 10_000
-KEPT_PATTERNS = 1 << 15
+PATTERN_CACHE_SIZE = 1 << 15
 """A cache of this size has room for every pattern of three or four tiles."""
 
 
@@ -29,10 +29,10 @@ _ON_A_BOARD = f"a colour from A to F or {BLANK!r} (the gap)"
 _IN_A_PATTERN = f"a colour from A to F or {BLANK!r} (no cell)"
 _FULL_SET = sorted(BLANK + COLOURS * TILES_A_COLOUR)
 AS_SHAPE = str.maketrans(COLOURS, "#" * len(COLOURS))
-"""For `str.translate`: makes every colour alike."""
+"""A table for `str.translate` that replaces every colour with the same character."""
 
 
-def _whole_board(rows: Rows) -> Rows:
+def _check_board(rows: Rows) -> Rows:
     check_rows(rows, _ALPHABET, _ON_A_BOARD, _BOARD_SIDES, "board", "cell")
     text = "".join(rows)
     if sorted(text) != _FULL_SET:
@@ -41,9 +41,9 @@ def _whole_board(rows: Rows) -> Rows:
     return rows
 
 
-@lru_cache(maxsize=KEPT_PATTERNS)
+@lru_cache(maxsize=PATTERN_CACHE_SIZE)
 def trimmed_pattern(rows: Rows) -> Rows:
-    """Without blank rows or columns round it, so that one pattern has one spelling."""
+    """Validate a pattern and strip its blank outer rows and columns, so that it has only one spelling."""
     check_rows(rows, _ALPHABET, _IN_A_PATTERN, _PATTERN_SIDES, "pattern", "cell")
     down, across = _extent(tuple([row.translate(AS_SHAPE) for row in rows]))
     return tuple([row[across] for row in rows[down]])
@@ -51,6 +51,7 @@ def trimmed_pattern(rows: Rows) -> Rows:
 
 @lru_cache(maxsize=1024)
 def _extent(shape: Rows) -> tuple[slice, slice]:
+    """Return the rows and columns that a shape covers. Raises if it is empty or not connected."""
     cells = [(row, column) for row, line in enumerate(shape) for column, c in enumerate(line) if c != BLANK]
     if not cells:
         raise ValueError("a pattern needs at least one coloured cell")
@@ -81,7 +82,7 @@ Taps = Annotated[
 
 
 class Puzzle(Model):
-    board: Annotated[Rows, AfterValidator(_whole_board)]
+    board: Annotated[Rows, AfterValidator(_check_board)]
     walls: Annotated[tuple[Wall, ...], Field(max_length=MOST_WALLS), AfterValidator(_in_order)]
     patterns: Annotated[
         tuple[Annotated[Rows, AfterValidator(trimmed_pattern)], ...], AfterValidator(_five_patterns)
@@ -120,5 +121,8 @@ class Recipe(Model):
     min_bar_length: BarLength = 1
     max_bar_length: BarLength = 2
     fair: bool = True
-    """Without it, par follows the luckiest finishes. Only for experiments: `check` still asks for it."""
+    """If false, par follows the luckiest finishes.
+
+    This is for experiments: `check` still requires fairness.
+    """
     max_tries: Annotated[int, Field(ge=1, le=1_000_000)] = 10_000

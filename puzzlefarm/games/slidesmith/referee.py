@@ -1,4 +1,4 @@
-"""The rules in plain Python, applied to someone's taps, and so also to the solutions that kernels find."""
+"""Replays taps by the rules, in plain Python. It checks players' moves and the kernels' solutions alike."""
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
@@ -11,7 +11,7 @@ from puzzlefarm.kit.cells import Cell
 
 
 class Played(NamedTuple):
-    """One round as far as it has been played."""
+    """One round, as far as it has been played. `before` and `after` are boards, as grids."""
 
     number: int
     before: str
@@ -21,7 +21,7 @@ class Played(NamedTuple):
 
 
 def _slide(gap: int, tap: int) -> tuple[int, Callable[[str], Sequence[str]]]:
-    """The walls that would stop a tap, and what reads the board as the tap leaves it."""
+    """Return the bits of the walls that would block a tap, and a function that gives the letters after it."""
     step = 1 if gap // SIDE == tap // SIDE else SIDE
     line = range(gap, tap, step if tap > gap else -step)
     sources = list(range(AREA))
@@ -40,10 +40,11 @@ _SLIDES = [
     }
     for gap in range(AREA)
 ]
+"""For each place of the gap, the `_slide` of every other cell in its row or column."""
 
 
 def replay(run: Puzzle, taps: Taps) -> Iterator[Played]:
-    """The rounds up to the first that is unfinished. Raises `BadInput` where the taps break the rules."""
+    """Yield each round up to and including the first unfinished one. Raises `BadInput` for illegal taps."""
     board, walls = "".join(run.board), wall_bits(run.walls)
     for number, pattern in enumerate(run.patterns, 1):
         cells = taps[number - 1] if number <= len(taps) else ()
@@ -76,7 +77,10 @@ def _why_not(cell: Cell, gap: Cell, in_line: bool) -> str:
 
 
 def flaws_of(run: Puzzle, claimed: Solution, par: int | None) -> Iterator[str]:
-    """Fewer taps than par are no flaw: a spare move in one round can save two in another."""
+    """Yield what is wrong with a claimed solution.
+
+    Taking fewer taps than par is allowed, because an extra move in one round can save two in another.
+    """
     try:
         *_, last = replay(run, claimed.taps)
     except BadInput as error:

@@ -1,7 +1,16 @@
-"""Shortest finishes, and the frontiers that they leave.
+"""Finds shortest finishes by iterative-deepening depth-first search, pruned by a lower bound.
 
-Two taps along one line do what one tap or none would, so a shortest finish turns at every tap.
-A tile that has just moved is then in neither of the next two lines: it moves at most once in three taps.
+A *finish* is a sequence of taps that makes a round's pattern, and the round's *cost* is the length of the
+shortest. A *frontier* holds every board that shortest finishes can leave at the start of a round. The
+frontiers of a run share one array:
+
+    boards    a | b c d | e f | ...      Round 0 is played from a, and round 1 from b, c and d.
+    starts    0   1       4     6
+    parents   -   0 0 0   1 3            e was reached from b, and f from d.
+
+Two taps along one line do no more than one tap would, so a shortest finish turns at every tap. A tile that
+has just moved is then in neither of the next two lines, so it moves at most once in three taps. That gives
+the lower bound.
 """
 
 from typing import NamedTuple
@@ -34,21 +43,24 @@ Places = NDArray[np.uint8]
 MOST_PLACES = ROUNDS * DEEPEST
 _LEVELS = DEEPEST + 1
 _ROUTE_SLOTS = MOST_BOARDS * DEEPEST
-_MARKS = ROUNDS + 2
+_START_SLOTS = ROUNDS + 2
 
 
 class Search(NamedTuple):
-    """The frontiers of one run, each after the one before, and the line of taps being tried."""
+    """The frontiers of one run, and the stack of the depth-first search (`line`, `gaps` and `untried`)."""
 
     boards: Slots[Board]
     starts: Slots[int]
-    """Round n, from 0, is played from the boards `starts[n]` up to `starts[n + 1]`."""
+    """Round n, counted from 0, is played from `boards[starts[n] : starts[n + 1]]`."""
     parents: Slots[int]
     routes: Slots[np.uint8]
     """For each board, `DEEPEST` slots that hold the taps from its parent."""
     line: Slots[Board]
     gaps: Slots[int]
-    """Along the line. A tap leaves the gap where it fell, so from 1 on these are the taps."""
+    """The gap's place at each depth.
+
+    A tap leaves the gap where it fell, so from index 1 these are the taps.
+    """
     untried: Slots[Mask]
     budget: Budget
 
@@ -57,7 +69,7 @@ class Search(NamedTuple):
 def blank_search(budget: Budget) -> Search:
     return Search(
         slots(MOST_BOARDS, Board(0, 0, 0)),
-        slots(_MARKS, 0),
+        slots(_START_SLOTS, 0),
         slots(MOST_BOARDS, 0),
         slots(_ROUTE_SLOTS, np.uint8(0)),
         slots(_LEVELS, Board(0, 0, 0)),
@@ -68,25 +80,27 @@ def blank_search(budget: Budget) -> Search:
 
 
 @kernel
-def begin(search: Search, board: Board) -> None:
+def start_search(search: Search, board: Board) -> None:
+    """Make `board` the only board of the first frontier."""
     search.boards[0] = board
     search.starts[0], search.starts[1] = 0, 1
 
 
 @kernel
-def forget_finishes(search: Search, round_: int) -> None:
+def clear_finishes(search: Search, round_: int) -> None:
     """Empty the frontier that this round leaves."""
     search.starts[round_ + 2] = search.starts[round_ + 1]
 
 
 @kernel
 def give_up(search: Search) -> None:
+    """Spend the rest of the budget, so that callers stop as they do at the step limit."""
     spend(search.budget, max(0, steps_left(search.budget) + 1))
 
 
 @kernel
 def cost_from(search: Search, source: int, pattern: Pattern, reach: Reach, most: int) -> int:
-    """The fewest taps from a frontier's board, or one more than `most` if that is too few."""
+    """Return the fewest taps that finish from the board at index `source`, or `most + 1` if none is found."""
     for cost in range(most + 1):
         if _finishes(search, source, pattern, reach, cost, -1):
             return cost
@@ -97,23 +111,27 @@ def cost_from(search: Search, source: int, pattern: Pattern, reach: Reach, most:
 def keep_finishes(
     search: Search, round_: int, source: int, pattern: Pattern, reach: Reach, cost: int
 ) -> bool:
-    """Add what each finish of that cost leaves to the next frontier, and say if there was any.
+    """Add the board left by each finish of `cost` taps to the next frontier. Return whether there was any.
 
-    No finish may be shorter.
+    The caller must know that no finish is shorter.
     """
     return _finishes(search, source, pattern, reach, cost, round_)
 
 
 @kernel
 def _finishes(search: Search, source: int, pattern: Pattern, reach: Reach, cost: int, round_: int) -> bool:
-    """With no round to keep them for, it stops at the first finish, whose taps stay in `gaps`."""
+    """Search for finishes of exactly `cost` taps, and return whether there is any.
+
+    If `round_` is -1, it stops at the first finish and leaves its taps in `gaps`. Otherwise it adds every
+    finish to the frontier that the round leaves.
+    """
     line, gaps, untried = search.line, search.gaps, search.untried
     board = search.boards[source]
     spend(search.budget, 1)
     if cost == 0:
         found = matches(board, pattern)
         if found and round_ >= 0:
-            _keep(search, round_, source, board, cost)
+            _add_to_frontier(search, round_, source, board, cost)
         return found
     gap = gap_of(board)
     line[0], gaps[0], untried[0] = board, gap, reach[gap] ^ 1 << gap
@@ -131,23 +149,27 @@ def _finishes(search: Search, source: int, pattern: Pattern, reach: Reach, cost:
                 if round_ < 0:
                     return True
                 found = True
-                _keep(search, round_, source, board, cost)
-        elif _within_reach(board, pattern, turns, left):
+                _add_to_frontier(search, round_, source, board, cost)
+        elif _may_finish(board, pattern, turns, left):
             depth += 1
             line[depth], untried[depth] = board, turns
     return found
 
 
 @kernel
-def _within_reach(board: Board, pattern: Pattern, turns: Mask, taps: int) -> bool:
-    """False only if that many taps are too few. The last tap moves no tile outside `turns`."""
+def _may_finish(board: Board, pattern: Pattern, turns: Mask, taps: int) -> bool:
+    """Return False only if `taps` taps cannot make the pattern. A last tap moves only tiles in `turns`."""
     steps = (taps + 2) // 3
-    # Three steps take some tile of each colour almost anywhere, so the test would seldom pay.
+    # In three steps some tile of each colour can reach almost any cell, so the test would seldom prune.
     return steps > 2 or nearly_matches(board, pattern, turns if taps == 1 else EVERY_CELL, steps)
 
 
 @kernel
-def _keep(search: Search, round_: int, source: int, board: Board, cost: int) -> None:
+def _add_to_frontier(search: Search, round_: int, source: int, board: Board, cost: int) -> None:
+    """Add a board and its taps to the next frontier, unless it is there already.
+
+    Gives up if there is no room.
+    """
     start, end = search.starts[round_ + 1], search.starts[round_ + 2]
     spend(search.budget, (end - start) // 8)
     for index in range(start, end):
@@ -176,6 +198,7 @@ def trace(search: Search, costs: NDArray[np.int64], places: Places) -> None:
 
 
 def solution_of(costs: list[int], places: Places) -> Solution:
+    """Split the taps in `places` into rounds, and return them as a solution."""
     cells, taps, start = tuple([CELLS[place] for place in places[: sum(costs)].tolist()]), [], 0
     for cost in costs:
         taps.append(cells[start : start + cost])

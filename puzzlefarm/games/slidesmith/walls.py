@@ -1,4 +1,4 @@
-"""Walls in kernels: their rules, and what they let slide."""
+"""Walls as bitboards, for kernels: which layouts are legal, and which taps they allow."""
 
 from typing import NamedTuple
 
@@ -20,11 +20,11 @@ LEGAL, _BRANCH, _DEAD_END, _CLOSED_ROOM, _ONE_DOOR, _OFF_THE_RIM = range(len(FAU
 
 
 Reach = Slots[Mask]
-"""For each place of the gap, that cell and those that may be tapped."""
+"""For each place of the gap, a mask of that cell and the cells that may be tapped."""
 
 
 class Walls(NamedTuple):
-    """The cells that have a wall on that side."""
+    """The cells that have a wall on their east side, and those that have one on their south side."""
 
     east: Mask
     south: Mask
@@ -42,6 +42,7 @@ def as_bits(walls: Walls) -> int:
 
 @kernel
 def _along_rows(cells: Mask, walls: Walls) -> Mask:
+    """Return the cells, and their left and right neighbours that no wall cuts off."""
     doors = EVERY_CELL & ~(walls.east | RIGHT_COLUMN)
     return cells | (cells & doors) << 1 | cells >> 1 & doors
 
@@ -68,6 +69,7 @@ def fill_reach(reach: Reach, walls: Walls) -> None:
 
 @kernel
 def _connected(cells: Mask, walls: Walls) -> bool:
+    """Return whether the cells form one region that the walls do not divide, by flood fill."""
     reached, before = cells & -cells, 0
     while reached != before:
         before = reached
@@ -77,6 +79,7 @@ def _connected(cells: Mask, walls: Walls) -> bool:
 
 @kernel
 def wall_fault(walls: Walls) -> int:
+    """Return the first rule that the walls break, as an index into `FAULTS`, or LEGAL."""
     east, south = walls
     # The four walls that can meet at a cell's bottom right corner.
     if in_three(east, east >> SIDE, south, south >> 1):

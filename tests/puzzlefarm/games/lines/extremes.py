@@ -1,4 +1,4 @@
-"""Work at the edges of what the kernels accept, for a process that checks every index."""
+"""Inputs at the limits of what the kernels accept. The golden tests run them with bounds checks on."""
 
 from tests.puzzlefarm.games.lines.puzzles import RECIPES, check, hints_to_the_end, made
 

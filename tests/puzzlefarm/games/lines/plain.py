@@ -1,4 +1,4 @@
-"""The rules of Lines, slowly, on a puzzle as a record writes it."""
+"""A slow reference implementation of the rules of Lines. It takes a puzzle as a record's JSON."""
 
 from itertools import pairwise
 
@@ -26,7 +26,7 @@ def can_leave(puzzle, index, there):
 
 
 def waves(puzzle):
-    """Their sizes, or None if the shape cannot be cleared."""
+    """Return the sizes of the waves, or None if the shape cannot be cleared."""
     there, sizes = set(range(len(puzzle["lines"]))), []
     while there:
         free = {index for index in there if can_leave(puzzle, index, there)}

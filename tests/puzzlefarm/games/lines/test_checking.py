@@ -28,7 +28,7 @@ def test_any_order_that_works_is_kept_as_the_solution():
         ([1, 0, -1], "from 0 to 2"),
     ],
 )
-def test_a_wrong_order_is_told_why(order, cause):
+def test_a_wrong_order_is_explained(order, cause):
     finding = check(ACROSS_A_HOLE, order)
     assert (finding.problems, finding.solution.order) == (("wrong-solution",), (1, 0, 2))
     assert cause in finding.message

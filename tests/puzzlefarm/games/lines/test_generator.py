@@ -70,7 +70,7 @@ def test_an_impossible_recipe_is_refused_at_once(changes, cause):
         ({"min_bent": 100}, "lines bend"),
     ],
 )
-def test_every_twin_is_told_how_it_falls_outside_a_recipe(changes, cause):
+def test_off_recipe_names_the_missed_bound_for_every_twin(changes, cause):
     for twin in game.twins(made("medium").puzzle):
         assert cause in str(game.off_recipe(recipe("medium", **changes), twin, check(twin)))
 

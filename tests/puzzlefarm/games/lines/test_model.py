@@ -23,7 +23,7 @@ TOP = [[0, 0], [0, 1]]
         ("." * 51, [TOP], "1 to 50 squares"),
     ],
 )
-def test_a_malformed_puzzle_is_told_why(shape, lines, cause):
+def test_a_malformed_puzzle_is_refused_with_the_cause(shape, lines, cause):
     with pytest.raises(BadInput, match=re.escape(cause)):
         puzzle(shape, *lines)
 

@@ -56,7 +56,7 @@ def layouts_if_rings_may_hold_several(pond):
 
 
 def follow_plain_rules(all_rings, count, still_open, fish, *, last_fish=True):
-    """The open tiles and the fish once no rule applies, one rule at a time. None if the position breaks."""
+    """Apply one rule at a time. Return the open tiles and the fish, or None at a contradiction."""
     while True:
         waiting = [ring for ring in all_rings if not ring & fish]
         left = count - len(fish)
@@ -81,7 +81,7 @@ def follow_plain_rules(all_rings, count, still_open, fish, *, last_fish=True):
 
 
 def grade(pond):
-    """The grade of a pond with one layout, or None if the reader is stuck."""
+    """Return the grade of a pond with one layout, or None if the reader is stuck."""
     all_rings, count = rings(pond), pond["fish"]
     still_open, fish = follow_plain_rules(all_rings, count, open_tiles(pond), set())
     hidden, rounds = count - len(fish), 0
@@ -129,7 +129,7 @@ def problems(pond, rules):
 
 
 def images(pond, fish):
-    """The size, the fish and the ripples under each of the four motions, starting with none."""
+    """Give the size, the fish and the ripples under each of the four motions, the identity first."""
     size = len(pond["water"]), len(pond["water"][0])
     rows, columns = list(range(size[0])), list(range(size[1]))
     return [

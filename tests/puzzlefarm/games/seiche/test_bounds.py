@@ -57,7 +57,7 @@ def test_a_recipe_that_some_pond_meets_is_never_called_impossible(fish):
         ({"teaches": "last-fish"}, "does not teach"),
     ],
 )
-def test_a_pond_outside_a_recipe_is_told_how(changes, words):
+def test_off_recipe_names_the_bound_that_a_pond_misses(changes, words):
     [one] = made(min_what_ifs=1)
     assert words in game.off_recipe(recipe(**changes), one.puzzle, game.check(one.puzzle, RULES, None, 2))
 

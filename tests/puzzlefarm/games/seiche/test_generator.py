@@ -102,7 +102,7 @@ def test_a_seed_that_makes_nothing_counts_each_of_its_tries():
     assert (one.puzzle, one.solution, sum(one.rejections.values())) == (None, None, 50)
 
 
-def test_fish_that_jam_are_a_rejected_try():
+def test_a_try_is_rejected_when_the_fish_run_out_of_room():
     [one] = made(rules=Rules(max_rings=16), fish=16, max_tries=20)
     assert one.rejections == {"no-room": 20}
 

@@ -18,7 +18,7 @@ LARGEST = Puzzle(water=("." * 11,) * 11, fish=1, ripples=())
 
 @cache
 def crowd():
-    """Small boards, so that many ponds are alike, with mixed sizes, shapes and counts of fish."""
+    """Make ponds of mixed sizes, shapes and fish counts, on boards so small that many are alike."""
     ponds = [one for fish in range(1, 7) for one in made(seeds=35, width=6, height=5, fish=fish)]
     ponds += made(seeds=30, width=5, height=6, fish=4) + made(
         seeds=30, width=6, height=5, fish=4, shape="bay"

@@ -1,4 +1,7 @@
-"""A plain, slow Slidesmith, written from the rules. It shares nothing with the game, and reads only JSON."""
+"""A slow reference Slidesmith, written from the rules.
+
+It shares no code with the game, and reads only JSON.
+"""
 
 import re
 from collections import Counter
@@ -24,7 +27,7 @@ def doors(cell, walls):
 
 @cache
 def _lines_from(gap, walls):
-    """Each way, the cells from the gap up to a wall or the rim."""
+    """Give, for each direction, the cells from the gap up to a wall or the rim."""
     lines = []
     for down, right in WAYS:
         line = [gap]
@@ -35,7 +38,7 @@ def _lines_from(gap, walls):
 
 
 def moves(board, walls):
-    """Each legal tap, with the board that it leaves. A board is its rows, joined."""
+    """Give each legal tap, with the board that it leaves. A board is its rows, joined."""
     result = {}
     for line in _lines_from(CELLS[board.index(".")], frozenset(walls)):
         tiles = list(board)
@@ -47,7 +50,7 @@ def moves(board, walls):
 
 @cache
 def _anywhere(pattern):
-    """In a regular expression, as in a pattern, a dot stands for anything."""
+    """Match by regular expression, in which a dot matches anything, as it does in a pattern."""
     placings = (
         "." * (top * 5 + left) + ("." * (5 - len(pattern[0]))).join(pattern)
         for top in range(6 - len(pattern))
@@ -61,7 +64,7 @@ def matches(board, pattern):
 
 
 def finishes(board, pattern, walls, most=5):
-    """The cost, and the boards that shortest finishes leave."""
+    """Return the cost, and the boards that shortest finishes leave."""
     level, seen = {board}, {board}
     for cost in range(most + 1):
         if made := {one for one in level if matches(one, pattern)}:
@@ -73,7 +76,7 @@ def finishes(board, pattern, walls, most=5):
 
 
 def frontiers(run):
-    """The start, and what each round leaves."""
+    """Give the starting frontier, and then the one that each round leaves."""
     result = [{"".join(run["board"])}]
     for pattern in run["patterns"]:
         result.append({end for board in result[-1] for end in finishes(board, pattern, walls_of(run))[1]})
@@ -86,7 +89,7 @@ def _ends(wall):
 
 
 def bars(walls):
-    """Each as the list of its walls."""
+    """Return each bar as the list of its walls."""
     result = []
     for wall in walls:
         touched = [bar for bar in result if any(_ends(wall) & _ends(other) for other in bar)]
@@ -130,7 +133,7 @@ def solves(run, taps):
 
 
 def judge(run, taps=None):
-    """The problems, and the costs if no finish is wrong."""
+    """Return the problems, and the costs if no finish is wrong."""
     walls, patterns = walls_of(run), run["patterns"]
     problems = set() if legal_walls(walls) else {"illegal-walls"}
     if any(patterns.count(pattern) > 1 for pattern in patterns):

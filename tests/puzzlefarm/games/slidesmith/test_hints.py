@@ -13,7 +13,7 @@ from tests.puzzlefarm.games.slidesmith.puzzles import RECIPES, TAPS, TYPED, made
 
 
 def follow_hints(puzzle, taps):
-    """Adds to `taps` until the run is solved, and gives the hints."""
+    """Follow hints, adding them to `taps`, until the run is solved. Return the hints."""
     hints = []
     while (hint := game.hint(puzzle, position(taps))).rule != "solved":
         taps[hint.details["round"] - 1].append(hint.cells[0])
@@ -39,7 +39,7 @@ def test_hints_play_a_run_at_par_with_every_mark_green(name):
         assert [mark["green"] for mark in game.marks(puzzle, position(taps))] == [True] * 5
 
 
-def test_hints_lead_a_lost_player_home_one_move_nearer_each_time():
+def test_each_hint_brings_a_player_who_strayed_one_move_nearer():
     farthest = 0
     for seed in range(3):
         puzzle = made("hard", seed).puzzle
@@ -54,7 +54,7 @@ def test_hints_lead_a_lost_player_home_one_move_nearer_each_time():
 
 
 @pytest.mark.parametrize("name", RECIPES)
-def test_tracking_the_tiles_finds_what_trying_every_line_does(name):
+def test_the_far_search_agrees_with_exhaustive_search(name):
     compared = 0
     for seed in range(25):
         puzzle = made(name, seed).puzzle
