@@ -7,16 +7,20 @@ from collections import Counter
 from sqlmodel import Session, select
 
 from puzzlefarm.engine.outcomes import CRASHED
+from puzzlefarm.engine.recheck import crashed
 from puzzlefarm_jobs.generation.audits import conclude_audit
 from puzzlefarm_jobs.generation.lifecycle import lock_job, stop_job
 from puzzlefarm_jobs.generation.stop_rules import Ending
+from puzzlefarm_jobs.reclaim import TAKEN_BACK
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.ranges import TAKEN_BACK, Lease, held_range
+from puzzlefarm_storage.queries.puzzles import page_of, puzzles
+from puzzlefarm_storage.queries.ranges import Lease, held_range
 from puzzlefarm_storage.queries.reverifications import (
     KINDS,
-    conclude_crashed_check,
+    STORED_COLUMNS,
     end_reverification,
     lock_reverification,
+    record_checks,
 )
 from puzzlefarm_storage.queries.staging import Staged
 from puzzlefarm_storage.tables import (
@@ -45,9 +49,9 @@ def release_crashed_range(bank: Bank, lease: Lease, culprit: int | None, raised:
         if row is None or owner is None:
             return False
         if row.kind == RangeKind.SETTLE and culprit:
-            # It cannot be split, so it carries the numbers of the slots that it has died on.
+            # A finalize range cannot be split, so it records the slots on which it has crashed.
             log.warning("The check of slot %d did not finish, and is tried again.", culprit)
-            row.sqlmodel_update(TAKEN_BACK | {"staged": json.dumps([*_deaths(row), culprit]).encode()})
+            row.sqlmodel_update(TAKEN_BACK | {"staged": json.dumps([*_crashed_slots(row), culprit]).encode()})
             return False
         alone = row.first == row.last or row.kind == RangeKind.AUDIT
         row.strikes += raised if culprit is None else alone
@@ -70,11 +74,11 @@ def crashing_slots(bank: Bank, lease: Lease) -> set[int]:
     """The numbers of the levels and dates whose check has ended this settling too often."""
     with bank.writing() as session:
         row = held_range(session, lease)
-        deaths = Counter(_deaths(row) if row else ())
-    return {number for number, count in deaths.items() if count >= STRIKES_TO_CRASH}
+        crashes = Counter(_crashed_slots(row) if row else ())
+    return {number for number, count in crashes.items() if count >= STRIKES_TO_CRASH}
 
 
-def _deaths(row: Range) -> list[int]:
+def _crashed_slots(row: Range) -> list[int]:
     numbers: list[int] = json.loads(row.staged or b"[]")
     return numbers
 
@@ -96,7 +100,8 @@ def _give_up(session: Session, row: Range, owner: Job | Reverification, is_one_i
         row.state, row.lease = RangeState.STAGED, None
         row.staged = Staged([({CRASHED: 1}, None)]).packed()
     elif row.kind == RangeKind.CHECK and is_one_item:
-        conclude_crashed_check(session, row)
+        stored = page_of(session, STORED_COLUMNS, row.first - 1, puzzles.c.number == row.first)
+        record_checks(session, row, row.last, len(stored), list(map(crashed, stored)))
     elif isinstance(owner, Job):
         stop_job(session, owner, Ending(JobState.FAILED, reason))
     else:

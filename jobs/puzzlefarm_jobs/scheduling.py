@@ -5,16 +5,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, delete, func, insert, or_, text, update
+from sqlalchemy import bindparam, func, insert, or_, text, update
 from sqlmodel import Session, col, select
 
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, start_job
+from puzzlefarm_jobs.reclaim import IS_PRESENT, reclaim_lost_ranges
 from puzzlefarm_jobs.reports.jobs import OF_ITS_RECIPE, JobReport
+from puzzlefarm_jobs.reverification.request import start_reverification
 from puzzlefarm_jobs.worker_registry import proofs_for
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries import done_seeds
-from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges, reclaim_statement
-from puzzlefarm_storage.queries.reverifications import UNDER_WAY, start_reverification
+from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges
+from puzzlefarm_storage.queries.reverifications import IS_UNDER_WAY
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import (
     BankModel,
@@ -35,28 +37,13 @@ _ranges = BankModel.metadata.tables["ranges"]
 _UNFINISHED = or_(
     col(Job.state).in_(ACTIVE), col(Job.id).in_(select(Range.owner).where(Range.kind == RangeKind.AUDIT))
 )
-_UNDER_WAY = col(Reverification.state).in_(UNDER_WAY)
 
 
-_PRESENT = Now() < col(WorkerRow.deadline)
-_OVERDUE = Now() > col(Range.deadline)
-_UNCLAIMED = col(Range.state) == RangeState.SENT
-# A worker that does not answer its messages gets no more ranges until it has answered one.
-_DOUBT_THE_SILENT = delete(Proof).where(
-    col(Proof.matches), col(Proof.worker).in_(select(Range.worker).where(_UNCLAIMED, _OVERDUE))
-)
-_TAKE_BACK_LOST = reclaim_statement(
-    or_(
-        _OVERDUE,
-        col(Range.worker).not_in(select(WorkerRow.name).where(_PRESENT)),
-        and_(_UNCLAIMED, col(Range.worker).not_in(select(WorkerRow.name).where(TAKES_WORK))),
-    )
-)
-_WORKERS = select(WorkerRow).where(_PRESENT, TAKES_WORK).order_by(col(WorkerRow.name))
+_WORKERS = select(WorkerRow).where(IS_PRESENT, TAKES_WORK).order_by(col(WorkerRow.name))
 _JOBS = select(Job, Tally.live).join(Tally, OF_ITS_RECIPE).where(_UNFINISHED).order_by(col(Job.id))
-_REVERIFICATIONS = select(Reverification).where(_UNDER_WAY).order_by(col(Reverification.id))
+_REVERIFICATIONS = select(Reverification).where(IS_UNDER_WAY).order_by(col(Reverification.id))
 _PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(proofs_for(_UNFINISHED))
-_PIECES = (
+_RANGES = (
     _ranges.select()
     .with_only_columns(*_ranges.c["kind", "owner", "first", "last", "id", "state", "worker", "author"])
     .order_by(_ranges.c.first)
@@ -96,8 +83,8 @@ class SchedulingSnapshot:
         self._session = session
         connection = session.connection()
         self.workers = session.exec(_WORKERS).all()
-        # Ranges before jobs: a range that is admitted in between is then counted twice, not missed.
-        self.ranges = [RangeInfo(*row) for row in connection.execute(_PIECES)]
+        # Read ranges before jobs, so that a range admitted in between is counted twice and not missed.
+        self.ranges = [RangeInfo(*row) for row in connection.execute(_RANGES)]
         self.reports = [JobReport(job, live) for job, live in session.exec(_JOBS)]
         self.reverifications = session.exec(_REVERIFICATIONS).all()
         self.proofs = {
@@ -122,17 +109,17 @@ class SchedulingSnapshot:
                 _SEND_AGAIN, [{"range_id": one.id, "to": one.worker, "seconds": seconds} for one in sent]
             )
         new = [
-            {key: getattr(range_info, key) for key in ("kind", "owner", "first", "last", "worker")}
+            {key: getattr(one, key) for key in ("kind", "owner", "first", "last", "worker")}
             | {"seconds": seconds}
-            for range_info in ranges
-            if range_info.id is None
+            for one in ranges
+            if one.id is None
         ]
         if new:
             sent += sorted(SentRange(*row) for row in connection.execute(_SEND_NEW, new))
         return sent
 
 
-# The table's id keeps apart the farms that share a database, each in its own schema.
+# The lock's key includes the table's id, so farms in different schemas of one database do not share it.
 _TRY_LOCK = select(func.pg_try_advisory_xact_lock(_SCHEDULER_LOCK, text("'ranges'::regclass::oid::int")))
 
 
@@ -151,8 +138,7 @@ def reclaim_and_load(bank: Bank) -> Iterator[SchedulingSnapshot | None]:
         if session is None:
             yield None
             return
-        session.connection().execute(_DOUBT_THE_SILENT)
-        session.connection().execute(_TAKE_BACK_LOST)
+        reclaim_lost_ranges(session)
         yield SchedulingSnapshot(session)
 
 

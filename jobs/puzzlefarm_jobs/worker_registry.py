@@ -9,16 +9,16 @@ from sqlmodel import Session, col, select
 from puzzlefarm.models import Json
 from puzzlefarm_jobs.generation.lifecycle import stop_if_active
 from puzzlefarm_jobs.generation.stop_rules import Ending
+from puzzlefarm_jobs.reclaim import IS_PRESENT, reclaim_from_worker
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.ranges import Lease, reclaim_statement, renew
-from puzzlefarm_storage.queries.reverifications import UNDER_WAY
+from puzzlefarm_storage.queries.ranges import Lease, renew
+from puzzlefarm_storage.queries.reverifications import IS_UNDER_WAY
 from puzzlefarm_storage.sql import Now, insert_unless_there, now
 from puzzlefarm_storage.tables import (
     Disagreement,
     Job,
     JobState,
     Proof,
-    Range,
     Reverification,
     SchedulerRow,
     WorkerRow,
@@ -37,7 +37,7 @@ def join(bank: Bank, worker: WorkerRow, seconds: float, is_dead: Callable[[Worke
         if holder.queue != worker.queue and not is_dead(holder, time):
             return False
         holder.sqlmodel_update(worker.model_dump(exclude={"order"}))
-        _release(session, worker.name)
+        reclaim_from_worker(session, worker.name)
         return True
 
 
@@ -57,15 +57,10 @@ def leave(bank: Bank, worker: WorkerRow) -> None:
     with bank.writing() as session:
         row = session.get(WorkerRow, worker.name, with_for_update=True)
         if row is not None and row.queue == worker.queue:
-            _release(session, row.name)
+            reclaim_from_worker(session, row.name)
             row.deadline = row.speed = 0
             if row.local:
                 session.delete(row)
-
-
-def _release(session: Session, name: str) -> None:
-    session.connection().execute(reclaim_statement(col(Range.worker) == name))
-    session.connection().execute(delete(Proof).where(col(Proof.worker) == name))
 
 
 def void_local_workers(bank: Bank) -> None:
@@ -81,9 +76,8 @@ def void_local_workers(bank: Bank) -> None:
 def record_proof(bank: Bank, worker: str, signature: str, cause: str | None) -> None:
     """`cause` says why the worker cannot reproduce the signature, and is None if it can."""
     with bank.writing() as session:
-        insert_unless_there(
-            session, Proof(worker=worker, signature=signature, matches=cause is None, cause=cause)
-        )
+        proof = Proof(worker=worker, signature=signature, matches=cause is None, cause=cause)
+        insert_unless_there(session, proof)
 
 
 def read_proof(bank: Bank, worker: str, signature: str) -> Proof | None:
@@ -107,11 +101,8 @@ def scheduler_heartbeat(bank: Bank, seconds: float, broker: str = "", fault: Jso
     )
     with bank.writing() as session:
         insert_unless_there(session, SchedulerRow(host=host, deadline=0))
-        session.exec(
-            update(SchedulerRow)
-            .where(col(SchedulerRow.host) == host)
-            .values(**state, deadline=Now() + seconds)
-        )
+        this = update(SchedulerRow).where(col(SchedulerRow.host) == host)
+        session.exec(this.values(**state, deadline=Now() + seconds))
         session.exec(delete(SchedulerRow).where(col(SchedulerRow.deadline) < Now() - _SECONDS_TO_FORGET))
         long_gone = col(WorkerRow.seen_at) < Now() - _SECONDS_TO_FORGET
         session.exec(delete(WorkerRow).where(long_gone, col(WorkerRow.order).is_(None), ~in_dispute.exists()))
@@ -119,9 +110,8 @@ def scheduler_heartbeat(bank: Bank, seconds: float, broker: str = "", fault: Jso
 
 
 def running_schedulers(session: Session) -> Sequence[SchedulerRow]:
-    return session.exec(
-        select(SchedulerRow).where(Now() < SchedulerRow.deadline).order_by(SchedulerRow.host)
-    ).all()
+    running = select(SchedulerRow).where(Now() < SchedulerRow.deadline)
+    return session.exec(running.order_by(SchedulerRow.host)).all()
 
 
 def has_standing_farm(bank: Bank) -> bool:
@@ -140,13 +130,12 @@ def scheduler_hosts(bank: Bank) -> list[str]:
 
 def worker_hosts(bank: Bank) -> list[str]:
     with bank.reading() as session:
-        return list(session.exec(select(WorkerRow.host).where(Now() < WorkerRow.deadline)))
+        return list(session.exec(select(WorkerRow.host).where(IS_PRESENT)))
 
 
 def proofs_for(jobs: ColumnElement[bool]) -> ColumnElement[bool]:
     """The proofs that these jobs, and the re-verifications under way, depend on."""
-    under_way = col(Reverification.state).in_(UNDER_WAY)
     return or_(
         col(Proof.signature).in_(select(Job.signature).where(jobs)),
-        col(Proof.signature).in_(select(Reverification.fingerprint).where(under_way)),
+        col(Proof.signature).in_(select(Reverification.fingerprint).where(IS_UNDER_WAY)),
     )

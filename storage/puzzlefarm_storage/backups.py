@@ -13,7 +13,7 @@ from puzzlefarm_storage.sql import insert_rows
 from puzzlefarm_storage.tables import BankModel
 
 _PAGE = 5000
-_OF_RUNNING_PROCESSES = {"proofs", "schedulers"}
+_TRANSIENT_TABLES = {"proofs", "schedulers"}
 
 Counts = dict[str, int]
 """Rows copied, by table."""
@@ -25,18 +25,14 @@ def back_up(bank: Bank, file: Path, replace: bool = False) -> Counts:
         raise BadInput(f"{file} is {'a folder' if file.is_dir() else 'the bank itself'}. Name a new file.")
     if file.exists() and not replace:
         raise BadInput(f"{file} exists already. Name a new file, or pass --force to replace it.")
-    if _log_of(file).exists():
+    if file.with_name(f"{file.name}-wal").exists():
         raise BadInput(f"{file} is in use as a bank, or was not closed. Name a new file.")
     if not file.parent.is_dir():
         raise BadInput(f"There is no folder {file.parent} to write the backup in.")
     with draft_beside(file) as draft, open_backup(draft, create=True) as copy:
         counts = _copy(bank, copy)
-        copy.stand_alone()
+        copy.make_standalone()
     return counts
-
-
-def _log_of(file: Path) -> Path:
-    return file.with_name(f"{file.name}-wal")
 
 
 def restore(file: Path, url: str) -> tuple[str, Counts]:
@@ -65,19 +61,19 @@ def _copy(source: Bank, target: Bank) -> Counts:
         return {
             table.name: _copy_table(table, source, reading, writing)
             for table in tables
-            if table.name not in _OF_RUNNING_PROCESSES
+            if table.name not in _TRANSIENT_TABLES
         }
 
 
 def _copy_table(table: Table, source: Bank, reading: Session, writing: Session) -> int:
     plain = (cast(column, Text) if isinstance(column.type, JSON) else column for column in table.columns)
     query: Select[tuple[object, ...]] = select(*plain).where(*_worth_keeping(table))
-    with source.explaining():
+    with source.translating_errors():
         pages = reading.connection().execute(query.execution_options(yield_per=_PAGE)).partitions()
     count = 0
     while True:
-        # Or else a fault in the source would be laid at the target's door.
-        with source.explaining():
+        # Without this, a fault in the source would be reported as a fault in the target.
+        with source.translating_errors():
             page = next(pages, None)
         if page is None:
             break

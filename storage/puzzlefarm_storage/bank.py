@@ -41,7 +41,7 @@ class Bank:
         self._waits = LockWaits(
             partial(sqlite.inspect_wait, self.file)
             if self.file
-            # A pool would keep a second connection for every process that has ever waited.
+            # With a pool, every process that has ever waited would keep a second connection open.
             else partial(postgresql.inspect_wait, engine_for(parsed, pooled=False))
         )
         self._next_sweep = 0.0
@@ -65,9 +65,9 @@ class Bank:
                 postgresql.end_stalled(session.connection())
             self._next_sweep = time.monotonic() + waits.STALL_SECONDS / 5
 
-    def stand_alone(self) -> None:
+    def make_standalone(self) -> None:
         """Make an SQLite file that needs no log beside it, and so can be read from read-only storage."""
-        with self.explaining(), closing(self.engine.raw_connection()) as connection:
+        with self.translating_errors(), closing(self.engine.raw_connection()) as connection:
             connection.cursor().execute("PRAGMA journal_mode = DELETE")
 
     def __enter__(self) -> "Bank":
@@ -83,8 +83,8 @@ class Bank:
         # In SQLite only writers wait for each other.
         may_wait = not self.file or engine.get_execution_options().get(WRITES)
         with (
-            self.explaining(transaction),
-            self._waits.watching(transaction) if may_wait else nullcontext(),
+            self.translating_errors(transaction),
+            self._waits.tracking(transaction) if may_wait else nullcontext(),
             Session(engine, expire_on_commit=False) as session,
             session.begin(),
         ):
@@ -93,7 +93,7 @@ class Bank:
             yield session
 
     @contextmanager
-    def explaining(self, transaction: Transaction | None = None) -> Iterator[None]:
+    def translating_errors(self, transaction: Transaction | None = None) -> Iterator[None]:
         """Turn the driver's failures into errors for users. Faults in our own SQL pass through."""
         try:
             with _sqlite_in_use if self.file else nullcontext():
@@ -107,7 +107,7 @@ class Bank:
             raise explained from None
 
 
-# A child that is forked while another thread is in an SQLite transaction stays locked out for good.
+# A child forked while another thread is in an SQLite transaction can never lock the file, so forks wait.
 _sqlite_in_use = threading.RLock()
 _open_banks: weakref.WeakSet[Bank] = weakref.WeakSet()
 

@@ -113,7 +113,7 @@ _READ_ONLY = _Diagnosis(
 )
 _NO_RIGHT = _Diagnosis("database-refuses", _CANNOT_USE, "Grant that right, or connect as its owner.")
 _BAD_LOGIN = _Diagnosis("database-refuses", _CANNOT_USE, "Check the user and the password in --db.")
-_NOT_LET_IN = _Diagnosis(
+_HBA_REJECTED = _Diagnosis(
     "database-refuses", _CANNOT_USE, "Allow this host and user in the server's pg_hba.conf, or check sslmode."
 )
 _NO_DATABASE = _Diagnosis(
@@ -159,7 +159,7 @@ _BY_SQLSTATE = {
 }
 
 # libpq gives no SQLSTATE for a failure to connect, and PgBouncer gives 08P01 for everything.
-# So these are told by their words, of which the first to match counts.
+# Those failures are recognised by their text, and the first match wins.
 _BY_WORDS = {
     "no space left on device": _DISK_FULL,
     "out of memory": _NO_MEMORY,
@@ -171,7 +171,7 @@ _BY_WORDS = {
     "authentication failed": _BAD_LOGIN,
     "no password supplied": _BAD_LOGIN,
     'role "': _BAD_LOGIN,
-    "pg_hba.conf": _NOT_LET_IN,
+    "pg_hba.conf": _HBA_REJECTED,
     "permission denied for": _NO_RIGHT,
     "certificate": _BAD_TLS,
     "does not support ssl": _BAD_TLS,
@@ -213,8 +213,8 @@ def postgresql_fault(name: str, error: BaseException, blocker: str | None = None
 
 def _diagnose(sqlstate: str, words: str) -> _Diagnosis | None:
     if sqlstate in ("", "08P01"):
-        for telling, diagnosis in _BY_WORDS.items():
-            if telling in words:
+        for phrase, diagnosis in _BY_WORDS.items():
+            if phrase in words:
                 return diagnosis
     if sqlstate == "57014" and "user request" in words:
         return _CANCELLED_BY_REQUEST

@@ -16,7 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.records import json_text
-from puzzlefarm_storage.locks.postgresql import limits
+from puzzlefarm_storage.locks.postgresql import limits_statement
 
 WRITES = "puzzlefarm_writes"
 """The execution option of a transaction that will write."""
@@ -43,9 +43,9 @@ _POSTGRESQL_OPTIONS = {
     "client_encoding": "utf8",
 }
 _TRANSACTION_SETTINGS = (
-    # Until it has analysed new rows, PostgreSQL would sort them all for each page that an index has in order.
+    # Until it has analysed new rows, PostgreSQL would sort them all for each page instead of using an index.
     "SET LOCAL enable_sort = off;"
-    # The sorts that remain are small, but now look costly enough to compile.
+    # The sorts that remain are small, but their inflated cost estimates would trigger JIT compilation.
     " SET LOCAL jit = off"
 )
 _AROUND_HOSTS = re.compile(r"(postgres[\w+]*://(?:[^:/]*(?::[^@]*)?@)?)([^/?]*)(.*)", re.DOTALL)
@@ -53,7 +53,7 @@ _HOST_AND_PORT = re.compile(r"(?:\[([^]@]+)]|([^:@]*))(?::([0-9]*))?")
 
 
 def parse_url(text: str) -> URL:
-    # The text is never quoted: in a malformed URL there is no telling which part is the password.
+    # Errors never quote the text: in a malformed URL any part may be the password.
     try:
         url = _read_url(text.strip())
     except (ArgumentError, ValueError):
@@ -104,8 +104,8 @@ def engine_for(url: URL, pooled: bool = True) -> Engine:
         if "," in url.query.get("host", "") and key in url.query
     }
     url = url.difference_update_query(arguments).set(drivername="postgresql+psycopg")
-    # Behind a pooler each transaction may get another session, so nothing is prepared or set in one.
-    # Autocommit only leaves BEGIN to `_begin_in_postgresql`.
+    # Behind a pooler each transaction may get another session, so we keep no state in a session.
+    # Autocommit is on only so that `_begin_in_postgresql` can send BEGIN itself.
     arguments |= {"prepare_threshold": None, "autocommit": True}
     engine = create_engine(url, connect_args=arguments, use_native_hstore=False, **options)
     event.listen(engine, "do_connect", _name_this_process)
@@ -123,7 +123,7 @@ def _begin_in_postgresql(connection: Connection) -> None:
     """One message begins the transaction and bounds it, so a process cannot freeze in between."""
     options = connection.get_execution_options()
     begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY" if options.get(SNAPSHOT) else "BEGIN"
-    bounds = limits(bool(options.get(WRITES)), bool(options.get(PATIENT)))
+    bounds = limits_statement(bool(options.get(WRITES)), bool(options.get(PATIENT)))
     driver: Any = connection.connection.driver_connection
     try:
         cursor = driver.execute(f"{begin}; {_TRANSACTION_SETTINGS}; {bounds}")
@@ -161,6 +161,5 @@ def plain_rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[
 
 def _begin_in_sqlite(connection: Connection) -> None:
     # A transaction that reads first and asks for the write lock later can lose updates, or fail.
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get(WRITES) else "BEGIN"
-    )
+    writes = connection.get_execution_options().get(WRITES)
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

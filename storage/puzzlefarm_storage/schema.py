@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-# Read off the file names, as importing Alembic would add a fifth of a second to every command.
+# These come from the file names, because importing Alembic would add 0.2 s to every command.
 REVISIONS = sorted(path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 _TABLES_OF_EVERY_BANK = {"alembic_version", "games", "jobs", "puzzles"}
 _MIGRATION_LOCK = 0x70667A01
-# The first with RETURNING.
+# This is the first version that has RETURNING.
 _OLDEST_SQLITE = (3, 35)
 # SQL_ASCII stores whatever bytes it is given.
 _ENCODINGS = ("UTF8", "SQL_ASCII")
@@ -34,7 +34,7 @@ _ENCODINGS = ("UTF8", "SQL_ASCII")
 def open_bank(url: str | Path, create: bool = False, read_only: bool = False) -> Bank:
     bank = Bank(url)
     revision = revision_of(bank)
-    # An earlier release may have made a bank in such a database, and it must stay usable.
+    # Only warn: an earlier release may have made a bank with such an encoding, and it must stay usable.
     if fault := _encoding_fault(bank):
         log.warning("%s", fault)
     return _up_to_date(bank, revision, create, read_only)
@@ -157,7 +157,7 @@ def _migrate(bank: Bank) -> None:
         connection = session.connection()
         if not bank.file:
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-        # Another process may have been first.
+        # Another process may have migrated the bank while we waited for the lock.
         revision = _revision(bank, connection)
         if revision is None and not bank.file:
             # Alembic would take another program's alembic_version, further along the path, for ours.
@@ -168,7 +168,7 @@ def _migrate(bank: Bank) -> None:
 
 def _use_write_ahead_log(bank: Bank) -> None:
     """SQLite does not wait for the lock that this needs, so processes that start together take turns."""
-    with bank.explaining():
+    with bank.translating_errors():
         for tries_left in reversed(range(200)):
             connection = bank.engine.raw_connection()
             try:

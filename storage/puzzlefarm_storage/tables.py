@@ -365,7 +365,7 @@ class Reverification(BankModel, table=True):
     results: dict[str, int] = _column(JSON, dict)
     warnings: list[str] = _column(JSON, list)
     slots: list[Json] | None = _column(JSON, None)
-    """The levels and dates that were not simply ok, each a `slot_reviews.SlotNews`."""
+    """The levels and dates that were not simply ok, each a `slot_reviews.SlotResult`."""
     created_at: float = _column(Double)
     ended_at: float | None = _column(Double, None)
 

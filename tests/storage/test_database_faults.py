@@ -39,7 +39,7 @@ def raising(condition):
         (raising("data_corrupted"), "refuses", "server's log"),
     ],
 )
-def test_a_statement_that_fails(postgresql, statements, kind, remedy):
+def test_a_failed_statement_gets_its_own_remedy(postgresql, statements, kind, remedy):
     fault = fault_of(postgresql.url_of("postgres"), *statements)
     assert fault.kind == f"database-{kind}"
     assert remedy in fault.remedy
@@ -59,20 +59,20 @@ def test_a_statement_that_fails(postgresql, statements, kind, remedy):
         ),
     ],
 )
-def test_a_connection_that_is_refused(postgresql, old, new, remedy):
+def test_a_refused_connection_gets_its_own_remedy(postgresql, old, new, remedy):
     fault = fault_of(postgresql.url_of("postgres").replace(old, new))
     assert fault.kind == "database-refuses"
     assert remedy in fault.remedy
 
 
-def test_too_many_connections(postgresql):
+def test_a_connection_limit_is_named(postgresql):
     url, role = postgresql.url_of("postgres"), f"role_{secrets.token_hex(4)}"
     with psycopg.connect(url) as connection:
         connection.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{PASSWORD}' CONNECTION LIMIT 0")
     assert "takes no more connections" in fault_of(url.replace("farm:", f"{role}:")).cause
 
 
-def test_the_operators_own_lock_timeout(postgresql):
+def test_the_operators_own_lock_timeout_is_reported_as_a_lock(postgresql):
     url = postgresql.new_database()
     with psycopg.connect(url) as holder:
         holder.execute("SELECT pg_advisory_lock(1)")
@@ -80,7 +80,7 @@ def test_the_operators_own_lock_timeout(postgresql):
     assert fault.kind == "database-locked"
 
 
-def test_a_server_that_is_down():
+def test_a_server_that_is_down_is_unreachable():
     assert fault_of(f"postgresql://farm:{PASSWORD}@127.0.0.1:{free_port()}/db").kind == "database-unreachable"
 
 

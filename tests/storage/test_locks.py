@@ -118,45 +118,45 @@ def in_a_pipeline(session):
     freeze()
 
 
-def hold_the_game(bank, then):
+def hold_the_game_lock(bank, then):
     with bank.writing() as session:
         lock_game(session, "sums")
         then(session)
 
 
-def take_the_game(bank):
+def take_the_game_lock(bank):
     """A waiter may give up first on a busy machine, and then tries again as a worker does."""
     with suppress(ServiceFault), bank.writing() as session:
         return lock_game(session, "sums").name
     return None
 
 
-def take_the_floor(bank):
-    with suppress(ServiceFault), reclaim_and_load(bank) as floor:
-        return floor is not None
+def take_the_scheduler_lock(bank):
+    with suppress(ServiceFault), reclaim_and_load(bank) as snapshot:
+        return snapshot is not None
     return False
 
 
 @pytest.mark.parametrize("point", [between_statements, in_copy, while_a_result_is_sent, in_a_pipeline])
 def test_a_frozen_holder_loses_the_games_lock(farm, fork, point):
-    frozen(fork(hold_the_game, farm.bank, point))
-    assert wait_until(lambda: take_the_game(farm.bank), 20) == "sums"
+    frozen(fork(hold_the_game_lock, farm.bank, point))
+    assert wait_until(lambda: take_the_game_lock(farm.bank), 20) == "sums"
 
 
 def test_a_command_says_whose_lock_it_waits_for(farm, fork, caplog):
-    holder = frozen(fork(hold_the_game, farm.bank, in_copy))
+    holder = frozen(fork(hold_the_game_lock, farm.bank, in_copy))
     with suppress(ServiceFault):
         block_worker(farm.bank, "first")
     assert f"held by puzzlefarm worker, pid {holder.pid} on {socket.gethostname()[:20]}" in caplog.text
 
 
 def test_a_scheduler_frees_a_lock_that_nobody_waits_for(farm, fork):
-    def hold_the_floor():
-        with reclaim_and_load(farm.bank) as floor:
-            while_a_result_is_sent(floor._session)
+    def hold_the_scheduler_lock():
+        with reclaim_and_load(farm.bank) as snapshot:
+            while_a_result_is_sent(snapshot._session)
 
-    frozen(fork(hold_the_floor))
-    assert wait_until(lambda: take_the_floor(farm.bank), 20)
+    frozen(fork(hold_the_scheduler_lock))
+    assert wait_until(lambda: take_the_scheduler_lock(farm.bank), 20)
 
 
 def test_frozen_waiters_do_not_get_the_lock_in_their_turn(farm, fork, monkeypatch):
@@ -164,7 +164,7 @@ def test_frozen_waiters_do_not_get_the_lock_in_their_turn(farm, fork, monkeypatc
     waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
     with farm.bank.writing(patient=True) as session:
         lock_game(session, "sums")
-        waiter = fork(hold_the_game, farm.bank, between_statements)
+        waiter = fork(hold_the_game_lock, farm.bank, between_statements)
         wait_until(lambda: session.exec(text(waiting)).one() == (1,))
         os.kill(waiter.pid, signal.SIGSTOP)
         wait_until(lambda: session.exec(text(waiting)).one() == (0,), 5 * BOUND)
@@ -174,8 +174,8 @@ def test_frozen_waiters_do_not_get_the_lock_in_their_turn(farm, fork, monkeypatc
 def test_waiters_that_fill_a_pooler_still_get_the_lock(postgresql, fork):
     with PgBouncer(postgresql.new_role_and_database(), default_pool_size=2) as bouncer:
         bank = farm_at(bouncer.url).bank
-        frozen(fork(hold_the_game, bank, in_copy))
-        assert wait_until(lambda: take_the_game(bank), 20) == "sums"
+        frozen(fork(hold_the_game_lock, bank, in_copy))
+        assert wait_until(lambda: take_the_game_lock(bank), 20) == "sums"
 
 
 def test_the_others_go_on_whenever_a_farm_is_frozen_and_no_seed_counts_twice(farm, fork):
@@ -189,7 +189,7 @@ def test_the_others_go_on_whenever_a_farm_is_frozen_and_no_seed_counts_twice(far
     for _ in range(15):
         time.sleep(chance.uniform(0.02, 0.3))
         os.kill(worker.pid, signal.SIGSTOP)
-        assert wait_until(lambda: take_the_game(farm.bank) and take_the_floor(farm.bank), 20)
+        assert wait_until(lambda: take_the_game_lock(farm.bank) and take_the_scheduler_lock(farm.bank), 20)
         os.kill(worker.pid, signal.SIGCONT)
     seeds = farm.report(job).job.seeds
     wait_until(lambda: farm.report(job).job.seeds > seeds)
@@ -208,9 +208,9 @@ def test_a_holder_that_works_for_long_is_left_alone(farm):
 
     locked, (before,) = [], farm.sql("SELECT epoch FROM games")[0]
     with ThreadPoolExecutor() as threads:
-        holder = threads.submit(hold_the_game, farm.bank, work)
+        holder = threads.submit(hold_the_game_lock, farm.bank, work)
         wait_until(lambda: locked)
-        wait_until(lambda: take_the_game(farm.bank))
+        wait_until(lambda: take_the_game_lock(farm.bank))
         holder.result()
     assert farm.sql("SELECT epoch FROM games") == [(before + 20,)]
 
@@ -219,11 +219,11 @@ def test_a_slow_snapshot_is_ended_only_if_it_holds_up_another(farm):
     with farm.bank.snapshot() as session:
         session.exec(text("SELECT FROM puzzles"))
         time.sleep(1.5 * BOUND)
-        assert take_the_floor(farm.bank)
+        assert take_the_scheduler_lock(farm.bank)
         assert session.exec(text("SELECT count(*) FROM puzzles")).one() == (3,)
         with farm.bank.writing(patient=True) as migration:
             migration.exec(text("LOCK TABLE puzzles"))
-        with pytest.raises(ServiceFault), farm.bank.explaining():
+        with pytest.raises(ServiceFault), farm.bank.translating_errors():
             session.exec(text("SELECT 1"))
         session.rollback()
 
@@ -243,8 +243,8 @@ on_linux = pytest.mark.skipif(not Path("/proc/locks").exists(), reason="Only Lin
 @on_linux
 def test_a_frozen_child_loses_sqlites_lock(tmp_path, fork):
     bank = farm_at(tmp_path / "bank.db").bank
-    child = frozen(fork(hold_the_game, bank, between_statements))
-    assert take_the_game(bank) == "sums"
+    child = frozen(fork(hold_the_game_lock, bank, between_statements))
+    assert take_the_game_lock(bank) == "sums"
     child.join()
     assert child.exitcode == -signal.SIGKILL
 
@@ -253,7 +253,7 @@ def test_a_frozen_child_loses_sqlites_lock(tmp_path, fork):
 def test_any_other_holder_of_sqlites_lock_is_named_and_left_alone(tmp_path, fork, monkeypatch):
     monkeypatch.setattr(engines, "_SQLITE_BUSY_SECONDS", 2 * BOUND)
     bank = farm_at(tmp_path / "bank.db").bank
-    holder = frozen(fork(hold_the_game, bank, between_statements))
+    holder = frozen(fork(hold_the_game_lock, bank, between_statements))
 
     def wait_as_its_sibling():
         with pytest.raises(ServiceFault, match=rf"pid {holder.pid} \(stopped"):

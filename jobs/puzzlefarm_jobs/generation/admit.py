@@ -22,8 +22,8 @@ from puzzlefarm_storage.queries.tallies import Recent, count_range, extend_timel
 from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Job, JobState, Range, RangeState, Tally
 
-SEEDS_A_TRANSACTION = 4000
-_SEEDS_TO_FORGET = 1000
+_SEEDS_PER_TRANSACTION = 4000
+_AVERAGING_SEEDS = 1000
 _PACE_SECONDS = 10
 
 _Span = Values[int, str, int, int]
@@ -57,38 +57,38 @@ def _admit_some(admission: AdmissionBatch, job_id: int) -> bool:
     job = session.get(Job, job_id) if ready else None
     if job is None or job.state != JobState.RUNNING:
         return False
-    ids = _first_few(ready)
+    ids = _ids_for_one_transaction(ready)
     taken = sorted(session.connection().execute(_TAKE, {"ids": ids}), key=lambda row: row.first)
     tally = tally_of(session, job.game, job.recipe)
     drop_stale_curve(tally, admission.game_row.epoch, job.signature)
     with session.no_autoflush:
-        batch = _Batch(admission, job, tally)
+        counts = _JobCounts(admission, job, tally)
         for first, worker, packed in taken:
-            if packed and not batch.ending:
-                batch.admit(first, worker, Staged.unpack(packed))
-        batch.save()
-    for first, last in batch.spans:
+            if packed and not counts.ending:
+                counts.admit(first, worker, Staged.unpack(packed))
+        counts.save()
+    for first, last in counts.spans:
         mark_done(session, job.signature, first, last)
-    if batch.ending:
-        stop_job(session, job, batch.ending, batch.live)
-    return not batch.ending and len(ids) < len(ready)
+    if counts.ending:
+        stop_job(session, job, counts.ending, counts.live)
+    return not counts.ending and len(ids) < len(ready)
 
 
-def _first_few(ready: Sequence[_Span]) -> list[int]:
+def _ids_for_one_transaction(ready: Sequence[_Span]) -> list[int]:
     ids, seeds = [], 0
     for row in ready:
-        if seeds >= SEEDS_A_TRANSACTION:
+        if seeds >= _SEEDS_PER_TRANSACTION:
             break
         ids.append(row.id)
         seeds += row.last - row.first + 1
     return ids
 
 
-class _Batch:
+class _JobCounts:
     """The counts of the ranges that one transaction admits."""
 
     def __init__(self, admission: AdmissionBatch, job: Job, tally: Tally) -> None:
-        self._intake, self._job, self._tally = admission, job, tally
+        self._admission, self._job, self._tally = admission, job, tally
         self._progress = JobProgress(job, tally.live)
         self._recent = Recent(tally.recent)
         self._curve = CurveKeeper(tally)
@@ -98,11 +98,11 @@ class _Batch:
 
     @property
     def live(self) -> int:
-        """With this batch's puzzles, which the tally gets only when the intake is saved."""
+        """With this counts's puzzles, which the tally gets only when the intake is saved."""
         return self._progress.live
 
     def admit(self, first: int, worker: str | None, staged: Staged) -> None:
-        admission, progress = self._intake, self._progress
+        admission, progress = self._admission, self._progress
         candidates = [Candidate._make(values) if values else None for _, values in staged.results]
         admission.expect([candidate.duplicate_key for candidate in candidates if candidate])
         origin = (staged.fingerprint, self._job.id, worker)
@@ -131,11 +131,11 @@ class _Batch:
         seeds, cpu_seconds = progress.seeds - job.seeds, progress.cpu_seconds - job.cpu_seconds
         if not seeds:
             return
-        weight = seeds / (seeds + min(job.seeds, _SEEDS_TO_FORGET))
+        weight = seeds / (seeds + min(job.seeds, _AVERAGING_SEEDS))
         job.gain += weight * ((progress.live - tally.live) / seeds - job.gain)
         if cpu_seconds:
             job.seed_seconds += weight * (cpu_seconds / seeds - job.seed_seconds)
-        time = now(self._intake.session)
+        time = now(self._admission.session)
         fading = exp(min(0, job.active_at - time) / _PACE_SECONDS)
         job.recent_seeds = job.recent_seeds * fading + seeds
         job.recent_seconds = job.recent_seconds * fading + time - job.active_at
@@ -144,10 +144,10 @@ class _Batch:
             for outcome, count in progress.outcomes.items()
         }
         tally.recent = self._recent.stored()
-        save_curve(tally, self._curve.points, self._intake.game_row.epoch, job.signature)
+        save_curve(tally, self._curve.points, self._admission.game_row.epoch, job.signature)
         if self.ending and self.ending.is_dry:
             mark_dry(tally, job.dry_floor / job.dry_window)
-        # A running job may have had no worker for most of the time since it last moved.
+        # The job may have had no worker for most of the elapsed time, so cap it at the ranges' own time.
         extend_timeline(tally, time, max(0, min(time - job.active_at, self._wall_seconds)))
         job.active_at = time
         tally.cpu_seconds += cpu_seconds

@@ -21,7 +21,7 @@ AGREED, DISAGREED = "agreed", "disagreed"
 
 def hand_in_audit(bank: Bank, lease: Lease, game: str, results: Sequence[SeedResult]) -> None:
     with bank.writing() as session:
-        # The game before the range, which is the order of every transaction that locks both.
+        # Every transaction locks the game before the range, which avoids deadlocks.
         lock_game(session, game)
         if row := held_range(session, lease):
             conclude_audit(session, row, digest_of(map(comparable, results)))
@@ -32,13 +32,12 @@ def conclude_audit(session: Session, row: Range, digest: str) -> None:
     result = AGREED if digest == row.expected else DISAGREED
     game.audits = game.audits | {result: game.audits.get(result, 0) + 1}
     if result == DISAGREED:
-        author, auditor = str(row.author), str(row.worker)
         found = Disagreement(
             job=row.owner,
             first=row.first,
             last=row.last,
-            author=author,
-            auditor=auditor,
+            author=str(row.author),
+            auditor=str(row.worker),
             found_at=now(session),
         )
         session.add(found)
@@ -47,10 +46,9 @@ def conclude_audit(session: Session, row: Range, digest: str) -> None:
 
 
 def open_disagreements(bank: Bank) -> Sequence[Disagreement]:
+    query = select(Disagreement).where(col(Disagreement.is_open)).order_by(col(Disagreement.id))
     with bank.reading() as session:
-        return session.exec(
-            select(Disagreement).where(col(Disagreement.is_open)).order_by(col(Disagreement.id))
-        ).all()
+        return session.exec(query).all()
 
 
 def disagreement_in_words(found: Disagreement) -> str:

@@ -74,12 +74,12 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
 def _renew_curve(session: Session, game: GameRow, job: Job) -> None:
     """A new output ends the old forecast at once, unless a running job is still adding to its curve."""
     tally = tally_of(session, job.game, job.recipe)
-    of_other_outputs = select(Job.state).where(
+    of_other_signatures = select(Job.state).where(
         Job.game == job.game, Job.recipe == job.recipe, Job.signature != job.signature
     )
-    states = session.exec(of_other_outputs.distinct()).all()
+    states = session.exec(of_other_signatures.distinct()).all()
     if states and tally.curve_basis is None:
-        # Format 0003 did not note which output a curve describes, so it may be a mixture.
+        # Format 0003 did not record a curve's signature, so this curve may mix several.
         drop_curve(tally)
     elif JobState.RUNNING not in states:
         drop_stale_curve(tally, game.epoch, job.signature)
@@ -96,7 +96,7 @@ def define_recipe(session: Session, game: GameRow, definition: Definition) -> bo
         if job.recipe == definition.name:
             stop_job(session, job, Ending(JobState.CANCELLED, "Its recipe was defined anew."))
     for one in under_way_in(session, game.name):
-        # It would vouch for puzzles that it has checked against the old definition.
+        # Its watermark would cover puzzles that it checked against the old definition.
         if one.state == ReverificationState.RUNNING and one.suspect is None:
             reason = f"The recipe {definition.name} was defined anew. Run `puzzlefarm reverify` again."
             end_reverification(session, one, ReverificationState.CANCELLED, reason)
@@ -117,9 +117,8 @@ def _earlier_job(session: Session, maker: Maker, signature: str, quota: Quota) -
         Job.first == quota.seeds[0],
         Job.last == quota.seeds[-1],
     )
-    return next(
-        (job for job in session.exec(same) if parse_rules(maker.game, job.rules) == maker.rules), None
-    )
+    jobs = session.exec(same)
+    return next((job for job in jobs if parse_rules(maker.game, job.rules) == maker.rules), None)
 
 
 def _new_job(session: Session, maker: Maker, signature: str, quota: Quota) -> Job:

@@ -35,9 +35,9 @@ class LiveSet:
         self._tick = tick
         self._bank = bank
         self._game = game
-        self._build_for(None)
+        self._reset(None)
 
-    def _build_for(self, row: GameRow | None) -> None:
+    def _reset(self, row: GameRow | None) -> None:
         rules = rules_of(self._game, row) if row else parse_rules(self._game, {})
         self.fingerprint = rules_fingerprint(self._game, rules)
         self.index = empty_index(self._game, rules) if row else None
@@ -52,10 +52,10 @@ class LiveSet:
             with self._bank.writing() as session:
                 row = lock_game(session, name)
                 if row.epoch != self._epoch:
-                    self._build_for(row)
+                    self._reset(row)
                 if self._index_a_page(session):
                     admission = AdmissionBatch(self._game, self, session, row)
-                    # The index runs ahead of the bank from here on, and is void unless this commits.
+                    # The index now gets ahead of the bank. Unless this commits, it must be rebuilt.
                     self._epoch = None
                     yield admission
                     admission.save()
@@ -76,7 +76,7 @@ class LiveSet:
         """Index some of what others have admitted. True if that was all."""
         if self.index is None:
             return True
-        # Traits that other code wrote may have another form, so they are worked out afresh.
+        # Traits written under another fingerprint may have another format, so they are computed again.
         foreign = last_checked_under(self._game.about.name) != self.fingerprint
         texts = (case((foreign, puzzles.c[name])) for name in ("puzzle", "solution"))
         query = select(puzzles.c.number, puzzles.c.traits, *texts).where(

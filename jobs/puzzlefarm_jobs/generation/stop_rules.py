@@ -36,11 +36,8 @@ class JobProgress:
         self._crash_streak = job.crash_streak
         self._count, self._seeds_due = job.count, job.seeds_due
         self._max_seeds, self._max_cpu = job.max_seeds, job.max_cpu
-        self._dry_window, self._dry_floor, self._barren_tries = (
-            job.dry_window,
-            job.dry_floor,
-            job.barren_tries,
-        )
+        self._dry_window, self._dry_floor = job.dry_window, job.dry_floor
+        self._barren_tries = job.barren_tries
 
     def count(self, seed: int, rejections: Mapping[str, int], outcome: str | None, cpu_seconds: float) -> int:
         """Count one seed, whose puzzle had `outcome` if it made one. Returns its number of tries."""
@@ -98,7 +95,7 @@ class JobProgress:
         if not self._dry_floor or self.seeds < self._dry_window:
             return False
         if len(self._gains) < self._dry_floor:
-            # Or else the floor was raised since, and too few gains were kept to tell.
+            # If more were accepted than are listed, `dry_floor` was raised and the list is too short to tell.
             return self.outcomes.get(outcomes.ACCEPTED, 0) <= len(self._gains)
         return self._gains[0] <= self.seeds - self._dry_window
 

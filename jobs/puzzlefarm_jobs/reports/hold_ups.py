@@ -112,9 +112,8 @@ def why_job_waits(
 
 
 def _wait_for_its_recipe(job: Job, active: Sequence[Job]) -> tuple[str, str] | None:
-    first = min(
-        (one for one in active if (one.game, one.recipe) == (job.game, job.recipe)), key=place_in_line
-    )
+    same_recipe = (one for one in active if (one.game, one.recipe) == (job.game, job.recipe))
+    first = min(same_recipe, key=place_in_line)
     if job.state != JobState.QUEUED or first.id == job.id:
         return None
     return f"It waits for job {first.id}, since a recipe's jobs run one at a time.", _go_ahead_of(first)

@@ -11,7 +11,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.rendering.numbers import rough_range
 from puzzlefarm_jobs.generation.lifecycle import UNENDED
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.curves import drop_stale_curve, forecast_of, is_described
+from puzzlefarm_storage.queries.curves import curve_matches, drop_stale_curve, forecast_of
 from puzzlefarm_storage.tables import GameRow, Job, JobState, Tally
 
 
@@ -102,7 +102,7 @@ class JobReport:
             seeds_each = job.seeds / self.made
             if job.count is not None:
                 left = seeds_each * self.forecast.made_for(goal - reached)
-            if (holds := self._holds) < inf:
+            if (holds := self._puzzles_until_dry) < inf:
                 to_dry = seeds_each * self.forecast.made_for(holds) if holds else 0
                 left = min(left, max(to_dry, job.dry_window - job.seeds) + job.dry_window / 2 * bool(holds))
         if job.max_seeds is not None:
@@ -123,13 +123,13 @@ class JobReport:
         return self.seeds_left * job.seed_seconds if is_known and self.seeds_left < inf else None
 
     @property
-    def _holds(self) -> float:
+    def _puzzles_until_dry(self) -> float:
         return self.forecast.holds(self.job.dry_floor / self.job.dry_window) if self.forecast else inf
 
     @property
     def holds_more(self) -> tuple[int, int] | None:
         """The least and the most that its recipe is forecast to bank before it runs dry."""
-        if self.forecast is None or self._holds == inf:
+        if self.forecast is None or self._puzzles_until_dry == inf:
             return None
         least, most = self.forecast.holds_between(self.job.dry_floor / self.job.dry_window)
         return round(least), round(most)
@@ -195,7 +195,7 @@ def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None =
 
 def _forecast_for(job: Job, tally: Tally, epoch: int) -> Forecast | None:
     drop_stale_curve(tally, epoch)
-    return forecast_of(tally) if job.state in UNENDED and is_described(tally, job.signature) else None
+    return forecast_of(tally) if job.state in UNENDED and curve_matches(tally, job.signature) else None
 
 
 def read_report(bank: Bank, job_id: int) -> JobReport:

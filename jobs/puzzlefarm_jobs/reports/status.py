@@ -75,8 +75,8 @@ def with_hold_ups(bank: Bank, rows: Sequence[Reverification]) -> list[Reverifica
 
 
 def _with_hold_ups(rows: Sequence[Reverification], processes: Processes) -> list[ReverificationReport]:
-    hold_ups = (None if row.ended_at else processes.hold_up(row.fingerprint or "") for row in rows)
-    return [
-        ReverificationReport(row, (), why.message if why else None)
-        for row, why in zip(rows, hold_ups, strict=True)
-    ]
+    reports = []
+    for row in rows:
+        why = None if row.ended_at else processes.hold_up(row.fingerprint or "")
+        reports.append(ReverificationReport(row, held_up=why.message if why else None))
+    return reports

@@ -95,18 +95,10 @@ class WorkerReport:
 def read_workers(bank: Bank) -> list[WorkerReport]:
     with bank.reading() as session:
         rows, time = session.exec(select(WorkerRow).order_by(col(WorkerRow.name))).all(), now(session)
-        failed = session.exec(
-            select(Proof).where(proofs_for(col(Job.state).in_(ACTIVE)), ~col(Proof.matches))
-        ).all()
-        pinged_since = min(
-            filter(None, (one.sending_since for one in running_schedulers(session))), default=None
-        )
-    return [
-        WorkerReport(
-            row,
-            time,
-            {one.signature: one.cause or "" for one in failed if one.worker == row.name},
-            pinged_since,
-        )
-        for row in rows
-    ]
+        failed = select(Proof).where(proofs_for(col(Job.state).in_(ACTIVE)), ~col(Proof.matches))
+        mismatches: dict[str, dict[str, str]] = {}
+        for proof in session.exec(failed):
+            mismatches.setdefault(proof.worker, {})[proof.signature] = proof.cause or ""
+        sending = [one.sending_since for one in running_schedulers(session) if one.sending_since]
+    pinged_since = min(sending, default=None)
+    return [WorkerReport(row, time, mismatches.get(row.name, {}), pinged_since) for row in rows]

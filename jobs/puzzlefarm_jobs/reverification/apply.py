@@ -24,16 +24,16 @@ class Applier:
 
     def __init__(self, reverification: Reverification) -> None:
         self._id, self._game = reverification.id, reverification.game
-        # Only the last step vouches for a puzzle under a new fingerprint.
+        # A changed row becomes UNCHECKED unless it was checked under the new fingerprint already. It thus
+        # stays due until `Finalizer` advances the watermark.
         is_current = last_checked_under(self._game) == reverification.fingerprint
-        stamp = case((is_current, puzzles.c.fingerprint), else_=UNCHECKED)
-        self._statement = (
-            update(puzzles).where(puzzles.c.number == bindparam("which")).values(fingerprint=stamp)
-        )
+        fingerprint = case((is_current, puzzles.c.fingerprint), else_=UNCHECKED)
+        one_puzzle = update(puzzles).where(puzzles.c.number == bindparam("which"))
+        self._statement = one_puzzle.values(fingerprint=fingerprint)
 
     def quarantine(self, session: Session, page: list[Recheck]) -> None:
         self._update(session, page, _as_quarantined)
-        self._move(session, [one for one in page if one.is_newly_broken], live=-1)
+        self._adjust_tallies(session, [one for one in page if one.is_newly_broken], live=-1)
 
     def amend(self, session: Session, page: list[Recheck]) -> None:
         """Give live puzzles today's grade and keys."""
@@ -41,7 +41,7 @@ class Applier:
         rows = session.connection().execute(query.where(puzzles.c.number.in_([one.number for one in page])))
         old = {number: (key, traits) for number, key, traits in rows}
         rekeyed = [one for one in page if one.duplicate_key != old[one.number][0]]
-        # A puzzle with such a key may have been admitted since the sifting.
+        # A puzzle with one of the new keys may have been admitted since the dedupe pass.
         taken = live_duplicate_keys(session, [str(one.duplicate_key) for one in rekeyed])
         clashing = {one for one in rekeyed if one.duplicate_key in taken}
         self._refuse(session, [too_alike(one, DUPLICATE) for one in clashing])
@@ -53,12 +53,11 @@ class Applier:
         """A restored puzzle is admitted again, so it is compared with all that is live at that moment."""
         admission.expect([str(one.duplicate_key) for one in page])
         judged = [(one, admission.judge(str(one.duplicate_key), one.traits)) for one in page]
-        back = [one for one, outcome in judged if outcome == ACCEPTED]
-        self._refuse(
-            admission.session, [too_alike(one, outcome) for one, outcome in judged if outcome != ACCEPTED]
-        )
-        self._update(admission.session, back, _as_live)
-        self._move(admission.session, back, live=+1)
+        restored = [one for one, outcome in judged if outcome == ACCEPTED]
+        refused = [too_alike(one, outcome) for one, outcome in judged if outcome != ACCEPTED]
+        self._refuse(admission.session, refused)
+        self._update(admission.session, restored, _as_live)
+        self._adjust_tallies(admission.session, restored, live=+1)
 
     def _refuse(self, session: Session, refused: list[Recheck]) -> None:
         replace_rechecks(session, self._id, refused)
@@ -68,11 +67,10 @@ class Applier:
         self, session: Session, page: list[Recheck], values_of: Callable[[Recheck], dict[str, Any]]
     ) -> None:
         if page:
-            session.connection().execute(
-                self._statement, [{"which": one.number, **values_of(one)} for one in page]
-            )
+            rows = [{"which": one.number, **values_of(one)} for one in page]
+            session.connection().execute(self._statement, rows)
 
-    def _move(self, session: Session, moved: list[Recheck], live: int) -> None:
+    def _adjust_tallies(self, session: Session, moved: list[Recheck], live: int) -> None:
         for recipe, count in Counter(one.recipe for one in moved).items():
             tally = tally_of(session, self._game, recipe)
             tally.live += live * count

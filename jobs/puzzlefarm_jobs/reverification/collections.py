@@ -37,7 +37,7 @@ NO_SLOT = 0
 _AMENDED = ("solution", "grade", "score", "duplicate_key", "traits", "problems", "evidence", "fingerprint")
 
 
-class SlotNews(NamedTuple):
+class SlotResult(NamedTuple):
     id: str
     recipe: str
     result: str
@@ -50,7 +50,7 @@ class SlotNews(NamedTuple):
 class Review:
     checked: list[Slot] = field(default_factory=list)
     """As they are to be stored."""
-    news: list[SlotNews] = field(default_factory=list)
+    news: list[SlotResult] = field(default_factory=list)
     results: Counter[str] = field(default_factory=Counter)
     live: int = 0
     """How many slots were live before."""
@@ -87,24 +87,24 @@ class Reviewer:
         self._game, self._rules = game, rules
         self._reverification, self._rechecker = reverification, rechecker
 
-    def review(self, bank: Bank, noting: Noting = unnoted, deadly: Container[int] = ()) -> Review:
-        """It only reads the bank. The slots with `deadly` numbers are broken without another check."""
+    def review(self, bank: Bank, noting: Noting = unnoted, crashing: Container[int] = ()) -> Review:
+        """It only reads the bank. The slots with `crashing` numbers are broken without another check."""
         existing = read_game_collections(bank, self._game.about.name)
         review = Review(live=sum(slot.problems is None for slot in existing.slots))
         found: dict[int, Recheck] = {}
         for slot in existing.slots:
             if is_due(slot, self._reverification):
                 noting(slot.number)
-                found[slot.number] = crashed(slot) if slot.number in deadly else self._recheck(slot)
+                found[slot.number] = crashed(slot) if slot.number in crashing else self._recheck(slot)
         noting(NO_SLOT)
         if found and self._reverification.suspect is None:
-            self._sift(existing, found)
+            self._dedupe(existing, found)
         review.checked = [slot for slot in existing.slots if slot.number in found]
         for slot in review.checked:
             self._amend(slot, found[slot.number])
         review.results.update(one.result for one in found.values() if one.result != OK)
         review.results[NEWLY_BROKEN] = sum(one.is_newly_broken for one in found.values())
-        review.news = _news(existing, found)
+        review.news = _slot_results(existing, found)
         return review
 
     def _recheck(self, slot: Slot) -> Recheck:
@@ -119,7 +119,7 @@ class Reviewer:
             slot.solution = json_text(finding.solution.to_dict())
         return self._rechecker.recheck(slot) or unchanged(slot)
 
-    def _sift(self, existing: GameCollections, found: dict[int, Recheck]) -> None:
+    def _dedupe(self, existing: GameCollections, found: dict[int, Recheck]) -> None:
         """Live slots come first, the oldest first, so that one which returns displaces none."""
         keys: set[str] = set()
         index = empty_index(self._game, self._rules)
@@ -127,8 +127,8 @@ class Reviewer:
             recheck = found.get(slot.number) or unchanged(slot)
             if recheck.result == BROKEN or (slot.problems and slot.number not in found):
                 continue
-            key, traits = (recheck.duplicate_key, recheck.traits) if recheck.duplicate_key else _keys(slot)
-            if (outcome := admit(key, traits, keys, index)) != ACCEPTED:
+            keyed = recheck if recheck.duplicate_key else slot
+            if (outcome := admit(str(keyed.duplicate_key), keyed.traits, keys, index)) != ACCEPTED:
                 found[slot.number] = recheck.broken_by(outcome, SLOT_FAULTS[outcome])
 
     def _amend(self, slot: Slot, recheck: Recheck) -> None:
@@ -141,18 +141,14 @@ class Reviewer:
             slot.sqlmodel_update(values | {"problems": None, "evidence": None})
 
 
-def _keys(slot: Slot) -> tuple[str, str | None]:
-    return slot.duplicate_key, slot.traits
-
-
-def _news(existing: GameCollections, found: dict[int, Recheck]) -> list[SlotNews]:
-    astray = {slot.number for contents in existing.collections for slot in contents.out_of_order}
+def _slot_results(existing: GameCollections, found: dict[int, Recheck]) -> list[SlotResult]:
+    misordered = {slot.number for contents in existing.collections for slot in contents.out_of_order}
     news = []
     for slot in existing.slots:
         recheck = found.get(slot.number) or unchanged(slot)
         problems, message = recheck.problems.split(",") if recheck.problems else [], recheck.message
-        if slot.number in astray:
+        if slot.number in misordered:
             problems, message = [OUT_OF_ORDER], f"Its score of {slot.score:g} is out of order in its ladder."
         if problems or recheck.result != OK:
-            news.append(SlotNews(slot.id, slot.recipe, recheck.result, problems, message, use_of(slot)))
+            news.append(SlotResult(slot.id, slot.recipe, recheck.result, problems, message, use_of(slot)))
     return news

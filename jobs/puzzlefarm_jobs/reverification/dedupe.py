@@ -45,22 +45,21 @@ class DedupePass:
 
     def run(self, columns: Sequence[str], rechecks_of: RechecksOf) -> Iterator[DedupedPage]:
         """Live puzzles come first, so that one which returns never displaces one banked since."""
+        of_game = puzzles.c.game == self._game.about.name
         for state in (IS_LIVE, ~IS_LIVE):
-            for page in pages_of(
-                self._bank, self._columns(columns), puzzles.c.game == self._game.about.name, state
-            ):
+            for page in pages_of(self._bank, self._columns(columns), of_game, state):
                 yield self._dedupe_page(page, rechecks_of(page))
 
     def _columns(self, names: Sequence[str]) -> list[ColumnElement[Any]]:
         is_due = due_puzzles(self._reverification)
-        # Nothing has vouched for the traits of these under today's code.
+        # These rows are not due, but other code wrote their traits, so the traits are computed again.
         stale = ~is_due & (last_checked_under(self._game.about.name) != self._reverification.fingerprint)
         texts = (case((stale, puzzles.c[name])).label(f"stale_{name}") for name in ("puzzle", "solution"))
         return [*columns_named(names), is_due.label("is_due"), *texts]
 
     def _dedupe_page(self, page: Sequence[Any], found: dict[int, Recheck]) -> DedupedPage:
         amended, due, undue = [], 0, 0
-        # A suspect's puzzles are checked for what they are. What counts as alike is not in question.
+        # A check of a blocked worker does not question what counts as alike, so it spares unchanged rows.
         judges_all = self._reverification.suspect is None
         for row in page:
             is_due, recheck = row.is_due, found.get(row.number)

@@ -12,7 +12,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlmodel import Session, col
 
-from puzzlefarm.engine.recheck import BROKEN, OK, REGRADED, RESTORED, Recheck
+from puzzlefarm.engine.recheck import BROKEN, OK, REGRADED, RESTORED, WRONG_SEED, Recheck
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm_jobs.generation.live_set import LiveSet
@@ -24,10 +24,9 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.puzzles import PAGE, puzzles
 from puzzlefarm_storage.queries.ranges import Lease, held_range
 from puzzlefarm_storage.queries.reverifications import (
-    IS_NEWS,
+    IS_CHANGE,
     NEWLY_BROKEN,
     count_results,
-    count_unsound,
     due_puzzles,
     end_reverification,
     lock_reverification,
@@ -35,6 +34,7 @@ from puzzlefarm_storage.queries.reverifications import (
     rechecks,
     rechecks_of,
     replace_rechecks,
+    rows_of,
 )
 from puzzlefarm_storage.queries.tallies import recount
 from puzzlefarm_storage.queries.watermark import UNCHECKED, advance_watermark
@@ -44,7 +44,8 @@ from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationSta
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_KEEP_REPORTS = 7 * 86_400
-_STAMPS_A_TRANSACTION = 5 * PAGE
+_NUMBERS_PER_TRANSACTION = 5 * PAGE
+_UNAPPLIED = rechecks.c.applied_at.is_(None)
 
 
 class LeaseLost(Exception):
@@ -67,14 +68,14 @@ class Finalizer:
 
     def finalize(self, review: Review, warnings: list[str]) -> None:
         """`review` is of the game's collections."""
-        if not self._reverification.is_sifted and not self._sift_and_decide(review, warnings):
+        if not self._reverification.is_sifted and not self._dedupe_and_decide(review, warnings):
             return
         applier = Applier(self._reverification)
         self._apply(rechecks.c.result == BROKEN, applier.quarantine)
         self._apply(rechecks.c.result.in_([OK, REGRADED]), applier.amend)
         self._restore(applier)
         if self._reverification.suspect is None:
-            self._stamp()
+            self._advance_watermark()
         self._finish(review)
 
     def _fence(self, session: Session) -> Reverification:
@@ -89,16 +90,16 @@ class Finalizer:
         with self._bank.writing() as session:
             yield session, self._fence(session)
 
-    def _sift_and_decide(self, review: Review, warnings: list[str]) -> bool:
+    def _dedupe_and_decide(self, review: Review, warnings: list[str]) -> bool:
         """False if it is held back."""
-        undue = self._sift() if self._reverification.checked else 0
+        undue = self._dedupe() if self._reverification.checked else 0
         with self._fenced() as (session, reverification):
             reverification.checked += undue
             reverification.is_sifted, reverification.warnings = True, warnings
             reverification.results = count_results(session, reverification.id)
             total = select(func.sum(Tally.live)).where(col(Tally.game) == reverification.game)
             live = int(session.connection().execute(total).scalar() or 0) + review.live
-            broken = count_unsound(session, reverification.id) + review.results[NEWLY_BROKEN]
+            broken = _count_for_hold_back(session, reverification.id) + review.results[NEWLY_BROKEN]
             if reverification.hold_back_share is None or broken <= reverification.hold_back_share * live:
                 return True
             reason = (
@@ -111,16 +112,14 @@ class Finalizer:
         log.error("The re-verification of %s is held back. %s", reverification.game, reason)
         return False
 
-    def _sift(self) -> int:
+    def _dedupe(self) -> int:
         def found_by_workers(page: Sequence[Any]) -> dict[int, Recheck]:
             within = rechecks.c.number <= page[-1].number
             found = rechecks_of(self._bank, self._reverification.id, within, after=page[0].number - 1)
             return {one.number: one for one in found}
 
-        undue = 0
-        for deduped in DedupePass(self._bank, self._game, self._rules, self._reverification).run(
-            LIGHT_COLUMNS, found_by_workers
-        ):
+        undue, dedupe = 0, DedupePass(self._bank, self._game, self._rules, self._reverification)
+        for deduped in dedupe.run(LIGHT_COLUMNS, found_by_workers):
             self._tick()
             undue += deduped.undue_but_broken
             if deduped.amended:
@@ -129,9 +128,7 @@ class Finalizer:
         return undue
 
     def _unapplied(self, session: Session, after: int, kind: ColumnElement[bool]) -> list[Recheck]:
-        return page_of_rechecks(
-            session, self._reverification.id, after, kind, rechecks.c.applied_at.is_(None)
-        )
+        return page_of_rechecks(session, self._reverification.id, after, kind, _UNAPPLIED)
 
     def _apply(self, kind: ColumnElement[bool], change: Callable[[Session, list[Recheck]], None]) -> None:
         after = 0
@@ -144,11 +141,8 @@ class Finalizer:
                 after = self._mark_applied(session, page)
 
     def _mark_applied(self, session: Session, page: list[Recheck]) -> int:
-        these = (
-            rechecks.c.reverification == self._reverification.id,
-            rechecks.c.number.in_([one.number for one in page]),
-        )
-        session.connection().execute(update(rechecks).where(*these).values(applied_at=Now()))
+        these = rows_of(self._reverification.id, page)
+        session.connection().execute(update(rechecks).where(these).values(applied_at=Now()))
         return page[-1].number
 
     def _restore(self, applier: Applier) -> None:
@@ -163,18 +157,23 @@ class Finalizer:
                 applier.restore(admission, page)
                 after = self._mark_applied(admission.session, page)
 
-    def _stamp(self) -> None:
+    def _advance_watermark(self) -> None:
         """Last of all, so that whatever cuts the rest short leaves the puzzles due."""
         with self._fenced() as (session, reverification):
             game = session.get_one(GameRow, reverification.game)
             advance_watermark(game, reverification.last, str(reverification.fingerprint))
-        # Only now, or the old mark would vouch for the rows that were changed.
+        # Changed rows get their fingerprint only now. Earlier, the old watermark would have overridden it.
         unchecked = puzzles.c.fingerprint == UNCHECKED
         lowest = select(func.min(puzzles.c.number)).where(unchecked, due_puzzles(reverification))
         with self._bank.reading() as session:
             first = session.connection().execute(lowest).scalar()
-        for start in range(first or reverification.last + 1, reverification.last + 1, _STAMPS_A_TRANSACTION):
-            span = puzzles.c.number >= start, due_puzzles(reverification, start + _STAMPS_A_TRANSACTION - 1)
+        for start in range(
+            first or reverification.last + 1, reverification.last + 1, _NUMBERS_PER_TRANSACTION
+        ):
+            span = (
+                puzzles.c.number >= start,
+                due_puzzles(reverification, start + _NUMBERS_PER_TRANSACTION - 1),
+            )
             with self._fenced() as (session, _):
                 session.connection().execute(
                     update(puzzles).where(unchecked, *span).values(fingerprint=reverification.fingerprint)
@@ -184,7 +183,7 @@ class Finalizer:
         with self._fenced() as (session, reverification):
             game, connection = session.get_one(GameRow, reverification.game), session.connection()
             reverification.results = count_results(session, reverification.id)
-            # Or one before it moved the mark, and ended before it had counted.
+            # Also recount if an earlier run advanced the watermark but stopped before recounting.
             if reverification.checked or game.checked_under.keys() - {reverification.fingerprint}:
                 recount(session, game)
             review.store(session)
@@ -196,5 +195,12 @@ class Finalizer:
             old = select(col(Reverification.id)).where(
                 col(Reverification.ended_at) < Now() - _SECONDS_TO_KEEP_REPORTS
             )
-            no_history = rechecks.c.applied_at.is_(None) | ~IS_NEWS
+            no_history = _UNAPPLIED | ~IS_CHANGE
             connection.execute(delete(rechecks).where(rechecks.c.reverification.in_(old), no_history))
+
+
+def _count_for_hold_back(session: Session, reverification: int) -> int:
+    """The live puzzles that it would quarantine, but for a bad machine's, which no deploy explains."""
+    found = rechecks.c.reverification == reverification, rechecks.c.problems != WRONG_SEED
+    query = select(func.count()).where(*found, rechecks.c.old_problems.is_(None))
+    return session.connection().execute(query).scalar_one()

@@ -10,7 +10,7 @@ from puzzlefarm.engine.maker import rules_fingerprint
 from puzzlefarm.engine.recheck import OK, RESULTS, VETOED, Recheck
 from puzzlefarm.errors import BadInput
 from puzzlefarm.models import Json
-from puzzlefarm_jobs.reverification.collections import SlotNews
+from puzzlefarm_jobs.reverification.collections import SlotResult
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import (
     CollectionOutline,
@@ -20,9 +20,9 @@ from puzzlefarm_storage.queries.collections import (
 )
 from puzzlefarm_storage.queries.games import rules_of
 from puzzlefarm_storage.queries.reverifications import (
-    IS_HELD_SUSPICION,
+    IS_HELD_WORKER_CHECK,
+    IS_UNDER_WAY,
     NEWLY_BROKEN,
-    UNDER_WAY,
     rechecks,
     rechecks_of,
 )
@@ -46,19 +46,18 @@ class ReverificationReport:
     """The levels and dates that hold each id."""
 
     @property
-    def slots(self) -> list[SlotNews]:
-        return [SlotNews(**one) for one in self.row.slots or ()]
+    def slots(self) -> list[SlotResult]:
+        return [SlotResult(**one) for one in self.row.slots or ()]
 
     def puzzles(self) -> Iterator[Json]:
         """Each record that is not simply ok: those of the collections, then those of the bank."""
         for slot in self.slots:
             yield self._puzzle(slot, slot.problems, [slot.use]) | {"collection": slot.use["collection"]}
         for one in self.affected:
-            yield self._puzzle(
-                one, one.problems.split(",") if one.problems else [], self.uses.get(one.id, [])
-            )
+            problems = one.problems.split(",") if one.problems else []
+            yield self._puzzle(one, problems, self.uses.get(one.id, []))
 
-    def _puzzle(self, one: Recheck | SlotNews, problems: list[str], used_in: list[Json]) -> Json:
+    def _puzzle(self, one: Recheck | SlotResult, problems: list[str], used_in: list[Json]) -> Json:
         return {
             "id": one.id,
             "game": self.row.game,
@@ -75,12 +74,8 @@ class ReverificationReport:
 
     @property
     def counts(self) -> dict[str, int]:
-        row = self.row
-        return {
-            "checked": row.checked,
-            **counts_by_result(row),
-            NEWLY_BROKEN: row.results.get(NEWLY_BROKEN, 0),
-        }
+        newly_broken = self.row.results.get(NEWLY_BROKEN, 0)
+        return {"checked": self.row.checked, **counts_by_result(self.row), NEWLY_BROKEN: newly_broken}
 
     @property
     def in_figures(self) -> str:
@@ -121,11 +116,9 @@ def totals_of(reports: Sequence[ReverificationReport]) -> dict[str, int]:
 
 def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
     """Those under way or held for a blocked worker, and the last result for each game's whole bank."""
-    under_way = col(Reverification.state).in_(UNDER_WAY)
-    last_ended = select(func.max(Reverification.id)).where(~under_way, col(Reverification.suspect).is_(None))
-    wanted = or_(
-        under_way, IS_HELD_SUSPICION, col(Reverification.id).in_(last_ended.group_by(Reverification.game))
-    )
+    ended = select(func.max(Reverification.id)).where(~IS_UNDER_WAY, col(Reverification.suspect).is_(None))
+    last_ended = col(Reverification.id).in_(ended.group_by(Reverification.game))
+    wanted = or_(IS_UNDER_WAY, IS_HELD_WORKER_CHECK, last_ended)
     with bank.reading() as session:
         rows = session.exec(select(Reverification).where(wanted).order_by(col(Reverification.id))).all()
         return [_last_result(session, row) for row in rows]

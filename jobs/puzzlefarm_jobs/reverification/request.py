@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from datetime import date
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from puzzlefarm.engine.maker import rules_fingerprint
 from puzzlefarm.errors import BadInput
@@ -17,14 +17,15 @@ from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game, rules_of, stored_rules
 from puzzlefarm_storage.queries.reverifications import (
-    IS_HELD_SUSPICION,
+    IS_HELD_WORKER_CHECK,
+    due_puzzles,
     end_reverification,
-    held_definitions,
-    measure,
+    lock_reverification,
+    stored_definitions,
     under_way_in,
 )
 from puzzlefarm_storage.sql import insert_unless_there, now
-from puzzlefarm_storage.tables import GameRow, JobState, Night, Reverification, ReverificationState
+from puzzlefarm_storage.tables import GameRow, JobState, Night, Puzzle, Reverification, ReverificationState
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def _wanted_rules(game: AnyGame, row: GameRow, settings: Settings) -> Model:
 def _redefined_recipes(session: Session, game: AnyGame, settings: Settings) -> dict[str, Definition]:
     """The banked recipes that the file now defines otherwise."""
     in_file = definitions(game, settings.recipes_of(game))
-    held = held_definitions(session, game.about.name)
+    held = stored_definitions(session, game.about.name)
     return {name: in_file[name] for name in held if name in in_file and in_file[name] != held[name]}
 
 
@@ -50,16 +51,14 @@ def request_reverification(bank: Bank, game: AnyGame, settings: Settings, everyt
             row.rules, row.epoch = rules, row.epoch + 1
         for job in unended_jobs(session, row.name):
             if any(rules.get(key) != value for key, value in job.rules.items()):
-                stop_job(
-                    session, job, Ending(JobState.CANCELLED, "The rule settings changed. Submit it again.")
-                )
+                reason = "The rule settings changed. Submit it again."
+                stop_job(session, job, Ending(JobState.CANCELLED, reason))
         redefined = _redefined_recipes(session, game, settings)
         for definition in redefined.values():
             define_recipe(session, row, definition)
-        for held in session.exec(
-            select(Reverification).where(Reverification.game == row.name, IS_HELD_SUSPICION)
-        ).all():
-            _start_again(session, held, "An operator has let it go ahead.")
+        held = select(Reverification).where(Reverification.game == row.name, IS_HELD_WORKER_CHECK)
+        for check in session.exec(held).all():
+            _start_again(session, check, "An operator has let it go ahead.")
         reverification = _request(session, game, row, everything or bool(redefined), afresh=bool(redefined))
         for one in under_way_in(session, row.name):
             one.hold_back_share = None
@@ -78,7 +77,7 @@ def _request(
     fingerprint = rules_fingerprint(game, rules_of(game, row))
     if game.source_hash not in row.sources:
         row.sources = [*row.sources, game.source_hash]
-    _pin_suspicions(session, row.name, fingerprint, hold_back_share)
+    _pin_worker_checks(session, row.name, fingerprint, hold_back_share)
     same = None
     for other in under_way_in(session, row.name):
         if other.suspect is not None:
@@ -102,19 +101,17 @@ def _request(
 
 def suspect_worker(session: Session, game: str, worker: str) -> None:
     """Queue a check of all that a worker made. Whoever schedules it pins it to their own code."""
-    if not any(
-        other.suspect == worker and other.state == ReverificationState.QUEUED
-        for other in under_way_in(session, game)
-    ):
+    queued = (one for one in under_way_in(session, game) if one.state == ReverificationState.QUEUED)
+    if not any(one.suspect == worker for one in queued):
         session.add(Reverification(game=game, suspect=worker, created_at=now(session)))
 
 
-def _start_again(session: Session, suspicion: Reverification, reason: str) -> None:
-    end_reverification(session, suspicion, ReverificationState.CANCELLED, reason)
-    suspect_worker(session, suspicion.game, str(suspicion.suspect))
+def _start_again(session: Session, check: Reverification, reason: str) -> None:
+    end_reverification(session, check, ReverificationState.CANCELLED, reason)
+    suspect_worker(session, check.game, str(check.suspect))
 
 
-def _pin_suspicions(session: Session, game: str, fingerprint: str, hold_back_share: float | None) -> None:
+def _pin_worker_checks(session: Session, game: str, fingerprint: str, hold_back_share: float | None) -> None:
     for other in under_way_in(session, game):
         if other.suspect is not None and other.fingerprint not in (None, fingerprint):
             _start_again(session, other, "It starts again with newer rules.")
@@ -142,24 +139,42 @@ def request_unattended(
                 continue
             row, share = lock_game(session, name), settings.hold_back_share
             try:
-                _pin_suspicions(session, name, rules_fingerprint(game, rules_of(game, row)), share)
+                _pin_worker_checks(session, name, rules_fingerprint(game, rules_of(game, row)), share)
                 if is_night or game.source_hash not in row.sources:
                     _request(session, game, row, is_night and settings.reverify_all, hold_back_share=share)
                     asked.append(name)
             except BadInput as error:
-                _refuse(session, game, row, str(error))
+                _record_failure(session, game, row, str(error))
         return asked
 
 
-def _refuse(session: Session, game: AnyGame, row: GameRow, reason: str) -> None:
+def _record_failure(session: Session, game: AnyGame, row: GameRow, reason: str) -> None:
     """Record one that could not even start, so that it shows, and so that other games go on."""
     log.error("%s", reason)
     row.sources = list(dict.fromkeys([*row.sources, game.source_hash]))
-    failed = Reverification(game=row.name, created_at=now(session))
-    session.add(failed)
+    session.add(Reverification(game=row.name, created_at=now(session)))
     for one in (one for one in under_way_in(session, row.name) if one.fingerprint is None):
         state = ReverificationState.FAILED if one.suspect is None else ReverificationState.HELD
         end_reverification(session, one, state, reason)
+
+
+def start_reverification(session: Session, reverification_id: int) -> bool:
+    """A game's re-verifications run one at a time. This one covers what is banked by now."""
+    reverification = lock_reverification(session, reverification_id)
+    states = [one.state for one in under_way_in(session, reverification.game)]
+    if reverification.state != ReverificationState.QUEUED or ReverificationState.RUNNING in states:
+        return False
+    _set_extent(session, reverification)
+    reverification.state = ReverificationState.RUNNING
+    return True
+
+
+def _set_extent(session: Session, reverification: Reverification) -> None:
+    """Set the span and the number of the puzzles that are due now."""
+    reverification.last = session.exec(select(func.max(Puzzle.number))).one() or 0
+    extent = select(func.count(), func.min(Puzzle.number), func.max(Puzzle.number))
+    count, lowest, highest = session.exec(extent.where(due_puzzles(reverification))).one()
+    reverification.due, reverification.cut_to, reverification.last = count, (lowest or 1) - 1, highest or 0
 
 
 def unsaved_reverification(
@@ -177,5 +192,5 @@ def unsaved_reverification(
             state=ReverificationState.DONE,
             created_at=now(session),
         )
-        measure(session, row)
-        return row, rules, held_definitions(session, name) | redefined
+        _set_extent(session, row)
+        return row, rules, stored_definitions(session, name) | redefined

@@ -13,7 +13,7 @@ from puzzlefarm.models import Model
 from puzzlefarm.recipes import IMPORTED, Definition
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import read_game_collections
-from puzzlefarm_storage.queries.puzzles import IS_LIVE, puzzles
+from puzzlefarm_storage.queries.puzzles import live_in, puzzles
 from puzzlefarm_storage.queries.tallies import read_totals
 
 _FROM_EACH_END = 5
@@ -50,9 +50,7 @@ def seed_warnings(
 def _sample(bank: Bank, game: str, recipe: str) -> Sequence[Any]:
     """The oldest and the newest."""
     query = select(*puzzles.c["id", "recipe", "seed", "share"]).limit(_FROM_EACH_END)
-    query = query.where(
-        puzzles.c.game == game, puzzles.c.recipe == recipe, puzzles.c.share.is_not(None), IS_LIVE
-    )
+    query = query.where(*live_in(game, recipe), puzzles.c.share.is_not(None))
     with bank.reading() as session:
         ends = (query.order_by(order) for order in (puzzles.c.number, puzzles.c.number.desc()))
         return list({row.id: row for end in ends for row in session.connection().execute(end)}.values())

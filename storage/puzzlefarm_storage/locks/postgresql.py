@@ -20,15 +20,15 @@ from puzzlefarm_storage.locks.waits import Transaction
 
 log = logging.getLogger(__name__)
 
-# Each transaction of the farm shares the advisory lock (_MARK, 1 if it writes, else 0). That tells it from
-# other programs' transactions, which are never ended.
-_MARK = 0x70667A03
+# Every transaction of the farm holds the shared advisory lock (_FARM_KEY, 1 if it writes, else 0).
+# That distinguishes it from other programs' transactions, which we never end.
+_FARM_KEY = 0x70667A03
 
 _STALLED = text(f"""
     SELECT pid, state_change, application_name
-    FROM pg_stat_activity AS activity JOIN pg_locks AS mark USING (pid)
+    FROM pg_stat_activity AS activity JOIN pg_locks AS locks USING (pid)
     WHERE datname = current_database()
-      AND locktype = 'advisory' AND classid = {_MARK} AND objsubid = 2
+      AND locktype = 'advisory' AND classid = {_FARM_KEY} AND objsubid = 2
       AND wait_event IN ('ClientRead', 'ClientWrite')
       AND state_change < clock_timestamp() - make_interval(secs => :seconds)
       AND (objid = 1 OR pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_locks WHERE NOT granted))
@@ -42,10 +42,10 @@ _SESSIONS = text("""
 _LOCK_TIMEOUT = text("SELECT (1000 * date_part('epoch', current_setting('lock_timeout')::interval))::int")
 
 
-def limits(writes: bool, patient: bool) -> str:
+def limits_statement(writes: bool, patient: bool) -> str:
     """The statement that bounds a transaction and marks it. It gives the backend's process id first."""
     milliseconds = round(1000 * waits.STALL_SECONDS)
-    # Waiters give up in the end, or they could fill a pooler and leave no connection to end the holder with.
+    # Waiters must time out, or they could fill a pooler and leave no connection for ending the holder.
     timeouts = {"idle_in_transaction_session_timeout": milliseconds, "lock_timeout": 2 * milliseconds}
     settings = (
         f"set_config('{name}', '0', true)"
@@ -53,9 +53,8 @@ def limits(writes: bool, patient: bool) -> str:
         else f"CASE current_setting('{name}') WHEN '0' THEN set_config('{name}', '{value}', true) END"
         for name, value in timeouts.items()
     )
-    return (
-        f"SELECT pg_backend_pid(), pg_advisory_xact_lock_shared({_MARK}, {writes:d}), {', '.join(settings)}"
-    )
+    lock = f"pg_advisory_xact_lock_shared({_FARM_KEY}, {writes:d})"
+    return f"SELECT pg_backend_pid(), {lock}, {', '.join(settings)}"
 
 
 def queue_for(connection: Connection, locking: Select[Any]) -> None:
@@ -80,7 +79,7 @@ def queue_for(connection: Connection, locking: Select[Any]) -> None:
             if not timed_out or 0 < patience <= 1000 * (time.monotonic() - began):
                 raise
             connection.exec_driver_sql("ROLLBACK TO turn; RELEASE turn")
-            # The watching thread may get no connection, if waiters have filled a pooler.
+            # The `LockWaits` thread may get no connection if waiters have filled a pooler, so do its job too.
             end_stalled(connection)
 
 

@@ -42,11 +42,11 @@ class LockWaits:
         self._thread: threading.Thread | None = None
 
     @contextmanager
-    def watching(self, transaction: Transaction) -> Iterator[None]:
+    def tracking(self, transaction: Transaction) -> Iterator[None]:
         with self._guard:
             self._open.add(transaction)
             if not (self._thread and self._thread.is_alive()):
-                self._thread = threading.Thread(target=self._watch, name="lock waits", daemon=True)
+                self._thread = threading.Thread(target=self._poll, name="lock waits", daemon=True)
                 self._thread.start()
         try:
             yield
@@ -54,7 +54,7 @@ class LockWaits:
             with self._guard:
                 self._open.discard(transaction)
 
-    def _watch(self) -> None:
+    def _poll(self) -> None:
         while True:
             time.sleep(STALL_SECONDS / 5)
             with self._guard:

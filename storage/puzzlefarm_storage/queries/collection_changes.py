@@ -9,7 +9,7 @@ from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import GameCollections, contents_in, stamp_in
+from puzzlefarm_storage.queries.collections import GameCollections, contents_in, revisions_in
 from puzzlefarm_storage.queries.games import enrol_game, lock_game
 from puzzlefarm_storage.sql import insert_unless_there, now
 from puzzlefarm_storage.tables import Collection, Slot, Veto
@@ -40,7 +40,7 @@ def commit_changes(
     name = game.about.name
     with bank.writing() as session:
         enrol_game(session, game, rules)
-        if stamp_in(session, name) != seen.stamp:
+        if revisions_in(session, name) != seen.revisions:
             raise ConcurrentChange
         for veto in vetoes:
             veto.created_at = now(session)

@@ -110,16 +110,16 @@ class GameCollections:
         return [slot for contents in self.collections for slot in contents.slots]
 
     @property
-    def stamp(self) -> tuple[object, ...]:
-        return _stamp([contents.row for contents in self.collections], self.vetoes)
+    def revisions(self) -> tuple[object, ...]:
+        return _revisions([contents.row for contents in self.collections], self.vetoes)
 
 
-def _stamp(rows: Sequence[Collection], vetoes: Sequence[Veto]) -> tuple[object, ...]:
+def _revisions(rows: Sequence[Collection], vetoes: Sequence[Veto]) -> tuple[object, ...]:
     return [(row.name, row.revision) for row in rows], [veto.id for veto in vetoes]
 
 
-def stamp_in(session: Session, game: str) -> tuple[object, ...]:
-    return _stamp(collection_rows(session, game), _vetoes(session, game))
+def revisions_in(session: Session, game: str) -> tuple[object, ...]:
+    return _revisions(collection_rows(session, game), _vetoes(session, game))
 
 
 def collection_rows(session: Session, game: str | None = None) -> list[Collection]:
@@ -133,9 +133,8 @@ def _vetoes(session: Session, game: str) -> Sequence[Veto]:
 
 def contents_in(session: Session, row: Collection) -> CollectionContents:
     query = select(Slot).where(Slot.collection == row.name, IS_CURRENT)
-    return CollectionContents(
-        row, sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place))
-    )
+    slots = sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place))
+    return CollectionContents(row, slots)
 
 
 def read_game_collections(bank: Bank, game: str) -> GameCollections:
@@ -180,11 +179,8 @@ def former_slots(bank: Bank, name: str) -> set[tuple[str | None, int, str]]:
 def record_in(slot: Slot) -> Record:
     """With its level and chapter, or its date and skip."""
     record = record_of(slot)
-    where = (
-        {"date": slot.date, "skip": slot.skip}
-        if slot.date
-        else {"level": slot.place, "chapter": slot.chapter}
-    )
+    in_calendar: Json = {"date": slot.date, "skip": slot.skip}
+    where = in_calendar if slot.date else {"level": slot.place, "chapter": slot.chapter}
     return replace(
         record,
         solution={} if slot.solution == NOTHING else record.solution,
@@ -214,7 +210,7 @@ def slot_with_id(bank: Bank, id_: str) -> Slot | None:
         return session.exec(query).first()
 
 
-_LISTINGS = (
+_SUMMARIES = (
     select_columns(*(getattr(Slot, name) for name in SlotSummary._fields))
     .where(IS_CURRENT)
     .order_by(col(Slot.date), col(Slot.place))
@@ -225,6 +221,6 @@ def read_outlines(bank: Bank) -> list[CollectionOutline[SlotSummary]]:
     outlines = []
     with bank.snapshot() as session:
         for row in collection_rows(session):
-            found = session.connection().execute(_LISTINGS.where(col(Slot.collection) == row.name))
+            found = session.connection().execute(_SUMMARIES.where(col(Slot.collection) == row.name))
             outlines.append(CollectionOutline(row, list(map(SlotSummary._make, found))))
     return outlines

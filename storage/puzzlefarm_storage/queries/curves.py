@@ -50,12 +50,12 @@ def forecast_of(tally: Tally) -> Forecast | None:
     forecast, dry_share = forecast_from(curve_of(tally)), _basis_of(tally).dry_share
     if dry_share is None:
         return forecast
-    # The fitted line lags behind the share, which a job has seen to be below the threshold.
+    # A job saw the share of new puzzles fall below the threshold. The fitted curve lags behind that.
     forecast = forecast or Forecast(dry_share, 1)
     return replace(forecast, share=min(forecast.share, dry_share))
 
 
-def is_described(tally: Tally, signature: str) -> bool:
+def curve_matches(tally: Tally, signature: str) -> bool:
     """Whether the curve is of this output. A job may be waiting behind one that has another."""
     return _basis_of(tally).signature in (None, signature)
 

@@ -50,24 +50,24 @@ def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> 
     descending = (selection.order != "easiest") != selection.backwards
     with bank.reading() as session:
         connection = session.connection()
-        places = [
+        cursors = [
             Cursor(*row)
             for tally in tallies
             if _may_hold(tally, selection)
             for row in connection.execute(_best_few(tally, selection, descending))
         ]
-        places.sort(
-            key=lambda place: place.number if selection.order == "newest" else place, reverse=descending
+        cursors.sort(
+            key=lambda cursor: cursor.number if selection.order == "newest" else cursor, reverse=descending
         )
-        shown = places[:PAGE_SIZE][:: -1 if selection.backwards else 1]
+        shown = cursors[:PAGE_SIZE][:: -1 if selection.backwards else 1]
         query = select(*columns_named(["number", *RECORD_COLUMNS])).where(
             puzzles.c.number.in_([one.number for one in shown])
         )
         rows = {row.number: row for row in connection.execute(query)}
-    sides = bool(selection.beyond), len(places) > PAGE_SIZE
+    sides = bool(selection.beyond), len(cursors) > PAGE_SIZE
     has_earlier, has_later = sides[::-1] if selection.backwards else sides
     return GalleryPage(
-        [record for place in shown if (record := _readable(rows[place.number]))],
+        [record for cursor in shown if (record := _readable(rows[cursor.number]))],
         shown[0] if shown and has_earlier else None,
         shown[-1] if shown and has_later else None,
     )

@@ -35,12 +35,9 @@ def stored_rules(game: AnyGame, row: GameRow) -> Json:
 
 
 def rules_of(game: AnyGame, row: GameRow) -> Model:
+    context = f"The bank's rules for {row.name} do not suit this release"
     try:
-        rules: Model = parse(
-            game.about.rules,
-            stored_rules(game, row),
-            f"The bank's rules for {row.name} do not suit this release",
-        )
+        rules: Model = parse(game.about.rules, stored_rules(game, row), context)
     except BadInput as error:
         raise BadInput(f"{error} Set it in {FILE_NAME}, and run `puzzlefarm reverify {row.name}`.") from None
     return rules
@@ -81,10 +78,7 @@ def rule_conflicts(bank: Bank, settings: Settings) -> Iterator[BadInput]:
 def enrol_game(session: Session, game: AnyGame, rules: Model) -> GameRow:
     """Lock the game's row, which is made if need be, and make sure that its rules are still `rules`."""
     name = game.about.name
-    insert_unless_there(
-        session,
-        GameRow(name=name, rules=rules.to_dict(), sources=[game.source_hash]),
-    )
+    insert_unless_there(session, GameRow(name=name, rules=rules.to_dict(), sources=[game.source_hash]))
     row = lock_game(session, name)
     if rules_of(game, row) != rules:
         raise BadInput(f"The bank's rule settings for {name} have just changed. Repeat the command.")

@@ -8,7 +8,7 @@ from math import inf
 from typing import Any
 
 from pydantic_core import from_json
-from sqlalchemy import ColumnElement, Select, case, func, literal_column, select
+from sqlalchemy import ColumnElement, case, func, literal_column, select
 from sqlmodel import Session, col
 
 from puzzlefarm.engine.dedupe import Candidate
@@ -24,25 +24,14 @@ PAGE = 2000
 
 puzzles = BankModel.metadata.tables[str(Puzzle.__tablename__)]
 
-# Written out, since only then does the database see that its index of live rows applies.
+# The state is a literal, because the database uses its partial index of live rows only for a literal.
 IS_LIVE = col(Puzzle.state) == literal_column(f"'{PuzzleState.LIVE}'")
 
 # The state decides whether a puzzle is live, even in a row that was edited by hand.
 _PROBLEMS = case((IS_LIVE, None), else_=func.coalesce(puzzles.c.problems, "unknown")).label("problems")
 
-RECORD_COLUMNS = (
-    "id",
-    "game",
-    "recipe",
-    "seed",
-    "share",
-    "puzzle",
-    "solution",
-    "grade",
-    "extras",
-    "problems",
-    "evidence",
-)
+CONTENT_COLUMNS = ("id", "recipe", "seed", "share", "puzzle", "solution", "grade", "extras")
+RECORD_COLUMNS = (*CONTENT_COLUMNS, "game", "problems", "evidence")
 _ADMITTED_COLUMNS = (*Candidate._fields, "game", "state", "fingerprint", "job", "worker")
 _STOCK_COLUMNS = (*Candidate._fields, "problems", "job", "worker")
 
@@ -59,9 +48,8 @@ class Damaged(AnswerIsNo):
 
 def insert_puzzles(session: Session, game: str, admitted: Iterable[tuple[Candidate, Origin]]) -> None:
     live = PuzzleState.LIVE.value
-    insert_rows(
-        session, puzzles, _ADMITTED_COLUMNS, [(*one, game, live, *origin) for one, origin in admitted]
-    )
+    rows = [(*one, game, live, *origin) for one, origin in admitted]
+    insert_rows(session, puzzles, _ADMITTED_COLUMNS, rows)
 
 
 def live_duplicate_keys(session: Session, keys: Sequence[str]) -> dict[str, tuple[str, int | None]]:
@@ -76,6 +64,11 @@ def live_duplicate_keys(session: Session, keys: Sequence[str]) -> dict[str, tupl
     return {key: (recipe, seed) for key, recipe, seed in rows}
 
 
+def live_in(game: str, recipe: str) -> list[ColumnElement[bool]]:
+    """Return the conditions that select a recipe's live puzzles."""
+    return [puzzles.c.game == game, puzzles.c.recipe == recipe, IS_LIVE]
+
+
 def columns_named(columns: Sequence[str | ColumnElement[Any]]) -> list[ColumnElement[Any]]:
     by_name = {**puzzles.c, "problems": _PROBLEMS}
     return [by_name[column] if isinstance(column, str) else column for column in columns]
@@ -88,10 +81,8 @@ def page_of(
     *conditions: ColumnElement[bool],
 ) -> Sequence[Any]:
     """The next rows in order of admission, each with its `number` and `columns`."""
-    chosen = columns_named(["number", *columns])
-    query = (
-        select(*chosen).where(puzzles.c.number > after, *conditions).order_by(puzzles.c.number).limit(PAGE)
-    )
+    query = select(*columns_named(["number", *columns])).where(puzzles.c.number > after, *conditions)
+    query = query.order_by(puzzles.c.number).limit(PAGE)
     row_type = _row_type(tuple(query.selected_columns.keys()))
     return list(map(row_type._make, plain_rows(session.connection(), query)))
 
@@ -154,18 +145,15 @@ def banked_records(
 
 
 def banked_record(bank: Bank, id_: str) -> Record | None:
-    query = select(*columns_named(RECORD_COLUMNS)).where(puzzles.c.id == id_)
-    return _first_record(bank, query.order_by(IS_LIVE.desc()))
+    return _first_record(bank, IS_LIVE.desc(), puzzles.c.id == id_)
 
 
 def newest_record(bank: Bank, game: str, recipe: str) -> Record | None:
-    query = select(*columns_named(RECORD_COLUMNS)).where(
-        puzzles.c.game == game, puzzles.c.recipe == recipe, IS_LIVE
-    )
-    return _first_record(bank, query.order_by(puzzles.c.number.desc()))
+    return _first_record(bank, puzzles.c.number.desc(), *live_in(game, recipe))
 
 
-def _first_record(bank: Bank, query: Select[Any]) -> Record | None:
+def _first_record(bank: Bank, order: ColumnElement[Any], *conditions: ColumnElement[bool]) -> Record | None:
+    query = select(*columns_named(RECORD_COLUMNS)).where(*conditions).order_by(order)
     with bank.reading() as session:
         row = session.connection().execute(query.limit(1)).first()
     return None if row is None else record_of(row)
@@ -173,7 +161,7 @@ def _first_record(bank: Bank, query: Select[Any]) -> Record | None:
 
 def stock_of(bank: Bank, game: str, recipe: str, least: float, most: float) -> Iterator[Any]:
     """A recipe's live puzzles with scores in these bounds, oldest first, with all their columns."""
-    conditions = [puzzles.c.game == game, puzzles.c.recipe == recipe, IS_LIVE]
+    conditions = live_in(game, recipe)
     conditions += [puzzles.c.score >= least] * (least > -inf) + [puzzles.c.score <= most] * (most < inf)
     return chain.from_iterable(pages_of(bank, _STOCK_COLUMNS, *conditions))
 

@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import BindParameter, ColumnElement, Update, and_, bindparam, delete, or_, update
+from sqlalchemy import BindParameter, ColumnElement, and_, bindparam, delete, or_, update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
@@ -17,7 +17,6 @@ from puzzlefarm_storage.queries.staging import Staged, comparable
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
-TAKEN_BACK = {"state": RangeState.WAITING, "worker": None, "lease": None}
 TAKES_WORK = and_(col(WorkerRow.order).is_(None), ~col(WorkerRow.leaving))
 
 
@@ -88,13 +87,8 @@ def stage(
 ) -> Receipt | None:
     """Hand in the results of the first seeds. Any that were not reached become a range of their own."""
     reached = seeds[len(staged.results) - 1]
-    values = {
-        "range_id": lease.range_id,
-        "token": lease.token,
-        "job": job,
-        "reached": reached,
-        "packed": staged.packed(),
-    }
+    values: dict[str, object] = {"range_id": lease.range_id, "token": lease.token}
+    values |= {"job": job, "reached": reached, "packed": staged.packed()}
     with bank.writing() as session:
         row = session.connection().execute(_STAGE, values).first()
         if row is None:
@@ -104,10 +98,8 @@ def stage(
         if audited:
             audit = Range(kind=RangeKind.AUDIT, owner=job, first=audited[0], last=audited[-1])
             offset = audited.start - seeds.start
-            audit.author, audit.expected = (
-                row.worker,
-                digest_of(map(comparable, staged.results[offset : offset + len(audited)])),
-            )
+            results = staged.results[offset : offset + len(audited)]
+            audit.author, audit.expected = row.worker, digest_of(map(comparable, results))
             session.add(audit)
     return Receipt(row.more_coming)
 
@@ -122,15 +114,9 @@ def has_strike(bank: Bank, lease: Lease) -> bool:
         return bool(session.exec(select(Range.strikes).where(_held(lease))).first())
 
 
-def _unlocked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+def unlocked_ranges(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     """A locked row is being handed in, perhaps by a frozen worker, and nobody should wait for that."""
     return col(Range.id).in_(select(Range.id).where(*conditions).with_for_update(skip_locked=True))
-
-
-def reclaim_statement(lost: ColumnElement[bool]) -> Update:
-    """The statement that makes unfinished ranges wait for a worker again. No seed is blamed."""
-    out = or_(col(Range.state) == RangeState.SENT, col(Range.state) == RangeState.LEASED)
-    return update(Range).where(_unlocked(out, lost)).values(TAKEN_BACK)
 
 
 def ranges_of(job_id: int | BindParameter[int]) -> ColumnElement[bool]:
@@ -140,7 +126,7 @@ def ranges_of(job_id: int | BindParameter[int]) -> ColumnElement[bool]:
 
 def drop_ranges(session: Session, unwanted: ColumnElement[bool]) -> None:
     """The scheduler drops any that this passes over."""
-    session.connection().execute(delete(Range).where(_unlocked(unwanted)))
+    session.connection().execute(delete(Range).where(unlocked_ranges(unwanted)))
 
 
 def clear_ranges(session: Session, job_id: int) -> None:

@@ -10,12 +10,12 @@ from sqlalchemy import ColumnElement, and_, delete, func, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
-from puzzlefarm.engine.recheck import BROKEN, REGRADED, RESTORED, WRONG_SEED, Recheck, Stored, crashed
+from puzzlefarm.engine.recheck import BROKEN, REGRADED, RESTORED, Recheck, Stored
 from puzzlefarm.models import Json
 from puzzlefarm.recipes import Definition
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game
-from puzzlefarm_storage.queries.puzzles import PAGE, lenient_json, page_of, pages_of, puzzles
+from puzzlefarm_storage.queries.puzzles import CONTENT_COLUMNS, PAGE, lenient_json, pages_of, puzzles
 from puzzlefarm_storage.queries.ranges import Lease, drop_ranges, held_range
 from puzzlefarm_storage.queries.watermark import last_checked_under
 from puzzlefarm_storage.sql import in_iso, insert_rows, now
@@ -29,11 +29,19 @@ from puzzlefarm_storage.tables import (
     Tally,
 )
 
-UNDER_WAY = (ReverificationState.QUEUED, ReverificationState.RUNNING)
-IS_HELD_SUSPICION = and_(
+IS_UNDER_WAY = col(Reverification.state).in_((ReverificationState.QUEUED, ReverificationState.RUNNING))
+IS_HELD_WORKER_CHECK = and_(
     col(Reverification.state) == ReverificationState.HELD, col(Reverification.suspect).is_not(None)
 )
 KINDS = (RangeKind.CHECK, RangeKind.SETTLE)
+STORED_COLUMNS = (*CONTENT_COLUMNS, "score", "duplicate_key", "traits", "problems", "job")
+NEWLY_BROKEN = "newly_broken"
+
+rechecks = BankModel.metadata.tables["rechecks"]
+
+IS_CHANGE = rechecks.c.result.in_([REGRADED, RESTORED]) | rechecks.c.problems.is_distinct_from(
+    rechecks.c.old_problems
+)
 
 
 def due_puzzles(reverification: Reverification, up_to: int | None = None) -> ColumnElement[bool]:
@@ -47,7 +55,7 @@ def due_puzzles(reverification: Reverification, up_to: int | None = None) -> Col
     return and_(*conditions)
 
 
-def held_definitions(session: Session, game: str) -> dict[str, Definition]:
+def stored_definitions(session: Session, game: str) -> dict[str, Definition]:
     tallies = session.exec(select(Tally).where(Tally.game == game))
     return {
         tally.recipe: Definition(tally.recipe, **tally.definition) for tally in tallies if tally.definition
@@ -55,42 +63,18 @@ def held_definitions(session: Session, game: str) -> dict[str, Definition]:
 
 
 def under_way_in(session: Session, game: str) -> Sequence[Reverification]:
-    query = select(Reverification).where(
-        Reverification.game == game, col(Reverification.state).in_(UNDER_WAY)
-    )
+    query = select(Reverification).where(Reverification.game == game, IS_UNDER_WAY)
     return session.exec(query.order_by(col(Reverification.id))).all()
-
-
-def start_reverification(session: Session, reverification_id: int) -> bool:
-    """A game's re-verifications run one at a time. This one covers what is banked by now."""
-    reverification = lock_reverification(session, reverification_id)
-    others = under_way_in(session, reverification.game)
-    if reverification.state != ReverificationState.QUEUED or any(
-        one.state == ReverificationState.RUNNING for one in others
-    ):
-        return False
-    measure(session, reverification)
-    reverification.state = ReverificationState.RUNNING
-    return True
-
-
-def measure(session: Session, reverification: Reverification) -> None:
-    """Set the span and the number of the puzzles that are due now."""
-    reverification.last = session.exec(select(func.max(Puzzle.number))).one() or 0
-    extent = select(func.count(), func.min(Puzzle.number), func.max(Puzzle.number))
-    count, lowest, highest = session.exec(extent.where(due_puzzles(reverification))).one()
-    reverification.due, reverification.cut_to, reverification.last = count, (lowest or 1) - 1, highest or 0
 
 
 def read_definitions(bank: Bank, game: str) -> dict[str, Definition]:
     with bank.reading() as session:
-        return held_definitions(session, game)
+        return stored_definitions(session, game)
 
 
 def lock_reverification(session: Session, reverification_id: int) -> Reverification:
-    lock_game(
-        session, session.exec(select(Reverification.game).where(Reverification.id == reverification_id)).one()
-    )
+    game = session.exec(select(Reverification.game).where(Reverification.id == reverification_id)).one()
+    lock_game(session, game)
     return session.get_one(Reverification, reverification_id, populate_existing=True)
 
 
@@ -123,20 +107,11 @@ def reverification_times(bank: Bank) -> ReverificationTimes:
     first = select(Reverification.game, func.min(Reverification.created_at))
     last = select(Reverification.game, func.max(Reverification.ended_at)).where(
         Reverification.state == ReverificationState.DONE,
-        col(Reverification.results)["newly_broken"].as_integer() > 0,
+        col(Reverification.results)[NEWLY_BROKEN].as_integer() > 0,
     )
     with bank.reading() as session:
         rows = (session.connection().execute(query.group_by(Reverification.game)) for query in (first, last))
         return ReverificationTimes(*({game: time or 0.0 for game, time in found} for found in rows))
-
-
-STORED_COLUMNS = (
-    "id", "recipe", "seed", "share", "puzzle", "solution", "grade", "extras",
-    "score", "duplicate_key", "traits", "problems", "job",
-)  # fmt: skip
-NEWLY_BROKEN = "newly_broken"
-
-rechecks = BankModel.metadata.tables["rechecks"]
 
 
 def stored_puzzles(bank: Bank, reverification: Reverification, numbers: range) -> list[Stored]:
@@ -149,17 +124,11 @@ def hand_in_checks(bank: Bank, lease: Lease, reached: int, checked: int, found: 
     with bank.writing() as session:
         row = held_range(session, lease)
         if row is not None:
-            _take_in(session, row, reached, checked, found)
+            record_checks(session, row, reached, checked, found)
         return row is not None
 
 
-def conclude_crashed_check(session: Session, row: Range) -> None:
-    """For a range of one puzzle, whose check has twice killed or hung a child."""
-    found = list(map(crashed, page_of(session, STORED_COLUMNS, row.first - 1, puzzles.c.number == row.first)))
-    _take_in(session, row, row.last, len(found), found)
-
-
-def _take_in(session: Session, row: Range, reached: int, checked: int, found: Sequence[Recheck]) -> None:
+def record_checks(session: Session, row: Range, reached: int, checked: int, found: Sequence[Recheck]) -> None:
     _insert(session, row.owner, found)
     this = update(Reverification).where(col(Reverification.id) == row.owner)
     session.connection().execute(this.values(checked=col(Reverification.checked) + checked))
@@ -169,18 +138,20 @@ def _take_in(session: Session, row: Range, reached: int, checked: int, found: Se
 
 
 def _insert(session: Session, reverification: int, found: Iterable[Recheck]) -> None:
-    insert_rows(
-        session, rechecks, (*Recheck._fields, "reverification"), [(*one, reverification) for one in found]
-    )
+    rows = [(*one, reverification) for one in found]
+    insert_rows(session, rechecks, (*Recheck._fields, "reverification"), rows)
 
 
 def replace_rechecks(session: Session, reverification: int, amended: Sequence[Recheck]) -> None:
     if amended:
-        these = rechecks.c.number.in_([one.number for one in amended])
-        session.connection().execute(
-            delete(rechecks).where(rechecks.c.reverification == reverification, these)
-        )
+        session.connection().execute(delete(rechecks).where(rows_of(reverification, amended)))
         _insert(session, reverification, amended)
+
+
+def rows_of(reverification: int, found: Sequence[Recheck]) -> ColumnElement[bool]:
+    """Return the condition that selects the stored rows of these rechecks."""
+    numbers = [one.number for one in found]
+    return and_(rechecks.c.reverification == reverification, rechecks.c.number.in_(numbers))
 
 
 def page_of_rechecks(
@@ -189,9 +160,8 @@ def page_of_rechecks(
     query = select_columns(*rechecks.c[Recheck._fields]).where(
         rechecks.c.reverification == reverification, rechecks.c.number > after, *conditions
     )
-    return list(
-        map(Recheck._make, session.connection().execute(query.order_by(rechecks.c.number).limit(PAGE)))
-    )
+    rows = session.connection().execute(query.order_by(rechecks.c.number).limit(PAGE))
+    return list(map(Recheck._make, rows))
 
 
 def rechecks_of(
@@ -215,25 +185,13 @@ def count_results(session: Session, reverification: int) -> dict[str, int]:
     return dict(zip(kinds, row, strict=True))
 
 
-def count_unsound(session: Session, reverification: int) -> int:
-    """The live puzzles that it would quarantine, but for a bad machine's, which no deploy explains."""
-    found = rechecks.c.reverification == reverification, rechecks.c.problems != WRONG_SEED
-    query = select_columns(func.count()).where(*found, rechecks.c.old_problems.is_(None))
-    return session.connection().execute(query).scalar_one()
-
-
-IS_NEWS = rechecks.c.result.in_([REGRADED, RESTORED]) | rechecks.c.problems.is_distinct_from(
-    rechecks.c.old_problems
-)
-
-
 def history_of(bank: Bank, id_: str) -> list[Json]:
     """The verdicts that changed something about a puzzle, oldest first."""
     numbers = select_columns(puzzles.c.number).where(puzzles.c.id == id_)
     query = (
         select_columns(rechecks, col(Reverification.fingerprint))
         .join(Reverification, col(Reverification.id) == rechecks.c.reverification)
-        .where(rechecks.c.number.in_(numbers), rechecks.c.applied_at.is_not(None), IS_NEWS)
+        .where(rechecks.c.number.in_(numbers), rechecks.c.applied_at.is_not(None), IS_CHANGE)
         .order_by(rechecks.c.reverification)
     )
     with bank.reading() as session:

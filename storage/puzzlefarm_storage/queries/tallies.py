@@ -64,7 +64,7 @@ def extend_timeline(tally: Tally, time: float, busy_seconds: float) -> None:
     tries, made = sum(tally.outcomes.values()), outcomes.made(tally.outcomes)
     points.append([round(time, 2), tries, made, round(busy_seconds, 3)])
     if len(points) > _TIMELINE_POINTS:
-        # Joining the shortest two steps of the older half keeps them even, and keeps the edges of idle time.
+        # Merge the two shortest adjacent steps of the older half. Steps stay even, and idle gaps stay sharp.
         older = range(1, _TIMELINE_POINTS // 2)
         del points[min(older, key=lambda place: points[place + 1][0] - points[place - 1][0])]
     tally.timeline = points
@@ -96,7 +96,7 @@ def read_totals(bank: Bank) -> Totals:
         ranges = session.exec(select(Range.state, func.count()).group_by(Range.state)).all()
         tallies = list(session.exec(select(Tally).order_by(col(Tally.game), col(Tally.recipe))))
         games = list(session.exec(select(GameRow).order_by(GameRow.name)))
-    # A stale curve stays in the bank until its recipe's next job. These copies are no longer in a session.
+    # This changes only our detached copies. A stale curve stays in the bank until its recipe's next job.
     epochs = {game.name: game.epoch for game in games}
     for tally in tallies:
         drop_stale_curve(tally, epochs[tally.game])

@@ -14,8 +14,8 @@ from tests.shell import counts_of
 
 
 @pytest.fixture(scope="module")
-def calm(tmp_path_factory):
-    with open_bank(f"sqlite:///{tmp_path_factory.mktemp('calm')}/bank.db", create=True) as bank:
+def undisturbed(tmp_path_factory):
+    with open_bank(f"sqlite:///{tmp_path_factory.mktemp('undisturbed')}/bank.db", create=True) as bank:
         farm = HandFarm(bank, range_seeds=1000)
         report = farm.run("seiche", "six-fish", count=400)
         assert report["outcomes"]["lookalike"] > 10
@@ -23,7 +23,7 @@ def calm(tmp_path_factory):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_lost_late_and_doubled_messages_change_nothing(bank, calm, seed):
+def test_lost_late_and_doubled_messages_change_nothing(bank, undisturbed, seed):
     chance = random.Random(seed)
     farm = HandFarm(bank, range_seeds=chance.randint(7, 40))
     farm.scheduler.reminders.seconds = 0
@@ -43,11 +43,11 @@ def test_lost_late_and_doubled_messages_change_nothing(bank, calm, seed):
             with bank.writing() as session:
                 session.exec(update(Range).values(deadline=0))
     farm.deliver_all()
-    assert (counts_of(farm.report(job).to_dict()), farm.export()) == calm
+    assert (counts_of(farm.report(job).to_dict()), farm.export()) == undisturbed
     assert farm.ranges() == []
 
 
-def test_an_admission_that_is_rolled_back_leaves_no_trace_in_the_index(farm, calm, monkeypatch):
+def test_an_admission_that_is_rolled_back_leaves_no_trace_in_the_index(farm, undisturbed, monkeypatch):
     insert, calls = live_set.insert_puzzles, []
 
     def insert_or_fail(*arguments):
@@ -57,17 +57,17 @@ def test_an_admission_that_is_rolled_back_leaves_no_trace_in_the_index(farm, cal
 
     monkeypatch.setattr(live_set, "insert_puzzles", insert_or_fail)
     farm.scheduler.reminders.seconds = 0
-    assert (counts_of(farm.run("seiche", "six-fish", count=400)), farm.export()) == calm
+    assert (counts_of(farm.run("seiche", "six-fish", count=400)), farm.export()) == undisturbed
 
 
-def test_traits_that_other_code_wrote_are_worked_out_again(farm, calm):
+def test_traits_that_other_code_wrote_are_worked_out_again(farm, undisturbed):
     farm.run("seiche", "six-fish", count=200)
     with farm.bank.writing() as session:
         session.exec(update(Puzzle).values(fingerprint="older", traits="00"))
     later = HandFarm(farm.bank)
     later.add_worker("first")
     later.run("seiche", "six-fish", count=400)
-    assert later.export() == calm[1]
+    assert later.export() == undisturbed[1]
 
 
 def test_a_row_that_other_code_wrote_stops_no_admission_if_its_fish_are_off_the_board(farm):

@@ -27,18 +27,18 @@ def ids(records):
     return [record["id"] for record in records]
 
 
-def rehearsed(farm, game="sums", everything=False, **rules):
+def dry_run_summary(farm, game="sums", everything=False, **rules):
     settings = Settings(rules={game: rules}, recipes=farm.settings.recipes)
     return summary_of(dry_run(farm.bank, load_game(game), settings, everything))
 
 
-def reverified_as_rehearsed(farm, *arguments, **rules):
+def reverify_after_dry_run(farm, *arguments, **rules):
     """The dry run says just what the real one then does, and changes nothing."""
     before = farm.sql("SELECT * FROM puzzles ORDER BY number"), farm.sql("SELECT * FROM games")
-    rehearsal = rehearsed(farm, *arguments, **rules)
+    predicted = dry_run_summary(farm, *arguments, **rules)
     assert (farm.sql("SELECT * FROM puzzles ORDER BY number"), farm.sql("SELECT * FROM games")) == before
     report = farm.reverify(*arguments, **rules)
-    assert report == rehearsal
+    assert report == predicted
     return report
 
 
@@ -49,7 +49,7 @@ def test_fewer_rings_quarantine_exactly_the_eight_ring_ponds_and_more_restore_th
     assert 0 < len(eight) < 200
     assert farm.reverify("seiche")["checked"] == 0
 
-    report = reverified_as_rehearsed(farm, "seiche", max_rings=7)
+    report = reverify_after_dry_run(farm, "seiche", max_rings=7)
     assert (report["checked"], report["ok"], report["broken"]) == (200, 200 - len(eight), len(eight))
     assert report["affected"] == dict.fromkeys(ids(eight), ("broken", "too-many-rings"))
     assert farm.export() == [record for record in banked if record not in eight]
@@ -57,7 +57,7 @@ def test_fewer_rings_quarantine_exactly_the_eight_ring_ponds_and_more_restore_th
     assert "no longer make the stored puzzle" in report["warnings"][0]
     assert farm.reverify("seiche")["checked"] == 0, "a file that does not set a rule leaves it as it is"
 
-    report = reverified_as_rehearsed(farm, "seiche", max_rings=8)
+    report = reverify_after_dry_run(farm, "seiche", max_rings=8)
     assert (report["restored"], report["broken"], report["warnings"]) == (len(eight), 0, [])
     assert farm.export() == banked
     assert [step["result"] for step in history_of(farm.bank, eight[0]["id"])] == ["broken", "restored"]
@@ -70,7 +70,7 @@ def test_the_same_count_refills_the_gap_and_what_is_too_like_a_newcomer_stays_ou
     assert farm.run("seiche", "five-fish", count=400)["outcomes"]["accepted"] == broken
     live = ids(farm.export())
 
-    report = reverified_as_rehearsed(farm, "seiche", max_rings=8)
+    report = reverify_after_dry_run(farm, "seiche", max_rings=8)
     assert report["restored"] + report["broken"] == broken
     assert min(report["restored"], report["broken"]) > 0
     assert {problems for result, problems in report["affected"].values() if result == "broken"} <= {
@@ -94,7 +94,7 @@ def test_a_change_to_what_counts_as_alike_is_caught_in_order_of_admission(farm):
     ]
     assert len(staying) < 290
 
-    report = reverified_as_rehearsed(farm, "seiche", alike_share=0.3)
+    report = reverify_after_dry_run(farm, "seiche", alike_share=0.3)
     assert set(report["affected"].values()) == {("broken", "lookalike")}
     assert ids(farm.export()) == staying
     farm.run("seiche", "six-fish", count=len(staying) + 20)
@@ -105,7 +105,7 @@ def test_another_grade_is_regraded_unless_it_leaves_the_recipe(bank):
     farm = HandFarm(bank, recipes={"sums": {"low": {"extends": "plenty", "max_score": 149}}})
     farm.run(recipe="low", count=60)
     scores = {record["id"]: record["solution"]["total"] % 200 for record in farm.export()}
-    report = reverified_as_rehearsed(farm, score_base=200)
+    report = reverify_after_dry_run(farm, score_base=200)
     assert report["affected"] == {
         id_: ("broken", "off-recipe") if score > 149 else ("regraded", None)
         for id_, score in scores.items()
@@ -120,7 +120,7 @@ def test_a_recipe_that_the_file_has_tightened_is_checked_at_once(bank):
     farm.run(recipe="low", count=40)
     high = [record["id"] for record in farm.export() if record["grade"]["score"] > 49]
     farm.settings = Settings(recipes={"sums": {"low": {"extends": "plenty", "max_score": 49}}})
-    assert reverified_as_rehearsed(farm)["affected"] == dict.fromkeys(high, ("broken", "off-recipe"))
+    assert reverify_after_dry_run(farm)["affected"] == dict.fromkeys(high, ("broken", "off-recipe"))
     farm.settings = Settings()
     assert farm.reverify(everything=True)["restored"] == 0
 
@@ -149,7 +149,7 @@ def test_rows_that_were_damaged_by_hand_are_caught_by_all_and_stop_no_other(farm
             **values,
         )
     assert farm.reverify("seiche")["checked"] == 0
-    report = reverified_as_rehearsed(farm, "seiche", True)
+    report = reverify_after_dry_run(farm, "seiche", True)
     expected = {record["id"]: result for record, (_, result) in zip(banked, damage, strict=False) if result}
     assert (report["checked"], report["affected"]) == (20, expected)
     assert farm.export() == banked[5:]
@@ -167,10 +167,10 @@ def test_changing_the_rules_cancels_jobs_that_are_pinned_to_others(farm):
 
 
 @pytest.mark.parametrize("failing_step", range(1, 10))
-def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_step, monkeypatch):
+def test_finalizing_can_be_interrupted_anywhere_and_repeated(farm, failing_step, monkeypatch):
     farm.run(count=50)
     farm.reverify(max_total=1_500_000, score_base=100)
-    expected = rehearsed(farm, max_total=2_000_000, score_base=200)
+    expected = dry_run_summary(farm, max_total=2_000_000, score_base=200)
     assert min(expected[result] for result in ("regraded", "broken", "restored")) > 0
     fence, calls = finalize.Finalizer._fence, []
 
@@ -191,8 +191,8 @@ def test_the_last_step_can_be_cut_short_anywhere_and_done_again(farm, failing_st
     assert farm.reverify()["checked"] == 0
 
 
-@pytest.mark.parametrize("step", ["_restore", "_stamp", "_finish"])
-def test_a_change_that_is_taken_back_in_the_middle_of_settling_restores_every_puzzle(farm, step, monkeypatch):
+@pytest.mark.parametrize("step", ["_restore", "_advance_watermark", "_finish"])
+def test_a_change_that_is_undone_during_finalizing_restores_every_puzzle(farm, step, monkeypatch):
     farm.run(count=50)
     banked = farm.export()
     farm.reverify(score_base=200)
@@ -207,7 +207,7 @@ def test_a_change_that_is_taken_back_in_the_middle_of_settling_restores_every_pu
     assert (farm.export(), farm.reverify()["checked"]) == (banked, 0)
 
 
-def test_sound_puzzles_are_not_written_again_and_later_ones_are_not_vouched_for(farm):
+def test_sound_puzzles_are_not_rewritten_and_the_watermark_does_not_cover_later_ones(farm):
     farm.run(count=20)
     rows = farm.sql("SELECT * FROM puzzles ORDER BY number")
     assert farm.reverify(max_total=4_000_000)["checked"] == 20
@@ -258,9 +258,9 @@ def test_metrics_show_what_awaits_a_check_and_what_came_of_it(farm):
     assert scrape().by("state", "puzzles") == {"live": report["ok"], "quarantined": report["broken"]}
 
 
-def test_checking_a_blocked_workers_puzzles_does_not_vouch_for_them_under_new_rules(farm):
+def test_checking_a_blocked_workers_puzzles_leaves_them_due_under_new_rules(farm):
     farm.run("seiche", "six-fish", count=200)
-    expected = rehearsed(farm, "seiche", alike_share=0.3)
+    expected = dry_run_summary(farm, "seiche", alike_share=0.3)
     farm.add_worker("second")
     block_worker(farm.bank, "first")
     assert farm.reverify("seiche", alike_share=0.3)["broken"] == expected["broken"] > 0
@@ -289,7 +289,7 @@ def test_a_recipe_that_is_redefined_in_the_middle_of_a_reverification_stays_due(
     assert farm.reverify()["broken"] == 20
 
 
-def test_the_next_one_counts_what_a_reverification_that_failed_at_its_very_end_did_not(farm, monkeypatch):
+def test_the_next_reverification_recounts_if_one_failed_before_its_recount(farm, monkeypatch):
     farm.run(count=20)
     with monkeypatch.context() as patch:
         patch.setattr(finalize, "recount", Mock(side_effect=ArithmeticError))
@@ -312,7 +312,7 @@ def test_hand_edits_to_a_rows_state_and_origin_are_caught_and_the_tallies_mended
     for number, edit in enumerate(edits, 1):
         farm.sql(f"UPDATE puzzles SET {edit} WHERE number = {number}")
     farm.sql("DELETE FROM puzzles WHERE number = 10")
-    affected = reverified_as_rehearsed(farm, everything=True)["affected"]
+    affected = reverify_after_dry_run(farm, everything=True)["affected"]
     assert affected == dict.fromkeys(banked[:2], ("restored", None)) | dict.fromkeys(
         banked[3:6], ("broken", "wrong-share")
     )

@@ -30,7 +30,7 @@ def tally_in(farm):
     return tally
 
 
-def submit_another_output(farm):
+def submit_another_signature(farm):
     return submit_job(
         farm.bank, maker_for("sums", "plenty"), Sample("other", 0.001), Quota(500), farm.settings
     )
@@ -61,15 +61,15 @@ def test_a_reverification_that_changes_nothing_keeps_the_curve(farm):
     assert curve_of(tally_in(farm))[-1] == [250, 250]
 
 
-def test_another_output_ends_the_forecast_when_it_is_submitted(farm):
-    job = submit_another_output(farm)
+def test_another_signature_ends_the_forecast_when_it_is_submitted(farm):
+    job = submit_another_signature(farm)
     assert (forecast_of(tally_in(farm)), farm.report(job).forecast) == (None, None)
 
 
-def test_a_running_job_keeps_its_curve_while_another_output_waits(farm):
+def test_a_running_job_keeps_its_curve_while_another_signature_waits(farm):
     running = farm.submit(count=1000)
     farm.start()
-    waiting = submit_another_output(farm)
+    waiting = submit_another_signature(farm)
     assert farm.report(running).forecast is not None
     assert farm.report(waiting).forecast is None
 
@@ -82,7 +82,7 @@ def test_a_curve_of_an_older_format_is_kept_only_if_nothing_can_have_changed(far
     farm.sql("UPDATE games SET epoch = 1")
     assert forecast_of(tally_in(farm)) is None
     farm.sql("UPDATE games SET epoch = 0")
-    submit_another_output(farm)
+    submit_another_signature(farm)
     assert forecast_of(tally_in(farm)) is None
 
 

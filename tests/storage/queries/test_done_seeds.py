@@ -8,13 +8,13 @@ from puzzlefarm_storage.tables import DoneSeeds
 
 
 def test_spans_agree_with_a_set_of_seeds_and_merge_into_one(bank):
-    pieces = [range(first, first + 5) for first in range(0, 100, 5)]
-    random.Random(1).shuffle(pieces)
+    ranges = [range(first, first + 5) for first in range(0, 100, 5)]
+    random.Random(1).shuffle(ranges)
     done = set()
-    for piece in pieces:
+    for seeds in ranges:
         with bank.writing() as session:
-            mark_done(session, "s", piece[0], piece[-1])
-            done.update(piece)
+            mark_done(session, "s", seeds[0], seeds[-1])
+            done.update(seeds)
             assert [seed for gap in undone(session, "s", 3, 110) for seed in gap] == sorted(
                 set(range(3, 111)) - done
             )
