@@ -1,4 +1,8 @@
-"""What becomes of a range whose child died, hung or raised an error."""
+"""Handles a range whose child process died, hung or raised an error.
+
+If the child was working on one seed or puzzle, that item gets a range to itself. A failure that splitting
+cannot narrow down is a strike, and a range is given up after `STRIKES_TO_CRASH` strikes.
+"""
 
 import json
 import logging
@@ -39,9 +43,10 @@ STRIKES_TO_CRASH = 2
 
 
 def release_crashed_range(bank: Bank, lease: Lease, culprit: int | None, raised: bool = False) -> bool:
-    """Return a range, blaming `culprit` if the child was on a seed or a puzzle. True if it is given up.
+    """Put a failed range back to be sent again, or give it up. Return True if it was given up.
 
-    An error that was `raised` with no culprit is the range's own, and would come again for ever.
+    `culprit` is the seed, puzzle number or slot that the child was working on. Without one, a death is not
+    held against the range. An error that was `raised` is, because it would recur for ever.
     """
     with bank.writing() as session:
         owner = _lock_owner(session, lease)
@@ -71,7 +76,7 @@ def release_crashed_range(bank: Bank, lease: Lease, culprit: int | None, raised:
 
 
 def crashing_slots(bank: Bank, lease: Lease) -> set[int]:
-    """The numbers of the levels and dates whose check has ended this settling too often."""
+    """Return the numbers of the slots whose check has crashed this finalize range too often."""
     with bank.writing() as session:
         row = held_range(session, lease)
         crashes = Counter(_crashed_slots(row) if row else ())
@@ -84,7 +89,7 @@ def _crashed_slots(row: Range) -> list[int]:
 
 
 def _lock_owner(session: Session, lease: Lease) -> Job | Reverification | None:
-    """The game before the range, which is the order of every transaction that locks both."""
+    """Lock and return the range's job or re-verification. The game is always locked before the range."""
     found = session.exec(select(Range.kind, Range.owner).where(Range.id == lease.range_id)).first()
     if found is None:
         return None
@@ -93,6 +98,7 @@ def _lock_owner(session: Session, lease: Lease) -> Job | Reverification | None:
 
 
 def _give_up(session: Session, row: Range, owner: Job | Reverification, is_one_item: bool) -> None:
+    """Record one seed, puzzle or audit as crashed. If no single item is to blame, fail the range's owner."""
     reason = "One of its steps failed twice. See the workers' logs."
     if row.kind == RangeKind.AUDIT:
         conclude_audit(session, row, digest=CRASHED)

@@ -1,4 +1,4 @@
-"""The scheduler's transaction: what stands on the farm's floor, and the changes that it may make."""
+"""The scheduler's transactions: reclaim lost ranges, load the farm's state, then send and drop ranges."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -59,7 +59,7 @@ _SEND_NEW = insert(Range).values(strikes=0, **_SENT).returning(*_ranges.c["id", 
 
 @dataclass(slots=True)
 class RangeInfo:
-    """A range without its results. One that has just been cut has no id yet."""
+    """A range without its results. A range that the scheduler has just cut has no id yet."""
 
     kind: str
     owner: int
@@ -72,6 +72,8 @@ class RangeInfo:
 
 
 class SentRange(NamedTuple):
+    """A range that is recorded as sent, and whose message must now go to its worker."""
+
     id: int
     kind: str
     owner: int
@@ -79,6 +81,11 @@ class SentRange(NamedTuple):
 
 
 class SchedulingSnapshot:
+    """The workers, ranges, jobs, re-verifications and proofs that one round of scheduling works with.
+
+    The constructor only reads. The methods use the same transaction, which holds the scheduler's lock.
+    """
+
     def __init__(self, session: Session) -> None:
         self._session = session
         connection = session.connection()
@@ -92,6 +99,7 @@ class SchedulingSnapshot:
         }
 
     def undone(self, job: Job, first: int) -> list[range]:
+        """Return the spans of the job's seeds, from `first` on, that are not done."""
         return done_seeds.undone(self._session, job.signature, first, job.last) if first <= job.last else []
 
     def drop(self, ranges: Sequence[RangeInfo]) -> None:
@@ -99,7 +107,7 @@ class SchedulingSnapshot:
             drop_ranges(self._session, col(Range.id).in_([range_info.id for range_info in ranges]))
 
     def send(self, ranges: Sequence[RangeInfo], seconds: float) -> list[SentRange]:
-        """Mark each as sent to its worker, who has `seconds` to claim it."""
+        """Record each range as sent to its worker, which has `seconds` to claim it."""
         connection = self._session.connection()
         sent = [
             SentRange(one.id, one.kind, one.owner, str(one.worker)) for one in ranges if one.id is not None
@@ -125,14 +133,17 @@ _TRY_LOCK = select(func.pg_try_advisory_xact_lock(_SCHEDULER_LOCK, text("'ranges
 
 @contextmanager
 def _scheduling(bank: Bank) -> Iterator[Session | None]:
-    """Schedulers take turns, transaction by transaction, so none has to be the leader."""
+    """Open a transaction with the scheduler's lock, or yield None if another scheduler has it.
+
+    Schedulers take turns, one transaction at a time, so none has to be the leader.
+    """
     with bank.writing() as session:
         yield session if bank.file or session.connection().execute(_TRY_LOCK).scalar() else None
 
 
 @contextmanager
 def reclaim_and_load(bank: Bank) -> Iterator[SchedulingSnapshot | None]:
-    """The floor, with lost ranges taken back. None while another scheduler has it."""
+    """Reclaim lost ranges, then yield a snapshot. Yield None if another scheduler has the lock."""
     bank.end_stalled_transactions()
     with _scheduling(bank) as session:
         if session is None:

@@ -12,6 +12,7 @@ from puzzlefarm_storage.tables import Disagreement, GameRow, Order, Range, Worke
 
 
 def drain_worker(bank: Bank, name: str) -> None:
+    """Let a worker finish the ranges that it has claimed, and give it no more."""
     with bank.writing() as session:
         worker = _named(session, name)
         if worker.order == Order.BLOCK:
@@ -20,7 +21,7 @@ def drain_worker(bank: Bank, name: str) -> None:
 
 
 def block_worker(bank: Bank, name: str) -> None:
-    """Stop trusting a worker. What it has staged is made again, and what it made is checked again."""
+    """Stop trusting a worker. Its staged ranges are generated again, and its puzzles are checked again."""
     with bank.writing() as session:
         # With every game locked, nothing of this worker's can be admitted meanwhile.
         games = session.exec(select(GameRow.name).order_by(GameRow.name)).all()

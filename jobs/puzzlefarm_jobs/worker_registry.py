@@ -1,4 +1,4 @@
-"""The workers that the bank knows: joining, being heard from, proving signatures and leaving."""
+"""Keeps the bank's record of workers and schedulers: joining, heartbeats, proofs and leaving."""
 
 import socket
 from collections.abc import Callable, Iterable, Sequence
@@ -28,7 +28,10 @@ _SECONDS_TO_FORGET = 7 * 86_400
 
 
 def join(bank: Bank, worker: WorkerRow, seconds: float, is_dead: Callable[[WorkerRow, float], bool]) -> bool:
-    """Enter under `worker.name`, unless its holder is still there. `is_dead` gets that one, and the time."""
+    """Register a worker. Return False if a live process already has its name.
+
+    `is_dead` is called with the row that holds the name, and the database's time.
+    """
     with bank.writing() as session:
         time = now(session)
         worker.seen_at, worker.deadline = time, time + seconds
@@ -42,7 +45,7 @@ def join(bank: Bank, worker: WorkerRow, seconds: float, is_dead: Callable[[Worke
 
 
 def heartbeat(bank: Bank, worker: WorkerRow, leases: Iterable[Lease], seconds: float) -> bool:
-    """Store the worker's state, and keep it and its leases alive. False if the bank no longer knows it."""
+    """Store the worker's state and renew its leases. Return False if the bank no longer knows it."""
     state = {key: getattr(worker, key) for key in ("speed", "leaving", "silent_seconds", "fault")}
     this = update(WorkerRow).where(col(WorkerRow.queue) == worker.queue)
     with bank.writing() as session:
@@ -53,7 +56,7 @@ def heartbeat(bank: Bank, worker: WorkerRow, leases: Iterable[Lease], seconds: f
 
 
 def leave(bank: Bank, worker: WorkerRow) -> None:
-    """A standing worker stays on the roster, as gone."""
+    """Take back a worker's ranges. A local worker's row is deleted, and any other stays listed as gone."""
     with bank.writing() as session:
         row = session.get(WorkerRow, worker.name, with_for_update=True)
         if row is not None and row.queue == worker.queue:
@@ -64,7 +67,10 @@ def leave(bank: Bank, worker: WorkerRow) -> None:
 
 
 def void_local_workers(bank: Bank) -> None:
-    """For the holder of an SQLite bank's file lock, who knows that every earlier `run` is dead."""
+    """Remove the workers of earlier `run` commands, and pause their jobs.
+
+    The caller must hold an SQLite bank's file lock, which proves that those commands are dead.
+    """
     with bank.reading() as session:
         dead = session.exec(select(WorkerRow).where(col(WorkerRow.local))).all()
     for worker in dead:
@@ -74,7 +80,7 @@ def void_local_workers(bank: Bank) -> None:
 
 
 def record_proof(bank: Bank, worker: str, signature: str, cause: str | None) -> None:
-    """`cause` says why the worker cannot reproduce the signature, and is None if it can."""
+    """Record whether a worker reproduces a signature. `cause` says why not, and is None if it does."""
     with bank.writing() as session:
         proof = Proof(worker=worker, signature=signature, matches=cause is None, cause=cause)
         insert_unless_there(session, proof)
@@ -86,7 +92,7 @@ def read_proof(bank: Bank, worker: str, signature: str) -> Proof | None:
 
 
 def scheduler_heartbeat(bank: Bank, seconds: float, broker: str = "", fault: Json | None = None) -> None:
-    """Note that a scheduler runs on this host and how it fares, and forget processes that are long gone."""
+    """Record the state of this host's scheduler, and delete processes that have been gone for a week."""
     host = socket.gethostname()
     unbroken_since = case((Now() < col(SchedulerRow.deadline), col(SchedulerRow.sending_since)))
     can_send = fault is None or not fault["kind"].startswith("broker")
@@ -115,7 +121,7 @@ def running_schedulers(session: Session) -> Sequence[SchedulerRow]:
 
 
 def has_standing_farm(bank: Bank) -> bool:
-    """Whether a scheduler or a standing worker has used the bank in the last week."""
+    """Return whether a scheduler or a worker that is not local has used the bank in the last week."""
     since = Now() - _SECONDS_TO_FORGET
     scheduler = select(SchedulerRow.host).where(since < SchedulerRow.deadline)
     worker = select(WorkerRow.name).where(since < WorkerRow.seen_at, ~col(WorkerRow.local))
@@ -134,7 +140,7 @@ def worker_hosts(bank: Bank) -> list[str]:
 
 
 def proofs_for(jobs: ColumnElement[bool]) -> ColumnElement[bool]:
-    """The proofs that these jobs, and the re-verifications under way, depend on."""
+    """Return the condition for the proofs that these jobs and the re-verifications under way need."""
     return or_(
         col(Proof.signature).in_(select(Job.signature).where(jobs)),
         col(Proof.signature).in_(select(Reverification.fingerprint).where(IS_UNDER_WAY)),

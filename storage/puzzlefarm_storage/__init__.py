@@ -1,1 +1,1 @@
-"""The bank: its tables, migrations, queries and transactions."""
+"""The bank's storage: tables, migrations, plain queries and backups. Policy is in `puzzlefarm_jobs`."""

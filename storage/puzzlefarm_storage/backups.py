@@ -16,11 +16,11 @@ _PAGE = 5000
 _TRANSIENT_TABLES = {"proofs", "schedulers"}
 
 Counts = dict[str, int]
-"""Rows copied, by table."""
+"""How many rows were copied, by table."""
 
 
 def back_up(bank: Bank, file: Path, replace: bool = False) -> Counts:
-    """Copy the bank as it is at one moment, while work goes on. The file appears whole or not at all."""
+    """Copy a snapshot of the bank to `file` while work goes on. The file appears whole or not at all."""
     if file.exists() and (file.is_dir() or (bank.file and file.samefile(bank.file))):
         raise BadInput(f"{file} is {'a folder' if file.is_dir() else 'the bank itself'}. Name a new file.")
     if file.exists() and not replace:
@@ -36,7 +36,10 @@ def back_up(bank: Bank, file: Path, replace: bool = False) -> Counts:
 
 
 def restore(file: Path, url: str) -> tuple[str, Counts]:
-    """Fill an empty database from a backup or any SQLite bank, all or nothing. Returns its name too."""
+    """Fill an empty database from a backup or any SQLite bank, in one transaction.
+
+    Return the database's name and the rows copied.
+    """
     try:
         backup = open_backup(file)
         check_pages(backup)
@@ -87,5 +90,5 @@ def _copy_table(table: Table, source: Bank, reading: Session, writing: Session) 
 
 
 def _worth_keeping(table: Table) -> list[ColumnElement[bool]]:
-    """Workers join afresh, but an order given to one must hold."""
+    """Return the conditions on rows to copy. Workers register again, so only those with an order are kept."""
     return [table.c.order.is_not(None)] if table.name == "workers" else []

@@ -1,4 +1,4 @@
-"""A handle on the database: transactions that are safe to fork beside, and failures in plain words."""
+"""The handle on the database. It opens transactions, makes forking safe, and turns failures into errors."""
 
 import os
 import threading
@@ -24,11 +24,14 @@ from puzzlefarm_storage.locks.waits import LockWaits, Transaction
 
 
 class NoBank(BadInput):
-    """The URL is fine, but nothing has been stored there yet."""
+    """The URL is valid, but there is no bank there yet."""
 
 
 class Bank:
-    """Use `puzzlefarm_storage.schema.open_bank`, which also makes sure that the database is a bank."""
+    """A handle on one database, which connects when it is first used.
+
+    Get one from `puzzlefarm_storage.schema.open_bank`, which also checks that the database is a bank.
+    """
 
     def __init__(self, url: str | Path) -> None:
         parsed = URL.create("sqlite", database=str(url)) if isinstance(url, Path) else parse_url(url)
@@ -48,25 +51,32 @@ class Bank:
         _open_banks.add(self)
 
     def reading(self) -> AbstractContextManager[Session]:
+        """Open a transaction that only reads."""
         return self._transaction(self.engine)
 
     def writing(self, patient: bool = False) -> AbstractContextManager[Session]:
-        """A `patient` transaction waits for locks however long that takes."""
+        """Open a transaction that writes.
+
+        A `patient` one is exempt from PostgreSQL's lock and idle timeouts.
+        """
         return self._transaction(self._patient_writer if patient else self._writer)
 
     def snapshot(self) -> AbstractContextManager[Session]:
-        """A read that sees one moment, however long it takes."""
+        """Open a read-only transaction that sees the bank at one moment, however long it takes."""
         return self._transaction(self._snapshots)
 
     def end_stalled_transactions(self) -> None:
-        """Free the locks that others skip and never wait for. It may be called often, and looks seldom."""
+        """End stalled transactions, including those whose locks others skip instead of waiting for.
+
+        This limits its own rate, so it can be called often.
+        """
         if not self.file and time.monotonic() >= self._next_sweep:
             with self.reading() as session:
                 postgresql.end_stalled(session.connection())
             self._next_sweep = time.monotonic() + waits.STALL_SECONDS / 5
 
     def make_standalone(self) -> None:
-        """Make an SQLite file that needs no log beside it, and so can be read from read-only storage."""
+        """Turn off an SQLite file's write-ahead log, so that it can be read from read-only storage."""
         with self.translating_errors(), closing(self.engine.raw_connection()) as connection:
             connection.cursor().execute("PRAGMA journal_mode = DELETE")
 
@@ -74,7 +84,7 @@ class Bank:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Closing the last connection folds SQLite's log into the file, which can then be copied alone."""
+        """Close the connections. The last to close merges SQLite's log into the file, which is then whole."""
         self.engine.dispose()
 
     @contextmanager

@@ -12,7 +12,7 @@ class DiskFault(ServiceFault):
     """SQLite cannot write its file. Waiting will not help."""
 
     def __init__(self, cause: str, remedy: str = "", kind: FaultKind = "database-full") -> None:
-        """A message that comes whole from another process has its remedy in `cause`."""
+        """To rebuild a fault from another process's message, pass the whole message as `cause`."""
         super().__init__(kind, cause, remedy)
         self.args = (cause, remedy, kind)
 
@@ -36,7 +36,7 @@ def _held_by(name: str, blocker: str) -> ServiceFault:
 
 
 def sqlite_fault(name: str, error: BaseException, blocker: str | None = None) -> PuzzlefarmError | None:
-    """None for a fault in our own SQL."""
+    """Return the error to show for an SQLite failure, or None if our own SQL is at fault."""
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_NOTADB:
             return BadInput(f"{name} is not a Puzzlefarm bank. Name another file with --db.")
@@ -191,7 +191,7 @@ _BY_WORDS = {
 
 
 def postgresql_fault(name: str, error: BaseException, blocker: str | None = None) -> PuzzlefarmError | None:
-    """None for a fault in our own SQL."""
+    """Return the error to show for a PostgreSQL failure, or None if our own SQL is at fault."""
     # A command that uses SQLite should not wait for this import.
     import psycopg
 

@@ -1,4 +1,4 @@
-"""From a database's URL to an engine that behaves well under faults."""
+"""Parses a database's URL, and builds an SQLAlchemy engine with our timeouts and transaction settings."""
 
 import os
 import re
@@ -23,9 +23,9 @@ WRITES = "puzzlefarm_writes"
 SNAPSHOT = "puzzlefarm_snapshot"
 """The execution option of a transaction that sees one moment."""
 PATIENT = "puzzlefarm_patient"
-"""The execution option of a transaction that the server's timeouts for idling and for locks must spare."""
+"""The execution option of a transaction that is exempt from the server's idle and lock timeouts."""
 BACKEND = "puzzlefarm_backend"
-"""The key in a connection's `info` of the PostgreSQL process that serves its transaction."""
+"""The key in a connection's `info` for the id of the PostgreSQL process that serves its transaction."""
 
 _FORMS = "Write sqlite:///FILE or postgresql://USER:PASSWORD@HOST/DATABASE"
 _SQLITE_BUSY_SECONDS = 60
@@ -53,6 +53,7 @@ _HOST_AND_PORT = re.compile(r"(?:\[([^]@]+)]|([^:@]*))(?::([0-9]*))?")
 
 
 def parse_url(text: str) -> URL:
+    """Parse an SQLite or PostgreSQL URL. Raise `BadInput` for anything else."""
     # Errors never quote the text: in a malformed URL any part may be the password.
     try:
         url = _read_url(text.strip())
@@ -70,7 +71,7 @@ def parse_url(text: str) -> URL:
 
 
 def _read_url(text: str) -> URL:
-    """libpq takes several hosts, or a socket's folder, before the path. SQLAlchemy wants them after it."""
+    """Parse a URL, moving a list of hosts or a socket's folder from libpq's place to the query string."""
     parts = _AROUND_HOSTS.fullmatch(text)
     if parts is None or not {",", "%"} & set(parts[2]):
         return make_url(text)
@@ -114,13 +115,16 @@ def engine_for(url: URL, pooled: bool = True) -> Engine:
 
 
 def _name_this_process(dialect: object, record: object, _: object, arguments: dict[str, Any]) -> None:
-    """Others show this name while they wait for our locks. The host is last, as the server cuts it short."""
+    """Set the name that others show while they wait for our locks.
+
+    The host goes last, because the server truncates long names.
+    """
     command = " ".join(["puzzlefarm", *filter(str.isalpha, sys.argv[1:2])])
     arguments["fallback_application_name"] = f"{command}, pid {os.getpid()} on {socket.gethostname()}"
 
 
 def _begin_in_postgresql(connection: Connection) -> None:
-    """One message begins the transaction and bounds it, so a process cannot freeze in between."""
+    """Begin a transaction and set its timeouts in one message, so a process cannot freeze in between."""
     options = connection.get_execution_options()
     begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY" if options.get(SNAPSHOT) else "BEGIN"
     bounds = limits_statement(bool(options.get(WRITES)), bool(options.get(PATIENT)))
@@ -146,7 +150,11 @@ def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
 
 
 def plain_rows(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[tuple[Any, ...]]:
-    """As the driver gives them, which takes half the time. A truth value may be 0 or 1."""
+    """Return a query's rows straight from the driver, which takes half the time.
+
+    A boolean may come back as 0 or 1. SQLite's text is decoded strictly first, which is faster, and leniently
+    if that fails.
+    """
     driver: Any = connection.connection.driver_connection
     if isinstance(driver, sqlite3.Connection):
         driver.text_factory = str

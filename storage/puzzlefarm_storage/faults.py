@@ -17,7 +17,7 @@ FaultKind = Literal[
 
 
 class ServiceFault(Unreachable):
-    """Its message is the cause followed by the remedy, each in whole sentences."""
+    """A fault of the database or the broker. Its message is the cause and then the remedy."""
 
     def __init__(self, kind: FaultKind, cause: str, remedy: str) -> None:
         super().__init__(kind, cause, remedy)

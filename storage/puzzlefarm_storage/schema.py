@@ -1,4 +1,4 @@
-"""Opens a bank: tells it from other databases, creates it, and migrates an older one."""
+"""Opens a bank: checks that the database is one, and creates or migrates it as needed."""
 
 import logging
 import sqlite3
@@ -32,6 +32,11 @@ _ENCODINGS = ("UTF8", "SQL_ASCII")
 
 
 def open_bank(url: str | Path, create: bool = False, read_only: bool = False) -> Bank:
+    """Open the bank at `url`, and migrate it if its format is older.
+
+    An empty database becomes a bank with `create`, and raises `NoBank` without it. `BadInput` is raised for a
+    database that is unsuitable, or that needs migrating when `read_only` is set.
+    """
     bank = Bank(url)
     revision = revision_of(bank)
     # Only warn: an earlier release may have made a bank with such an encoding, and it must stay usable.
@@ -41,7 +46,7 @@ def open_bank(url: str | Path, create: bool = False, read_only: bool = False) ->
 
 
 def open_backup(file: Path, create: bool = False) -> Bank:
-    """For copying rows only, which an older SQLite can do too."""
+    """Open a backup file. Copying rows needs no recent SQLite, so its version is not checked."""
     bank = Bank(file)
     return _up_to_date(bank, _stored_revision(bank), create, read_only=False)
 
@@ -59,7 +64,7 @@ def _up_to_date(bank: Bank, revision: str | None, create: bool, read_only: bool)
 
 
 def revision_of(bank: Bank) -> str | None:
-    """The bank's format, or None for an empty database. Changes nothing, and refuses what is unfit."""
+    """Return the bank's format, or None for an empty database. Raise `BadInput` for an unsuitable one."""
     if bank.file and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise BadInput(
             f"This Python has SQLite {sqlite3.sqlite_version}, and a bank in a file needs 3.35 or later. "
@@ -114,7 +119,7 @@ def _revision(bank: Bank, connection: Connection) -> str | None:
 
 
 def schema_differences(bank: Bank) -> list[str]:
-    """How the database's tables differ from this release's."""
+    """Describe how the database's tables differ from this release's."""
     from alembic.autogenerate import compare_metadata
     from alembic.migration import MigrationContext
 
@@ -130,7 +135,10 @@ def schema_differences(bank: Bank) -> list[str]:
 
 
 def check_pages(bank: Bank) -> None:
-    """Raise if an SQLite file is damaged, which it reads whole, or if a database cannot hold every name."""
+    """Raise `BadInput` if an SQLite file is damaged, or if PostgreSQL's encoding cannot hold every name.
+
+    This reads the whole SQLite file.
+    """
     if fault := _encoding_fault(bank):
         raise fault
     if bank.file:
@@ -167,7 +175,7 @@ def _migrate(bank: Bank) -> None:
 
 
 def _use_write_ahead_log(bank: Bank) -> None:
-    """SQLite does not wait for the lock that this needs, so processes that start together take turns."""
+    """Turn on the write-ahead log. SQLite does not wait for the lock that this needs, so we retry."""
     with bank.translating_errors():
         for tries_left in reversed(range(200)):
             connection = bank.engine.raw_connection()

@@ -1,6 +1,6 @@
-"""Inserts that each database spells in its own way, inside the caller's transaction.
+"""SQL that differs between SQLite and PostgreSQL: inserts, and reading the clock.
 
-The database's clock, the only one that leases trust.
+Leases use only the database's clock, because the machines' clocks may disagree.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from puzzlefarm_storage.tables import BankModel
 
 
 def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
-    """The values go to the driver as they are, so they must be plain: text, numbers, bytes or None."""
+    """Insert rows in bulk. Values go straight to the driver, so they must be text, numbers, bytes or None."""
     if not rows:
         return
     connection = session.connection()
@@ -35,14 +35,14 @@ def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: li
 
 
 def insert_unless_there(session: Session, row: BankModel) -> bool:
-    """Safe when several processes add a row with one key at once. True for the one that did."""
+    """Insert a row unless its key exists, and return whether it did. Concurrent calls are safe."""
     dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
     statement = dialect.insert(type(row)).values(row.model_dump()).on_conflict_do_nothing()
     return session.connection().execute(statement.returning(literal(1))).first() is not None
 
 
 class Now(FunctionElement[float]):
-    """Seconds since 1970, in SQL."""
+    """The SQL expression for the database's time, in seconds since 1970."""
 
     type = Double()
     inherit_cache = True
@@ -62,6 +62,7 @@ _NOW = select_columns(Now())
 
 
 def now(session: Session) -> float:
+    """Return the database's time, in seconds since 1970."""
     return session.connection().execute(_NOW).scalar_one()
 
 
@@ -70,5 +71,6 @@ def in_iso(time: float) -> str:
 
 
 def time_of(bank: Bank) -> float:
+    """Return the database's time, using a transaction of its own."""
     with bank.reading() as session:
         return now(session)

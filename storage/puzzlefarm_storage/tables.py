@@ -29,7 +29,7 @@ def _serial() -> Any:
 
 
 class BankModel(SQLModel, registry=registry(metadata=MetaData())):
-    """Keeps these tables apart from those of a program that uses SQLModel too."""
+    """The base of our tables. Its own registry keeps them apart from a host program's SQLModel tables."""
 
 
 class JobState(StrEnum):
@@ -83,14 +83,14 @@ class CollectionKind(StrEnum):
 
 
 class GameRow(BankModel, table=True):
-    """Locked first by every transaction that changes the game's puzzles or jobs."""
+    """A game's rule settings and totals. A transaction locks it before changing its puzzles or jobs."""
 
     __tablename__ = "games"
 
     name: str = _column(Text, primary_key=True)
     rules: Json = _column(JSON)
     epoch: int = _column(BigInteger, 0)
-    """Rises when the live puzzles change in any way but admission, so that indexes are built again."""
+    """Rises when the live set changes other than by admission, so that lookalike indexes are rebuilt."""
     range_counts: list[int] = _column(JSON, list)
     """Admitted ranges in each bucket of `tallies.DURATION_BOUNDS`."""
     range_seconds: float = _column(Double, 0.0)
@@ -101,11 +101,11 @@ class GameRow(BankModel, table=True):
     checked_under: dict[str, int] = _column(JSON, dict)
     """How many of its puzzles have each rules fingerprint."""
     results: dict[str, int] = _column(JSON, dict)
-    """What all its re-verifications have found."""
+    """The results of all its re-verifications, added up."""
     reverified_at: float | None = _column(Double, None)
     verified_to: int = _column(BigInteger, 0)
     verified_under: str = _column(Text, "")
-    """The mark: its puzzles up to that number were last checked under this rules fingerprint."""
+    """The watermark: puzzles up to the number `verified_to` were last checked under this fingerprint."""
 
 
 class Tally(BankModel, table=True):
@@ -116,7 +116,7 @@ class Tally(BankModel, table=True):
     game: str = _column(Text, primary_key=True, foreign_key="games.name")
     recipe: str = _column(Text, primary_key=True)
     definition: Json = _column(JSON, dict)
-    """As the last `submit`, `run` or `reverify` had it. Empty if its puzzles were only imported."""
+    """The recipe as the last `submit`, `run` or `reverify` defined it. Empty if it has only imports."""
     live: int = _column(BigInteger, 0)
     quarantined: int = _column(BigInteger, 0)
     outcomes: dict[str, int] = _column(JSON, dict)
@@ -126,14 +126,16 @@ class Tally(BankModel, table=True):
     curve: list[list[int]] = _column(JSON, list)
     """[made, accepted] each time that the number made has grown by a tenth, and as they are now."""
     curve_basis: str | None = _column(Text, None)
-    """Names the output and the live set that `curve` describes. When either changes, it starts afresh."""
+    """The signature and epoch that `curve` describes, as JSON. If either changes, the curve restarts."""
     timeline: list[list[float]] = _column(JSON, list)
-    """[time, tries, made] as running totals, sparser the older they are."""
+    """Running totals of [time, tries, made, seconds at work]. Older points are sparser."""
     scores: dict[str, int] = _column(JSON, dict)
     """Live puzzles by score, to three significant figures."""
 
 
 class Job(BankModel, table=True):
+    """A request to generate puzzles of one recipe, with its limits and its progress."""
+
     __tablename__ = "jobs"
     __table_args__ = _NEVER_REUSE_IDS
 
@@ -165,7 +167,7 @@ class Job(BankModel, table=True):
     last_gains: list[int] = _column(JSON, list)
     """What `seeds` was at each of the last `dry_floor` accepted or replayed puzzles."""
     replayed_at: int | None = _column(BigInteger, None)
-    """What `seeds` was when a seed last made again the puzzle that it had banked."""
+    """What `seeds` was when a seed last remade a puzzle that it had banked before."""
     crashed_seeds: list[int] = _column(JSON, list)
     crash_streak: int = _column(BigInteger, 0)
     live_at_end: int | None = _column(BigInteger, None)
@@ -177,7 +179,7 @@ class Job(BankModel, table=True):
     """The recent share of seeds that brought a new puzzle."""
     recent_seeds: float = _column(Double, 0.0)
     recent_seconds: float = _column(Double, 0.0)
-    """With `recent_seeds`, its pace on the clock. Both fade with time."""
+    """`recent_seeds` divided by this is the job's pace in wall time. Both decay over time."""
     created_at: float = _column(Double)
     active_at: float = _column(Double)
     """When it last started, ended or had seeds admitted."""
@@ -194,7 +196,7 @@ class DoneSeeds(BankModel, table=True):
 
 
 class Range(BankModel, table=True):
-    """A piece of work with its lease. The row goes when its results are taken in."""
+    """A unit of work, with its lease. The row is deleted when its results are admitted or recorded."""
 
     __tablename__ = "ranges"
     __table_args__ = _NEVER_REUSE_IDS
@@ -202,25 +204,25 @@ class Range(BankModel, table=True):
     id: int = _serial()
     kind: str = _column(Text, RangeKind.GENERATE)
     owner: int = _column(BigInteger)
-    """The id of its job, or of its re-verification, whose spans are of puzzle numbers and not of seeds."""
+    """The id of its job or re-verification. For the latter, `first` and `last` are puzzle numbers."""
     first: int = _column(BigInteger)
     last: int = _column(BigInteger)
     state: str = _column(Text, RangeState.WAITING)
     worker: str | None = _column(Text, None)
     lease: int | None = _column(BigInteger, None)
-    """New with every claim. Whoever holds an older one can change nothing."""
+    """A token that is new with every claim. The holder of an older one can change nothing."""
     deadline: float = _column(Double, 0.0)
     strikes: int = _column(BigInteger, 0)
     """How often it has failed in a way that splitting it cannot narrow down."""
     staged: bytes | None = _column(LargeBinary, None)
-    """Its results. For a settling, the slots that it has died on."""
+    """Its packed results. A finalize range keeps here the slots on which it has crashed."""
     author: str | None = _column(Text, None)
-    """For an audit, the worker that made these seeds first. `expected` is a hash of what it made."""
+    """For an audit, the worker that generated these seeds first. `expected` is the hash of its results."""
     expected: str | None = _column(Text, None)
 
 
 class _RecordRow(BankModel):
-    """A record, with what admission and re-verification know of it."""
+    """The columns that puzzles and slots share: a record, and what is known from checking it."""
 
     id: str = _column(Text, index=True)
     game: str = _column(Text)
@@ -239,12 +241,14 @@ class _RecordRow(BankModel):
     """Why it is quarantined, joined by commas."""
     evidence: str | None = _column(Text, None)
     fingerprint: str = _column(Text)
-    """The rules fingerprint under which it was checked. For a banked puzzle, see `fingerprints`."""
+    """The rules fingerprint under which it was checked. For a banked puzzle, see `queries.watermark`."""
     job: int | None = _column(BigInteger, None)
     worker: str | None = _column(Text, None)
 
 
 class Puzzle(_RecordRow, table=True):
+    """A banked puzzle, which is live or quarantined."""
+
     __tablename__ = "puzzles"
     __table_args__ = (
         Index(
@@ -266,27 +270,29 @@ class Puzzle(_RecordRow, table=True):
 
 
 class WorkerRow(BankModel, table=True):
+    """A worker as it last reported itself, with any order from an operator."""
+
     __tablename__ = "workers"
 
     name: str = _column(Text, primary_key=True)
     queue: str = _column(Text)
-    """New with every start, so that it also tells this process from an earlier one of its name."""
+    """Its queue's name. This is new with every start, so it also identifies the process."""
     host: str = _column(Text)
     pid: int = _column(BigInteger)
     cores: int = _column(BigInteger)
     version: str = _column(Text)
     local: bool = False
-    """Started by a command for its own work alone, not a part of the standing farm."""
+    """Whether a command such as `run` started it, for that command's work alone."""
     job: int | None = _column(BigInteger, None)
     """The job of the `run` that started it."""
     order: str | None = _column(Text, None)
     leaving: bool = False
-    """It has had SIGTERM, and is finishing the ranges in hand."""
+    """Whether it has received SIGTERM and is finishing its claimed ranges."""
     speed: float = _column(Double, 0.0)
     """Recent tries a second."""
     seen_at: float = _column(Double, 0.0)
     deadline: float = _column(Double, 0.0)
-    """It is gone unless it is heard from by then."""
+    """It counts as gone unless it sends a heartbeat by this time."""
     broker: str = _column(Text, "")
     """The URL on which it listens, without the password."""
     silent_seconds: float = _column(Double, 0.0)
@@ -307,7 +313,7 @@ class Proof(BankModel, table=True):
 
 
 class SchedulerRow(BankModel, table=True):
-    """Only tells people that a scheduler runs. Scheduling does not depend on it."""
+    """A host that runs a scheduler. This is only for reports, and scheduling does not depend on it."""
 
     __tablename__ = "schedulers"
 
@@ -316,13 +322,13 @@ class SchedulerRow(BankModel, table=True):
     broker: str = _column(Text, "")
     """The URL to which it sends, without the password."""
     sending_since: float | None = _column(Double, None)
-    """Since when it has pinged the workers without a break. None while it cannot."""
+    """When its unbroken run of pings to the workers began. None while it cannot send."""
     fault: Json | None = _column(JSON, None)
-    """As a worker's."""
+    """A recent fault, in the same form as `WorkerRow.fault`."""
 
 
 class Disagreement(BankModel, table=True):
-    """Two workers made different things of the same seeds."""
+    """An audit in which two workers got different results from the same seeds."""
 
     __tablename__ = "disagreements"
     __table_args__ = _NEVER_REUSE_IDS
@@ -335,11 +341,11 @@ class Disagreement(BankModel, table=True):
     auditor: str = _column(Text)
     found_at: float = _column(Double)
     is_open: bool = Field(default=True, index=True)
-    """Until an operator blocks or releases one of the two."""
+    """True until an operator blocks or releases one of the two workers."""
 
 
 class Reverification(BankModel, table=True):
-    """One game's puzzles being checked again."""
+    """One run that checks a game's puzzles again."""
 
     __tablename__ = "reverifications"
     __table_args__ = _NEVER_REUSE_IDS
@@ -347,12 +353,12 @@ class Reverification(BankModel, table=True):
     id: int = _serial()
     game: str = _column(Text, foreign_key="games.name")
     fingerprint: str | None = _column(Text, None)
-    """Only workers that have it take part. None until a scheduler pins it to its own."""
+    """Only workers with this rules fingerprint take part. None until the run is pinned to one."""
     everything: bool = False
     suspect: str | None = _column(Text, None)
-    """A blocked worker, if it is only that one's puzzles that are checked."""
+    """The name of a blocked worker, if only that worker's puzzles are checked."""
     hold_back_share: float | None = _column(Double, None)
-    """Set while it is unattended."""
+    """The largest share of live puzzles that an unattended run may quarantine. None means no limit."""
 
     state: str = _column(Text, ReverificationState.QUEUED, index=True)
     reason: str | None = _column(Text, None)
@@ -362,16 +368,17 @@ class Reverification(BankModel, table=True):
     due: int = _column(BigInteger, 0)
     checked: int = _column(BigInteger, 0)
     is_sifted: bool = False
+    """Whether the dedupe pass and the hold-back decision are done."""
     results: dict[str, int] = _column(JSON, dict)
     warnings: list[str] = _column(JSON, list)
     slots: list[Json] | None = _column(JSON, None)
-    """The levels and dates that were not simply ok, each a `slot_reviews.SlotResult`."""
+    """The levels and dates that were not simply ok, each a `SlotResult` as JSON."""
     created_at: float = _column(Double)
     ended_at: float | None = _column(Double, None)
 
 
 class RecheckRow(BankModel, table=True):
-    """A `puzzlefarm.engine.recheck.Recheck`. There is none for a puzzle that was found all as stored."""
+    """A stored `puzzlefarm.engine.recheck.Recheck`. A live puzzle that was found unchanged has none."""
 
     __tablename__ = "rechecks"
 
@@ -393,7 +400,7 @@ class RecheckRow(BankModel, table=True):
 
 
 class Night(BankModel, table=True):
-    """A date whose re-verification has been started."""
+    """A date whose nightly re-verification has been requested."""
 
     __tablename__ = "nights"
 
@@ -409,14 +416,14 @@ class Collection(BankModel, table=True):
     game: str = _column(Text, foreign_key="games.name")
     kind: str = _column(Text)
     plan: Json = _column(JSON, dict)
-    """What it was last built from. Empty if it was only adopted."""
+    """The plan that it was last built from. Empty if it was only adopted."""
     definitions: Json = _column(JSON, dict)
-    """Of the plan's recipes, so that a repair needs no settings file."""
+    """The definitions of the plan's recipes, so that a repair needs no settings file."""
     revision: int = _column(BigInteger, 0)
-    """Rises with every change, so that a command can tell that another has come between."""
+    """Rises with every change, so that a command can detect a concurrent one."""
     version: int = _column(BigInteger, 0)
     digest: str | None = _column(Text, None)
-    """Of what was last packed, under `version`."""
+    """The hash of the last pack, which was given `version`."""
     is_dropped: bool = False
 
 
@@ -430,7 +437,7 @@ class Slot(_RecordRow, table=True):
     collection: str = _column(Text, foreign_key="collections.name")
     date: str | None = _column(Text, None)
     place: int = _column(BigInteger)
-    """The level, or which of the date's puzzles it is. From 1."""
+    """The level's number, or the puzzle's position within its date. Both count from 1."""
     chapter: str | None = _column(Text, None)
     skip: int | None = _column(BigInteger, None)
     retired_at: float | None = _column(Double, None)

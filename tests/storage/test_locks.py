@@ -47,7 +47,7 @@ def url(request, postgresql):
 
 
 def farm_at(url):
-    """Setting up compiles and imports, which on a busy machine may outlast the short bound."""
+    """Set up a farm with a longer stall limit, since compiling and importing may outlast the short one."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(waits, "STALL_SECONDS", 5 * BOUND)
         farm = HandFarm(open_bank(url, create=True), lease_seconds=2, range_seeds=200)
@@ -125,7 +125,7 @@ def hold_the_game_lock(bank, then):
 
 
 def take_the_game_lock(bank):
-    """A waiter may give up first on a busy machine, and then tries again as a worker does."""
+    """Return the game's name once locked, or None after a timeout, so that the caller can retry."""
     with suppress(ServiceFault), bank.writing() as session:
         return lock_game(session, "sums").name
     return None

@@ -1,1 +1,1 @@
-"""Jobs that make puzzles: their life, their stop rules and the admission of their results."""
+"""Generation jobs: their lifecycle, their stop rules and the admission of their results."""

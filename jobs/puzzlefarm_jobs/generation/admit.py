@@ -1,4 +1,16 @@
-"""Admits a job's staged ranges in seed order. Nothing else adds to a job's counts or marks seeds done."""
+"""Admission: moves the results that workers have staged into the bank, in seed order.
+
+Being alike is not transitive, so the order decides which puzzles stay. A fixed order gives the same bank on
+any number of workers. Each transaction holds the game's lock and does this:
+
+1. Delete the staged ranges at the front of the job. A range that is not staged yet holds up all later ones.
+2. Go through their seeds. `live_set` accepts each puzzle or refuses it as a duplicate or a lookalike, and
+   `stop_rules` counts the seed and says whether the job ends there. Seeds after the end are dropped.
+3. Save the job's counts and the recipe's tally, and mark the counted seeds done.
+4. Stop the job if a stop rule applied.
+
+Nothing else adds to a job's counts or marks seeds done, so a seed counts exactly once.
+"""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -24,7 +36,9 @@ from puzzlefarm_storage.tables import Job, JobState, Range, RangeState, Tally
 
 _SEEDS_PER_TRANSACTION = 4000
 _AVERAGING_SEEDS = 1000
+"""In a job's moving averages, its history weighs at most as much as this many seeds."""
 _PACE_SECONDS = 10
+"""The time constant with which a job's recent seeds and seconds decay."""
 
 _Span = Values[int, str, int, int]
 _IN_SEED_ORDER = (
@@ -37,7 +51,7 @@ _TAKE = delete(Range).where(_THESE).returning(col(Range.first), col(Range.worker
 
 
 def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> None:
-    """Admit all the ranges that have no unfinished one before them."""
+    """Admit every staged range of the job that has no unfinished range before it."""
     with bank.reading() as session:
         more = bool(_ready(session, job_id))
     while more:
@@ -46,12 +60,13 @@ def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> None:
 
 
 def _ready(session: Session, job_id: int) -> list[_Span]:
+    """Return the staged ranges at the front of the job, in seed order."""
     rows = session.connection().execute(_IN_SEED_ORDER, {"job": job_id}).all()
     return list(takewhile(lambda row: row.state == RangeState.STAGED, rows))
 
 
 def _admit_some(admission: AdmissionBatch, job_id: int) -> bool:
-    """One transaction's worth. True if more is ready."""
+    """Admit as many ranges as fit in one transaction. Return True if more are ready."""
     session = admission.session
     ready = _ready(session, job_id)
     job = session.get(Job, job_id) if ready else None
@@ -85,7 +100,7 @@ def _ids_for_one_transaction(ready: Sequence[_Span]) -> list[int]:
 
 
 class _JobCounts:
-    """The counts of the ranges that one transaction admits."""
+    """Collects the changes that one transaction makes to a job and its tally."""
 
     def __init__(self, admission: AdmissionBatch, job: Job, tally: Tally) -> None:
         self._admission, self._job, self._tally = admission, job, tally
@@ -98,10 +113,11 @@ class _JobCounts:
 
     @property
     def live(self) -> int:
-        """With this counts's puzzles, which the tally gets only when the intake is saved."""
+        """The recipe's live puzzles, including those that the tally gets only when the admission is saved."""
         return self._progress.live
 
     def admit(self, first: int, worker: str | None, staged: Staged) -> None:
+        """Admit and count one range's results, stopping at the seed that ends the job."""
         admission, progress = self._admission, self._progress
         candidates = [Candidate._make(values) if values else None for _, values in staged.results]
         admission.expect([candidate.duplicate_key for candidate in candidates if candidate])
@@ -127,6 +143,7 @@ class _JobCounts:
         self._wall_seconds += staged.wall_seconds
 
     def save(self) -> None:
+        """Write the counts, moving averages, curve and timeline to the job and its tally."""
         job, tally, progress = self._job, self._tally, self._progress
         seeds, cpu_seconds = progress.seeds - job.seeds, progress.cpu_seconds - job.cpu_seconds
         if not seeds:

@@ -1,4 +1,4 @@
-"""Audits: a few of a range's seeds, made again by another worker and compared."""
+"""Audits: a second worker generates some of a range's seeds again, and the two results are compared."""
 
 import logging
 from collections.abc import Sequence
@@ -20,6 +20,7 @@ AGREED, DISAGREED = "agreed", "disagreed"
 
 
 def hand_in_audit(bank: Bank, lease: Lease, game: str, results: Sequence[SeedResult]) -> None:
+    """Conclude an audit with the auditor's results. Do nothing if its lease was lost."""
     with bank.writing() as session:
         # Every transaction locks the game before the range, which avoids deadlocks.
         lock_game(session, game)
@@ -28,6 +29,7 @@ def hand_in_audit(bank: Bank, lease: Lease, game: str, results: Sequence[SeedRes
 
 
 def conclude_audit(session: Session, row: Range, digest: str) -> None:
+    """Count the audit, record a disagreement if `digest` is not the expected one, and delete its range."""
     game = lock_game(session, session.get_one(Job, row.owner).game)
     result = AGREED if digest == row.expected else DISAGREED
     game.audits = game.audits | {result: game.audits.get(result, 0) + 1}

@@ -1,4 +1,4 @@
-"""Banks puzzles from a file: checked, deduplicated and admitted in the file's order."""
+"""Imports puzzles from a file. Each is checked, deduplicated and admitted in the file's order."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -22,6 +22,8 @@ _BATCH = 1000
 
 @dataclass
 class ImportReport:
+    """How many puzzles an import read, and what became of them."""
+
     read: int = 0
     outcomes: Counter[str] = field(default_factory=Counter)
     """A puzzle that fails its check counts under its first problem."""
@@ -31,6 +33,8 @@ class ImportReport:
 
 
 class Importer:
+    """Imports one file. `on_refusal` is called for each puzzle that fails its check."""
+
     def __init__(self, bank: Bank, settings: Settings, on_refusal: Callable[[Verdict], None]) -> None:
         self._bank = bank
         self._settings = settings
@@ -41,6 +45,7 @@ class Importer:
         self._report = ImportReport()
 
     def run(self, entries: Iterable[Entry], default_game: str | None = None) -> ImportReport:
+        """Check the entries, and admit the sound ones in batches that each hold one game."""
         game: AnyGame | None = None
         batch: list[Candidate] = []
         for entry in entries:

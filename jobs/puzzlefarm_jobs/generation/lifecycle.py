@@ -1,4 +1,4 @@
-"""A job's life: submitted, started, paused and ended. Each change holds its game's lock."""
+"""Submits, starts, pauses and ends jobs. Every change holds the lock of the job's game."""
 
 import logging
 from collections.abc import Sequence
@@ -35,18 +35,18 @@ UNENDED = (*ACTIVE, JobState.PAUSED)
 
 @dataclass(frozen=True)
 class Quota:
-    """What a job is to do, and what it may spend."""
+    """A job's goal, its budgets and its priority."""
 
     count: int | None = None
     seeds: range = range(SEED_LIMIT)
     max_seeds: int | None = None
     max_cpu: float | None = None
     priority: int | None = None
-    """None leaves that of an earlier submission as it is."""
+    """None keeps the priority of an earlier submission."""
 
 
 def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings) -> int:
-    """Queue a job, or continue the one that the same command made before."""
+    """Queue a job and return its id. An earlier job with the same signature, rules and goal goes on."""
     with bank.writing() as session:
         game = enrol_game(session, maker.game, maker.rules)
         if define_recipe(session, game, maker.definition):
@@ -72,7 +72,7 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
 
 
 def _renew_curve(session: Session, game: GameRow, job: Job) -> None:
-    """A new output ends the old forecast at once, unless a running job is still adding to its curve."""
+    """Drop the recipe's curve if it is for another signature, unless a running job still adds to it."""
     tally = tally_of(session, job.game, job.recipe)
     of_other_signatures = select(Job.state).where(
         Job.game == job.game, Job.recipe == job.recipe, Job.signature != job.signature
@@ -86,7 +86,11 @@ def _renew_curve(session: Session, game: GameRow, job: Job) -> None:
 
 
 def define_recipe(session: Session, game: GameRow, definition: Definition) -> bool:
-    """Tell the bank what a name now means. True if it meant something else: its puzzles are then due."""
+    """Store a recipe's definition. Return True if that replaces a different one.
+
+    In that case the recipe's jobs and the game's running re-verification are cancelled, and the recipe's
+    puzzles become due for a check.
+    """
     tally = tally_of(session, game.name, definition.name)
     old, tally.definition = tally.definition, definition.to_dict()
     if not old or old == tally.definition:
@@ -141,7 +145,10 @@ def _new_job(session: Session, maker: Maker, signature: str, quota: Quota) -> Jo
 
 
 def end_if_over(session: Session, job: Job) -> None:
-    """Look afresh at what is left, since other jobs and imports may have done some of it."""
+    """Recompute the job's remaining seeds, and stop it if a stop rule applies.
+
+    Other jobs and imports may have done some of its work since it last ran.
+    """
     left = sum(gap.stop - gap.start for gap in undone(session, job.signature, job.first, job.last))
     job.seeds_due = min(job.seeds + left, SEED_LIMIT - 1)
     if ending := JobProgress(job, tally_of(session, job.game, job.recipe).live).ending():
@@ -149,9 +156,9 @@ def end_if_over(session: Session, job: Job) -> None:
 
 
 def stop_job(session: Session, job: Job, ending: Ending, live: int | None = None) -> None:
-    """Take a job off the farm. Seeds that were not admitted yet stay undone.
+    """Put a job in the state that `ending` gives, and drop its ranges. Unadmitted seeds stay undone.
 
-    `live` is the recipe's stock, for a caller that has admitted puzzles which the tally does not count yet.
+    `live` is the recipe's number of live puzzles. Pass it if the tally does not include the latest ones yet.
     """
     job.state, job.reason = ending.state, ending.reason
     if job.state not in UNENDED:
@@ -161,6 +168,7 @@ def stop_job(session: Session, job: Job, ending: Ending, live: int | None = None
 
 
 def lock_job(session: Session, job_id: int) -> Job:
+    """Lock the job's game, and return the job as it is now. Raise `BadInput` if there is no such job."""
     game = session.exec(select(Job.game).where(Job.id == job_id)).first() if 0 < job_id < SEED_LIMIT else None
     if game is None:
         raise BadInput(f"There is no job {job_id}. `puzzlefarm status` lists them.")
@@ -169,7 +177,11 @@ def lock_job(session: Session, job_id: int) -> Job:
 
 
 def start_job(session: Session, job_id: int, patience: float) -> bool:
-    """Give a queued job its recipe's turn. Its holder loses it if outranked, or unserved for `patience` s."""
+    """Start a queued job if it may run now, and return whether it started.
+
+    A recipe's jobs run one at a time. The running job goes back to the queue if it has a lower priority, or
+    if it has no leased range and has not moved for `patience` seconds.
+    """
     job, time = lock_job(session, job_id), now(session)
     running = select(Job).where(Job.game == job.game, Job.recipe == job.recipe, Job.state == JobState.RUNNING)
     holders = session.exec(running).all()
@@ -188,6 +200,7 @@ def start_job(session: Session, job_id: int, patience: float) -> bool:
 
 
 def stop_if_active(bank: Bank, job_id: int, ending: Ending) -> None:
+    """Stop a job if it is queued or running."""
     with bank.writing() as session:
         job = lock_job(session, job_id)
         if job.state in ACTIVE:
@@ -195,7 +208,7 @@ def stop_if_active(bank: Bank, job_id: int, ending: Ending) -> None:
 
 
 def steer_job(bank: Bank, job_id: int, state: JobState) -> None:
-    """Pause, resume or cancel a job for an operator. Asking twice is no error."""
+    """Pause, resume or cancel a job for an operator. Repeating a request is not an error."""
     with bank.writing() as session:
         job = lock_job(session, job_id)
         if job.state == state or (state == JobState.QUEUED and job.state in ACTIVE):
@@ -211,6 +224,6 @@ def read_job(bank: Bank, job_id: int) -> Job | None:
 
 
 def pinned_maker(job: Job) -> Maker:
-    """The job's own recipe and rule settings, with this process's code."""
+    """Build a maker from the job's own recipe and rule settings, and this process's code."""
     game = load_game(job.game)
     return Maker(game, Definition(job.recipe, job.base, job.changes), parse_rules(game, job.rules))

@@ -1,4 +1,16 @@
-"""A game's live puzzles as one process sees them, and the one transaction that adds to them."""
+"""Decides whether a puzzle may join a game's live puzzles, and writes those that may.
+
+Jobs, imports and restored puzzles all go through `LiveSet.admission`, which does this:
+
+1. Lock the game. If its epoch has changed, live puzzles were removed or altered, so start an empty lookalike
+   index.
+2. Add to the index the puzzles that were admitted since it was last used. If they fill a page, release the
+   lock, catch up, and go back to step 1.
+3. Yield an `AdmissionBatch`. It finds duplicates by a query and lookalikes by the index, and adds each
+   accepted puzzle to the index at once.
+4. Insert the accepted puzzles, update the tallies and commit. After a rollback the index holds puzzles that
+   the bank does not, so the next admission rebuilds it.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -28,16 +40,17 @@ from puzzlefarm_storage.tables import GameRow
 
 
 class LiveSet:
-    """Holds the game's lookalike index, which is a cache: it catches up, or is built again."""
+    """Keeps this process's lookalike index of one game in step with the bank. The index is only a cache."""
 
     def __init__(self, bank: Bank, game: AnyGame, tick: Callable[[], None] = lambda: None) -> None:
-        """`tick` is called often while a large index is built."""
+        """`tick` is called often while a large index is built, to show that the process is not hung."""
         self._tick = tick
         self._bank = bank
         self._game = game
         self._reset(None)
 
     def _reset(self, row: GameRow | None) -> None:
+        """Start an empty index for the game's rules. Without a row, there is no index yet."""
         rules = rules_of(self._game, row) if row else parse_rules(self._game, {})
         self.fingerprint = rules_fingerprint(self._game, rules)
         self.index = empty_index(self._game, rules) if row else None
@@ -46,7 +59,7 @@ class LiveSet:
 
     @contextmanager
     def admission(self) -> Iterator["AdmissionBatch"]:
-        """A transaction that holds the game's lock, with the index up to date."""
+        """Open a transaction that holds the game's lock, with the index up to date."""
         name = self._game.about.name
         while True:
             with self._bank.writing() as session:
@@ -73,7 +86,7 @@ class LiveSet:
                 caught_up = self._index_a_page(session)
 
     def _index_a_page(self, session: Session) -> bool:
-        """Index some of what others have admitted. True if that was all."""
+        """Index the next page of live puzzles. Return True if the index is now up to date."""
         if self.index is None:
             return True
         # Traits written under another fingerprint may have another format, so they are computed again.
@@ -90,7 +103,7 @@ class LiveSet:
         return len(page) < 2 * PAGE
 
     def _highest_number(self, session: Session) -> int:
-        """Of any game: while this one is locked, none of its puzzles can get a lower number."""
+        """Return the highest puzzle number of any game. This game is locked, so it cannot add a lower one."""
         highest: int = session.connection().execute(select(func.max(puzzles.c.number))).scalar_one()
         return highest
 
@@ -108,20 +121,21 @@ class AdmissionBatch:
         self._origins: dict[str, tuple[str, int | None]] = {}
 
     def expect(self, duplicate_keys: Sequence[str]) -> None:
-        """Look up in one query which of them the bank holds. It must come before their puzzles do."""
+        """Look up in one query which of these keys are live. Call it before judging their puzzles."""
         held = live_duplicate_keys(self.session, duplicate_keys)
         self._duplicate_keys.update(held)
         self._origins |= held
 
     def is_replay(self, candidate: Candidate) -> bool:
-        """Whether this very seed banked it before: under another signature, or by way of an import."""
+        """Return whether the same seed banked this puzzle before, under another signature or by import."""
         return self._origins.get(candidate.duplicate_key) == (candidate.recipe, candidate.seed)
 
     def judge(self, duplicate_key: str, traits: str | None) -> str:
-        """A puzzle's outcome. The caller must make an accepted one live."""
+        """Return accepted, duplicate or lookalike. The caller must make an accepted puzzle live."""
         return admit(duplicate_key, traits, self._duplicate_keys, self._live_set.index)
 
     def admit(self, candidate: Candidate, origin: Origin) -> str:
+        """Judge a candidate and return its outcome. An accepted one is kept for `save`."""
         traits = candidate.traits
         if origin[0] != self._live_set.fingerprint:
             traits = traits_from_json(self._game, candidate.puzzle, candidate.solution)
@@ -131,6 +145,7 @@ class AdmissionBatch:
         return outcome
 
     def save(self) -> None:
+        """Insert the accepted puzzles, and add them to the game's and the recipes' totals."""
         insert_puzzles(self.session, self._game.about.name, self.admitted)
         if added := Counter(origin[0] for _, origin in self.admitted):
             self.game_row.checked_under = dict(added + Counter(self.game_row.checked_under))

@@ -1,6 +1,17 @@
-"""A job's counts, seed by seed, and the rules that end it.
+"""Counts a job's seeds one by one, and decides when the job ends.
 
-All but the CPU budget are counted in seeds and tries, so a job ends on the same seed on any farm.
+Admission calls `JobProgress.count` and then `JobProgress.ending` for each seed. The first rule that applies
+ends the job:
+
+1. The recipe has as many live puzzles as the quota asks for: done.
+2. `MOST_CRASHES` seeds in a row crashed: failed.
+3. No sound puzzle was made in the first `barren_tries` tries: exhausted.
+4. No seed is left: done if the job was for a span of seeds, and exhausted if it was for a count.
+5. The recipe is dry, which means that the last `dry_window` seeds brought fewer than `dry_floor` gains:
+   exhausted. A gain is an accepted puzzle or a replay (see `JobProgress.note_replay`).
+6. The budget of seeds or of CPU time is spent: exhausted.
+
+Every rule but the CPU budget counts seeds and tries, so a job ends on the same seed on any farm.
 """
 
 from collections import deque
@@ -12,16 +23,19 @@ from puzzlefarm_storage.tables import Job, JobState
 
 MOST_CRASHES = 20
 _REPLAY_REACH = 200
+"""A job counts as replaying for this many seeds after a replay."""
 
 
 class Ending(NamedTuple):
+    """The state in which a job stops, with the reason that users see."""
+
     state: JobState
     reason: str | None = None
     is_dry: bool = False
 
 
 class JobProgress:
-    """Works on plain values, since attributes of a table's row are too slow to set for each seed."""
+    """A job's counts as plain values, because a table row's attributes are too slow to set for each seed."""
 
     def __init__(self, job: Job, live: int) -> None:
         self.live = live
@@ -40,7 +54,7 @@ class JobProgress:
         self._barren_tries = job.barren_tries
 
     def count(self, seed: int, rejections: Mapping[str, int], outcome: str | None, cpu_seconds: float) -> int:
-        """Count one seed, whose puzzle had `outcome` if it made one. Returns its number of tries."""
+        """Count one seed and return its number of tries. `outcome` is None if it made no puzzle."""
         self.seeds += 1
         self.cpu_seconds += cpu_seconds
         outcomes.add(self.outcomes, rejections)
@@ -59,16 +73,20 @@ class JobProgress:
         return tries
 
     def note_replay(self) -> None:
-        """The last seed made a puzzle that it had banked before. That is no sign of running dry."""
+        """Record that the last seed remade a puzzle that it had banked before.
+
+        The puzzle is a duplicate, but no sign that the recipe is running dry, so it counts as a gain.
+        """
         self._gains.append(self.seeds)
         self._replayed_at = self.seeds
 
     @property
     def is_replaying(self) -> bool:
-        """Seeds among replays were judged before, so they are no fair sample of what is left."""
+        """Whether a replay was recent. Nearby seeds were judged before, so they would bias the forecast."""
         return self._replayed_at is not None and self.seeds - self._replayed_at < _REPLAY_REACH
 
     def ending(self) -> Ending | None:
+        """Return how the job ends at this seed, or None if it goes on."""
         if self._count is not None and self.live >= self._count:
             return Ending(JobState.DONE)
         if self._crash_streak >= MOST_CRASHES:
@@ -105,6 +123,7 @@ class JobProgress:
         return Ending(JobState.EXHAUSTED, f"{cause}{rejection}. {remedy}".strip())
 
     def save(self, job: Job) -> None:
+        """Copy the counts back to the job's row."""
         job.seeds, job.cpu_seconds, job.outcomes = self.seeds, self.cpu_seconds, dict(self.outcomes)
         job.last_gains, job.crashed_seeds = list(self._gains), self._crashed_seeds
         job.crash_streak, job.replayed_at = self._crash_streak, self._replayed_at

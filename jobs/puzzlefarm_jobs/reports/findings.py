@@ -1,4 +1,4 @@
-"""The one form in which `doctor`, `status`, the page and the alerts say that something is wrong."""
+"""Health findings: the form in which `doctor`, `status`, the page and the alerts report a problem."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -64,7 +64,7 @@ class HealthFinding:
     cause: str
     remedy: str
     subject: str = ""
-    """Tells it from other findings of its kind: a job, a worker, a recipe. Empty for the whole farm."""
+    """The job, worker or recipe that the finding is about. It is empty for the whole farm."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """Further labels for routing its alert, such as `game` and `recipe`."""
 
@@ -72,7 +72,7 @@ class HealthFinding:
     def from_message(
         cls, kind: str, message: object, subject: str = "", labels: Mapping[str, str] | None = None
     ) -> "HealthFinding":
-        """For an error or a reason, whose last sentence is the remedy if it has more than one."""
+        """Build a finding from a message. If that has several sentences, the last one is the remedy."""
         cause, stop, remedy = str(message).rpartition(". ")
         return cls(kind, f"{cause}." if stop else remedy, remedy if stop else "", subject, labels or {})
 

@@ -1,4 +1,4 @@
-"""Why work cannot move. The answer is a job's `reason`, and also a health finding."""
+"""Explains why work is not moving. The explanation is both a job's `reason` and a health finding."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ from puzzlefarm_storage.sql import in_iso
 from puzzlefarm_storage.tables import Job, JobState, Reverification, ReverificationState, SchedulerRow
 
 _IDLE_SECONDS = 10
-"""A job that has admitted nothing for this long is asked what it waits for."""
+"""After this long without admitting anything, we look for what a job is waiting for."""
 _STALLED_SECONDS = 45
-"""Longer than it takes to recover from a dead worker or to compile a game."""
+"""This is longer than it takes to recover from a dead worker or to compile a game."""
 _LONGEST_WAIT = 6 * 3600
 
 NO_SCHEDULER = HealthFinding(
@@ -35,7 +35,7 @@ class Processes:
 
     @cached_property
     def faults(self) -> list[HealthFinding]:
-        """What the processes report of the database and the broker, with each cause given once."""
+        """The database and broker faults that processes report, with each cause listed once."""
         reports = [(f"the scheduler on {one.host}", one.fault) for one in self.schedulers]
         reports += [(one.row.name, one.row.fault) for one in self.workers if one.is_present]
         reporters: dict[tuple[str, str, str], list[str]] = {}
@@ -48,7 +48,7 @@ class Processes:
         ]
 
     def unreachable_workers(self) -> Iterator[HealthFinding]:
-        """Those that get no message although nobody reports a fault of the broker."""
+        """Yield a finding for each worker that misses pings but reports no fault of the broker."""
         brokers = " and ".join(sorted({one.broker for one in self.schedulers}))
         for row in (one.row for one in self.workers if one.misses_pings and not one.has_broker_fault):
             yield HealthFinding(
@@ -61,7 +61,7 @@ class Processes:
             )
 
     def hold_up(self, signature: str, job: int | None = None) -> HealthFinding | None:
-        """Why no process can take up work with this signature, if none can."""
+        """Return why no process can do work with this signature, or None if one can."""
         own = [one for one in self.workers if not one.row.local or one.row.job == job]
         free = [one for one in own if one.takes_work]
         is_local = any(one.row.local for one in free)
@@ -91,7 +91,7 @@ def _reported_by(names: Sequence[str]) -> str:
 def why_job_waits(
     job: Job, processes: Processes, active: Sequence[Job], reverifications: Sequence[Reverification]
 ) -> HealthFinding | None:
-    """Why a queued or running job is not moving, or None if it is. `active` has all such jobs."""
+    """Return why a queued or running job is not moving, or None if it is. `active` lists all such jobs."""
     if hold_up := processes.hold_up(job.signature, job.id):
         return hold_up
     idle = processes.time - job.active_at
@@ -136,5 +136,5 @@ def _go_ahead_of(other: Job) -> str:
 
 
 def place_in_line(job: Job) -> tuple[int, bool, int]:
-    """Sorts jobs by who goes first: the highest priority, then one that is running, then the oldest."""
+    """Return a job's sort key: the highest priority goes first, then a running job, then the oldest."""
     return -job.priority, job.state != JobState.RUNNING, job.id

@@ -1,4 +1,4 @@
-"""A job's report, in the shape that commands print and other programs read."""
+"""Job reports, which commands print and other programs read."""
 
 from dataclasses import dataclass
 from math import inf
@@ -17,9 +17,11 @@ from puzzlefarm_storage.tables import GameRow, Job, JobState, Tally
 
 @dataclass(frozen=True)
 class JobReport:
+    """A job with the figures that are derived from it: yield, progress, pace and forecasts."""
+
     job: Job
     live: int
-    """The live puzzles of its recipe today, whichever job banked them."""
+    """How many live puzzles the job's recipe has now, whichever job banked them."""
     forecast: Forecast | None = None
     held_up: str | None = None
     """Why an active job cannot move."""
@@ -47,6 +49,7 @@ class JobReport:
 
     @property
     def yield_(self) -> float:
+        """The share of tries that made a sound puzzle."""
         return outcomes.share(self.made, self.tries)
 
     @property
@@ -55,6 +58,7 @@ class JobReport:
 
     @property
     def acceptance(self) -> float:
+        """The share of tries that banked a puzzle."""
         return outcomes.share(self.accepted, self.tries)
 
     @property
@@ -63,7 +67,7 @@ class JobReport:
 
     @property
     def progress(self) -> tuple[int, int]:
-        """How far it is, and its goal: in live puzzles for a count, else in seeds."""
+        """The amount done and the goal: in live puzzles if the job has a count, and otherwise in seeds."""
         job = self.job
         if job.count is None:
             return job.seeds, job.seeds_due
@@ -72,7 +76,7 @@ class JobReport:
         elif job.live_at_end is not None:
             reached = job.live_at_end
         else:
-            # Format 0003 did not keep the stock at a job's end.
+            # Format 0003 did not store `live_at_end`.
             reached = job.count if job.state == JobState.DONE else self.accepted
         return min(reached, job.count), job.count
 
@@ -87,13 +91,16 @@ class JobReport:
 
     @property
     def pace(self) -> float:
-        """Seeds a second of late, or 0 if that is not known."""
+        """The recent number of seeds per second, or 0 if that is not known."""
         job, moving = self.job, self.job.state == JobState.RUNNING and not self.held_up
         return outcomes.share(job.recent_seeds, job.recent_seconds) if moving or self.has_ended else 0.0
 
     @property
     def seeds_left(self) -> float:
-        """Until it ends, by its quota, a budget or running dry. Without a forecast, by the recent gain."""
+        """The estimated seeds until the job meets its quota, spends a budget or runs dry.
+
+        Without a forecast, the estimate uses the recent share of seeds that brought a new puzzle.
+        """
         job, (reached, goal) = self.job, self.progress
         if self.has_ended:
             return 0
@@ -117,7 +124,7 @@ class JobReport:
 
     @property
     def cpu_seconds_left(self) -> float | None:
-        """None for a count that has no seeds yet, since nothing tells how many of them will be banked."""
+        """The estimated CPU time left. None if unknown, as it is for a count before its first seed."""
         job = self.job
         is_known = job.count is None or job.seeds > 0
         return self.seeds_left * job.seed_seconds if is_known and self.seeds_left < inf else None
@@ -128,7 +135,7 @@ class JobReport:
 
     @property
     def holds_more(self) -> tuple[int, int] | None:
-        """The least and the most that its recipe is forecast to bank before it runs dry."""
+        """The fewest and the most puzzles that the recipe is forecast to add before it runs dry."""
         if self.forecast is None or self._puzzles_until_dry == inf:
             return None
         least, most = self.forecast.holds_between(self.job.dry_floor / self.job.dry_window)
@@ -136,7 +143,7 @@ class JobReport:
 
     @property
     def warning(self) -> str | None:
-        """That its quota looks out of reach."""
+        """A warning if the quota looks out of reach."""
         count, more = self.job.count, self.holds_more
         if self.has_ended or count is None or more is None or self.live + more[1] >= count:
             return None
@@ -175,7 +182,7 @@ OF_ITS_RECIPE = and_(Tally.game == Job.game, Tally.recipe == Job.recipe)
 
 
 def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> list[JobReport]:
-    """Oldest first: one job, or all, or all that have not ended and the last few that have."""
+    """Return reports, oldest first: of one job, of all, or of the unended and the last `most_ended`."""
     query = (
         select(Job, Tally, GameRow.epoch)
         .join(Tally, OF_ITS_RECIPE)

@@ -1,4 +1,4 @@
-"""The whole farm at one glance, for `status`, the page and the health findings."""
+"""The state of the whole farm, for `status`, the page and the health findings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,12 +21,14 @@ from puzzlefarm_storage.tables import Disagreement, Job, Reverification
 
 @dataclass(frozen=True)
 class Status:
+    """The farm's jobs, processes, open disagreements and latest re-verifications."""
+
     jobs: list[JobReport]
     processes: Processes
     disagreements: Sequence[Disagreement]
     reverifications: list[ReverificationReport]
     hold_ups: dict[int, HealthFinding]
-    """For the id of each active job that cannot move, why."""
+    """Why each stuck job is not moving, by job id."""
 
     @property
     def workers(self) -> Sequence[WorkerReport]:
@@ -47,7 +49,7 @@ class Status:
 
 
 def read_status(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> Status:
-    """With the jobs that `read_reports` gives. An active job that cannot move says why."""
+    """Read the farm's status. The arguments select jobs as they do in `read_reports`."""
     processes, reverifications = _read_processes(bank), latest_reverifications(bank)
     with bank.reading() as session:
         active = session.exec(select(Job).where(col(Job.state).in_(ACTIVE))).all()
@@ -71,6 +73,7 @@ def _read_processes(bank: Bank) -> Processes:
 
 
 def with_hold_ups(bank: Bank, rows: Sequence[Reverification]) -> list[ReverificationReport]:
+    """Return a report for each re-verification, which says why it is stuck if it is."""
     return _with_hold_ups(rows, _read_processes(bank))
 
 

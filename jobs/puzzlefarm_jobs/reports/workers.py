@@ -1,4 +1,4 @@
-"""What `status` and the metrics say of each worker."""
+"""Worker reports, for `status` and the metrics."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -24,12 +24,14 @@ class WorkerState(StrEnum):
 
 @dataclass(frozen=True)
 class WorkerReport:
+    """A worker's row as it was at `time`, and the state that follows from it."""
+
     row: WorkerRow
     time: float
     mismatches: dict[str, str]
-    """For each signature of unfinished work that it cannot reproduce, the cause."""
+    """Why the worker cannot reproduce a signature, for each such signature of unfinished work."""
     pinged_since: float | None
-    """Since when a scheduler has been pinging the workers, if one is."""
+    """When a scheduler began pinging the workers. None if none is pinging."""
 
     @property
     def is_present(self) -> bool:
@@ -37,7 +39,7 @@ class WorkerReport:
 
     @property
     def misses_pings(self) -> bool:
-        """Whether it has missed the pings of most of a lease, which is three of them."""
+        """Whether the worker has received nothing for three quarters of a lease, which is three pings."""
         row = self.row
         if self.pinged_since is None or row.local or not self.is_present:
             return False

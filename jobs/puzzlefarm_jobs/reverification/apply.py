@@ -1,4 +1,15 @@
-"""Makes a page of banked puzzles what their rechecks say: quarantined, amended or restored."""
+"""Writes a re-verification's findings to the banked puzzles, one page at a time.
+
+`finalize` applies them in this order, so that puzzles leave the live set before others return to it:
+
+1. `quarantine` takes broken puzzles out of the live set, and stores why.
+2. `amend` gives puzzles that stay live their new grade, duplicate key and traits.
+3. `restore` admits quarantined puzzles that are sound again.
+
+Admission goes on between pages, so steps 2 and 3 can still meet a clash. That puzzle is quarantined and its
+recheck is corrected. A change to which puzzles are live, or to their keys or traits, raises the game's epoch.
+Every process then rebuilds its lookalike index.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -20,7 +31,7 @@ from puzzlefarm_storage.tables import GameRow, PuzzleState, Reverification
 
 
 class Applier:
-    """Its caller holds the game's lock."""
+    """Applies pages of one re-verification's rechecks. The caller must hold the game's lock."""
 
     def __init__(self, reverification: Reverification) -> None:
         self._id, self._game = reverification.id, reverification.game
@@ -32,11 +43,12 @@ class Applier:
         self._statement = one_puzzle.values(fingerprint=fingerprint)
 
     def quarantine(self, session: Session, page: list[Recheck]) -> None:
+        """Quarantine broken puzzles. Those that already were get their new problems."""
         self._update(session, page, _as_quarantined)
         self._adjust_tallies(session, [one for one in page if one.is_newly_broken], live=-1)
 
     def amend(self, session: Session, page: list[Recheck]) -> None:
-        """Give live puzzles today's grade and keys."""
+        """Store the new grade and keys of live puzzles. Quarantine any whose new duplicate key is taken."""
         query = select(*puzzles.c["number", "duplicate_key", "traits"])
         rows = session.connection().execute(query.where(puzzles.c.number.in_([one.number for one in page])))
         old = {number: (key, traits) for number, key, traits in rows}
@@ -50,7 +62,7 @@ class Applier:
             session.get_one(GameRow, self._game).epoch += 1
 
     def restore(self, admission: AdmissionBatch, page: list[Recheck]) -> None:
-        """A restored puzzle is admitted again, so it is compared with all that is live at that moment."""
+        """Admit quarantined puzzles again, comparing each with all that is live now."""
         admission.expect([str(one.duplicate_key) for one in page])
         judged = [(one, admission.judge(str(one.duplicate_key), one.traits)) for one in page]
         restored = [one for one, outcome in judged if outcome == ACCEPTED]
@@ -71,6 +83,7 @@ class Applier:
             session.connection().execute(self._statement, rows)
 
     def _adjust_tallies(self, session: Session, moved: list[Recheck], live: int) -> None:
+        """Count puzzles as moved into the live set (`live` is +1) or out of it (-1)."""
         for recipe, count in Counter(one.recipe for one in moved).items():
             tally = tally_of(session, self._game, recipe)
             tally.live += live * count
@@ -80,6 +93,7 @@ class Applier:
 
 
 def evidence_of(message: str | None, rival: str | None = None) -> str:
+    """Build the JSON for a quarantined row's `evidence` column. `rival` is a second solution."""
     return json_text({"message": message, "rival": rival and lenient_json(rival)})
 
 

@@ -1,4 +1,14 @@
-"""A re-verification's pass over the game's collections, whose puzzles need only differ from one another."""
+"""Re-verifies the slots of a game's ladders and calendars.
+
+A slot has its own copy of its record. It must differ from the game's other slots, but not from banked
+puzzles. `Reviewer.review` works in memory:
+
+1. Check each slot that is due.
+2. Find duplicates and lookalikes among all slots. A check of a blocked worker skips this step.
+3. Update the loaded slots, and list those that are not ok or are out of order in their ladder.
+
+`finalize` calls `Review.store` in its last transaction. A dry run or a held-back run never does.
+"""
 
 from collections import Counter
 from collections.abc import Container
@@ -32,12 +42,17 @@ from puzzlefarm_storage.queries.reverifications import NEWLY_BROKEN
 from puzzlefarm_storage.tables import Collection, Reverification, Slot
 
 NO_SLOT = 0
-"""Slots are numbered from 1."""
+"""The number that a worker reports while it is checking no slot. Slots are numbered from 1."""
 
 _AMENDED = ("solution", "grade", "score", "duplicate_key", "traits", "problems", "evidence", "fingerprint")
 
 
 class SlotResult(NamedTuple):
+    """A report's entry for a slot that is not simply ok.
+
+    `use` names its collection, and its level or date.
+    """
+
     id: str
     recipe: str
     result: str
@@ -48,21 +63,24 @@ class SlotResult(NamedTuple):
 
 @dataclass
 class Review:
+    """The result of checking a game's collections, before it is stored."""
+
     checked: list[Slot] = field(default_factory=list)
-    """As they are to be stored."""
+    """The checked slots, with the values that are to be stored."""
     news: list[SlotResult] = field(default_factory=list)
     results: Counter[str] = field(default_factory=Counter)
     live: int = 0
-    """How many slots were live before."""
+    """How many slots were live before the check."""
 
     def count_in(self, reverification: Reverification) -> None:
+        """Add the slots' counts and results to the re-verification's own."""
         reverification.checked += len(self.checked)
         reverification.due += len(self.checked)
         reverification.results = dict(Counter(reverification.results) + self.results)
         reverification.slots = [one._asdict() for one in self.news]
 
     def store(self, session: Session) -> None:
-        """The game's lock must be held. A slot that was vetoed or replaced meanwhile stays so."""
+        """Write the checked slots, except any vetoed or replaced meanwhile. The game must be locked."""
         by_number = {slot.number: slot for slot in self.checked}
         names = {slot.collection for slot in self.checked}
         for name in names:
@@ -73,6 +91,7 @@ class Review:
 
 
 def is_due(slot: Slot, reverification: Reverification) -> bool:
+    """Return whether this re-verification checks the slot."""
     if slot.problems == VETOED:
         return False
     if reverification.suspect is not None:
@@ -81,6 +100,8 @@ def is_due(slot: Slot, reverification: Reverification) -> bool:
 
 
 class Reviewer:
+    """Checks the slots of one game for one re-verification."""
+
     def __init__(
         self, game: AnyGame, rules: Model, reverification: Reverification, rechecker: Rechecker
     ) -> None:
@@ -88,7 +109,11 @@ class Reviewer:
         self._reverification, self._rechecker = reverification, rechecker
 
     def review(self, bank: Bank, noting: Noting = unnoted, crashing: Container[int] = ()) -> Review:
-        """It only reads the bank. The slots with `crashing` numbers are broken without another check."""
+        """Check the slots that are due, without writing to the bank.
+
+        `noting` is told each slot's number, so that a crash can be blamed on it. Slots whose numbers are in
+        `crashing` count as broken without another check.
+        """
         existing = read_game_collections(bank, self._game.about.name)
         review = Review(live=sum(slot.problems is None for slot in existing.slots))
         found: dict[int, Recheck] = {}
@@ -108,6 +133,7 @@ class Reviewer:
         return review
 
     def _recheck(self, slot: Slot) -> Recheck:
+        """Check one slot. An adopted puzzle that has no solution is solved first."""
         if slot.solution == NOTHING:
             try:
                 puzzle = parse(self._game.about.puzzle, lenient_json(slot.puzzle), "In `puzzle`")
@@ -120,7 +146,10 @@ class Reviewer:
         return self._rechecker.recheck(slot) or unchanged(slot)
 
     def _dedupe(self, existing: GameCollections, found: dict[int, Recheck]) -> None:
-        """Live slots come first, the oldest first, so that one which returns displaces none."""
+        """Add to `found` the slots that are too like an earlier one.
+
+        Live slots go first, oldest first, so a restored slot never displaces a live one.
+        """
         keys: set[str] = set()
         index = empty_index(self._game, self._rules)
         for slot in sorted(existing.slots, key=lambda slot: (slot.problems is not None, slot.number)):

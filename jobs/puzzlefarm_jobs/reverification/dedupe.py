@@ -1,4 +1,16 @@
-"""The pass in order of admission that finds which sound puzzles are too like those that stay live."""
+"""Finds the sound puzzles that have become duplicates or lookalikes.
+
+Workers check each puzzle alone, but a change to a game can also change which puzzles are alike. So this pass
+repeats admission for the whole game, in memory:
+
+1. Start with no duplicate keys and an empty lookalike index.
+2. Go through the live puzzles in order of admission, skipping the broken ones. Use a puzzle's new key and
+   traits if its recheck has them. A puzzle that admission would refuse is now broken.
+3. Do the same for the quarantined puzzles that are sound again. They come last, so a restored puzzle never
+   displaces one that was banked since.
+
+The pass writes nothing. `finalize` stores its findings, and a dry run only reports them.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -17,34 +29,40 @@ from puzzlefarm_storage.queries.watermark import last_checked_under
 from puzzlefarm_storage.tables import Reverification
 
 LIGHT_COLUMNS = ("id", "recipe", "grade", "duplicate_key", "traits", "problems")
+"""The columns that the pass needs when workers have already checked the puzzles."""
 
 RechecksOf = Callable[[Sequence[Any]], dict[int, Recheck]]
-"""For a page of rows, each with an `is_due`: how those that are due differ from what is stored."""
+"""Takes a page of rows, each with an `is_due`, and returns the rechecks of the due ones by number."""
 
 
 class DedupedPage(NamedTuple):
-    """One page of the pass."""
+    """What the pass found in one page of puzzles."""
 
     found: dict[int, Recheck]
+    """The page's rechecks, by puzzle number."""
     amended: list[Recheck]
-    """Those among `found` that the pass has made broken."""
+    """The rechecks in `found` that the pass has changed to broken."""
     due: int
     undue_but_broken: int
+    """How many puzzles were not due for a check, but are broken because they are too like another."""
 
 
 def too_alike(recheck: Recheck, outcome: str) -> Recheck:
+    """Return the recheck as broken by `outcome`, which is duplicate or lookalike."""
     likeness = "the same as" if outcome == DUPLICATE else "too like"
     return recheck.broken_by(outcome, f"It is sound, but {likeness} a live puzzle.")
 
 
 class DedupePass:
+    """One pass over a game's puzzles. It can be run only once."""
+
     def __init__(self, bank: Bank, game: AnyGame, rules: Model, reverification: Reverification) -> None:
         self._bank, self._game, self._reverification = bank, game, reverification
         self._index = empty_index(game, rules)
         self._keys: set[str] = set()
 
     def run(self, columns: Sequence[str], rechecks_of: RechecksOf) -> Iterator[DedupedPage]:
-        """Live puzzles come first, so that one which returns never displaces one banked since."""
+        """Yield the findings for each page: first of the live puzzles, then of the quarantined ones."""
         of_game = puzzles.c.game == self._game.about.name
         for state in (IS_LIVE, ~IS_LIVE):
             for page in pages_of(self._bank, self._columns(columns), of_game, state):

@@ -1,6 +1,17 @@
-"""Ends a re-verification whose puzzles have all been checked: sifts, then quarantines and restores.
+"""Ends a re-verification once workers have checked all its puzzles.
 
-Each step is a run of short transactions under the range's lease, and can be done again after a crash.
+Up to here no puzzle has changed. One worker, which holds the lease of the `settle` range, now does this:
+
+1. Find the puzzles that have become duplicates or lookalikes (`dedupe`).
+2. Hold back an unattended run that would quarantine too many live puzzles, since that suggests a bad deploy.
+   It then ends without changing any.
+3. Quarantine, amend and restore puzzles (`apply`).
+4. Advance the game's watermark. A check of a blocked worker skips this, as it covers only some puzzles.
+5. Recount the tallies, store the collections' slots, and end the re-verification.
+
+The work is split into short transactions, each of which first checks the lease. After a crash another worker
+can take over: `is_sifted` records that steps 1 and 2 are done, and `applied_at` which rechecks are. The
+watermark moves only after every change, so an interruption leaves the puzzles due.
 """
 
 import logging
@@ -44,15 +55,17 @@ from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationSta
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_KEEP_REPORTS = 7 * 86_400
-_NUMBERS_PER_TRANSACTION = 5 * PAGE
+_ROWS_PER_TRANSACTION = 5 * PAGE
 _UNAPPLIED = rechecks.c.applied_at.is_(None)
 
 
 class LeaseLost(Exception):
-    """The lease has run out, or the re-verification was cancelled."""
+    """The lease has expired, or the re-verification was cancelled."""
 
 
 class Finalizer:
+    """Runs the steps above for one re-verification."""
+
     def __init__(
         self,
         bank: Bank,
@@ -62,12 +75,12 @@ class Finalizer:
         lease: Lease,
         tick: Callable[[], None],
     ) -> None:
-        """`tick` is called often, to show that the work goes on."""
+        """`tick` is called often, to show that the process is not hung."""
         self._bank, self._game, self._rules = bank, game, rules
         self._reverification, self._lease, self._tick = reverification, lease, tick
 
     def finalize(self, review: Review, warnings: list[str]) -> None:
-        """`review` is of the game's collections."""
+        """Run the remaining steps, or raise `LeaseLost`. `review` is the check of the game's collections."""
         if not self._reverification.is_sifted and not self._dedupe_and_decide(review, warnings):
             return
         applier = Applier(self._reverification)
@@ -79,6 +92,7 @@ class Finalizer:
         self._finish(review)
 
     def _fence(self, session: Session) -> Reverification:
+        """Lock the game and return the re-verification. Raise `LeaseLost` if this worker may not go on."""
         self._tick()
         reverification = lock_reverification(session, self._reverification.id)
         if reverification.state != ReverificationState.RUNNING or held_range(session, self._lease) is None:
@@ -91,7 +105,7 @@ class Finalizer:
             yield session, self._fence(session)
 
     def _dedupe_and_decide(self, review: Review, warnings: list[str]) -> bool:
-        """False if it is held back."""
+        """Run the dedupe pass and count the results. Return False if the run is held back."""
         undue = self._dedupe() if self._reverification.checked else 0
         with self._fenced() as (session, reverification):
             reverification.checked += undue
@@ -113,6 +127,8 @@ class Finalizer:
         return False
 
     def _dedupe(self) -> int:
+        """Store what the dedupe pass finds. Return how many of the broken puzzles were not due."""
+
         def found_by_workers(page: Sequence[Any]) -> dict[int, Recheck]:
             within = rechecks.c.number <= page[-1].number
             found = rechecks_of(self._bank, self._reverification.id, within, after=page[0].number - 1)
@@ -158,7 +174,7 @@ class Finalizer:
                 after = self._mark_applied(admission.session, page)
 
     def _advance_watermark(self) -> None:
-        """Last of all, so that whatever cuts the rest short leaves the puzzles due."""
+        """Record that the puzzles were checked under the new fingerprint."""
         with self._fenced() as (session, reverification):
             game = session.get_one(GameRow, reverification.game)
             advance_watermark(game, reverification.last, str(reverification.fingerprint))
@@ -167,12 +183,10 @@ class Finalizer:
         lowest = select(func.min(puzzles.c.number)).where(unchecked, due_puzzles(reverification))
         with self._bank.reading() as session:
             first = session.connection().execute(lowest).scalar()
-        for start in range(
-            first or reverification.last + 1, reverification.last + 1, _NUMBERS_PER_TRANSACTION
-        ):
+        for start in range(first or reverification.last + 1, reverification.last + 1, _ROWS_PER_TRANSACTION):
             span = (
                 puzzles.c.number >= start,
-                due_puzzles(reverification, start + _NUMBERS_PER_TRANSACTION - 1),
+                due_puzzles(reverification, start + _ROWS_PER_TRANSACTION - 1),
             )
             with self._fenced() as (session, _):
                 session.connection().execute(
@@ -180,6 +194,7 @@ class Finalizer:
                 )
 
     def _finish(self, review: Review) -> None:
+        """End the re-verification, and delete old rechecks that are not part of a puzzle's history."""
         with self._fenced() as (session, reverification):
             game, connection = session.get_one(GameRow, reverification.game), session.connection()
             reverification.results = count_results(session, reverification.id)
@@ -200,7 +215,10 @@ class Finalizer:
 
 
 def _count_for_hold_back(session: Session, reverification: int) -> int:
-    """The live puzzles that it would quarantine, but for a bad machine's, which no deploy explains."""
+    """Count the live puzzles that would be quarantined.
+
+    A wrong seed is left out, because it comes from a faulty machine and not from a deploy.
+    """
     found = rechecks.c.reverification == reverification, rechecks.c.problems != WRONG_SEED
     query = select(func.count()).where(*found, rechecks.c.old_problems.is_(None))
     return session.connection().execute(query).scalar_one()

@@ -1,4 +1,4 @@
-"""What a re-verification found, for `reverify`, `status` and the metrics."""
+"""Reports what a re-verification found, for `reverify`, `status` and the metrics."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -31,26 +31,29 @@ from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationSta
 
 
 def counts_by_result(reverification: Reverification) -> dict[str, int]:
-    """How many puzzles ended in each way. They add up to `checked`."""
+    """Return how many puzzles had each result. The counts add up to `checked`."""
     others = {result: reverification.results.get(result, 0) for result in RESULTS if result != OK}
     return {OK: reverification.checked - sum(others.values()), **others}
 
 
 @dataclass(frozen=True)
 class ReverificationReport:
+    """A re-verification's counts, and optionally the puzzles that it affected."""
+
     row: Reverification
     affected: Iterable[Recheck] = ()
-    """The puzzles that are not simply ok, in order of admission. It may be read only once."""
+    """The puzzles that are not simply ok, in order of admission. This may be a one-shot iterator."""
     held_up: str | None = None
+    """Why the re-verification cannot make progress, if it cannot."""
     uses: Mapping[str, list[Json]] = field(default_factory=dict)
-    """The levels and dates that hold each id."""
+    """For each puzzle id, the levels and dates that use it."""
 
     @property
     def slots(self) -> list[SlotResult]:
         return [SlotResult(**one) for one in self.row.slots or ()]
 
     def puzzles(self) -> Iterator[Json]:
-        """Each record that is not simply ok: those of the collections, then those of the bank."""
+        """Yield an entry for each puzzle that is not simply ok: first the slots, then the banked puzzles."""
         for slot in self.slots:
             yield self._puzzle(slot, slot.problems, [slot.use]) | {"collection": slot.use["collection"]}
         for one in self.affected:
@@ -79,6 +82,7 @@ class ReverificationReport:
 
     @property
     def in_figures(self) -> str:
+        """The progress or the final counts, as a line of text."""
         row, counts = self.row, self.counts
         if row.state not in (ReverificationState.DONE, ReverificationState.HELD):
             return f"{row.checked:,} of {row.due:,} checked"
@@ -99,11 +103,13 @@ class ReverificationReport:
 
 
 def full_report(bank: Bank, row: Reverification) -> ReverificationReport:
+    """Return a report that includes the affected puzzles and where they are used."""
     affected = rechecks_of(bank, row.id, rechecks.c.result != OK)
     return ReverificationReport(row, affected, uses=uses_of(bank, row.game))
 
 
 def uses_of(bank: Bank, game: str) -> dict[str, list[Json]]:
+    """Return the levels and dates that use each puzzle id."""
     uses: dict[str, list[Json]] = {}
     for slot in read_game_collections(bank, game).slots:
         uses.setdefault(slot.id, []).append(use_of(slot))
@@ -115,7 +121,10 @@ def totals_of(reports: Sequence[ReverificationReport]) -> dict[str, int]:
 
 
 def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
-    """Those under way or held for a blocked worker, and the last result for each game's whole bank."""
+    """Return the re-verifications that `status` shows.
+
+    They are those under way, the held-back checks of blocked workers, and each game's last whole result.
+    """
     ended = select(func.max(Reverification.id)).where(~IS_UNDER_WAY, col(Reverification.suspect).is_(None))
     last_ended = col(Reverification.id).in_(ended.group_by(Reverification.game))
     wanted = or_(IS_UNDER_WAY, IS_HELD_WORKER_CHECK, last_ended)
@@ -125,7 +134,10 @@ def latest_reverifications(bank: Bank) -> Sequence[Reverification]:
 
 
 def _last_result(session: Session, row: Reverification) -> Reverification:
-    """A success that had nothing to check confirms the last one that had, and is shown as a note on it."""
+    """Return `row`, or if it succeeded with nothing to check, the last success that did check something.
+
+    That earlier result gets a note about the later run. The note is not stored.
+    """
     if row.state != ReverificationState.DONE or row.checked or row.ended_at is None:
         return row
     earlier = select(Reverification).where(
@@ -144,7 +156,10 @@ def _last_result(session: Session, row: Reverification) -> Reverification:
 
 
 def awaiting_a_check(row: GameRow, outlines: Iterable[CollectionOutline[SlotSummary]]) -> int | None:
-    """How many of a game's puzzles were not checked by this process's code. None if it lacks the game."""
+    """Count a game's puzzles and slots that were not checked under this process's rules fingerprint.
+
+    Return None if this process cannot load the game or its rule settings.
+    """
     try:
         game = load_game(row.name)
         todays = rules_fingerprint(game, rules_of(game, row))

@@ -1,4 +1,21 @@
-"""Who asks for a re-verification, and on what terms: an operator, a block, or the scheduler by itself."""
+"""Queues re-verifications and starts them.
+
+There are three ways to ask for one:
+
+- An operator runs `reverify` (`request_reverification`). The bank first takes the rule settings and recipes
+  of the settings file. The run is never held back.
+- The scheduler asks each night, and when it sees new code for a game (`request_unattended`). The run is held
+  back if it would quarantine too many puzzles.
+- An operator blocks a worker (`suspect_worker`). This *worker check* covers only that worker's puzzles.
+
+Each then goes through these steps:
+
+1. It is pinned to the rules fingerprint of the process that asked, and only workers with that fingerprint
+   take part. A worker check is pinned later, by the scheduler or the next `reverify`.
+2. If one under way would do the same work, that one is used instead. One under another fingerprint is
+   cancelled, and if it is a worker check it is queued again.
+3. The scheduler calls `start_reverification`, which fixes the puzzles that it covers.
+"""
 
 import logging
 from collections.abc import Sequence
@@ -31,19 +48,23 @@ log = logging.getLogger(__name__)
 
 
 def _wanted_rules(game: AnyGame, row: GameRow, settings: Settings) -> Model:
-    """The bank's rule settings, with those that the file sets."""
+    """Return the bank's rule settings, overridden by those that the settings file sets."""
     return parse_rules(game, stored_rules(game, row) | settings.rules.get(row.name, {}))
 
 
 def _redefined_recipes(session: Session, game: AnyGame, settings: Settings) -> dict[str, Definition]:
-    """The banked recipes that the file now defines otherwise."""
+    """Return the banked recipes that the settings file now defines differently."""
     in_file = definitions(game, settings.recipes_of(game))
     held = stored_definitions(session, game.about.name)
     return {name: in_file[name] for name in held if name in in_file and in_file[name] != held[name]}
 
 
 def request_reverification(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> int:
-    """For an operator. It gives the bank the file's rule settings and recipes, and is never held back."""
+    """Queue a re-verification for an operator, and return its id.
+
+    This stores the file's rule settings and recipes in the bank, and cancels jobs that are pinned to others.
+    It also lets the game's other re-verifications go ahead without a hold-back.
+    """
     with bank.writing() as session:
         row = lock_game(session, game.about.name)
         rules = _wanted_rules(game, row, settings).to_dict()
@@ -73,7 +94,10 @@ def _request(
     afresh: bool = False,
     hold_back_share: float | None = None,
 ) -> Reverification:
-    """Continue one that would do the same, or queue another. Any for other code or rules is overtaken."""
+    """Return a re-verification under way that would do the same work, or else queue a new one.
+
+    Those under another fingerprint are cancelled. With `afresh`, all but the worker checks are.
+    """
     fingerprint = rules_fingerprint(game, rules_of(game, row))
     if game.source_hash not in row.sources:
         row.sources = [*row.sources, game.source_hash]
@@ -100,7 +124,7 @@ def _request(
 
 
 def suspect_worker(session: Session, game: str, worker: str) -> None:
-    """Queue a check of all that a worker made. Whoever schedules it pins it to their own code."""
+    """Queue a check of all that a worker made of this game. It is pinned to a fingerprint later."""
     queued = (one for one in under_way_in(session, game) if one.state == ReverificationState.QUEUED)
     if not any(one.suspect == worker for one in queued):
         session.add(Reverification(game=game, suspect=worker, created_at=now(session)))
@@ -112,6 +136,7 @@ def _start_again(session: Session, check: Reverification, reason: str) -> None:
 
 
 def _pin_worker_checks(session: Session, game: str, fingerprint: str, hold_back_share: float | None) -> None:
+    """Pin the game's worker checks to `fingerprint`, restarting any that are pinned to another."""
     for other in under_way_in(session, game):
         if other.suspect is not None and other.fingerprint not in (None, fingerprint):
             _start_again(session, other, "It starts again with newer rules.")
@@ -123,9 +148,9 @@ def _pin_worker_checks(session: Session, game: str, fingerprint: str, hold_back_
 def request_unattended(
     bank: Bank, games: Sequence[AnyGame], settings: Settings, night: date | None
 ) -> list[str]:
-    """For the scheduler: every game if this night has not had its turn, else those whose code is new.
+    """Queue the scheduler's re-verifications, and return the names of their games.
 
-    Returns the games that it asked for.
+    The first call for a `night` covers every game. Other calls cover the games whose code is new to the bank.
     """
     installed = {game.about.name: game for game in games}
     with bank.writing() as session:
@@ -149,7 +174,7 @@ def request_unattended(
 
 
 def _record_failure(session: Session, game: AnyGame, row: GameRow, reason: str) -> None:
-    """Record one that could not even start, so that it shows, and so that other games go on."""
+    """Record a re-verification that could not start, so that operators see it and other games go on."""
     log.error("%s", reason)
     row.sources = list(dict.fromkeys([*row.sources, game.source_hash]))
     session.add(Reverification(game=row.name, created_at=now(session)))
@@ -159,7 +184,7 @@ def _record_failure(session: Session, game: AnyGame, row: GameRow, reason: str) 
 
 
 def start_reverification(session: Session, reverification_id: int) -> bool:
-    """A game's re-verifications run one at a time. This one covers what is banked by now."""
+    """Start a queued re-verification unless its game has one running. Return whether it started."""
     reverification = lock_reverification(session, reverification_id)
     states = [one.state for one in under_way_in(session, reverification.game)]
     if reverification.state != ReverificationState.QUEUED or ReverificationState.RUNNING in states:
@@ -170,7 +195,7 @@ def start_reverification(session: Session, reverification_id: int) -> bool:
 
 
 def _set_extent(session: Session, reverification: Reverification) -> None:
-    """Set the span and the number of the puzzles that are due now."""
+    """Set the count and the span of numbers of the puzzles that are due now. Later ones are not covered."""
     reverification.last = session.exec(select(func.max(Puzzle.number))).one() or 0
     extent = select(func.count(), func.min(Puzzle.number), func.max(Puzzle.number))
     count, lowest, highest = session.exec(extent.where(due_puzzles(reverification))).one()
@@ -180,7 +205,7 @@ def _set_extent(session: Session, reverification: Reverification) -> None:
 def unsaved_reverification(
     bank: Bank, game: AnyGame, settings: Settings, everything: bool
 ) -> tuple[Reverification, Model, dict[str, Definition]]:
-    """What `request_reverification` would start, with its rules and recipes. Nothing is stored."""
+    """Return what `request_reverification` would start, with its rules and recipes, for a dry run."""
     with bank.reading() as session:
         name = game.about.name
         rules = _wanted_rules(game, session.get_one(GameRow, name), settings)

@@ -1,4 +1,4 @@
-"""Warns where seeds no longer make the puzzles that are banked under them."""
+"""Warns when seeds no longer generate the puzzles that were banked from them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -22,6 +22,7 @@ _FROM_EACH_END = 5
 def seed_warnings(
     bank: Bank, game: AnyGame, rules: Model, definitions: Mapping[str, Definition], tick: Callable[[], None]
 ) -> list[str]:
+    """Regenerate a sample of each recipe and calendar, and return a warning for each one that differs."""
     name, warnings = game.about.name, []
     for tally in read_totals(bank).tallies:
         if tally.game != name or tally.recipe == IMPORTED:
@@ -48,7 +49,7 @@ def seed_warnings(
 
 
 def _sample(bank: Bank, game: str, recipe: str) -> Sequence[Any]:
-    """The oldest and the newest."""
+    """Return a recipe's oldest few and newest few live puzzles that have a share code."""
     query = select(*puzzles.c["id", "recipe", "seed", "share"]).limit(_FROM_EACH_END)
     query = query.where(*live_in(game, recipe), puzzles.c.share.is_not(None))
     with bank.reading() as session:
@@ -57,6 +58,7 @@ def _sample(bank: Bank, game: str, recipe: str) -> Sequence[Any]:
 
 
 def _makes(game: AnyGame, rules: Model, definitions: Mapping[str, Definition], row: Any) -> bool:
+    """Return whether the row's seed still generates the row's puzzle."""
     try:
         definition = definition_of(row.recipe, row.share, definitions)
         sound = Maker(game, definition, rules).make(row.seed).sound if definition else None

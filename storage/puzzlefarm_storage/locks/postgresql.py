@@ -1,4 +1,4 @@
-"""Bounds how long a frozen process keeps its locks in PostgreSQL, and finds whose lock another waits for.
+"""Limits how long a frozen process keeps its PostgreSQL locks, and finds who blocks a transaction.
 
 The server's timeouts end only a transaction that is idle between statements. None of them fires while the
 server waits for the rest of a COPY or of a statement, or for room to send a result. So the farm's other
@@ -43,7 +43,11 @@ _LOCK_TIMEOUT = text("SELECT (1000 * date_part('epoch', current_setting('lock_ti
 
 
 def limits_statement(writes: bool, patient: bool) -> str:
-    """The statement that bounds a transaction and marks it. It gives the backend's process id first."""
+    """Return the SQL that sets a transaction's timeouts and identifies it as the farm's.
+
+    Its first column is the backend's process id. An operator's own timeouts are kept, unless the transaction
+    is `patient`.
+    """
     milliseconds = round(1000 * waits.STALL_SECONDS)
     # Waiters must time out, or they could fill a pooler and leave no connection for ending the holder.
     timeouts = {"idle_in_transaction_session_timeout": milliseconds, "lock_timeout": 2 * milliseconds}
@@ -58,10 +62,10 @@ def limits_statement(writes: bool, patient: bool) -> str:
 
 
 def queue_for(connection: Connection, locking: Select[Any]) -> None:
-    """Take a query's row locks, leaving the queue and joining it again every so often.
+    """Take a query's row locks, leaving the lock queue and rejoining it at intervals.
 
-    A frozen waiter thus drops out. Otherwise each child of a frozen worker would get the lock in its turn,
-    and keep it for as long as the bound allows.
+    A frozen waiter thus drops out of the queue. Otherwise each child of a frozen worker would get the lock in
+    turn, and keep it for `STALL_SECONDS`.
     """
     began, patience = time.monotonic(), connection.execute(_LOCK_TIMEOUT).scalar_one()
     turn = min(round(1000 * waits.STALL_SECONDS / 5), patience or inf)
@@ -103,6 +107,7 @@ def _stalled(connection: Connection) -> set[tuple[Any, ...]]:
 
 
 def inspect_wait(engine: Engine, transaction: Transaction) -> str | None:
+    """Name the session that blocks `transaction`, if any, and end stalled transactions."""
     if transaction.backend is None:
         return None
     # If the server cannot be reached, the transaction itself finds that out and reports it.
@@ -114,7 +119,7 @@ def inspect_wait(engine: Engine, transaction: Transaction) -> str | None:
 
 
 def _blocker_of(connection: Connection, waiter: int) -> str | None:
-    """The session at the head of the queue, since those in between only wait too."""
+    """Name the session at the head of the lock queue. Those in between are only waiting too."""
     sessions = {row.pid: row for row in connection.execute(_SESSIONS)}
     chain = [waiter]
     while ahead := [

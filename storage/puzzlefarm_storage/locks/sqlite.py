@@ -1,7 +1,7 @@
-"""Finds the process that holds an SQLite bank's write lock. Only Linux tells.
+"""Finds the process that holds an SQLite bank's write lock. This works only on Linux.
 
-The lock cannot be taken from a process that lives. So a stopped child of this process is killed, as its pool
-replaces it, and any other holder is only named.
+The lock cannot be taken from a live process. If the holder is a stopped child of this process, we kill it,
+and the pool replaces it. Any other holder is only named.
 """
 
 import logging
@@ -20,6 +20,7 @@ _WRITE_LOCK_BYTE = 120
 
 
 def inspect_wait(file: Path, transaction: Transaction) -> str | None:
+    """Name the process that holds the write lock, and kill it if it is our own stalled child."""
     with suppress(OSError):
         pid = _writer_of(file)
         if pid is None or pid == os.getpid():
@@ -46,7 +47,7 @@ def _writer_of(file: Path) -> int | None:
 
 
 def _has_open(pid: int, file: os.stat_result) -> bool:
-    """An inode's number alone may recur on another file system."""
+    """Return whether the process has this file open. Another file system may use the same inode number."""
     for descriptor in Path(f"/proc/{pid}/fd").iterdir():
         with suppress(OSError):
             if os.path.samestat(descriptor.stat(), file):
@@ -55,6 +56,6 @@ def _has_open(pid: int, file: os.stat_result) -> bool:
 
 
 def _command_of(pid: int) -> str:
-    """Without its options, which may hold a password."""
+    """Return a process's command without its options, which may hold a password."""
     words = [Path(word).name for word in os.fsdecode(Path(f"/proc/{pid}/cmdline").read_bytes()).split("\0")]
     return " ".join(words[words.index("puzzlefarm") :][:2]) if "puzzlefarm" in words else words[0]

@@ -1,4 +1,4 @@
-"""Watches this process's open transactions from a thread, since one that waits for a lock can do nothing."""
+"""Inspects slow transactions from a thread, because one that waits for a lock cannot do that itself."""
 
 import logging
 import threading
@@ -15,11 +15,13 @@ STALL_SECONDS = 10.0
 
 @dataclass(eq=False)
 class Transaction:
+    """What is known about one of this process's open transactions."""
+
     began: float = field(default_factory=time.monotonic)
     backend: int | None = None
-    """The process id that serves it on a PostgreSQL server."""
+    """The id of the PostgreSQL process that serves it."""
     blocker: str | None = None
-    """Who held the lock that it last waited for."""
+    """A description of the holder of the lock that it last waited for."""
 
     @property
     def seconds(self) -> float:
@@ -31,12 +33,14 @@ Inspector = Callable[[Transaction], str | None]
 
 
 class LockWaits:
+    """Tracks open transactions, and logs who blocks the slow ones. Its thread ends when none is open."""
+
     def __init__(self, inspect: Inspector) -> None:
         self._inspect = inspect
         self.reset()
 
     def reset(self) -> None:
-        """A forked child has neither its parent's thread nor its transactions."""
+        """Forget the thread and the transactions. A forked child has neither of its parent's."""
         self._guard = threading.Lock()
         self._open: set[Transaction] = set()
         self._thread: threading.Thread | None = None

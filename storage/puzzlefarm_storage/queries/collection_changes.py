@@ -1,4 +1,4 @@
-"""Changes to ladders and calendars. Each is one transaction under the game's lock."""
+"""Writes changes to ladders and calendars. Each change is one transaction under the game's lock."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,8 +21,10 @@ class ConcurrentChange(Exception):
 
 @dataclass(frozen=True)
 class Change:
+    """The slots to add, retire and amend in one collection."""
+
     row: Collection
-    """With the plan and the definitions that it is to have. It is made if it does not exist."""
+    """The collection with its new plan and definitions. It is created if it does not exist."""
     added: Sequence[Slot] = ()
     retired: Sequence[Slot] = ()
     amended: Sequence[Slot] = ()
@@ -36,7 +38,7 @@ def commit_changes(
     changes: Sequence[Change],
     vetoes: Sequence[Veto] = (),
 ) -> None:
-    """All or nothing. Raises `ConcurrentChange` unless the game's collections are still as `seen`."""
+    """Store changes and vetoes atomically. Raise `ConcurrentChange` if the collections differ from `seen`."""
     name = game.about.name
     with bank.writing() as session:
         enrol_game(session, game, rules)
@@ -65,7 +67,7 @@ def _commit(session: Session, change: Change) -> None:
 
 
 def drop_collection(bank: Bank, row: Collection) -> None:
-    """Its records can still be shown, and its name keeps its version."""
+    """Drop a collection by retiring its slots. Its records can still be shown, and its version is kept."""
     with bank.writing() as session:
         lock_game(session, row.game)
         contents, time = contents_in(session, session.get_one(Collection, row.name)), now(session)
@@ -75,7 +77,7 @@ def drop_collection(bank: Bank, row: Collection) -> None:
 
 
 def version_for(bank: Bank, seen: Collection, digest: str) -> int:
-    """The version of the pack that has this digest: the last one, or else the next."""
+    """Return the version for a pack with this digest, storing a new version if the digest has changed."""
     with bank.writing() as session:
         lock_game(session, seen.game)
         row = session.get_one(Collection, seen.name)

@@ -1,6 +1,7 @@
-"""Ladders and calendars, as they are read from the bank.
+"""Reads ladders and calendars from the bank.
 
-Collections without their records: light enough to read at every scrape.
+`CollectionContents` has each slot's whole record. An outline of `SlotSummary` rows has no records, and is
+cheap enough to read at every scrape of the metrics.
 """
 
 import unicodedata
@@ -25,7 +26,7 @@ from puzzlefarm_storage.tables import Collection, CollectionKind, Slot, Veto
 
 IS_CURRENT = col(Slot.retired_at).is_(None)
 NOTHING = "null"
-"""The solution and the grade of an adopted puzzle that has none."""
+"""What is stored as the solution and the grade of an adopted puzzle that has none."""
 SLOT_FAULTS = {
     DUPLICATE: "It is sound, but the same as another level or date.",
     LOOKALIKE: "It is sound, but too like another level or date.",
@@ -60,7 +61,7 @@ SlotT_co = TypeVar("SlotT_co", bound=Slot | SlotSummary, covariant=True)
 
 @dataclass(frozen=True)
 class CollectionOutline(Generic[SlotT_co]):
-    """A collection with its slots or their listings, in its own order."""
+    """A collection with its slots or their summaries, in order of level or date."""
 
     row: Collection
     slots: Sequence[SlotT_co]
@@ -75,6 +76,7 @@ class CollectionOutline(Generic[SlotT_co]):
 
     @property
     def out_of_order(self) -> list[SlotT_co]:
+        """The levels whose scores do not fit the ladder's order or their chapter's bounds."""
         if not self.is_ladder:
             return []
         chapters = self.row.plan.get("chapters", ())
@@ -87,9 +89,10 @@ class CollectionOutline(Generic[SlotT_co]):
 
 
 class CollectionContents(CollectionOutline[Slot]):
-    """With every record."""
+    """A collection with the whole record of each slot."""
 
     def refuse_gaps(self) -> None:
+        """Raise `AnswerIsNo` if a ladder lacks one of its levels."""
         for level, slot in enumerate(self.slots if self.is_ladder else (), 1):
             if slot.place != level:
                 raise AnswerIsNo(
@@ -111,6 +114,7 @@ class GameCollections:
 
     @property
     def revisions(self) -> tuple[object, ...]:
+        """A value that changes whenever one of the game's collections or vetoes does."""
         return _revisions([contents.row for contents in self.collections], self.vetoes)
 
 
@@ -119,10 +123,12 @@ def _revisions(rows: Sequence[Collection], vetoes: Sequence[Veto]) -> tuple[obje
 
 
 def revisions_in(session: Session, game: str) -> tuple[object, ...]:
+    """Return the value that `GameCollections.revisions` would have now."""
     return _revisions(collection_rows(session, game), _vetoes(session, game))
 
 
 def collection_rows(session: Session, game: str | None = None) -> list[Collection]:
+    """Return the collections that are not dropped, sorted by name."""
     rows = session.exec(select(Collection).where(~col(Collection.is_dropped)))
     return sorted((row for row in rows if game in (None, row.game)), key=lambda row: row.name)
 
@@ -132,6 +138,7 @@ def _vetoes(session: Session, game: str) -> Sequence[Veto]:
 
 
 def contents_in(session: Session, row: Collection) -> CollectionContents:
+    """Read a collection's current slots."""
     query = select(Slot).where(Slot.collection == row.name, IS_CURRENT)
     slots = sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place))
     return CollectionContents(row, slots)
@@ -156,12 +163,13 @@ def _named(name: str, rows: Iterable[Collection]) -> Collection | None:
 
 
 def find_collection(bank: Bank, name: str) -> Collection | None:
-    """In any letter case, and even if it was dropped."""
+    """Find a collection by its name in any letter case, even if it was dropped."""
     with bank.reading() as session:
         return _named(name, session.exec(select(Collection)))
 
 
 def read_collection(bank: Bank, name: str) -> CollectionContents:
+    """Read a collection by its name in any letter case. Raise `BadInput` if there is none."""
     with bank.snapshot() as session:
         rows = collection_rows(session)
         if found := _named(name, rows):
@@ -170,14 +178,14 @@ def read_collection(bank: Bank, name: str) -> CollectionContents:
 
 
 def former_slots(bank: Bank, name: str) -> set[tuple[str | None, int, str]]:
-    """The date, the place and the id of each puzzle that was replaced."""
+    """Return the date, place and puzzle id of each of the collection's retired slots."""
     query = select(Slot.date, Slot.place, Slot.id).where(Slot.collection == name, ~IS_CURRENT)
     with bank.reading() as session:
         return {(day, place, id_) for day, place, id_ in session.exec(query)}
 
 
 def record_in(slot: Slot) -> Record:
-    """With its level and chapter, or its date and skip."""
+    """Return a slot's record, with its level and chapter or its date and skip among the extras."""
     record = record_of(slot)
     in_calendar: Json = {"date": slot.date, "skip": slot.skip}
     where = in_calendar if slot.date else {"level": slot.place, "chapter": slot.chapter}
@@ -194,17 +202,17 @@ def is_past(slot: Slot | SlotSummary, today: date) -> bool:
 
 
 def label_of(slot: Slot | SlotSummary) -> str:
-    """How a message names a slot."""
+    """Return a slot's name for messages: its date or its level."""
     return slot.date or f"level {slot.place}"
 
 
 def use_of(slot: Slot | SlotSummary) -> Json:
-    """How a report names a slot."""
+    """Return a slot's location for JSON reports: its collection, and its date or level."""
     return {"collection": slot.collection} | ({"date": slot.date} if slot.date else {"level": slot.place})
 
 
 def slot_with_id(bank: Bank, id_: str) -> Slot | None:
-    """A current one if there is any, else one that was replaced."""
+    """Return the newest slot with this puzzle id, preferring a current slot to a retired one."""
     query = select(Slot).where(Slot.id == id_).order_by(IS_CURRENT.desc(), col(Slot.number).desc())
     with bank.reading() as session:
         return session.exec(query).first()

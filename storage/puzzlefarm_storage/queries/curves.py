@@ -1,7 +1,7 @@
-"""Each recipe's curve of puzzles banked against puzzles made, from which its forecast comes.
+"""Stores each recipe's curve of puzzles banked against puzzles made, which forecasts are fitted to.
 
-A curve describes one output, admitted to one live set. When either changes it says nothing of what is
-left, so it starts afresh.
+A curve describes one signature and one epoch of the game. When either changes, the curve no longer predicts
+how many puzzles are left, so it starts again.
 """
 
 import json
@@ -22,7 +22,7 @@ class _Basis(NamedTuple):
 
 
 def _basis_of(tally: Tally) -> _Basis:
-    """Format 0003 kept no basis. Its curves are trusted in a game whose epoch has never risen."""
+    """Return a curve's basis. Format 0003 stored none, so its curves count as those of epoch 0."""
     return _Basis(**json.loads(tally.curve_basis or "{}"))
 
 
@@ -35,7 +35,7 @@ def drop_curve(tally: Tally) -> None:
 
 
 def drop_stale_curve(tally: Tally, epoch: int, signature: str | None = None) -> None:
-    """Drop a curve of another live set, or of another output than that of `signature`."""
+    """Drop the curve if it is for another epoch, or for another signature when one is given."""
     basis = _basis_of(tally)
     if basis.epoch != epoch or (signature and basis.signature not in (None, signature)):
         drop_curve(tally)
@@ -46,7 +46,7 @@ def curve_of(tally: Tally) -> Curve:
 
 
 def forecast_of(tally: Tally) -> Forecast | None:
-    """For a tally whose curve is not stale, such as those of `read_totals`."""
+    """Return the recipe's forecast, if it has one. Drop a stale curve first, as `read_totals` does."""
     forecast, dry_share = forecast_from(curve_of(tally)), _basis_of(tally).dry_share
     if dry_share is None:
         return forecast
@@ -56,12 +56,12 @@ def forecast_of(tally: Tally) -> Forecast | None:
 
 
 def curve_matches(tally: Tally, signature: str) -> bool:
-    """Whether the curve is of this output. A job may be waiting behind one that has another."""
+    """Return whether the curve is for this signature. A job may be waiting behind one with another."""
     return _basis_of(tally).signature in (None, signature)
 
 
 class CurveKeeper:
-    """Notes how many were banked at set numbers made, so that the curve is the same on any farm."""
+    """Extends a curve. Points fall at fixed counts of puzzles made, so the curve is the same on any farm."""
 
     def __init__(self, tally: Tally) -> None:
         *self._milestones, (self._made, self._accepted) = tally.curve or [[0, 0]]
@@ -84,6 +84,9 @@ def save_curve(tally: Tally, points: list[list[int]], epoch: int, signature: str
 
 
 def mark_dry(tally: Tally, dry_share: float) -> None:
-    """Admission can only lower the share of new puzzles, so this holds as long as the curve does."""
+    """Record that a job found the share of new puzzles to be below `dry_share`.
+
+    Admission can only lower that share, so this holds until the curve is dropped.
+    """
     basis = _basis_of(tally)
     _store(tally, basis._replace(dry_share=min(dry_share, basis.dry_share or dry_share)))

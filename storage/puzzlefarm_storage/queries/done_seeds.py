@@ -1,4 +1,4 @@
-"""Which seeds of a signature have been counted, kept as spans."""
+"""Records which seeds of each signature have been counted, as spans."""
 
 from sqlmodel import Session, col, select
 
@@ -6,7 +6,7 @@ from puzzlefarm_storage.tables import DoneSeeds
 
 
 def undone(session: Session, signature: str, first: int, last: int) -> list[range]:
-    """The seeds from `first` to `last` that are not done, lowest first."""
+    """Return the spans of seeds from `first` to `last` that are not done, lowest first."""
     spans = (
         select(DoneSeeds.first, DoneSeeds.last)
         .where(DoneSeeds.signature == signature, DoneSeeds.last >= first, DoneSeeds.first <= last)
@@ -20,6 +20,7 @@ def undone(session: Session, signature: str, first: int, last: int) -> list[rang
 
 
 def mark_done(session: Session, signature: str, first: int, last: int) -> None:
+    """Add a span, merging it with its neighbours. Raise `RuntimeError` if a seed is done already."""
     touching = select(DoneSeeds).where(
         DoneSeeds.signature == signature, DoneSeeds.last >= first - 1, col(DoneSeeds.first) - 1 <= last
     )

@@ -1,4 +1,4 @@
-"""A page of banked puzzles, as quick to find among a million as among ten."""
+"""Pages of banked puzzles for the gallery. Keyset pagination keeps them fast in a bank of any size."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ Order = Literal["newest", "easiest", "hardest"]
 
 
 class Cursor(NamedTuple):
-    """Where a puzzle stands, in any order."""
+    """A puzzle's position, which serves for each of the orders."""
 
     score: float
     number: int
@@ -25,16 +25,18 @@ class Cursor(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
+    """The filters, order and position of a gallery page."""
+
     game: str | None = None
     recipe: str | None = None
     state: str = PuzzleState.LIVE
     min_score: float | None = None
     max_score: float | None = None
     order: Order = "newest"
-    """With bounds on the score it must be by score, which is the index that they need."""
+    """If the score has bounds, this must be an order by score, so that one index serves both."""
     beyond: Cursor | None = None
     backwards: bool = False
-    """The page before `beyond`, not the one after."""
+    """Whether to return the page before `beyond` instead of the one after it."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,11 @@ class GalleryPage:
     records: list[Record]
     earlier: Cursor | None
     later: Cursor | None
-    """Where the neighbouring pages start from, if there are any."""
+    """`earlier` and `later` are the cursors for the neighbouring pages, or None where there is none."""
 
 
 def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> GalleryPage:
-    """Each recipe's own index gives its best few, and the best of those make the page."""
+    """Return one page, by reading a page's worth from each recipe's index and merging them."""
     descending = (selection.order != "easiest") != selection.backwards
     with bank.reading() as session:
         connection = session.connection()

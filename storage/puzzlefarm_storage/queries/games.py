@@ -1,4 +1,4 @@
-"""A game's row: its lock, and the rule settings that every process takes from the bank."""
+"""Locks a game's row, and reads the rule settings that every process takes from it."""
 
 from collections.abc import Iterator
 
@@ -20,6 +20,7 @@ ROW_LOCK = {"key_share": True}
 
 
 def lock_game(session: Session, name: str) -> GameRow:
+    """Lock a game's row until the transaction ends, and return it freshly read."""
     at_once = ROW_LOCK | {"skip_locked": True}
     if row := session.get(GameRow, name, with_for_update=at_once, populate_existing=True):
         return row
@@ -30,11 +31,12 @@ def lock_game(session: Session, name: str) -> GameRow:
 
 
 def stored_rules(game: AnyGame, row: GameRow) -> Json:
-    """A setting that this release of the game does not have is passed over."""
+    """Return the stored rule settings, without any that this release of the game does not have."""
     return {key: value for key, value in row.rules.items() if key in game.about.rules.model_fields}
 
 
 def rules_of(game: AnyGame, row: GameRow) -> Model:
+    """Parse the stored rule settings. Raise `BadInput` if they do not suit this release."""
     context = f"The bank's rules for {row.name} do not suit this release"
     try:
         rules: Model = parse(game.about.rules, stored_rules(game, row), context)
@@ -44,13 +46,14 @@ def rules_of(game: AnyGame, row: GameRow) -> Model:
 
 
 def rules_in_bank(bank: Bank, game: AnyGame) -> Model | None:
+    """Return the bank's rule settings for a game, or None if the game is new to it."""
     with bank.reading() as session:
         row = session.get(GameRow, game.about.name)
     return None if row is None else rules_of(game, row)
 
 
 def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
-    """The bank's rule settings, or the file's for a game that is new to it. The two must not disagree."""
+    """Return the bank's rule settings, or the file's for a new game. Raise `BadInput` if they conflict."""
     wanted, held = settings.rules_of(game), rules_in_bank(bank, game)
     if held is None:
         return wanted
@@ -65,7 +68,7 @@ def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
 
 
 def rule_conflicts(bank: Bank, settings: Settings) -> Iterator[BadInput]:
-    """Where the file sets other rules than the bank holds."""
+    """Yield an error for each game whose rule settings in the file conflict with the bank's."""
     for name in settings.rules:
         try:
             rules_in_force(bank, load_game(name), settings)
@@ -76,7 +79,7 @@ def rule_conflicts(bank: Bank, settings: Settings) -> Iterator[BadInput]:
 
 
 def enrol_game(session: Session, game: AnyGame, rules: Model) -> GameRow:
-    """Lock the game's row, which is made if need be, and make sure that its rules are still `rules`."""
+    """Lock the game's row, creating it if needed. Raise `BadInput` if its rules are no longer `rules`."""
     name = game.about.name
     insert_unless_there(session, GameRow(name=name, rules=rules.to_dict(), sources=[game.source_hash]))
     row = lock_game(session, name)

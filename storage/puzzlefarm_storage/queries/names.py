@@ -1,4 +1,4 @@
-"""From the names that a user typed to those under which puzzles are banked."""
+"""Resolves the game and recipe names that a user typed to those in the bank."""
 
 from puzzlefarm.catalog import game_names, load_game
 from puzzlefarm.errors import unknown
@@ -11,7 +11,10 @@ from puzzlefarm_storage.queries.tallies import read_totals
 def banked_names(
     bank: Bank, settings: Settings, game: str | None, recipe: str | None
 ) -> tuple[str | None, str | None]:
-    """A name is known if the bank holds it, even if its game or recipe is no longer installed."""
+    """Return the normalised game and recipe, or raise `BadInput` for an unknown name.
+
+    A name that the bank holds is known even if its game or recipe is no longer installed.
+    """
     if game is None:
         return None, None
     tallies = read_totals(bank).tallies

@@ -1,4 +1,4 @@
-"""Banked puzzles: written in bulk, and read back as records."""
+"""Writes banked puzzles in bulk, and reads them back as rows or records."""
 
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -36,7 +36,7 @@ _ADMITTED_COLUMNS = (*Candidate._fields, "game", "state", "fingerprint", "job", 
 _STOCK_COLUMNS = (*Candidate._fields, "problems", "job", "worker")
 
 Origin = tuple[str, int | None, str | None]
-"""The rules fingerprint that passed a puzzle, and the job and worker that made it."""
+"""The rules fingerprint under which a puzzle was checked, and the job and worker that made it."""
 
 
 DAMAGED = "damaged"
@@ -53,7 +53,7 @@ def insert_puzzles(session: Session, game: str, admitted: Iterable[tuple[Candida
 
 
 def live_duplicate_keys(session: Session, keys: Sequence[str]) -> dict[str, tuple[str, int | None]]:
-    """Those of `keys` that a live puzzle has, each with that puzzle's recipe and seed."""
+    """Return those of `keys` that a live puzzle has, each with that puzzle's recipe and seed."""
     if session.get_bind().dialect.name == "sqlite":
         among = "IN (SELECT value FROM json_each(?))"
         values: Any = '["' + '","'.join(keys) + '"]'
@@ -70,6 +70,7 @@ def live_in(game: str, recipe: str) -> list[ColumnElement[bool]]:
 
 
 def columns_named(columns: Sequence[str | ColumnElement[Any]]) -> list[ColumnElement[Any]]:
+    """Resolve names to columns of `puzzles`. `problems` is NULL exactly for the live rows."""
     by_name = {**puzzles.c, "problems": _PROBLEMS}
     return [by_name[column] if isinstance(column, str) else column for column in columns]
 
@@ -80,7 +81,7 @@ def page_of(
     after: int,
     *conditions: ColumnElement[bool],
 ) -> Sequence[Any]:
-    """The next rows in order of admission, each with its `number` and `columns`."""
+    """Return the page of rows after the number `after`, each with its `number` and `columns`."""
     query = select(*columns_named(["number", *columns])).where(puzzles.c.number > after, *conditions)
     query = query.order_by(puzzles.c.number).limit(PAGE)
     row_type = _row_type(tuple(query.selected_columns.keys()))
@@ -95,7 +96,7 @@ def _row_type(names: tuple[str, ...]) -> Any:
 def pages_of(
     bank: Bank, columns: Sequence[str | ColumnElement[Any]], *conditions: ColumnElement[bool], after: int = 0
 ) -> Iterator[Sequence[Any]]:
-    """So that memory stays constant, and a slow reader holds no transaction open."""
+    """Yield pages in order of admission. Each has its own transaction, so a slow reader holds none open."""
     while True:
         with bank.reading() as session:
             page = page_of(session, columns, after, *conditions)
@@ -107,7 +108,7 @@ def pages_of(
 
 
 def lenient_json(text: str) -> Json:
-    """A stored JSON object. One that is damaged is kept as its text, so that it can still be looked at."""
+    """Parse a stored JSON object. Damaged text is returned under the key `DAMAGED`, so it can be shown."""
     try:
         value = from_json(text)
     except (TypeError, ValueError):
@@ -116,6 +117,7 @@ def lenient_json(text: str) -> Json:
 
 
 def record_of(row: Any) -> Record:
+    """Build a record from a puzzle's or a slot's row. Raise `Damaged` if a live row cannot be read."""
     puzzle, solution, grade = lenient_json(row.puzzle), lenient_json(row.solution), lenient_json(row.grade)
     extras = lenient_json(row.extras) if row.extras else {}
     if row.problems is not None:
@@ -132,7 +134,7 @@ def banked_records(
     state: str = PuzzleState.LIVE,
     on_damage: Callable[[Damaged], None] | None = None,
 ) -> Iterator[Record]:
-    """With `on_damage`, a damaged row is reported to it and does not stop the rest."""
+    """Yield records in order of admission. A damaged row raises, unless `on_damage` is there to take it."""
     wanted = {"game": game, "recipe": recipe, "state": state}
     conditions = [puzzles.c[name] == value for name, value in wanted.items() if value is not None]
     for row in chain.from_iterable(pages_of(bank, RECORD_COLUMNS, *conditions)):
@@ -145,6 +147,7 @@ def banked_records(
 
 
 def banked_record(bank: Bank, id_: str) -> Record | None:
+    """Return the record with this id, preferring a live row to a quarantined one."""
     return _first_record(bank, IS_LIVE.desc(), puzzles.c.id == id_)
 
 
@@ -160,14 +163,14 @@ def _first_record(bank: Bank, order: ColumnElement[Any], *conditions: ColumnElem
 
 
 def stock_of(bank: Bank, game: str, recipe: str, least: float, most: float) -> Iterator[Any]:
-    """A recipe's live puzzles with scores in these bounds, oldest first, with all their columns."""
+    """Yield the rows of a recipe's live puzzles whose scores are within these bounds, oldest first."""
     conditions = live_in(game, recipe)
     conditions += [puzzles.c.score >= least] * (least > -inf) + [puzzles.c.score <= most] * (most < inf)
     return chain.from_iterable(pages_of(bank, _STOCK_COLUMNS, *conditions))
 
 
 def banked_key(bank: Bank, id_: str) -> tuple[str, str] | None:
-    """A banked puzzle's game and duplicate key."""
+    """Return a banked puzzle's game and duplicate key, or None if there is no such puzzle."""
     query = select(*puzzles.c["game", "duplicate_key"]).where(puzzles.c.id == id_)
     with bank.reading() as session:
         row = session.connection().execute(query).first()

@@ -1,6 +1,6 @@
-"""A worker's side of a range: claim it, keep its lease and hand it in.
+"""Claims ranges, renews their leases, stages their results and deletes them.
 
-Every change names the lease that it was made under, so a late or doubled one finds no row.
+A worker's every change names its lease, so a late or repeated change matches no row.
 """
 
 import secrets
@@ -18,18 +18,23 @@ from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
 TAKES_WORK = and_(col(WorkerRow.order).is_(None), ~col(WorkerRow.leaving))
+"""The condition for a worker that is not drained, blocked or shutting down."""
 
 
 @dataclass(frozen=True)
 class Lease:
+    """A worker's right to change a range. The token is new with every claim."""
+
     range_id: int
     token: int
 
 
 @dataclass(frozen=True)
 class Receipt:
+    """Confirms that a range was staged."""
+
     more_coming: bool
-    """Another range of the job is on its way to a worker, who will admit after it."""
+    """Whether another range of the job has been sent. Its worker will admit after staging it."""
 
 
 _CLAIM = (
@@ -46,7 +51,7 @@ _CLAIM = (
 
 
 def claim(bank: Bank, range_id: int, worker: str, seconds: float) -> tuple[Lease, range] | None:
-    """The lease and the seeds of a range, if it is still this worker's to do."""
+    """Lease a range and return its seeds or puzzle numbers, or None if this worker may no longer have it."""
     lease = Lease(range_id, secrets.randbits(63))
     values = {"range_id": range_id, "claimant": worker, "token": lease.token, "seconds": seconds}
     with bank.writing() as session:
@@ -85,7 +90,11 @@ _STAGE = (
 def stage(
     bank: Bank, lease: Lease, job: int, seeds: range, staged: Staged, audited: range | None = None
 ) -> Receipt | None:
-    """Hand in the results of the first seeds. Any that were not reached become a range of their own."""
+    """Store a range's results for admission. Return None if the lease was lost.
+
+    The results may cover only the first seeds, and the rest then become a new range. An audit is queued for
+    the seeds in `audited`.
+    """
     reached = seeds[len(staged.results) - 1]
     values: dict[str, object] = {"range_id": lease.range_id, "token": lease.token}
     values |= {"job": job, "reached": reached, "packed": staged.packed()}
@@ -105,37 +114,42 @@ def stage(
 
 
 def held_range(session: Session, lease: Lease) -> Range | None:
-    """The range, locked, if the lease still holds."""
+    """Lock and return the range, or return None if the lease was lost."""
     return session.exec(select(Range).where(_held(lease)).with_for_update()).first()
 
 
 def has_strike(bank: Bank, lease: Lease) -> bool:
+    """Return whether the leased range has failed before (see `Range.strikes`)."""
     with bank.reading() as session:
         return bool(session.exec(select(Range.strikes).where(_held(lease))).first())
 
 
 def unlocked_ranges(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    """A locked row is being handed in, perhaps by a frozen worker, and nobody should wait for that."""
+    """Return a condition that selects the matching ranges, but skips locked ones.
+
+    A locked range is being handed in, perhaps by a frozen worker, and nobody should wait for that.
+    """
     return col(Range.id).in_(select(Range.id).where(*conditions).with_for_update(skip_locked=True))
 
 
 def ranges_of(job_id: int | BindParameter[int]) -> ColumnElement[bool]:
-    """Those that generate a job's seeds. Its audits are apart, and outlast it."""
+    """Return the condition for a job's generate ranges. Its audits are not included, as they outlast it."""
     return and_(col(Range.kind) == RangeKind.GENERATE, col(Range.owner) == job_id)
 
 
 def drop_ranges(session: Session, unwanted: ColumnElement[bool]) -> None:
-    """The scheduler drops any that this passes over."""
+    """Delete the unwanted ranges that are not locked. The scheduler drops the others later."""
     session.connection().execute(delete(Range).where(unlocked_ranges(unwanted)))
 
 
 def clear_ranges(session: Session, job_id: int) -> None:
-    """Leave none, not even the remainder of one that is handed in meanwhile."""
+    """Delete all of a job's generate ranges, including the remainder of one that is staged meanwhile."""
     while session.connection().execute(delete(Range).where(ranges_of(job_id))).rowcount:
         pass
 
 
 def has_lease(session: Session, job_id: int) -> bool:
+    """Return whether a worker holds an unexpired lease on one of the job's ranges."""
     leased = select(Range.id).where(
         ranges_of(job_id), Range.state == RangeState.LEASED, Now() < Range.deadline
     )

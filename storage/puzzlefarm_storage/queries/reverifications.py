@@ -1,6 +1,7 @@
-"""A re-verification's life: what it covers, its start and its end.
+"""Queries on re-verifications and their rechecks.
 
-What workers found on checking puzzles again. What changed something stays, as a puzzle's history.
+A recheck says how a puzzle differs from its stored row. Those that changed something are kept as the puzzle's
+history.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -42,10 +43,14 @@ rechecks = BankModel.metadata.tables["rechecks"]
 IS_CHANGE = rechecks.c.result.in_([REGRADED, RESTORED]) | rechecks.c.problems.is_distinct_from(
     rechecks.c.old_problems
 )
+"""The condition for a recheck that changes a puzzle's grade, state or problems."""
 
 
 def due_puzzles(reverification: Reverification, up_to: int | None = None) -> ColumnElement[bool]:
-    """The puzzles that it checks. Cut them short with `up_to`: of two bounds, SQLite may use the looser."""
+    """Return the condition for the puzzles that a re-verification checks.
+
+    To stop at a lower number, pass `up_to`. Given a second bound instead, SQLite may use the looser one.
+    """
     last = reverification.last if up_to is None else min(up_to, reverification.last)
     conditions = [col(Puzzle.game) == reverification.game, col(Puzzle.number) <= last]
     if reverification.suspect is not None:
@@ -56,6 +61,7 @@ def due_puzzles(reverification: Reverification, up_to: int | None = None) -> Col
 
 
 def stored_definitions(session: Session, game: str) -> dict[str, Definition]:
+    """Return the definitions that the bank holds for a game's recipes."""
     tallies = session.exec(select(Tally).where(Tally.game == game))
     return {
         tally.recipe: Definition(tally.recipe, **tally.definition) for tally in tallies if tally.definition
@@ -63,6 +69,7 @@ def stored_definitions(session: Session, game: str) -> dict[str, Definition]:
 
 
 def under_way_in(session: Session, game: str) -> Sequence[Reverification]:
+    """Return a game's queued and running re-verifications, oldest first."""
     query = select(Reverification).where(Reverification.game == game, IS_UNDER_WAY)
     return session.exec(query.order_by(col(Reverification.id))).all()
 
@@ -73,6 +80,7 @@ def read_definitions(bank: Bank, game: str) -> dict[str, Definition]:
 
 
 def lock_reverification(session: Session, reverification_id: int) -> Reverification:
+    """Lock the re-verification's game, and return the re-verification as it is now."""
     game = session.exec(select(Reverification.game).where(Reverification.id == reverification_id)).one()
     lock_game(session, game)
     return session.get_one(Reverification, reverification_id, populate_existing=True)
@@ -81,6 +89,7 @@ def lock_reverification(session: Session, reverification_id: int) -> Reverificat
 def end_reverification(
     session: Session, reverification: Reverification, state: ReverificationState, reason: str | None = None
 ) -> None:
+    """Put a re-verification in a final state, and drop its ranges."""
     reverification.state, reverification.reason, reverification.ended_at = state, reason, now(session)
     drop_ranges(session, and_(col(Range.kind).in_(KINDS), col(Range.owner) == reverification.id))
 
@@ -96,7 +105,7 @@ def reverifications_under_way(bank: Bank, games: Sequence[str]) -> list[Reverifi
 
 
 class ReverificationTimes(NamedTuple):
-    """Each is by game."""
+    """Times for the health findings, each by game."""
 
     first_requested: dict[str, float]
     last_quarantined: dict[str, float]
@@ -115,12 +124,13 @@ def reverification_times(bank: Bank) -> ReverificationTimes:
 
 
 def stored_puzzles(bank: Bank, reverification: Reverification, numbers: range) -> list[Stored]:
+    """Return the rows of the due puzzles among `numbers`."""
     pages = pages_of(bank, STORED_COLUMNS, due_puzzles(reverification, numbers[-1]), after=numbers.start - 1)
     return [row for page in pages for row in page]
 
 
 def hand_in_checks(bank: Bank, lease: Lease, reached: int, checked: int, found: Sequence[Recheck]) -> bool:
-    """Take in what was found up to the puzzle number `reached`. The rest becomes a range of its own."""
+    """Record a check range's results. Return False if its lease was lost."""
     with bank.writing() as session:
         row = held_range(session, lease)
         if row is not None:
@@ -129,6 +139,7 @@ def hand_in_checks(bank: Bank, lease: Lease, reached: int, checked: int, found: 
 
 
 def record_checks(session: Session, row: Range, reached: int, checked: int, found: Sequence[Recheck]) -> None:
+    """Store the rechecks up to the number `reached`, and delete the range. The rest becomes a new range."""
     _insert(session, row.owner, found)
     this = update(Reverification).where(col(Reverification.id) == row.owner)
     session.connection().execute(this.values(checked=col(Reverification.checked) + checked))
@@ -167,6 +178,7 @@ def page_of_rechecks(
 def rechecks_of(
     bank: Bank, reverification: int, *conditions: ColumnElement[bool], after: int = 0
 ) -> Iterator[Recheck]:
+    """Yield a re-verification's rechecks in order of admission, reading a page at a time."""
     while True:
         with bank.reading() as session:
             page = page_of_rechecks(session, reverification, after, *conditions)
@@ -186,7 +198,7 @@ def count_results(session: Session, reverification: int) -> dict[str, int]:
 
 
 def history_of(bank: Bank, id_: str) -> list[Json]:
-    """The verdicts that changed something about a puzzle, oldest first."""
+    """Return the applied rechecks that changed a puzzle, oldest first."""
     numbers = select_columns(puzzles.c.number).where(puzzles.c.id == id_)
     query = (
         select_columns(rechecks, col(Reverification.fingerprint))

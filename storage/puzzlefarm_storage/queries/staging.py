@@ -1,4 +1,4 @@
-"""What a worker hands in for a range, as it is kept until admission."""
+"""The results of a range, in the form in which they are stored until admission."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -14,8 +14,10 @@ SeedResult = tuple[dict[str, int], Sequence[Any] | None]
 
 
 class Staged(NamedTuple):
+    """A range's results, with the rules fingerprint that checked them and the time that they took."""
+
     results: list[SeedResult]
-    """One for each seed, in order."""
+    """One result for each seed, in order."""
     fingerprint: str = ""
     cpu_seconds: float = 0.0
     wall_seconds: float = 0.0
@@ -29,14 +31,14 @@ class Staged(NamedTuple):
 
 
 def comparable(result: SeedResult) -> Comparable:
-    """Leave out the duplicate key and the traits, which may differ between two sound releases."""
+    """Return what an audit compares. Keys and traits are left out, as sound releases may differ in them."""
     rejections, values = result
     made = Candidate._make(values) if values else None
     return rejections, [made.puzzle, made.solution, made.grade] if made else None
 
 
 def results_of(maker: Maker, seeds: range, noting: Noting = unnoted) -> Iterator[list[SeedResult]]:
-    """In batches."""
+    """Generate the seeds, and yield their results in batches. `noting` is told the seed in progress."""
     remaining = iter(seeds)
     for outputs in maker.outputs(seeds, noting):
         results: list[SeedResult] = []

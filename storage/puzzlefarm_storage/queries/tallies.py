@@ -1,7 +1,4 @@
-"""Running totals for each recipe and game. They change only under the game's lock.
-
-Counts a game's puzzles afresh, after changes that its tallies cannot follow one by one.
-"""
+"""Keeps running totals for each recipe and game. They change only under the game's lock."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -26,6 +23,7 @@ DURATION_BOUNDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 1.5, 2.5, 5.0, 10.0, 30.0)
 
 
 def tally_of(session: Session, game: str, recipe: str) -> Tally:
+    """Return a recipe's tally, creating it if needed."""
     tally = session.get(Tally, (game, recipe))
     if tally is None:
         tally = Tally(game=game, recipe=recipe)
@@ -34,7 +32,10 @@ def tally_of(session: Session, game: str, recipe: str) -> Tally:
 
 
 class Recent:
-    """The last 10,000 to 20,000 tries, in two windows that end on a seed and not on a range."""
+    """Counts the last 10,000 to 20,000 tries, in two windows.
+
+    A window ends on a seed and not on a range, so the counts do not depend on how ranges were cut.
+    """
 
     def __init__(self, stored: list[list[int]]) -> None:
         self._full, self._filling = (list(window) for window in stored or [[0, 0, 0], [0, 0, 0]])
@@ -50,13 +51,13 @@ class Recent:
         return [self._full, self._filling]
 
     def totals(self) -> tuple[int, int, int]:
-        """Tries, how many of them made a sound puzzle, and how many were accepted."""
+        """Return the tries, how many of them made a sound puzzle, and how many were accepted."""
         tries, made, accepted = map(sum, zip(self._full, self._filling, strict=True))
         return tries, made, accepted
 
 
 def extend_timeline(tally: Tally, time: float, busy_seconds: float) -> None:
-    """Add a point of running totals: [time, tries, made, seconds at work]. Format 0003 kept only three."""
+    """Add the point [time, tries, made, seconds at work]. Points of format 0003 lack the last value."""
     points = list(tally.timeline or [[round(time - busy_seconds, 2), 0, 0, 0]])
     busy_seconds += points[-1][3] if len(points[-1]) > 3 else 0
     if len(points) > 1 and time - points[-2][0] < _TIMELINE_SECONDS:
@@ -71,6 +72,7 @@ def extend_timeline(tally: Tally, time: float, busy_seconds: float) -> None:
 
 
 def count_scores(counts: Mapping[str, int], scores: Iterable[tuple[float, int]]) -> dict[str, int]:
+    """Return the histogram `counts` with these pairs of a score and a count added."""
     totals = Counter(counts)
     for score, count in scores:
         totals[f"{score:.3g}"] += count
@@ -78,6 +80,7 @@ def count_scores(counts: Mapping[str, int], scores: Iterable[tuple[float, int]])
 
 
 def count_range(game: GameRow, seconds: float) -> None:
+    """Add a range's duration to the game's histogram."""
     counts = list(game.range_counts or [0] * (len(DURATION_BOUNDS) + 1))
     counts[bisect_left(DURATION_BOUNDS, seconds)] += 1
     game.range_counts = counts
@@ -86,6 +89,8 @@ def count_range(game: GameRow, seconds: float) -> None:
 
 @dataclass(frozen=True)
 class Totals:
+    """Every game's row, every recipe's tally, and the number of ranges in each state."""
+
     games: list[GameRow]
     tallies: list[Tally]
     ranges: dict[str, int]
@@ -104,7 +109,7 @@ def read_totals(bank: Bank) -> Totals:
 
 
 def recount(session: Session, game: GameRow) -> None:
-    """The game's lock must be held."""
+    """Recompute a game's puzzle counts and score histograms from its rows. The game must be locked."""
     for tally in session.scalars(select_columns(Tally).where(col(Tally.game) == game.name)).all():
         tally.live, tally.quarantined, tally.scores = 0, 0, {}
     checked_under = last_checked_under(game.name).label("fingerprint")

@@ -1,7 +1,7 @@
-"""The rules fingerprint under which each banked puzzle was last checked.
+"""Tracks the rules fingerprint under which each banked puzzle was last checked.
 
-A row holds the one that admitted it. A re-verification that ends moves its game's mark, and so rewrites
-none of the rows that it found sound.
+A row stores the fingerprint that admitted it. A game's watermark overrides that for all rows up to some
+number. A re-verification advances the watermark, and so need not rewrite the rows that it found unchanged.
 """
 
 from sqlalchemy import ColumnElement, case, select
@@ -10,10 +10,11 @@ from sqlmodel import col
 from puzzlefarm_storage.tables import GameRow, Puzzle
 
 UNCHECKED = ""
-"""In a row, it outranks the mark: that puzzle is due for a check whatever the rules are."""
+"""A row with this fingerprint is due for a check, whatever the watermark and the rules are."""
 
 
 def last_checked_under(game: str) -> ColumnElement[str]:
+    """Return the SQL expression for the fingerprint under which a puzzle was last checked."""
     verified_to, verified_under = (
         select(col(column)).where(col(GameRow.name) == game).scalar_subquery()
         for column in (GameRow.verified_to, GameRow.verified_under)
@@ -23,5 +24,5 @@ def last_checked_under(game: str) -> ColumnElement[str]:
 
 
 def advance_watermark(game: GameRow, number: int, fingerprint: str) -> None:
-    """All of the game's puzzles up to `number` have been checked, and any others that the old mark covers."""
+    """Record that the puzzles up to `number`, and all under the old watermark, have been checked."""
     game.verified_to, game.verified_under = max(game.verified_to, number), fingerprint

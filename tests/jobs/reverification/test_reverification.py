@@ -33,7 +33,7 @@ def dry_run_summary(farm, game="sums", everything=False, **rules):
 
 
 def reverify_after_dry_run(farm, *arguments, **rules):
-    """The dry run says just what the real one then does, and changes nothing."""
+    """Re-verify, asserting that a dry run first changes nothing and predicts the same report."""
     before = farm.sql("SELECT * FROM puzzles ORDER BY number"), farm.sql("SELECT * FROM games")
     predicted = dry_run_summary(farm, *arguments, **rules)
     assert (farm.sql("SELECT * FROM puzzles ORDER BY number"), farm.sql("SELECT * FROM games")) == before

@@ -18,7 +18,7 @@ DRY_SHARE = Settings().dry_share
 
 @pytest.fixture
 def farm(bank):
-    """Its recipe has a forecast."""
+    """A farm whose recipe has a forecast."""
     farm = HandFarm(bank, range_seeds=100)
     farm.run(count=200)
     assert forecast_of(tally_in(farm)) is not None

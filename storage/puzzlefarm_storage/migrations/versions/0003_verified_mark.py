@@ -1,4 +1,4 @@
-"""A mark on each game that vouches for its puzzles up to a number."""
+"""A watermark on each game: the rules fingerprint under which its puzzles up to a number were checked."""
 
 import sqlalchemy as sa
 from alembic import op
