@@ -1,4 +1,11 @@
-"""Logic puzzles that nobody has to guess at."""
+"""Generate, check and give hints for logic puzzles that can be solved without guessing.
+
+Example:
+    >>> import puzzlefarm
+    >>> record = puzzlefarm.generate("sudoku", "easy", seed=1)
+    >>> puzzlefarm.check(record).ok
+    True
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -27,7 +34,7 @@ __all__ = [
     "load_settings",
 ]
 
-_HOMES = {
+_MODULE_OF = {
     "AnswerIsNo": "errors",
     "BadInput": "errors",
     "Hint": "game",
@@ -43,10 +50,10 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    # Imported on first use, so that `puzzlefarm --help` waits for none of it.
-    if name not in _HOMES:
+    # Names are imported on first use, so that `puzzlefarm --help` starts quickly.
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'puzzlefarm' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"puzzlefarm.{_HOMES[name]}"), name)
+    value = globals()[name] = getattr(import_module(f"puzzlefarm.{_MODULE_OF[name]}"), name)
     return value
 
 

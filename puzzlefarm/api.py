@@ -1,4 +1,7 @@
-"""The public Python API. It reads no settings by itself: pass `settings=load_settings()` for that."""
+"""The public Python API.
+
+It reads no settings file or variable by itself. To use those, pass `settings=load_settings()`.
+"""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -16,19 +19,72 @@ RecordLike = Record | Mapping[str, Any]
 
 
 def generate(game: str, recipe: str, seed: int, *, settings: Settings | None = None) -> Record:
-    """The verified puzzle of one seed. Raises `AnswerIsNo` if the seed gives none."""
+    """Generate and verify the puzzle of one seed. The same arguments give the same puzzle on any machine.
+
+    A game's first use on a machine compiles its kernels, which takes some seconds.
+
+    Parameters:
+        game: The name of an installed game, such as "sudoku".
+        recipe: The name of one of the game's recipes, such as "easy".
+        seed: A whole number from 0 to 2⁶³ - 1.
+        settings: Your own rule settings and recipes. By default the built-in ones are used.
+
+    Raises:
+        BadInput: The game or the recipe is unknown, or the seed is not valid.
+        AnswerIsNo: The seed gives no puzzle. Another seed may.
+
+    Example:
+        >>> import puzzlefarm
+        >>> record = puzzlefarm.generate("sudoku", "easy", seed=1)
+        >>> record.puzzle["grid"]
+        ['..4...', '.3.15.', '46.5..', '315.2.', '5.3..1', '62...5']
+    """
     maker = _built_in_maker(game, recipe) if settings is None else maker_for(game, recipe, settings)
     return maker.record(valid_seed(seed))
 
 
 def check(record: RecordLike, *, max_solutions: int = 2, settings: Settings | None = None) -> Verdict:
-    """Judge a record afresh. One that cannot be read has the problem "unreadable"."""
+    """Solve and grade a puzzle, and compare the result with any solution and grade that its record claims.
+
+    A bad record does not raise. Its verdict has the problem "unreadable", and a message that says why.
+
+    Parameters:
+        record: A `Record`, or a mapping with at least the keys `game` and `puzzle`.
+        max_solutions: Stop counting solutions at this many, from 2 to 100,000.
+        settings: Your own rule settings. By default the built-in ones are used.
+
+    Raises:
+        BadInput: `max_solutions` is out of range, or the game's rule settings are not valid.
+
+    Example:
+        >>> import puzzlefarm
+        >>> record = {"game": "sudoku", "puzzle": {"grid": ["....", "....", "....", "...."]}}
+        >>> verdict = puzzlefarm.check(record, max_solutions=1000)
+        >>> verdict.ok, verdict.problems, verdict.solutions
+        (False, ['many-solutions'], 288)
+    """
     rules_of = (settings or Settings()).rules_of
     return judge(_entry(record), rules_of, max_solutions=max_solutions).verdict
 
 
 def hint(record: RecordLike, position: Mapping[str, Any] | None = None) -> Hint:
-    """The next step from `position`, else from the record's own `position`, else from the start."""
+    """Return a player's next step.
+
+    Parameters:
+        record: A `Record`, or a mapping with at least the keys `game` and `puzzle`.
+        position: How far the player has come, in the game's own keys. The default is the record's
+            `position` if it has one, and otherwise the start.
+
+    Raises:
+        BadInput: The record or the position cannot be read.
+        AnswerIsNo: There is no hint, for example because the puzzle has several solutions.
+
+    Example:
+        >>> import puzzlefarm
+        >>> hint = puzzlefarm.hint(puzzlefarm.generate("sudoku", "easy", seed=1))
+        >>> hint.rule, hint.cells
+        ('hidden-single', [(0, 0)])
+    """
     return hint_for(_entry(record), position=position)
 
 

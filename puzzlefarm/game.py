@@ -1,4 +1,8 @@
-"""The game protocol: all that the farm knows of any game."""
+"""The game protocol, which is all that the farm knows about any game.
+
+A game subclasses `Game` and describes itself with an `About`. docs/add-a-game.md is the guide, and
+examples/kakurasu is a complete game to copy.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,11 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from puzzlefarm.formats import Format
-from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.source import source_hash
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.geometry import Cell
 from puzzlefarm.models import Json, Model
 from puzzlefarm.picture import Picture
+from puzzlefarm.source import source_hash
+from puzzlefarm.stream import Stream
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,57 +30,80 @@ SolutionT = TypeVar("SolutionT", bound=Model)
 
 @dataclass(frozen=True)
 class About(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
-    """What can be told of a game without running any of its kernels."""
+    """A game's name, description and data models. Reading them runs none of its kernels.
+
+    Example:
+        >>> from puzzlefarm.catalog import load_game
+        >>> about = load_game("sudoku").about
+        >>> about.noun, list(about.puzzle.model_fields)
+        ('grid', ['grid'])
+    """
 
     name: str
+    """The name of the game's entry point, by which users choose it."""
     noun: str
     """What one puzzle is called, such as "pond" or "grid". An "s" makes the plural."""
     rules_in_words: str
+    """The rules, as a player should read them."""
     folder: Path
-    """Holds `recipes.toml` and all the code that the game's source hash covers."""
+    """The folder with `recipes.toml` and all the game's code. The source hash covers it."""
     recipe: type[RecipeT]
+    """The model of one table in `recipes.toml`."""
     rules: type[RulesT]
-    """Every rule setting has a default."""
+    """The model of the rule settings. Every key must have a default."""
     puzzle: type[PuzzleT]
-    """Sorts lists whose order nothing depends on, as a puzzle's id is a hash of its JSON."""
+    """The model of a puzzle. It must sort lists whose order means nothing, as the id hashes its JSON."""
     solution: type[SolutionT]
     position: type[Model]
-    """How far a player has come. Every key has a default."""
+    """The model of a player's progress. Every key must have a default."""
     drawing_in_words: str = ""
-    """How to read its drawing in print, for a reader who has only the book."""
+    """How to read the game's drawing, for someone who has only a printed book."""
 
 
-# This and `Finding` are made for every seed, and a frozen dataclass takes four times as long to make.
+# `Made` and `Finding` are not frozen: every seed creates them, and freezing makes that four times slower.
 @dataclass(slots=True)
 class Made(Generic[PuzzleT, SolutionT]):
-    """What came of one seed."""
+    """The result of `Game.generate` for one seed. It has no puzzle if every try failed.
+
+    Example:
+        >>> Made({"too-easy": 990, "many-solutions": 10}).puzzle is None
+        True
+    """
 
     rejections: Mapping[str, int]
     """The tries that failed, counted by outcome. The try that made the puzzle is not among them."""
     puzzle: PuzzleT | None = None
     solution: SolutionT | None = None
     off_level: bool = False
-    """No try met the recipe, and this sound puzzle came closest. It is shown, but never banked."""
+    """True if no try met the recipe, and this sound puzzle came closest. It is shown, but never banked."""
 
 
 @dataclass(slots=True)
 class Finding(Generic[SolutionT]):
-    """What checking a puzzle showed. A sound puzzle has no problems, a solution and a grade."""
+    """The result of `Game.check`. A sound puzzle has no problems, and has a solution and a grade.
+
+    Example:
+        >>> Finding(["no-solution"], solutions=0, message="Row 2 cannot reach its sum.").problems
+        ['no-solution']
+        >>> Finding(solutions=1, grade={"score": 12}).omission
+        'it has no solution'
+    """
 
     problems: Sequence[str] = ()
+    """The name of each problem, such as "many-solutions"."""
     solutions: int | None = None
-    """How many were counted. None if the game does not count them, or the step limit came first."""
+    """The number of solutions, or None if the game does not count them or ran out of steps."""
     solution: SolutionT | None = None
     grade: Json | None = None
-    """Has a numeric `score`, which orders the game's puzzles by difficulty."""
+    """It must have a numeric `score`, which orders the game's puzzles by difficulty."""
     rival: SolutionT | None = None
-    """A second solution, as evidence."""
+    """A second solution, which shows that the first is not unique."""
     message: str | None = None
     """The problems in words, with what is at fault."""
 
     @property
     def omission(self) -> str | None:
-        """What a finding with no problems lacks, if the game has left something out."""
+        """What the game left out of a finding that has no problems, or None if nothing is missing."""
         if self.problems:
             return None
         score = (self.grade or {}).get("score")
@@ -87,15 +114,26 @@ class Finding(Generic[SolutionT]):
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """A player's next step."""
+    """A player's next step.
+
+    Parameters:
+        rule: The name of the technique that gives the step, or "mistake" or "solved".
+        text: The step, explained for the player.
+        cells: The cells to highlight.
+        details: Extra JSON keys that the game defines.
+
+    Example:
+        >>> Hint("last-digit", "Only 4 is left.", [(0, 3)], {"digit": 4}).to_dict()
+        {'rule': 'last-digit', 'text': 'Only 4 is left.', 'cells': [[0, 3]], 'digit': 4}
+    """
 
     rule: str
     text: str
     cells: Sequence[Cell] = ()
     details: Json = field(default_factory=dict)
-    """The game's own further keys."""
 
     def to_dict(self) -> Json:
+        """Return the hint as JSON values, with the keys of `details` at the top level."""
         cells = [list(cell) for cell in self.cells]
         return {"rule": self.rule, "text": self.text, "cells": cells, **self.details}
 
@@ -106,75 +144,137 @@ _Solution = TypeVar("_Solution", bound=Model, contravariant=True)
 
 
 class Lookalikes(Protocol[_Rules, _Puzzle, _Solution]):
-    """For a game whose puzzles can be too alike without being duplicates."""
+    """Similarity tests, for a game whose puzzles can be too alike without being duplicates.
+
+    In each method, `rules` holds the game's rule settings.
+
+    Example, in which puzzles are alike if they have the same solution:
+
+        class SameSolution:
+            def traits(self, puzzle, solution):
+                return blake2b(solution.model_dump_json().encode(), digest_size=8).digest()
+
+            def keys(self, traits, rules):
+                return np.frombuffer(traits, np.int64).copy()
+
+            def any_alike(self, traits, others, rules):
+                return any(row.tobytes() == traits for row in others)
+    """
 
     def traits(self, puzzle: _Puzzle, solution: _Solution) -> bytes:
-        """All that likeness depends on, in as many bytes for every puzzle. The bank stores them."""
+        """Return all that similarity depends on, for the bank to store. Its length must never vary."""
 
     def keys(self, traits: bytes, rules: _Rules) -> "NDArray[np.int64]":
-        """Index keys. Two puzzles that are alike must share one; the fewer others do, the faster."""
+        """Return the index keys for a puzzle's `traits`.
+
+        Two puzzles that are alike must share a key. The fewer other pairs do, the faster the index is.
+        """
 
     def any_alike(self, traits: bytes, others: "NDArray[np.uint8]", rules: _Rules) -> bool:
-        """Whether the puzzle is too like any of `others`, which holds the traits of one in each row."""
+        """Return whether `traits` are too like any row of `others`. Each row is one puzzle's traits."""
 
 
 class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
-    """One game. Importing it and drawing its puzzles should not load numba."""
+    """The base class of every game. Importing a game and drawing its puzzles should not load numba.
+
+    The type parameters are the game's recipe, rules, puzzle and solution models. The methods receive
+    instances of those models, which have already been validated.
+
+    Example:
+        >>> from puzzlefarm.catalog import load_game
+        >>> game = load_game("sudoku")
+        >>> recipe, rules = game.about.recipe(size=4), game.about.rules()
+        >>> made = game.generate(recipe, rules, Stream(key=1))
+        >>> finding = game.check(made.puzzle, rules, claimed=None, max_solutions=2)
+        >>> finding.solution == made.solution
+        True
+    """
 
     about: About[RecipeT, RulesT, PuzzleT, SolutionT]
     formats: Sequence[Format] = ()
-    """The forms of text, besides records, in which its puzzles are read and written."""
+    """The text formats, besides records, in which the game's puzzles are read and written."""
 
     @property
     def source_hash(self) -> str:
+        """A hash of the game's code and recipes, and of the code that all games share."""
         return source_hash(self.about.folder.resolve())
 
     @abstractmethod
     def generate(self, recipe: RecipeT, rules: RulesT, stream: Stream) -> Made[PuzzleT, SolutionT]:
-        """Run one seed's tries, at least one, up to the first that passes or the recipe's cap."""
+        """Run one seed's tries until one passes or the recipe's cap is reached. Run at least one.
+
+        Parameters:
+            recipe: What to make.
+            rules: The rule settings that the puzzle must satisfy.
+            stream: The only source of randomness. The same arguments must always give the same result.
+        """
 
     @abstractmethod
     def check(
         self, puzzle: PuzzleT, rules: RulesT, claimed: SolutionT | None, max_solutions: int
     ) -> Finding[SolutionT]:
-        """Judge a puzzle by the game's rules, and the `claimed` solution if there is one."""
+        """Solve and grade a puzzle in a bounded number of steps. Report its faults, and do not raise them.
+
+        Parameters:
+            puzzle: Any puzzle that the model accepts, even one that the game would never generate.
+            rules: The rule settings that the puzzle must satisfy.
+            claimed: A solution to verify, if the puzzle came with one.
+            max_solutions: Stop counting solutions at this many, which is at least 2.
+        """
 
     @abstractmethod
     def hint(self, puzzle: PuzzleT, position: Any) -> Hint:
-        """The next step from `position`, an `about.position`. Raises `AnswerIsNo` if there is none."""
+        """Return the next step in `puzzle` from `position`, an instance of `about.position`.
+
+        Raises:
+            AnswerIsNo: There is no hint.
+            BadInput: The position does not fit the puzzle.
+        """
 
     @abstractmethod
-    def draw(self, puzzle: PuzzleT, solution: SolutionT | None) -> Picture: ...
+    def draw(self, puzzle: PuzzleT, solution: SolutionT | None) -> Picture:
+        """Return a picture of `puzzle`, with `solution` filled in if one is given."""
 
     @abstractmethod
     def twins(self, puzzle: PuzzleT) -> Iterable[PuzzleT]:
-        """The puzzle under each of the game's motions, itself included, with names normalised."""
+        """Return `puzzle` under each of the game's motions, itself included, with names normalised."""
 
     def duplicate_key(self, puzzle: PuzzleT, solution: SolutionT) -> bytes:
-        """Equal for two sound puzzles exactly when they are duplicates."""
+        """Return a key that is equal for two sound puzzles exactly when they are duplicates.
+
+        The default is the JSON of the twin that sorts first. Override it for speed, or to count more puzzles
+        as duplicates.
+        """
         return min(twin.model_dump_json() for twin in self.twins(puzzle)).encode()
 
     def marks(self, puzzle: PuzzleT, position: Any) -> list[Json] | None:
-        """How well a player did on the way to `position`, in a game that marks play. `check` reports it."""
+        """Return an assessment of the moves that led to `position`, for `check` to report.
+
+        The default, None, is for a game that does not assess play.
+        """
         return None
 
     def lookalikes(self) -> Lookalikes[RulesT, PuzzleT, SolutionT] | None:
+        """Return the game's similarity tests, or None if only duplicates are too alike."""
         return None
 
     def impossible(self, recipe: RecipeT, rules: RulesT) -> str | None:
-        """Why no seed can meet the recipe, where arithmetic shows it."""
+        """Return the reason why no seed can meet `recipe` under `rules`, or None if none is known."""
         return None
 
     def off_recipe(self, recipe: RecipeT, puzzle: PuzzleT, finding: Finding[SolutionT]) -> str | None:
-        """How a sound puzzle falls outside the recipe, if it does."""
+        """Return how a sound `puzzle` with this `finding` fails to meet `recipe`, or None if it meets it."""
         return None
 
     def lesson(self, recipe: RecipeT) -> str | None:
-        """The line to show with a puzzle of a recipe that teaches a rule."""
+        """Return the line to show with the puzzles of `recipe` if it teaches a rule, and otherwise None."""
         return None
 
     def warm_up(self, puzzle: PuzzleT) -> None:
-        """Given a sound puzzle, run every kernel that making and checking it did not. For `compile`."""
+        """Run every kernel that generating and checking do not, so that `compile` reaches them all.
+
+        `puzzle` is sound. The default asks for its first hint.
+        """
         self.hint(puzzle, self.about.position())
 
 

@@ -1,4 +1,4 @@
-"""The base of every model that reads users' data, and errors that name the key at fault."""
+"""The base class of every model that reads users' data, and error messages that name the key at fault."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar, get_args
@@ -12,12 +12,20 @@ Json = dict[str, Any]
 
 
 class Model(BaseModel):
-    """Immutable and strict: an unknown key or a value of another type is an error, never a guess."""
+    """A frozen, strict pydantic model. An unknown key or a value of the wrong type is an error.
+
+    Example:
+        >>> class Recipe(Model):
+        ...     size: int = 9
+        >>> Recipe(size=6).to_dict()
+        {'size': 6}
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
 
     def to_dict(self) -> Json:
-        # As `model_dump` does, without passing on its dozen options for every puzzle.
+        """Return the model as JSON values, in which tuples have become lists."""
+        # This is `model_dump` without the cost of passing on its dozen options for every puzzle.
         values: Json = self.__pydantic_serializer__.to_python(self, mode="json")
         return values
 
@@ -26,9 +34,25 @@ ModelT = TypeVar("ModelT", bound=Model)
 
 
 def parse(model: type[ModelT], values: object, place: str) -> ModelT:
-    """Read JSON-like `values` as a `model`. An error starts with `place`, such as "Recipe 'big'"."""
+    """Validate JSON-like values, and return them as an instance of a model.
+
+    Parameters:
+        model: The model's class.
+        values: Plain values, such as those read from JSON or TOML.
+        place: Where the values came from. An error's message starts with it.
+
+    Raises:
+        BadInput: The values do not fit the model.
+
+    Example:
+        >>> class Recipe(Model):
+        ...     size: int
+        >>> parse(Recipe, {"sise": 6}, "Recipe 'big'")
+        Traceback (most recent call last):
+        puzzlefarm.errors.BadInput: Recipe 'big': unknown key 'sise'. Did you mean 'size'?
+    """
     try:
-        # As JSON, since strict models take a list for a tuple only there.
+        # A strict model accepts a list for a tuple only when it reads JSON.
         return model.model_validate_json(to_json(values))
     except PydanticSerializationError:
         raise BadInput(f"{place}: the value is not plain JSON, or is nested too deeply.") from None
@@ -37,7 +61,10 @@ def parse(model: type[ModelT], values: object, place: str) -> ModelT:
 
 
 def explain(model: type[Model], error: ValidationError) -> str:
-    """One sentence on the fault. An unknown key comes first, as it often explains a missing one."""
+    """Describe one fault of the `error` that pydantic raised for `model`. `parse` shows an example.
+
+    An unknown key is reported before any other fault, because it is often a misspelling of a missing one.
+    """
     faults = error.errors(include_url=False)
     fault = next((fault for fault in faults if fault["type"] == "extra_forbidden"), faults[0])
     key = _key_of(fault)
@@ -63,7 +90,7 @@ def _key_of(fault: ErrorDetails) -> str:
 
 
 def _model_at(model: type[Model], path: Sequence[int | str]) -> type[Model]:
-    """The model of a table within another, or of the tables in one of its lists."""
+    """Return the model of the nested table at `path`, which may lead through lists."""
     for step in path:
         field = model.model_fields.get(step) if isinstance(step, str) else None
         kinds = (field.annotation, *get_args(field.annotation)) if field else ()

@@ -1,15 +1,20 @@
-"""A drawing that knows no output format. Games build one; `rendering` turns it into text, SVG or print.
+"""A drawing that is independent of any output format. `rendering` turns it into text, SVG or print.
 
-Marks are painted in order. As text, a cell shows the last glyph that was put on it.
-A point is (row, column) in cells, and a cell's own numbers are its centre.
+A `Picture` holds `Panel`s, and a panel holds marks, which are painted in order. Every mark has a `tone`,
+which is the name of its colour. A `glyph` represents a mark in text output, where each cell shows the last
+glyph that was put on it. A `Point` is (row, column) measured in cells, and whole numbers are at cells'
+centres.
+
+Example:
+    >>> marks = [Fill((0, 0), "paper", "·"), Fill((0, 1), "sky", "·"), Disc((0, 1), "blue", "3")]
+    >>> picture = Picture([Panel(height=1, width=2, marks=marks)], legend="A number is an island.")
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.walls import Wall
+from puzzlefarm.geometry import Cell, Wall
 
 Point = tuple[float, float]
 
@@ -20,9 +25,9 @@ Tint = Literal[
 Tone = Literal["ink", "grey", "paper", "sand"] | Hue | Tint
 
 HUES: tuple[Hue, ...] = ("red", "blue", "green", "violet", "orange", "teal", "pink", "brown")
-"""For things that must be told apart. Paper-coloured text is legible on each."""
+"""Colours for things that must be told apart. Paper-coloured text is legible on each."""
 TINTS: tuple[Tint, ...] = get_args(Tint)
-"""For backgrounds. Ink is legible on each. They print as white, so they must not carry meaning."""
+"""Colours for backgrounds. Ink is legible on each. They print as white, so they must not carry meaning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +41,7 @@ class Fill:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """A short text straight on a cell, which is also its glyph."""
+    """A short text drawn directly on a cell. The text is also its glyph."""
 
     cell: Cell
     tone: Tone
@@ -46,18 +51,18 @@ class Label:
 
 @dataclass(frozen=True, slots=True)
 class Disc:
-    """A round token with a short text on it, which is also its glyph."""
+    """A round token with a short text on it. The text is also its glyph."""
 
     cell: Cell
     tone: Tone
     text: str
     hollow: bool = False
-    """A larger ring round paper, with the text in its tone."""
+    """Whether to draw a larger, unfilled ring, with the text in the ring's tone."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tile:
-    """A square token with a short text on it, which is also its glyph."""
+    """A square token with a short text on it. The text is also its glyph."""
 
     cell: Cell
     tone: Tone
@@ -66,7 +71,7 @@ class Tile:
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """A filled outline in a cell. Its points are measured from that cell's centre."""
+    """A filled polygon in a cell. The points of its `outline` are measured from that cell's centre."""
 
     cell: Cell
     tone: Tone
@@ -76,7 +81,7 @@ class Figure:
 
 @dataclass(frozen=True, slots=True)
 class Stroke:
-    """A line through points, cut off at the panel's edge. Text leaves it out."""
+    """A line through `points`, clipped to the panel. If `closed`, it is a loop. Text output omits it."""
 
     points: Sequence[Point]
     tone: Tone
@@ -85,26 +90,26 @@ class Stroke:
 
 @dataclass(frozen=True, slots=True)
 class Track:
-    """A line from centre to centre of cells, each beside the last. Text draws it with box characters."""
+    """A line through the centres of a path of neighbouring `cells`. Text output uses box characters."""
 
     cells: Sequence[Cell]
     tone: Tone
     width: float = 0.1
-    """In cells."""
+    """The thickness of the line, in cells."""
     doubled: bool = False
-    """Two lines side by side, for a straight track."""
+    """Whether to draw two parallel lines. The track must be straight."""
     headed: bool = False
-    """It ends in an arrowhead."""
+    """Whether the track ends in an arrowhead."""
 
 
 @dataclass(frozen=True, slots=True)
 class Barrier:
-    """A heavy line between two neighbouring cells. As text, a panel with any is spaced out to show them."""
+    """A heavy line between two neighbouring cells. Text output spaces the panel out to make room for it."""
 
     wall: Wall
     tone: Tone
     width: float = 0.125
-    """In cells."""
+    """The thickness of the line, in cells."""
 
 
 Mark = Fill | Label | Disc | Tile | Figure | Stroke | Track | Barrier
@@ -112,26 +117,26 @@ Mark = Fill | Label | Disc | Tile | Figure | Stroke | Track | Barrier
 
 @dataclass(frozen=True, slots=True)
 class Panel:
-    """One grid of cells."""
+    """One grid of `height` by `width` cells, with the `marks` to paint on it and an optional `caption`."""
 
     height: int
     width: int
     marks: Sequence[Mark]
     caption: str = ""
     row_labels: Sequence[str] = ()
-    """One for each row, to the right of the frame."""
+    """A label for each row, shown to the right of the frame."""
     column_labels: Sequence[str] = ()
-    """One for each column, under the frame."""
+    """A label for each column, shown under the frame."""
 
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """Panels side by side, then any insets, then any notes."""
+    """What `Game.draw` returns: panels side by side, followed by any insets and then any notes."""
 
     panels: Sequence[Panel]
     legend: str = ""
-    """What the glyphs mean. Only text needs it."""
+    """What the glyphs mean. Only text output shows it."""
     insets: Sequence[Panel] = ()
     """A row of panels at half size, with no frames."""
     notes: Sequence[str] = ()
-    """Lines of text, in every format."""
+    """Lines of text, shown in every output format."""

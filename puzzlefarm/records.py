@@ -1,4 +1,4 @@
-"""A record: one puzzle with its solution, its grade and where it came from."""
+"""Records, the form in which puzzles are printed, exported and returned to Python."""
 
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -12,19 +12,38 @@ ID_LENGTH = 20
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """One puzzle with its solution, its grade and its origin.
+
+    Parameters:
+        id: A hash of the game's name and the puzzle.
+        game: The game's name.
+        recipe: The recipe's name.
+        seed: The seed that generated the puzzle, or None if it was imported.
+        share: A short code from which the puzzle can be generated again, or None if it was imported.
+        puzzle: What the player sees, in the game's own keys.
+        solution: The answer, in the game's own keys.
+        grade: Measures of difficulty. Every game has a numeric `score`.
+        extras: Keys that only some records have, such as `lesson` and `date`.
+
+    Example:
+        >>> import puzzlefarm
+        >>> record = puzzlefarm.generate("sudoku", "easy", seed=1)
+        >>> record.id, record.grade["level"]
+        ('873a4c21a129bfd2660d', 'easy')
+    """
+
     id: str
     game: str
     recipe: str
     seed: int | None
-    """None for a puzzle from elsewhere, and so is `share`."""
     share: str | None
     puzzle: Json
     solution: Json
     grade: Json
     extras: Json = field(default_factory=dict)
-    """Keys that only some records have, such as `lesson` and `date`."""
 
     def to_dict(self) -> Json:
+        """Return the record as JSON values, with the keys of `extras` at the top level."""
         return {
             "id": self.id,
             "game": self.game,
@@ -39,7 +58,7 @@ class Record:
 
 
 def puzzle_id(game: str, puzzle: Json) -> str:
-    """A hash of the game's name and the puzzle's compact JSON, with its keys sorted."""
+    """Return a hash of the game's name and the puzzle's compact JSON, with its top-level keys sorted."""
     text = to_json([game, dict(sorted(puzzle.items()))])
     return blake2b(text, digest_size=ID_LENGTH // 2).hexdigest()
 

@@ -1,4 +1,4 @@
-"""Settings: an option, else a PUZZLEFARM_* variable, else puzzlefarm.toml, else the default."""
+"""The settings, and how they are loaded from options, PUZZLEFARM_* variables and puzzlefarm.toml."""
 
 import os
 import re
@@ -23,7 +23,17 @@ _FILE_ONLY = {"rules", "recipes"}
 
 
 class Settings(Model):
-    """docs/settings.md says what each one does."""
+    """All the settings. docs/settings.md says what each one does.
+
+    The constructor reads no file and no variable: `load_settings` does. For a bad value it raises pydantic's
+    `ValidationError`, which is a `ValueError`.
+
+    Example:
+        >>> import puzzlefarm
+        >>> settings = Settings(recipes={"sudoku": {"tiny": {"size": 4}}})
+        >>> len(puzzlefarm.generate("sudoku", "tiny", seed=1, settings=settings).puzzle["grid"])
+        4
+    """
 
     db: str = Field(default="sqlite:///puzzlefarm.db", repr=False)
     broker: str = Field(default=IN_MEMORY_BROKER, repr=False)
@@ -78,12 +88,19 @@ class Settings(Model):
 
     @property
     def dry_share(self) -> float:
+        """The fraction of seeds that must be banked, or else a job has run dry."""
         return self.dry_floor / self.dry_window
 
     def rules_of(self, game: AnyGame) -> Model:
+        """Return the rule settings of `game`, with defaults for those that are not set.
+
+        Raises:
+            BadInput: They do not fit the game's rules model.
+        """
         return parse_rules(game, self.rules.get(game.about.name, {}))
 
     def recipes_of(self, game: AnyGame) -> dict[str, Json]:
+        """Return the tables of the user's own recipes for `game` by name, without validating them."""
         return self.recipes.get(game.about.name, {})
 
 
@@ -93,7 +110,19 @@ def parse_rules(game: AnyGame, values: Json) -> Model:
 
 
 def load_settings(path: str | Path | None = None, **options: object) -> Settings:
-    """Read `path`, or puzzlefarm.toml in the current folder if it is there. An option of None is not set."""
+    """Load the settings. Options override PUZZLEFARM_* variables, which override the file.
+
+    Parameters:
+        path: A TOML file. The default is puzzlefarm.toml in the current folder, if it exists.
+        options: Settings by name. One whose value is None is ignored.
+
+    Raises:
+        BadInput: The file cannot be read, or a setting is unknown or not valid.
+
+    Example:
+        >>> load_settings(workers=4).workers
+        4
+    """
     file = Path(FILE_NAME if path is None else path)
     settings = _read(file) if path is not None or file.exists() else Settings()
     overrides = {key: value for key, value in options.items() if value is not None}
@@ -111,7 +140,7 @@ def _read(file: Path) -> Settings:
     settings = parse(Settings, read_toml(file), str(file))
     try:
         for name in settings.rules | settings.recipes:
-            # A game that cannot be loaded says so when it is used, and must stop no other.
+            # A broken game is reported when it is used, and must not stop the other games.
             with suppress(BrokenGame):
                 settings.rules_of(load_game(name))
                 definitions(load_game(name), settings.recipes.get(name, {}))

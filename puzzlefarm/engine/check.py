@@ -1,4 +1,4 @@
-"""Checking a record that someone brings: reading it as its game's puzzle, and judging its claims."""
+"""Checks a record that a user supplies: reads it as its game's puzzle, and verifies what it claims."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,6 +20,23 @@ RulesOf = Callable[[AnyGame], Model]
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """The result of checking one record.
+
+    Parameters:
+        line: The record's line number in its file. It is 1 for a record that was passed from Python.
+        game: The game's name, or None if an unreadable record names none.
+        solutions: How many solutions were counted, or None if there is no count.
+        problems: The name of each problem, such as "many-solutions". It is empty for a sound puzzle.
+        grade: The grade that the check found, if it could grade the puzzle.
+        message: The problems in words.
+        marks: An assessment of the moves, if the record has a `position` and its game assesses play.
+
+    Example:
+        >>> import puzzlefarm
+        >>> puzzlefarm.check({"game": "sudoku"}).in_words()
+        'Line 1: unreadable. The record has no `puzzle`.'
+    """
+
     line: int
     game: str | None
     solutions: int | None
@@ -27,18 +44,20 @@ class Verdict:
     grade: Json | None
     message: str | None = None
     marks: list[Json] | None = None
-    """For a record with a player's `position`, in a game that marks play."""
 
     @property
     def ok(self) -> bool:
+        """Whether the record has no problems."""
         return not self.problems
 
     def in_words(self) -> str:
+        """Return the verdict as the line of text that `puzzlefarm check` prints."""
         if self.ok:
             return f"Line {self.line}: ok ({grade_in_words(self.grade or {})})."
         return f"Line {self.line}: {', '.join(self.problems)}. {self.message or ''}".rstrip()
 
     def to_dict(self) -> Json:
+        """Return the verdict as JSON values. `message` and `marks` are left out if they are None."""
         verdict = {
             "line": self.line,
             "game": self.game,
@@ -53,7 +72,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A record as it was read, before anything in it is believed."""
+    """A record that has been parsed but not verified. `source` is the record as it was given."""
 
     game: AnyGame
     puzzle: Model
@@ -64,7 +83,7 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Judged:
-    """A verdict with what lies behind it. Only an unreadable entry has no claim and no finding."""
+    """A verdict with the claim and the finding behind it. Both are None for an unreadable entry."""
 
     verdict: Verdict
     claim: Claim | None = None
@@ -72,6 +91,7 @@ class Judged:
 
 
 def read_claim(entry: Entry, default_game: str | None = None) -> Claim:
+    """Parse an entry with its game's models. Raises `BadInput` if it cannot be read."""
     value = entry.record()
     name = value.get("game") or default_game
     if not isinstance(name, str):
@@ -96,12 +116,14 @@ def read_position(game: AnyGame, given: object) -> Model:
 
 
 def hint_for(entry: Entry, default_game: str | None = None, position: object = None) -> Hint:
+    """Return the next step from `position`, or else from the entry's own position or the start."""
     claim = read_claim(entry, default_game)
     given = claim.source.get("position") if position is None else position
     return claim.game.hint(claim.puzzle, read_position(claim.game, given))
 
 
 def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_solutions: int = 2) -> Judged:
+    """Check one entry. If it cannot be read, that is a problem in the verdict, and not an error."""
     if not 2 <= max_solutions <= MOST_SOLUTIONS:
         raise BadInput(f"The most solutions to count is from 2 to {MOST_SOLUTIONS:,}, not {max_solutions}.")
     try:
@@ -127,7 +149,10 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
 def guarded_check(
     game: AnyGame, puzzle: Model, rules: Model, claimed: Model | None, max_solutions: int = 2
 ) -> Finding[Model]:
-    """One puzzle that the game cannot cope with must not stop the rest."""
+    """Call the game's `check`, and turn an exception or an incomplete finding into a problem.
+
+    One puzzle that the game cannot cope with must not stop the rest from being checked.
+    """
     try:
         finding: Finding[Model] = game.check(puzzle, rules, claimed, max_solutions)
     except Exception as error:
@@ -138,7 +163,10 @@ def guarded_check(
 
 
 def _grade_mismatch(claimed: Json, found: Json) -> str | None:
-    """Keys that only one side has are no fault: another program may grade more, or less."""
+    """Describe the first key on which two grades differ.
+
+    A key that only one of them has is ignored, because another program may measure other things.
+    """
     for key, value in found.items():
         if key in claimed and claimed[key] != value:
             return f"The grade's {key} is {value}, not {quoted(claimed[key])}."

@@ -1,7 +1,8 @@
-"""Marks that say which recipes are compiled, so that processes need not all compile the same one.
+"""Records which recipes are compiled, so that processes need not all compile the same one.
 
-A mark lists the kernel files that were in use when its recipe had run. It holds only while each of them is
-there and sound, and it lies among them, so it speaks for one processor and compiler alone.
+Each compiled recipe has a manifest, which lists the kernel files that were in use after the recipe had run.
+The manifest is valid only while all those files are present and undamaged. It is stored beside them, so it
+applies to just one processor and compiler.
 """
 
 from collections.abc import Iterable, Iterator
@@ -23,15 +24,16 @@ from puzzlefarm.kit.kernel_files import (
 
 
 def kernel_folders(game: AnyGame) -> list[Path]:
-    """The game's own folder of kernels, and that of the lookalike index if the game uses it."""
+    """Return the game's folder of kernels, and that of the lookalike index if the game uses it."""
     index = [kernel_folder(Path(lookalikes.__file__).resolve().parent)] if game.lookalikes() else []
     return [_own_folder(game), *index]
 
 
 def are_compiled(game: AnyGame, recipes: Iterable[str | None]) -> bool:
+    """Return whether each of `recipes` has a valid manifest."""
     names: set[str] = set()
     for recipe in recipes:
-        listed = read_verified(_mark_of(game, recipe))
+        listed = read_verified(_manifest_file(game, recipe))
         if listed is None:
             return False
         names.update(listed.decode().splitlines())
@@ -40,24 +42,27 @@ def are_compiled(game: AnyGame, recipes: Iterable[str | None]) -> bool:
 
 @contextmanager
 def one_compiler(game: AnyGame, recipe: str | None) -> Iterator[None]:
-    """Of the processes that meet a cold or damaged cache together, one compiles while the others wait."""
+    """Guard a block that runs `recipe`, so that one process compiles it while the others wait.
+
+    If the recipe is already compiled, the block runs without the lock.
+    """
     if not are_compiled(game, [recipe]):
         _own_folder(game).mkdir(parents=True, exist_ok=True)
         with FileLock(_own_folder(game) / "compile.lock"):
             if not are_compiled(game, [recipe]):
                 yield
-                _write_mark(game, recipe)
+                _write_manifest(game, recipe)
                 return
     yield
 
 
-def _write_mark(game: AnyGame, recipe: str | None) -> None:
+def _write_manifest(game: AnyGame, recipe: str | None) -> None:
     folders = kernel_folders(game)
     names = [str(file.relative_to(cache_root())) for file in sorted(kernels_in_use) if file.parent in folders]
-    write_with_checksum(_mark_of(game, recipe), "\n".join(names).encode())
+    write_with_checksum(_manifest_file(game, recipe), "\n".join(names).encode())
 
 
-def _mark_of(game: AnyGame, recipe: str | None) -> Path:
+def _manifest_file(game: AnyGame, recipe: str | None) -> Path:
     return _own_folder(game) / f"{short_hash(recipe)}.compiled"
 
 

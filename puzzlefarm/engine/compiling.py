@@ -1,4 +1,4 @@
-"""Compiles games ahead of their use."""
+"""Compiles games' kernels before they are needed."""
 
 import logging
 import multiprocessing
@@ -27,18 +27,18 @@ def compile_game(game: AnyGame) -> None:
 
 
 def is_compiled(game: AnyGame) -> bool:
-    """Whether the cache holds sound kernels for every built-in recipe, made for this processor."""
+    """Return whether the cache holds undamaged kernels for every built-in recipe on this processor."""
     return are_compiled(game, built_in_recipes(game))
 
 
 def damaged_kernels(game: AnyGame) -> list[Path]:
-    """The files of the game's kernels for this machine that fail their checksums. It changes nothing."""
+    """Return the game's kernel files for this machine that fail their checksums."""
     files = (file for folder in kernel_folders(game) for file in folder.glob(f"*{KERNEL_SUFFIX}"))
     return sorted(filter(is_damaged, files))
 
 
 def compile_side_by_side(names: Sequence[str]) -> Iterator[str]:
-    """One game on each core. Gives each name when that game is ready."""
+    """Compile games in parallel, one on each core. Yield their names in order as they are ready."""
     pool = ProcessPoolExecutor(
         max(1, min(usable_cores(), len(names))), multiprocessing.get_context("fork"), serve, (os.getpid(),)
     )
@@ -49,13 +49,13 @@ def compile_side_by_side(names: Sequence[str]) -> Iterator[str]:
 
 
 def compile_whole(name: str) -> str:
-    """Compile all of a game's kernels, those for hints too, and leave none of its files damaged."""
+    """Compile all of a game's kernels, including those for hints, and remove damaged files."""
     game = load_game(name)
     compile_game(game)
     for recipe in built_in_recipes(game):
         if sound := maker_for(name, recipe).make(0).sound:
             game.warm_up(sound.puzzle)
-    # Any that is still damaged belongs to a kernel that no built-in recipe calls.
+    # A file that is still damaged belongs to a kernel that no built-in recipe calls.
     for file in damaged_kernels(game):
         log.warning("The compiled kernel %s is damaged, so it is removed.", file)
         file.unlink(missing_ok=True)

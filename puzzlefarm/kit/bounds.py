@@ -1,4 +1,4 @@
-"""Why a recipe cannot be met, or a puzzle does not meet it, in the words that games share."""
+"""Shared wording for why a recipe cannot be met, or why a puzzle does not meet it."""
 
 from puzzlefarm.models import Model
 
@@ -6,7 +6,19 @@ UNGRADED = "it has no grade"
 
 
 def crossed_bounds(recipe: Model, *names: str) -> str | None:
-    """Tells of the first name whose `min_` key is above its `max_` key. A maximum of None is no bound."""
+    """Describe the first pair of bounds whose minimum is above its maximum, or return None.
+
+    Parameters:
+        recipe: A model with the keys `min_NAME` and `max_NAME`. A maximum of None means no bound.
+        names: The NAME of each pair to compare.
+
+    Example:
+        >>> class Recipe(Model):
+        ...     min_clues: int
+        ...     max_clues: int | None
+        >>> crossed_bounds(Recipe(min_clues=30, max_clues=20), "clues")
+        'min_clues, 30, is above max_clues, 20'
+    """
     for name in names:
         least, most = getattr(recipe, f"min_{name}"), getattr(recipe, f"max_{name}")
         if most is not None and least > most:
@@ -15,4 +27,10 @@ def crossed_bounds(recipe: Model, *names: str) -> str | None:
 
 
 def other_size(height: int, width: int, wanted_height: int, wanted_width: int) -> str:
+    """Say that a puzzle's size is not the one that the recipe wants.
+
+    Example:
+        >>> other_size(6, 6, 9, 9)
+        'it is 6×6, not 9×9'
+    """
     return f"it is {height}×{width}, not {wanted_height}×{wanted_width}"

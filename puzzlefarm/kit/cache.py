@@ -1,4 +1,11 @@
-"""Where compiled kernels are kept: outside the install, in one folder for each source hash."""
+"""The location of the kernel cache. It is outside the install, and has one folder for each source hash.
+
+Example:
+    >>> from puzzlefarm.catalog import load_game
+    >>> game = load_game("sudoku")
+    >>> cache_folder(game.about.folder) == cache_root() / f"sudoku-{game.source_hash}"
+    True
+"""
 
 import logging
 import os
@@ -10,16 +17,18 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from puzzlefarm.kit.source import source_hash
+from puzzlefarm.source import source_hash
 
 log = logging.getLogger(__name__)
 
 
 def wanted_cache_root() -> Path:
+    """Return the folder that PUZZLEFARM_CACHE names, or else the user's cache folder."""
     return Path(os.environ.get("PUZZLEFARM_CACHE") or user_cache_path("puzzlefarm", appauthor=False))
 
 
 def is_writable(folder: Path) -> bool:
+    """Return whether a file can be written in `folder`, which is created if it is missing."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -30,18 +39,18 @@ def is_writable(folder: Path) -> bool:
 
 @cache
 def cache_root() -> Path:
-    """The user's cache folder, or a private one among the temporary files if that cannot be written."""
+    """Return `wanted_cache_root()`, or a private temporary folder if that cannot be written."""
     root = wanted_cache_root()
     if is_writable(root):
         return root
-    spare = Path(tempfile.gettempdir(), f"puzzlefarm-cache-{os.getuid()}")
+    fallback = Path(tempfile.gettempdir(), f"puzzlefarm-cache-{os.getuid()}")
     with suppress(OSError):
-        spare.mkdir(mode=0o700)
-    # What is cached gets run, so a folder that anyone else could have filled will not do.
-    if not _is_private(spare):
-        spare = Path(tempfile.mkdtemp(prefix="puzzlefarm-cache-"))
-    log.warning("Cannot write to %s, so kernels are kept in %s. PUZZLEFARM_CACHE sets this.", root, spare)
-    return spare
+        fallback.mkdir(mode=0o700)
+    # Cached code is executed, so it must not come from a folder that another user can write to.
+    if not _is_private(fallback):
+        fallback = Path(tempfile.mkdtemp(prefix="puzzlefarm-cache-"))
+    log.warning("Cannot write to %s, so kernels are kept in %s. PUZZLEFARM_CACHE sets this.", root, fallback)
+    return fallback
 
 
 def _is_private(folder: Path) -> bool:
@@ -53,5 +62,9 @@ def _is_private(folder: Path) -> bool:
 
 
 def cache_folder(home: Path) -> Path:
-    """numba overlooks a change to a called function's file, so any change gets a new folder."""
+    """Return the cache folder for the source code in the folder `home`.
+
+    Its name includes the source hash, because numba does not notice a change to the file of a called
+    function.
+    """
     return cache_root() / f"{home.name}-{source_hash(home)}"

@@ -1,4 +1,4 @@
-"""Imports that wait until they are needed, as numba takes a while to load."""
+"""Lazy imports, which let a game put off loading numba until it needs a kernel."""
 
 from importlib import import_module
 from typing import Any
@@ -9,11 +9,21 @@ class _Deferred:
         self._name = name
 
     def __getattr__(self, attribute: str) -> Any:
-        # Kept as its own, so that later uses cost no more than those of a real module.
+        # Cache the attribute, so that later reads are as fast as those of a real module.
         value = vars(self)[attribute] = getattr(import_module(self._name), attribute)
         return value
 
 
 def deferred(package: str, *modules: str) -> list[Any]:
-    """Stand-ins for modules of `package`. Each imports its module when it is first used."""
+    """Return a proxy for each module, which imports it when one of its attributes is first read.
+
+    Parameters:
+        package: The package's full name, usually `__name__`.
+        modules: Names of modules in that package. A wrong one raises `ImportError` only at its first use.
+
+    Example:
+        >>> (wording,) = deferred("puzzlefarm.kit", "wording")
+        >>> wording.square_name((0, 0))
+        'row 1, column 1'
+    """
     return [_Deferred(f"{package}.{module}") for module in modules]

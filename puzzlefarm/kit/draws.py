@@ -1,4 +1,13 @@
-"""The random stream inside kernels: the same draws as `Stream.for_try` gives in Python."""
+"""Random numbers inside kernels. They are the same numbers that `Stream.for_try` gives in Python.
+
+Example:
+    >>> from numba import njit
+    >>> @njit
+    ... def first_draw(key):
+    ...     return below(draws_for_try(key, 0), 1000)
+    >>> first_draw(np.uint64(7)) == stream.Stream(7).for_try(0).below(1000)
+    True
+"""
 
 import numpy as np
 
@@ -8,7 +17,7 @@ from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.slots import Slots, slots
 
 Draws = Slots[np.uint64]
-"""One slot: the try's counter."""
+"""The random state of one try: a single slot that holds its counter."""
 
 _STRIDE = np.uint64(stream.STRIDE)
 _FIRST_MULTIPLIER = np.uint64(stream.FIRST_MULTIPLIER)
@@ -18,6 +27,7 @@ _HALF_WORD = np.uint64(32)
 
 @kernel
 def mix(word: np.uint64) -> np.uint64:
+    """Scramble a 64-bit word, exactly as `puzzlefarm.kit.stream.mix` does."""
     word = (word ^ word >> np.uint64(30)) * _FIRST_MULTIPLIER
     word = (word ^ word >> np.uint64(27)) * _SECOND_MULTIPLIER
     return word ^ word >> np.uint64(31)
@@ -25,7 +35,10 @@ def mix(word: np.uint64) -> np.uint64:
 
 @inlined
 def draws_for_try(key: np.uint64, number: int) -> Draws:
-    """`key` is `np.uint64(stream.key)`: numba types a bare `int` by its value."""
+    """Return the random state for try `number` of a seed.
+
+    Pass `np.uint64(stream.key)` as the `key`, because numba picks the type of a plain `int` by its value.
+    """
     draws = slots(1, key)
     draws[0] = mix(key ^ mix(np.uint64(number) + _STRIDE))
     return draws
@@ -33,14 +46,14 @@ def draws_for_try(key: np.uint64, number: int) -> Draws:
 
 @kernel
 def below(draws: Draws, bound: int) -> int:
-    """A number from 0 up to `bound`, which is at most 2³²."""
+    """Draw a number from 0 to `bound` - 1. The bound is at most 2³²."""
     draws[0] += _STRIDE
     return np.int64((mix(draws[0]) >> _HALF_WORD) * np.uint64(bound) >> _HALF_WORD)  # type: ignore[return-value]
 
 
 @kernel
 def any_member(draws: Draws, bits: Bits) -> int:
-    """One member of a set that is not empty, each as likely as another."""
+    """Draw a member of `bits` uniformly. The set must not be empty."""
     for _ in range(below(draws, size(bits))):
         bits = less_lowest(bits)
     return lowest(bits)
@@ -48,13 +61,13 @@ def any_member(draws: Draws, bits: Bits) -> int:
 
 @kernel
 def between(draws: Draws, least: int, most: int) -> int:
-    """A number from `least` to `most`, both included."""
+    """Draw a number from `least` to `most`, both included."""
     return least + below(draws, most - least + 1)
 
 
 @kernel
 def shuffle(draws: Draws, items: Slots[int], count: int) -> None:
-    """Put the first `count` items in an order of chance."""
+    """Shuffle the first `count` of `items` in place, by the Fisher-Yates algorithm."""
     for last in range(count - 1, 0, -1):
         other = below(draws, last + 1)
         items[last], items[other] = items[other], items[last]

@@ -1,4 +1,4 @@
-"""What is wrong with a puzzle, for games whose checks put their problems in their own words."""
+"""A puzzle's faults, for games whose checks word their own messages."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,12 @@ Fault = tuple[str, str]
 
 
 def problems_and_message(faults: Sequence[Fault]) -> tuple[tuple[str, ...], str | None]:
-    """As a `Finding` holds them."""
+    """Split `faults` into the `problems` and the `message` of a `Finding`.
+
+    Example:
+        >>> problems_and_message([("low-sum", "A sum is 0."), ("too-small", "The grid is 1×1.")])
+        (('low-sum', 'too-small'), 'A sum is 0. The grid is 1×1.')
+    """
     if not faults:
         return (), None
     problems, sentences = zip(*faults, strict=True)

@@ -24,14 +24,14 @@ from puzzlefarm.kit.kernel_files import (
     short_hash,
     write_with_checksum,
 )
-from puzzlefarm.kit.source import home_of
+from puzzlefarm.source import home_of
 
 log = logging.getLogger(__name__)
 
 
 class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]
     def ensure_cache_path(self) -> None:
-        """numba would make a folder beside the source, and an install may be read-only."""
+        """Do nothing. numba would create a folder beside the source, but an install may be read-only."""
 
 
 class _Serializer(caching.CompileResultCacheImpl):  # type: ignore[misc]
@@ -50,7 +50,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         self._source_stamp = self._impl.locator.get_source_stamp()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Gives None if there is no sound kernel, and numba then compiles one and saves it."""
+        """Return the cached kernel, or None if it is missing or damaged. numba then compiles it."""
         key = self._index_key(signature, context.codegen())
         file = self._file_for(key)
         content = read_verified(file)
@@ -62,7 +62,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         # Two different types can print alike, and so share a file name.
         if saved_key != key:
             return None
-        # numba would also import all that it needs to compile, which loading can do without.
+        # Loading needs only numba's runtime. numba's own cache would also import the whole compiler.
         rtsys.initialize(context)
         kernels_in_use.add(file)
         return self._impl.rebuild(context, kernel)

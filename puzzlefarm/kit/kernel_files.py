@@ -1,7 +1,7 @@
-"""The files of the kernel cache: where they lie, and the checksum that each begins with.
+"""The files of the kernel cache: their location, and the checksum that each begins with.
 
 Machine code that has been truncated or zeroed crashes the process that loads it, so no file is used before
-its checksum is verified. Each is replaced in one step, so any number of processes may share the cache.
+its checksum is verified. Files are replaced atomically, so any number of processes may share the cache.
 """
 
 import logging
@@ -26,13 +26,13 @@ kernels_in_use: set[Path] = set()
 
 
 def kernel_folder(home: Path) -> Path:
-    """Where the kernels of the source in `home` are kept, as compiled for this machine."""
+    """Return the folder for the kernels of the source in `home`, as compiled for this machine."""
     return cache_folder(home) / _target()
 
 
 @cache
 def _target() -> str:
-    """A name for all that machine code depends on besides its source: the processor and the compiler."""
+    """Return a hash of what machine code depends on besides its source: the processor and the compiler."""
     # This takes a fraction of the time of importing numba, which some games never need.
     from llvmlite import binding
 
@@ -48,12 +48,12 @@ def _target() -> str:
 
 
 def short_hash(value: object) -> str:
-    """A part of a file's name that stands for `value`."""
+    """Return a hash of `repr(value)` for use in a file name."""
     return blake2b(repr(value).encode(), digest_size=8).hexdigest()
 
 
 def read_verified(file: Path) -> bytes | None:
-    """What `write_with_checksum` wrote, or None if the file is missing, unreadable or damaged."""
+    """Return what `write_with_checksum` wrote, or None if the file is missing, unreadable or damaged."""
     try:
         stored = file.read_bytes()
     except OSError:
@@ -67,7 +67,7 @@ def is_damaged(file: Path) -> bool:
 
 
 def write_with_checksum(file: Path, content: bytes) -> None:
-    """A failure is only logged, because the process can go on with the kernels that it has in memory."""
+    """Write the file atomically. A failure is only logged, as the kernels in memory still work."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with draft_beside(file) as draft:

@@ -1,4 +1,4 @@
-"""A game whose methods are functions in six modules of its package, named alike in every such game."""
+"""A `Game` whose methods are functions in six modules of its package."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
@@ -52,7 +52,10 @@ class _Hints(Protocol[_Puzzle]):
 
 @dataclass(frozen=True)
 class Modules(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
-    """Assign the real ones to `game.modules` under `TYPE_CHECKING`, and mypy checks their functions."""
+    """The six modules of a `ModularGame`, each typed by the functions that it must define.
+
+    To have mypy check a game's modules, assign the real ones to `game.modules` under `TYPE_CHECKING`.
+    """
 
     bounds: _Bounds[RecipeT, RulesT, PuzzleT, SolutionT]
     checking: _Checking[RulesT, PuzzleT, SolutionT]
@@ -63,7 +66,24 @@ class Modules(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
 
 
 class ModularGame(Game[RecipeT, RulesT, PuzzleT, SolutionT]):
-    """Each module of `package` is imported at its first use, so only work that needs numba loads it."""
+    """A game that passes each call on to the function of the same name in one of its `Modules`.
+
+    Each module is imported at its first use, so only work that needs numba loads it. `Game` documents the
+    methods. The one difference is that `bounds.off_recipe` receives the solution and the grade in place of
+    the finding.
+
+    Parameters:
+        package: The full name of the package that holds the modules, usually `__name__`.
+        about: The game's description.
+        formats: The text formats in which its puzzles are read and written.
+
+    Example:
+        >>> from puzzlefarm.catalog import load_game
+        >>> game = ModularGame("puzzlefarm.games.sudoku", load_game("sudoku").about)
+        >>> puzzle = game.about.puzzle(grid=("12..", "34..", "....", "...."))
+        >>> game.draw(puzzle, None).panels[0].height  # This imports puzzlefarm.games.sudoku.drawing.
+        4
+    """
 
     def __init__(
         self, package: str, about: About[RecipeT, RulesT, PuzzleT, SolutionT], formats: Sequence[Format] = ()

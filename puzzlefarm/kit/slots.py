@@ -1,4 +1,21 @@
-"""A kernel's working memory."""
+"""Fixed-size arrays on a kernel's stack, for its working memory.
+
+Unlike a NumPy array, they need no heap allocation and no reference counting. At run time the value is a bare
+pointer to consecutive items. The length is part of the type, and is not stored:
+
+    counts = slots(4, 0)        counts --> | int64 | int64 | int64 | int64 |
+                                               0       1       2       3
+
+Example:
+    >>> from numba import njit
+    >>> @njit
+    ... def difference(a, b):
+    ...     pair = slots(2, 0)
+    ...     pair[0], pair[1] = a, b
+    ...     return pair[0] - pair[1]
+    >>> difference(5, 3)
+    2
+"""
 
 import operator
 from typing import Any, Protocol, TypeVar
@@ -11,9 +28,9 @@ ItemT = TypeVar("ItemT")
 
 
 class Slots(Protocol[ItemT]):
-    """A fixed number of values on a kernel's stack: no allocation, and no references to count.
+    """The type of what `slots` returns. It supports only reading and writing by index.
 
-    An index is never negative. `NUMBA_BOUNDSCHECK=1` checks it, as for an array.
+    An index must not be negative. As for an array, indexes are checked only if `NUMBA_BOUNDSCHECK=1` is set.
     """
 
     def __getitem__(self, index: int) -> ItemT: ...
@@ -22,7 +39,12 @@ class Slots(Protocol[ItemT]):
 
 
 def slots(count: int, like: ItemT) -> Slots[ItemT]:
-    """A constant `count` of unset slots for values such as `like`. They last until the kernel returns."""
+    """Return uninitialised slots, which last until the calling kernel returns.
+
+    Parameters:
+        count: How many slots to make. It must be a compile-time constant.
+        like: Any value of the items' type. In a kernel, it is not stored in the slots.
+    """
     return [like] * count
 
 

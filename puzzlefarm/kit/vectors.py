@@ -1,8 +1,28 @@
-"""A board of up to 16×16 squares in one vector register, so that a rule applies to every square at once.
+"""Bitboards of up to 16×16 squares in one SIMD vector, so that a rule applies to every square at once.
 
-`Squares` is a set of squares with a lane of 16 bits for each row. It has `&`, `|`, `^`, `~`, `==`, `!=` and
-truth. `LineCounts` has a number for each of 16 lines, and has `-`. A place is `STRIDE` × row + column.
-In Python each is an `int` of 256 bits, and a function's body says what its instructions do.
+`Squares` is a set of squares. The vector has a 16-bit lane for each row, and bit c of a lane is column c. A
+square's place is its bit number in the whole vector, `STRIDE` × row + column:
+
+               column 0   1   2  ..  15
+    lane 0, row 0     0   1   2  ..  15
+    lane 1, row 1    16  17  18  ..  31
+    ..
+    lane 15, row 15 240 241 242  .. 255
+
+It supports `&`, `|`, `^`, `~`, `==`, `!=` and truth tests. `LineCounts` uses the same lanes to hold a number
+for each of 16 rows or columns, and supports `-`.
+
+In plain Python both are an `int` of 256 bits. The body of each `@instruction` function is the Python
+equivalent of its vector instructions. Only kernels can call the `@kernel` functions at the end.
+
+Example:
+    >>> squares = block(top=0, left=1, height=2, width=2)
+    >>> list(places(squares))
+    [1, 2, 17, 18]
+    >>> list(places(beneath(squares) & ~squares))
+    [33, 34]
+    >>> bin(rows_met(squares)), bin(columns_met(squares))
+    ('0b11', '0b110')
 """
 
 import operator
@@ -54,7 +74,7 @@ def _packed(lanes: list[int]) -> int:
 
 
 def _shuffled(builder: Any, vector: Any, sources: list[int]) -> Any:
-    """The source `STRIDE` gives an empty lane."""
+    """Fill each lane from the lane that `sources` names. The source `STRIDE` gives an empty lane."""
     return builder.shuffle_vector(vector, _ZEROS, ir.VectorType(ir.IntType(32), STRIDE)(sources))
 
 
@@ -69,7 +89,7 @@ def _whole(builder: Any, squares: Any) -> Any:
 
 
 def _comparison(sign: str) -> Callable[..., Any]:
-    """Of two sets, or of one with the empty set."""
+    """Return an emitter that compares two sets, or one set with the empty set."""
     return lambda builder, a, b=_ZEROS: builder.icmp_unsigned(sign, _whole(builder, a), _whole(builder, b))
 
 
@@ -91,7 +111,7 @@ def _in_rows(builder: Any, squares: Any) -> Any:
 
 
 def _in_columns(builder: Any, squares: Any) -> Any:
-    """Transposes by swapping the off-diagonal quarters of ever smaller blocks, then counts the rows."""
+    """Transpose by swapping the off-diagonal quarters of ever smaller blocks, then count each row."""
     for half, left_halves in ((8, 0x00FF), (4, 0x0F0F), (2, 0x3333), (1, 0x5555)):
         partners, shift = (
             _shuffled(builder, squares, [line ^ half for line in _LINES]),
@@ -168,96 +188,109 @@ lower_builtin("iternext", _PLACES)(imputils.iternext_impl(imputils.RefType.UNTRA
 
 @instruction(_SQUARES(), lambda builder: _ZEROS)
 def no_squares() -> Squares:
+    """Return the empty set."""
     return 0
 
 
 @instruction(_SQUARES(_INT, _INT, _INT, _INT), _block)
 def block(top: int, left: int, height: int, width: int) -> Squares:
-    """A rectangle, cut off at the edges. `left` is never negative."""
+    """Return a rectangle of squares, clipped to the 16×16 board. `left` must not be negative."""
     return _packed([((1 << width) - 1) << left if top <= row < top + height else 0 for row in _LINES])
 
 
 @instruction(_SQUARES(_INT, _INT), _crossing)
 def crossing(rows: Mask, columns: Mask) -> Squares:
-    """Where these rows cross these columns."""
+    """Return the squares that are both in one of `rows` and in one of `columns`."""
     return _packed([columns * (rows >> row & 1) for row in _LINES])
 
 
 @instruction(_SQUARES(_SQUARES), lambda builder, squares: builder.lshr(squares, _VECTOR([1] * STRIDE)))
 def left_of(squares: Squares) -> Squares:
+    """Return the squares moved one column to the left. Those in the first column are dropped."""
     return _packed([row >> 1 for row in _lanes(squares)])
 
 
 @instruction(_SQUARES(_SQUARES), lambda builder, squares: builder.shl(squares, _VECTOR([1] * STRIDE)))
 def right_of(squares: Squares) -> Squares:
+    """Return the squares moved one column to the right. Those in column 15 are dropped."""
     return _packed([row << 1 for row in _lanes(squares)])
 
 
 @instruction(_SQUARES(_SQUARES), lambda builder, squares: _shuffled(builder, squares, [*_LINES[1:], STRIDE]))
 def above(squares: Squares) -> Squares:
+    """Return the squares moved one row up. Those in the first row are dropped."""
     return _packed(_lanes(squares)[1:])
 
 
 @instruction(_SQUARES(_SQUARES), lambda builder, squares: _shuffled(builder, squares, [STRIDE, *_LINES[:-1]]))
 def beneath(squares: Squares) -> Squares:
+    """Return the squares moved one row down. Those in row 15 are dropped."""
     return _packed([0, *_lanes(squares)[:-1]])
 
 
 @instruction(_INT(_SQUARES), _size)
 def size(squares: Squares) -> int:
+    """Return the number of squares."""
     return squares.bit_count()
 
 
 @instruction(_INT(_SQUARES), lambda builder, squares: _lowest(builder, _whole(builder, squares)))
 def first_place(squares: Squares) -> int:
-    """In reading order, or `PLACES` if there is none."""
+    """Return the first place in reading order, or `PLACES` if the set is empty."""
     return (squares & -squares).bit_length() - 1 if squares else PLACES
 
 
 @instruction(_INT(_SQUARES), _last_place)
 def last_place(squares: Squares) -> int:
-    """In reading order, or -1 if there is none."""
+    """Return the last place in reading order, or -1 if the set is empty."""
     return squares.bit_length() - 1
 
 
 @instruction(_PLACES(_SQUARES), lambda builder, one: cgutils.alloca_once_value(builder, _whole(builder, one)))
 def places(squares: Squares) -> Iterator[int]:
-    """In reading order."""
+    """Iterate over the places of the squares, in reading order."""
     return (place for place in range(PLACES) if squares >> place & 1)
 
 
 @instruction(_INT(_SQUARES), _rows_met)
 def rows_met(squares: Squares) -> Mask:
+    """Return the mask of the rows that hold any of the squares."""
     return sum({1 << place // STRIDE for place in places(squares)})
 
 
 @instruction(_INT(_SQUARES), _columns_met)
 def columns_met(squares: Squares) -> Mask:
+    """Return the mask of the columns that hold any of the squares."""
     return sum({1 << place % STRIDE for place in places(squares)})
 
 
 @instruction(_INT(_SQUARES, _INT), _row_of)
 def row_of(squares: Squares, row: int) -> Mask:
+    """Return the mask of the columns in which `row` holds one of the squares."""
     return _lanes(squares)[row]
 
 
 @instruction(_COUNTS(_INT), _in_every_lane)
 def in_every_line(count: int) -> LineCounts:
+    """Return line counts that are all `count`."""
     return _packed([count] * STRIDE)
 
 
 @instruction(_COUNTS(_COUNTS, _INT, _INT), _with_count)
 def with_count(counts: LineCounts, line: int, count: int) -> LineCounts:
+    """Return a copy of `counts` in which `line` has the number `count`."""
     return _packed([count if one == line else old for one, old in enumerate(_lanes(counts))])
 
 
 @instruction(_COUNTS(_SQUARES), _in_rows)
 def in_rows(squares: Squares) -> LineCounts:
+    """Return the number of squares in each row."""
     return _packed([row.bit_count() for row in _lanes(squares)])
 
 
 @instruction(_COUNTS(_SQUARES), _in_columns)
 def in_columns(squares: Squares) -> LineCounts:
+    """Return the number of squares in each column."""
     return _packed([sum(row >> column & 1 for row in _lanes(squares)) for column in _LINES])
 
 
@@ -265,35 +298,37 @@ def in_columns(squares: Squares) -> LineCounts:
     _SQUARES(_COUNTS, _COUNTS), lambda builder, *two: builder.sext(builder.icmp_signed("<", *two), _VECTOR)
 )
 def rows_under(a: LineCounts, b: LineCounts) -> Squares:
-    """The whole of each row whose number in `a` is less than in `b`."""
+    """Return all the squares of each row whose number in `a` is less than in `b`."""
     return _packed([_FULL_ROW * (x < y) for x, y in zip(_lanes(a), _lanes(b), strict=True)])
 
 
 @instruction(_SQUARES(_COUNTS, _COUNTS), _columns_under)
 def columns_under(a: LineCounts, b: LineCounts) -> Squares:
-    """The whole of each column whose number in `a` is less than in `b`."""
+    """Return all the squares of each column whose number in `a` is less than in `b`."""
     return _packed([sum((_lanes(a)[column] < _lanes(b)[column]) << column for column in _LINES)] * STRIDE)
 
 
 @kernel
 def square_at(place: int) -> Squares:
+    """Return the set that holds just the square at `place`."""
     return block(place // STRIDE, place % STRIDE, 1, 1)
 
 
 @kernel
 def beside(squares: Squares) -> Squares:
-    """The squares that share a side with any of them."""
+    """Return the squares that share a side with any of `squares`."""
     return left_of(squares) | right_of(squares) | above(squares) | beneath(squares)
 
 
 @kernel
 def spread(squares: Squares) -> Squares:
+    """Return `squares` together with those that share a side with them."""
     return squares | beside(squares)
 
 
 @kernel
 def any_place(draws: Draws, squares: Squares) -> int:
-    """One place of a set that is not empty, each as likely as another."""
+    """Draw the place of one of `squares` uniformly. The set must not be empty."""
     skipped, row = below(draws, size(squares)), 0
     while skipped >= count_of(row_of(squares, row)):
         skipped -= count_of(row_of(squares, row))

@@ -1,1 +1,1 @@
-"""The index of lookalikes. Its kernels are cached by the source hash of this folder."""
+"""The index of lookalikes. Its kernels are cached under the source hash of this folder."""

@@ -1,4 +1,4 @@
-"""Finds whether a puzzle is too like any that were added, without comparing it with them all."""
+"""Finds whether a puzzle is a lookalike of any in a set, without comparing it with them all."""
 
 from typing import Any, TypeVar
 
@@ -15,21 +15,28 @@ ItemT = TypeVar("ItemT", bound=np.generic)
 
 
 class LookalikeIndex:
+    """A growing set of puzzles' traits, indexed by the game's lookalike keys.
+
+    A new puzzle is compared only with those that share a key with it. `key_chains` describes the arrays.
+    """
+
     def __init__(self, lookalikes: Lookalikes[Any, Any, Any], rules: Model) -> None:
         self._lookalikes = lookalikes
         self._rules = rules
         self._heads = np.full(_FIRST_SIZE, NONE, np.int32)
         self._links = np.empty((_FIRST_SIZE, 3), np.int32)
-        # Shaped by the first puzzle, whose traits are as wide as all others.
+        # These are allocated for the first puzzle, because only then is the width of the traits known.
         self._traits = self._found = np.empty((0, 0), np.uint8)
         self._rows = self._entries = self._chained = 0
 
     def add(self, traits: bytes) -> None:
+        """Add a puzzle without comparing it with the others."""
         keys = self._lookalikes.keys(traits, self._rules)
         enter(*self._next_row(keys, traits))
         self._keep(keys)
 
     def add_unless_alike(self, traits: bytes) -> bool:
+        """Add a puzzle unless it is a lookalike of one in the index. Return whether it was added."""
         keys = self._lookalikes.keys(traits, self._rules)
         while (count := enter_and_gather(*self._next_row(keys, traits), self._found)) > len(self._found):
             self._found = _with_room(self._found, count)
@@ -39,7 +46,7 @@ class LookalikeIndex:
         return True
 
     def _next_row(self, keys: Keys, traits: bytes) -> tuple[Ints, Ints, int, int, Keys, Rows, int, bytes]:
-        """Make room, and give the arguments of a kernel that enters it."""
+        """Grow the arrays to fit one more puzzle, and return the arguments for `enter`."""
         entries, rows = self._entries, self._rows
         if not rows:
             self._traits, self._found = (np.empty((_FIRST_SIZE, len(traits)), np.uint8) for _ in range(2))
@@ -56,6 +63,7 @@ class LookalikeIndex:
         return self._heads, self._links, chained, entries, keys, self._traits, rows, traits
 
     def _keep(self, keys: Keys) -> None:
+        """Count the row that was just written as in use. Otherwise the next puzzle overwrites it."""
         self._rows += 1
         self._entries += len(keys)
 

@@ -54,7 +54,7 @@ def test_check_takes_rule_settings(record):
         {"game": "seiche", "puzzle": {"fish": object()}},
     ],
 )
-def test_what_is_no_record_is_unreadable(value):
+def test_a_value_that_is_not_a_record_is_unreadable(value):
     verdict = puzzlefarm.check(value)
     assert verdict.problems == ["unreadable"]
     assert verdict.message
@@ -83,10 +83,13 @@ def test_the_interval_matches_published_values():
     [
         ("import puzzlefarm; puzzlefarm.generate('seiche', 'one-fish', 0)", {"celery", "sqlalchemy"}),
         (
-            "from cli.main import exit_status_of as run; run(['run', '--help'])",
+            "from puzzlefarm_cli.main import exit_status_of as run; run(['run', '--help'])",
             {"numba", "celery", "sqlalchemy"},
         ),
-        ("from cli.main import exit_status_of as run; run(['games'])", {"numba", "celery", "sqlalchemy"}),
+        (
+            "from puzzlefarm_cli.main import exit_status_of as run; run(['games'])",
+            {"numba", "celery", "sqlalchemy"},
+        ),
     ],
 )
 def test_light_work_loads_no_heavy_library(code, unwanted):

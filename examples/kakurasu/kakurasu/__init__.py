@@ -1,4 +1,4 @@
-"""Kakurasu: a small, whole game for Puzzlefarm in plain Python."""
+"""Kakurasu: a small but complete game for Puzzlefarm in plain Python."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -91,7 +91,7 @@ class Kakurasu(Game[Recipe, Rules, Grid, Solution]):
         return Picture([Panel(size + 1, size + 1, marks)])
 
     def twins(self, puzzle: Grid) -> Iterable[Grid]:
-        # Cells are worth more to the right and downwards, so only the diagonal mirror keeps a grid.
+        # Cells are worth more to the right and downwards, so the diagonal mirror is the only symmetry.
         return puzzle, Grid(rows=puzzle.columns, columns=puzzle.rows)
 
 

@@ -8,11 +8,11 @@ from kakurasu.model import Grid
 from puzzlefarm.kit.cells import Cell
 
 Known = dict[Cell, bool]
-"""Whether a cell is shaded, in the order in which that was found."""
+"""Whether each decided cell is shaded, in the order in which the cells were decided."""
 
 
 class Contradiction(Exception):
-    pass
+    """Some row or column cannot reach its sum."""
 
 
 @cache
@@ -29,7 +29,10 @@ def _lines(grid: Grid) -> Iterator[tuple[list[Cell], int]]:
 
 
 def _round(grid: Grid, known: Known) -> Known:
-    """All that single lines show from one position, so that a mirrored grid takes as many rounds."""
+    """Return the cells that single lines decide, given `known`.
+
+    Every line starts from the same position, so that a mirrored grid takes the same number of rounds.
+    """
     learnt: Known = {}
     for cells, total in _lines(grid):
         ways = [
@@ -46,7 +49,10 @@ def _round(grid: Grid, known: Known) -> Known:
 
 
 def solve(grid: Grid) -> tuple[Known, int]:
-    """What can be known without guessing, and the rounds that it takes. If it is all, nothing else fits."""
+    """Return the cells that can be decided without guessing, and the number of rounds that this takes.
+
+    If every cell is decided, the solution is unique. Raises `Contradiction` if a line cannot reach its sum.
+    """
     known: Known = {}
     rounds = 0
     while learnt := _round(grid, known):

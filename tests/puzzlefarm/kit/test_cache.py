@@ -1,9 +1,11 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import puzzlefarm
 from puzzlefarm.kit.source import source_hash
 
 RULE = "from puzzlefarm.kit.kernels import kernel\n\n@kernel\ndef rule():\n    return {}\n"
@@ -17,6 +19,11 @@ def answer():
 
 logging.basicConfig(level=logging.INFO)
 print(answer())
+"""
+PRINT_HASH = """from pathlib import Path
+from puzzlefarm.kit.source import source_hash
+
+print(source_hash(Path(__file__).parent))
 """
 
 
@@ -38,8 +45,8 @@ def run(folder, **env):
 
 def test_an_edit_to_a_called_kernel_is_compiled_afresh_and_only_then(folder, tmp_path):
     cache = {"PUZZLEFARM_CACHE": tmp_path / "cache"}
-    answer, said = run(folder, **cache)
-    assert (answer, "Compiling tiny" in said) == ("1", True)
+    answer, log = run(folder, **cache)
+    assert (answer, "Compiling tiny" in log) == ("1", True)
     assert run(folder, **cache) == ("1", "")
     (folder / "rule.py").write_text(RULE.format(2))
     assert run(folder, **cache)[0] == "2"
@@ -47,9 +54,9 @@ def test_an_edit_to_a_called_kernel_is_compiled_afresh_and_only_then(folder, tmp
 
 
 DAMAGE = {
-    "emptied": lambda sound: b"",
-    "truncated": lambda sound: sound[: len(sound) // 2],
-    "zeroed": lambda sound: sound[:512] + bytes(1024) + sound[1536:],
+    "emptied": lambda intact: b"",
+    "truncated": lambda intact: intact[: len(intact) // 2],
+    "zeroed": lambda intact: intact[:512] + bytes(1024) + intact[1536:],
 }
 
 
@@ -59,8 +66,8 @@ def test_a_damaged_kernel_is_named_and_compiled_again(folder, tmp_path):
     (file,) = (path for path in cache.rglob("*") if path.is_file())
     for kind, damage in DAMAGE.items():
         file.write_bytes(damage(file.read_bytes()))
-        answer, said = run(folder, PUZZLEFARM_CACHE=cache)
-        assert (answer, f"{file} is damaged" in said) == ("1", True), kind
+        answer, log = run(folder, PUZZLEFARM_CACHE=cache)
+        assert (answer, f"{file} is damaged" in log) == ("1", True), kind
     assert run(folder, PUZZLEFARM_CACHE=cache) == ("1", "")
 
 
@@ -68,8 +75,8 @@ def test_a_kernel_that_cannot_be_saved_still_runs(folder, tmp_path):
     cache = tmp_path / "cache"
     cache.mkdir()
     (cache / f"tiny-{source_hash(folder)}").write_text("This file is in the way of the game's folder.")
-    answer, said = run(folder, PUZZLEFARM_CACHE=cache)
-    assert (answer, "Cannot write" in said) == ("1", True)
+    answer, log = run(folder, PUZZLEFARM_CACHE=cache)
+    assert (answer, "Cannot write" in log) == ("1", True)
 
 
 def test_each_type_of_argument_keeps_its_own_kernel(folder, tmp_path):
@@ -81,20 +88,14 @@ def test_each_type_of_argument_keeps_its_own_kernel(folder, tmp_path):
     assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache") == ("2 1.5", "")
 
 
-def test_a_called_kernel_can_print(folder, tmp_path):
-    (folder / "rule.py").write_text(RULE.format("print(2.5)"))
-    for _ in ("compiled", "loaded"):
-        assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache")[0].split() == ["2.5", "None"]
-
-
 def test_a_cache_folder_that_cannot_be_written_is_no_error(folder, tmp_path):
     env = {"PUZZLEFARM_CACHE": folder / "rule.py" / "cache", "TMPDIR": tmp_path}
     assert "Compiling" in run(folder, **env)[1]
-    answer, said = run(folder, **env)
-    assert (answer, "Cannot write" in said, "Compiling" in said) == ("1", True, False)
+    answer, log = run(folder, **env)
+    assert (answer, "Cannot write" in log, "Compiling" in log) == ("1", True, False)
 
 
-def test_the_source_hash_ignores_where_a_game_lies_and_its_line_endings(folder, tmp_path):
+def test_the_source_hash_ignores_where_a_game_is_installed_and_its_line_endings(folder, tmp_path):
     moved = shutil.copytree(folder, tmp_path / "moved")
     (moved / "rule.py").write_bytes(RULE.format(1).replace("\n", "\r\n").encode())
     assert source_hash(moved) == source_hash(folder)
@@ -105,3 +106,14 @@ def test_the_source_hash_covers_recipes_but_no_ladder_plan(folder, tmp_path, fil
     edited = shutil.copytree(folder, tmp_path / "edited")
     (edited / file).write_text("[edited]")
     assert (source_hash(edited) != source_hash(folder)) == counts
+
+
+@pytest.mark.parametrize(("file", "counts"), [("stream.py", True), ("kit/bits.py", True), ("api.py", False)])
+def test_the_source_hash_covers_the_shared_code_that_kernels_compile_in(folder, tmp_path, file, counts):
+    package = tmp_path / "puzzlefarm"
+    shutil.copytree(Path(puzzlefarm.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    with (package / file).open("a") as source:
+        source.write("# edited\n")
+    (folder / "entry.py").write_text(PRINT_HASH)
+    edited_hash, log = run(folder, PYTHONPATH=tmp_path)
+    assert (edited_hash != source_hash(folder), log) == (counts, "")

@@ -4,7 +4,7 @@ from puzzlefarm.kit.motions import RECTANGLE_MOTIONS, SQUARE_MOTIONS, moved_text
 ROWS = ("abc", "def")
 
 
-def test_a_rectangles_motions_are_none_two_mirrors_and_the_half_turn():
+def test_a_rectangles_motions_are_the_identity_two_mirrors_and_the_half_turn():
     moved = [motion.of_rows(ROWS) for motion in RECTANGLE_MOTIONS]
     assert moved == [("abc", "def"), ("cba", "fed"), ("def", "abc"), ("fed", "cba")]
 
