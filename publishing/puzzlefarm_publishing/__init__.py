@@ -1,1 +1,1 @@
-"""What a studio ships: ladders, calendars, packs and books."""
+"""Builds collections (ladders and calendars), repairs them, and writes them as packs and books."""

@@ -1,7 +1,4 @@
-"""Adopts the levels or dates that an app has already shipped, so that each keeps its place.
-
-Reads the levels or dates that an app has already shipped.
-"""
+"""Imports the levels or dates that an app has already shipped, so that each keeps its number or date."""
 
 import logging
 from collections import Counter
@@ -44,12 +41,16 @@ from puzzlefarm_storage.queries.collections import (
 )
 from puzzlefarm_storage.tables import Collection, CollectionKind, Slot
 
+log = logging.getLogger(__name__)
+
 MOST_RECORDS = MOST_DAYS * MOST_A_DAY
-"""A file is held in memory until all of it is adopted. This is as many as `daily` can add at a time."""
+"""The limit on a file, which is held in memory. It is as many puzzles as `daily` can add at a time."""
 
 
 @dataclass(frozen=True)
 class Shipped:
+    """One record of the file, with its position in the shipped collection."""
+
     line: int
     claim: Claim
     level: int | None
@@ -64,12 +65,16 @@ class Shipped:
 
 
 def read_shipped(entries: Iterable[Entry], default_game: str | None) -> list[Shipped]:
-    """A line that cannot be read stops it all, as every later level would get the wrong number."""
+    """Parse all the records of a file.
+
+    A line that cannot be read raises `BadInput`, because skipping it would give every later level the wrong
+    number.
+    """
     shipped: list[Shipped] = []
     levels: dict[tuple[int, str] | int, Shipped] = {}
     for entry in entries:
         try:
-            one = _shipped(entry, default_game)
+            one = _parse_entry(entry, default_game)
             first = shipped[0] if shipped else one
             if one.claim.game is not first.claim.game or (one.day is None) != (first.day is None):
                 raise BadInput("A collection is of one game, and has dates on all its records or on none.")
@@ -88,22 +93,15 @@ def read_shipped(entries: Iterable[Entry], default_game: str | None) -> list[Shi
     return shipped
 
 
-def _shipped(entry: Entry, default_game: str | None) -> Shipped:
+def _parse_entry(entry: Entry, default_game: str | None) -> Shipped:
     claim = read_claim(entry, default_game)
     chapter, day = claim.source.get("chapter"), claim.source.get("date")
     if not isinstance(chapter, str | None) or not isinstance(day, str | None):
         raise BadInput("A record's `chapter` and `date` are text.")
     level = _whole_number(claim.source, "level", range(1, MOST_LEVELS + 1))
     skip = _whole_number(claim.source, "skip", range(SKIPS_A_DAY))
-    return Shipped(
-        entry.line,
-        claim,
-        level,
-        valid_name(chapter) if chapter else None,
-        parse_date(day) if day else None,
-        skip,
-        entry.pack,
-    )
+    chapter = valid_name(chapter) if chapter else None
+    return Shipped(entry.line, claim, level, chapter, parse_date(day) if day else None, skip, entry.pack)
 
 
 def _whole_number(record: Mapping[str, object], key: str, allowed: range) -> int | None:
@@ -113,11 +111,11 @@ def _whole_number(record: Mapping[str, object], key: str, allowed: range) -> int
     raise BadInput(f"`{key}` is a whole number from {allowed[0]} to {allowed[-1]:,}, not {quoted(value)}.")
 
 
-log = logging.getLogger(__name__)
-
-
 def adopt(bank: Bank, settings: Settings, name: str, shipped: Sequence[Shipped]) -> ImportReport:
-    """One that is unsound, or too like another, takes its place in quarantine until it is repaired."""
+    """Add the records to the collection `name`, which is created if necessary.
+
+    A puzzle that is unsound, or too like another, keeps its slot but is quarantined until it is repaired.
+    """
     added = run_edit(bank, shipped[0].claim.game, settings, lambda edit: _adopt(edit, name, shipped))
     report = ImportReport(len(shipped), Counter([DUPLICATE] * (len(shipped) - len(added))))
     for slot in added:
@@ -128,26 +126,25 @@ def adopt(bank: Bank, settings: Settings, name: str, shipped: Sequence[Shipped])
 
 
 def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[Slot]:
+    """Commit a slot for each record that the collection does not have yet, and return those slots."""
     contents = edit.contents(name, CollectionKind.CALENDAR if shipped[0].day else CollectionKind.LADDER)
+    name = contents.row.name  # The stored spelling may differ in case.
     held = {(slot.date, slot.place): slot for slot in contents.slots}
     unique_set, provenance, added = edit.unique_set(), Provenance(edit.settings), []
-    former = former_slots(edit.bank, contents.row.name)
-    for one, place in _places(contents, shipped, former):
+    former = former_slots(edit.bank, name)
+    for one, place in _assign_places(contents, shipped, former):
         day = one.day.isoformat() if one.day else None
-        if there := held.get((day, place)):
-            if there.id != one.id and (day, place, one.id) not in former:
-                cause = f"{quoted(there.collection)} has another puzzle for {label_of(there)}"
+        if occupant := held.get((day, place)):
+            if occupant.id != one.id and (day, place, one.id) not in former:
+                cause = f"{quoted(occupant.collection)} has another puzzle for {label_of(occupant)}"
                 raise BadInput(f"Line {one.line}: {cause}. Nothing was adopted.")
             continue
         finding = guarded_check(edit.game, one.claim.puzzle, edit.rules, one.claim.solution)
-        candidate = (
-            _unsound(one, finding)
-            if finding.problems
-            else candidate_of(edit.game, provenance.sound(one.claim, finding))
-        )
-        slot = edit.slot(
-            contents.row.name, Offer(candidate), date=day, place=place, chapter=one.chapter, skip=one.skip
-        )
+        if finding.problems:
+            candidate = _unsound_candidate(one, finding)
+        else:
+            candidate = candidate_of(edit.game, provenance.sound(one.claim, finding))
+        slot = edit.slot(name, Offer(candidate), date=day, place=place, chapter=one.chapter, skip=one.skip)
         if finding.problems:
             rival = json_text(finding.rival.to_dict()) if finding.rival else None
             slot.problems, slot.evidence = ",".join(finding.problems), evidence_of(finding.message, rival)
@@ -159,13 +156,13 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
         added.append(slot)
     _carry_version(contents.row, shipped)
     edit.commit([Change(contents.row, added)])
-    if astray := CollectionContents(contents.row, [*contents.slots, *added]).out_of_order:
-        log.warning("%s does not climb at %s.", quoted(contents.row.name), listed(astray))
+    if out_of_order := CollectionContents(contents.row, [*contents.slots, *added]).out_of_order:
+        log.warning("%s does not climb at %s.", quoted(name), listed(out_of_order))
     return added
 
 
 def _carry_version(row: Collection, shipped: Sequence[Shipped]) -> None:
-    """An app that has the pack must see the next one as newer."""
+    """Take over the version of an imported pack, so that an app sees the next pack as newer."""
     pack = shipped[0].pack or {}
     version = pack.get("version")
     if type(version) is int and row.version < version < 1 << 62:
@@ -173,16 +170,19 @@ def _carry_version(row: Collection, shipped: Sequence[Shipped]) -> None:
         row.version, row.digest = version, content_digest(pack.get("rules"), puzzles)
 
 
-def _places(
+def _assign_places(
     contents: CollectionContents, shipped: Sequence[Shipped], former: set[tuple[str | None, int, str]]
 ) -> list[tuple[Shipped, int]]:
-    """Levels without numbers follow those that the ladder has, but for any that it has, or once had."""
+    """Pair each record with its level number, or with its position among its date's puzzles.
+
+    A level without a number goes at the end, unless the ladder has or once had that puzzle. Then it takes the
+    same number again, so that repeating an import changes nothing.
+    """
     places, on_date = [], Counter[date]()
     known: dict[str, list[int]] = {}
     top = contents.slots[-1].place if contents.slots else 0
-    for _, place, id_ in sorted(
-        {*former, *((None, slot.place, slot.id) for slot in contents.slots)}, key=lambda one: one[1]
-    ):
+    current = ((None, slot.place, slot.id) for slot in contents.slots)
+    for _, place, id_ in sorted({*former, *current}, key=lambda one: one[1]):
         known.setdefault(id_, []).extend([place] * (place <= top))
     numbered = all(one.level for one in shipped)
     for one in sorted(shipped, key=lambda one: one.level or 0) if numbered else shipped:
@@ -192,19 +192,19 @@ def _places(
             continue
         level = one.level or (known[one.id].pop(0) if known.get(one.id) else top + 1)
         if level > min(top + 1, MOST_LEVELS):
-            cause = (
-                f"level {top + 1} is missing"
-                if level <= MOST_LEVELS
-                else f"a ladder has at most {MOST_LEVELS:,} levels"
-            )
+            too_long = f"a ladder has at most {MOST_LEVELS:,} levels"
+            cause = too_long if level > MOST_LEVELS else f"level {top + 1} is missing"
             raise BadInput(f"Line {one.line} is level {level}, but {cause}. Nothing was adopted.")
         top = max(top, level)
         places.append((one, level))
     return places
 
 
-def _unsound(one: Shipped, finding: Finding[Model]) -> Candidate:
-    """It keeps the solution that it claims, and has no keys, so that it is in no other puzzle's way."""
+def _unsound_candidate(one: Shipped, finding: Finding[Model]) -> Candidate:
+    """Build the candidate for an unsound puzzle, keeping the solution that its record claims.
+
+    It has no traits, and its id serves as its duplicate key, so it blocks no other puzzle.
+    """
     solution = one.claim.solution or finding.solution
     return Candidate(
         id=one.id,

@@ -1,4 +1,4 @@
-"""Which date it is for a studio, and how far a calendar reaches beyond it."""
+"""Today's date, and the number of days that a calendar has left."""
 
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
@@ -12,11 +12,15 @@ from puzzlefarm_storage.tables import Slot
 
 
 def today_in(bank: Bank, settings: Settings) -> date:
+    """Return the date in the configured time zone, by the bank's clock."""
     return datetime.fromtimestamp(time_of(bank), ZoneInfo(settings.time_zone)).date()
 
 
 def days_left(contents: CollectionOutline[Slot | SlotSummary], today: date) -> int:
-    """From today up to the first date that lacks a puzzle or has a quarantined one, once it has begun."""
+    """Count the days from today to the first date whose puzzle is missing or quarantined.
+
+    Planned days off, and days before the calendar starts, are not gaps.
+    """
     sound = {slot.date for slot in contents.slots} - {slot.date for slot in contents.quarantined}
     if not contents.slots:
         return 0

@@ -1,4 +1,4 @@
-"""A collection as it may leave the house: every slot sound, or else a past date that is marked withdrawn."""
+"""Checks that a collection is fit to publish, and gathers its records for a pack or a book."""
 
 import logging
 import shlex
@@ -12,7 +12,7 @@ from puzzlefarm.models import Model
 from puzzlefarm.records import Record
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_publishing.editing.transaction import CollectionEdit
+from puzzlefarm_publishing.editing.transaction import begin_edit
 from puzzlefarm_publishing.wording import listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import is_past, read_collection, record_in
@@ -25,6 +25,8 @@ WITHDRAWN = "withdrawn"
 
 @dataclass(frozen=True)
 class Edition:
+    """A collection that is ready to publish. Each record is sound, or is a withdrawn past date."""
+
     row: Collection
     game: AnyGame
     rules: Model
@@ -32,21 +34,25 @@ class Edition:
 
 
 def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
-    """Raises `AnswerIsNo` for a quarantined level, or a quarantined date that is not past."""
+    """Check every puzzle of a collection again, and return its edition.
+
+    Raises `AnswerIsNo` if a level, or a date that is not past, is quarantined, or if a check finds a change.
+    """
     contents, today = read_collection(bank, name), today_in(bank, settings)
-    edit, name = CollectionEdit(bank, load_game(contents.row.game), settings), contents.row.name
+    edit, name = begin_edit(bank, load_game(contents.row.game), settings), contents.row.name
     remedy = f"Run `puzzlefarm repair {shlex.quote(name)}`."
     if blocking := [slot for slot in contents.quarantined if not is_past(slot, today)]:
         raise AnswerIsNo(f"{quoted(name)} has quarantined puzzles: {listed(blocking)}. {remedy}")
-    edit.refuse_unchecked(contents, everything=True)
-    if astray := contents.out_of_order:
-        log.warning("%s does not climb at %s. %s", quoted(name), listed(astray), remedy)
+    edit.require_verified(contents, everything=True)
+    if out_of_order := contents.out_of_order:
+        log.warning("%s does not climb at %s. %s", quoted(name), listed(out_of_order), remedy)
     if withdrawn := contents.quarantined:
         log.warning("These past dates are marked withdrawn: %s.", listed(withdrawn))
-    return Edition(contents.row, edit.game, edit.rules, [_published(slot) for slot in contents.slots])
+    return Edition(contents.row, edit.game, edit.rules, [_published_record(slot) for slot in contents.slots])
 
 
-def _published(slot: Slot) -> Record:
+def _published_record(slot: Slot) -> Record:
+    """Return the slot's record, with a `withdrawn` flag in place of any quarantine details."""
     record = record_in(slot)
     extras = {key: value for key, value in record.extras.items() if key != "quarantine"}
     return replace(record, extras=extras | {WITHDRAWN: True} if slot.problems else extras)

@@ -1,4 +1,4 @@
-"""A collection's records, for `export`."""
+"""Selects a collection's records for the `export` command."""
 
 from collections.abc import Iterator
 
@@ -13,13 +13,12 @@ from puzzlefarm_storage.tables import PuzzleState
 def records_of_collection(
     bank: Bank, name: str, game: str | None, recipe: str | None, state: str
 ) -> tuple[Iterator[Record], str | None]:
-    """With a message that names the slots which an export of live ones leaves out."""
+    """Return the records in `state`, and a message that names any quarantined slots that were left out."""
     contents = read_collection(bank, name)
     contents.refuse_gaps()
-    if game not in (None, contents.row.game):
-        raise BadInput(
-            f"{quoted(contents.row.name)} is a {contents.row.kind} of {contents.row.game}, not of {game}."
-        )
+    row = contents.row
+    if game not in (None, row.game):
+        raise BadInput(f"{quoted(row.name)} is a {row.kind} of {row.game}, not of {game}.")
     slots = [slot for slot in contents.slots if recipe in (None, slot.recipe)]
     quarantined = [slot for slot in slots if slot.problems]
     if state == PuzzleState.QUARANTINED:

@@ -1,4 +1,4 @@
-"""Names that users give to collections and chapters. They may be any text that fits on a line."""
+"""Validates the names of collections and chapters, which may be any text that fits on a line."""
 
 import unicodedata
 
@@ -10,6 +10,7 @@ _MOST_COMPOSED = 4
 
 
 def valid_name(typed: str) -> str:
+    """Return the name stripped and in Unicode NFC. Raise `BadInput` if it is empty, long or unprintable."""
     name = typed.strip()
     # Normalising can take quadratic time, so it is skipped for a name that is too long in any case.
     if len(name) <= _MOST_COMPOSED * LONGEST_NAME:

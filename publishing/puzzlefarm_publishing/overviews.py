@@ -1,4 +1,4 @@
-"""A collection in a few figures, for reports."""
+"""Summarises collections for reports."""
 
 from datetime import date
 from itertools import groupby
@@ -12,6 +12,7 @@ from puzzlefarm_storage.tables import Slot
 
 
 def overview_of(contents: CollectionOutline[Slot | SlotSummary], today: date) -> Json:
+    """Return a collection's size and faults, with a ladder's chapters or a calendar's dates."""
     row, slots = contents.row, contents.slots
     overview: Json = {
         "name": row.name,
@@ -22,20 +23,14 @@ def overview_of(contents: CollectionOutline[Slot | SlotSummary], today: date) ->
     }
     if not contents.is_ladder:
         first, last = (slots[0].date, slots[-1].date) if slots else (None, None)
-        skipped = sum(bool(slot.skip) for slot in slots)
-        return overview | {
-            "first": first,
-            "last": last,
-            "skipped": skipped,
-            "days_left": days_left(contents, today),
-        }
+        skipped, left = sum(bool(slot.skip) for slot in slots), days_left(contents, today)
+        return overview | {"first": first, "last": last, "skipped": skipped, "days_left": left}
     chapters = []
     for name, group in groupby(slots, key=lambda slot: slot.chapter):
         levels = list(group)
         span = {"levels": [levels[0].place, levels[-1].place], "scores": [levels[0].score, levels[-1].score]}
-        chapters.append(
-            {"name": name, **span, "recipes": list(dict.fromkeys(slot.recipe for slot in levels))}
-        )
+        recipes = list(dict.fromkeys(slot.recipe for slot in levels))
+        chapters.append({"name": name, **span, "recipes": recipes})
     return overview | {"chapters": chapters, "out_of_order": [use_of(slot) for slot in contents.out_of_order]}
 
 

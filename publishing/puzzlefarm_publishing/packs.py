@@ -1,4 +1,4 @@
-"""A collection as one JSON file, in the shape of `pack.schema.json`."""
+"""Writes a collection as a pack: one JSON file that follows `pack.schema.json`."""
 
 import json
 from hashlib import sha256
@@ -18,7 +18,7 @@ SCHEMA_FILE = Path(__file__).with_name("pack.schema.json")
 
 
 def write_pack(bank: Bank, settings: Settings, name: str, file: Path, with_solutions: bool = True) -> Json:
-    """Gives all of the pack but its puzzles, and how many those are."""
+    """Write the pack, and return its header with the number of puzzles."""
     with draft_of(file) as draft:
         edition = edition_of(bank, settings, name)
         puzzles = [record.to_dict() for record in edition.records]
@@ -34,14 +34,17 @@ def write_pack(bank: Bank, settings: Settings, name: str, file: Path, with_solut
             "kind": edition.row.kind,
             "rules": edition.rules.to_dict(),
         }
-        # A puzzle on each line, so that two versions can be compared.
+        # Write one puzzle on each line, so that two versions are easy to diff.
         lines = ",\n".join(map(json_text, puzzles))
         draft.write_bytes(f'{json_text(head).removesuffix("}")},"puzzles":[\n{lines}\n]}}\n'.encode())
     return head | {"puzzles": len(puzzles)}
 
 
 def _version(bank: Bank, edition: Edition, puzzles: list[Json]) -> int:
-    """It is that of the content, so packs with and without solutions have the same."""
+    """Return the pack's version, which rises when the content changes.
+
+    `puzzles` must include the solutions, so that packs with and without them have the same version.
+    """
     try:
         return version_for(bank, edition.row, content_digest(edition.rules.to_dict(), puzzles))
     except ConcurrentChange:
@@ -49,9 +52,11 @@ def _version(bank: Bank, edition: Edition, puzzles: list[Json]) -> int:
 
 
 def content_digest(rules: object, puzzles: object) -> str:
+    """Return the hash that decides whether a pack needs a new version."""
     return sha256_of([rules, puzzles])
 
 
 def sha256_of(value: object) -> str:
+    """Hash a value as canonical JSON: UTF-8, with sorted keys and no spaces."""
     canonical = json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return sha256(canonical.encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""Counts and lists, as messages about collections give them."""
+"""Formats counts and lists for messages."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,17 +7,20 @@ from puzzlefarm_storage.tables import Slot
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 level" or "1,200 levels"."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def first_few(words: Sequence[str], most: int = 8) -> str:
+    """Join the first `most` words with commas, and say how many more there are."""
     return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")
 
 
 def labels_of(slots: Iterable[Slot | SlotSummary]) -> list[str]:
-    """A date comes once, however many puzzles it has."""
+    """Return the slots' labels. A date appears once, however many puzzles it has."""
     return list(dict.fromkeys(map(label_of, slots)))
 
 
 def listed(slots: Iterable[Slot | SlotSummary]) -> str:
+    """Name the first few of these levels or dates."""
     return first_few(labels_of(slots))

@@ -1,4 +1,4 @@
-"""Ladders and calendars of the tests' own game, whose score is its total modulo 100."""
+"""Builds ladders and calendars of the test game `sums`, whose score is its total modulo 100."""
 
 from datetime import date, timedelta
 from itertools import groupby, pairwise
@@ -24,6 +24,8 @@ def chapter(name, length, *recipes, **more):
 
 
 class Studio:
+    """Runs the publishing commands on one bank, and returns the resulting records."""
+
     def __init__(self, bank, game="sums", **settings):
         self.bank, self.game, self.settings = bank, load_game(game), Settings(**settings)
 
@@ -33,7 +35,7 @@ class Studio:
         return self.records(name)
 
     def daily(self, *recipes, first=date(2100, 1, 4), days=7, name="daily"):
-        """It starts on a Monday, or on the day that is `first` days from today."""
+        """Build a calendar from `first`, which is a date (by default a Monday) or days from today."""
         first = first if isinstance(first, date) else self.today + timedelta(first)
         week, dates = week_of(recipes), dates_from(first, days)
         run_edit(self.bank, self.game, self.settings, lambda edit: build_calendar(edit, name, week, dates))
@@ -51,7 +53,7 @@ class Studio:
 
 
 def quarantine(where):
-    """In the bank that a command has made in this folder."""
+    """Quarantine the slots that match an SQL condition, in the current folder's bank."""
     with open_bank("sqlite:///puzzlefarm.db") as bank:
         HandFarm(bank).sql(f"UPDATE slots SET problems = 'too-large' WHERE {where}")
 

@@ -27,7 +27,7 @@ def poppler(name, *arguments):
 
 
 def pages_of(file):
-    """The text of each page, with single spaces."""
+    """Return the text of each page, with single spaces."""
     return [
         " ".join(page.split()) for page in poppler("pdftotext", "-raw", file, "-").decode().split("\f")[:-1]
     ]

@@ -40,7 +40,7 @@ def test_any_file_is_refused_at_its_first_record_too_many(monkeypatch, keys):
     assert next(records).line == 5012
 
 
-def test_a_pack_that_is_read_in_pieces_keeps_its_version(cli):
+def test_a_pack_that_is_read_in_chunks_keeps_its_version(cli):
     cli("daily sums plenty --name days --from 2100-01-01 --days 3")
     cli("pack days --out pack.json")
     pack = json.loads(Path("pack.json").read_text()) | {"version": 7}
@@ -62,4 +62,4 @@ def test_a_font_past_the_limit_is_refused(monkeypatch, tmp_path):
     monkeypatch.setattr(fonts, "_LARGEST_FONT_MB", 1)
     (tmp_path / "large.ttf").write_bytes(bytes(2**20 + 1))
     with pytest.raises(BadInput, match="limit of 1 MB"):
-        fonts.Fonts(tmp_path / "large.ttf")
+        fonts.load_font(tmp_path / "large.ttf")

@@ -18,7 +18,7 @@ LIMIT = 2_000_000
 
 @pytest.fixture
 def reverify(farm):
-    """Gives the report's counts, and the problems of each level or date that it names."""
+    """Return the report's counts, and the problems of each level or date that it names."""
     farm.add_worker("first")
 
     def run(everything=False, **rules):
@@ -76,32 +76,33 @@ def test_a_change_that_is_taken_back_restores_the_levels(studio, reverify):
 def test_new_grades_put_levels_out_of_order_and_a_repair_mends_the_climb(studio, reverify):
     before = studio.ladder(chapter("a", 10), chapter("b", 10))
     counts, named = reverify(score_base=1000)
-    astray = {level for (_, level), problems in named.items() if problems == ["out-of-order"]}
-    assert counts["broken"] == 0 < len(astray) < 20
+    misplaced = {level for (_, level), problems in named.items() if problems == ["out-of-order"]}
+    assert counts["broken"] == 0 < len(misplaced) < 20
     studio.repair("main")
     after = studio.records()
-    assert {new["level"] for old, new in zip(before, after, strict=True) if old["id"] != new["id"]} == astray
+    changed = {new["level"] for old, new in zip(before, after, strict=True) if old["id"] != new["id"]}
+    assert changed == misplaced
     assert_climbs(after)
 
 
 @given(st.lists(st.none() | st.integers(0, 5), max_size=8))
-def test_as_few_levels_as_can_be_are_out_of_order(some):
+def test_the_fewest_possible_levels_are_reported_out_of_order(some):
     sound = [index for index, score in enumerate(some) if score is not None]
 
     def climbs(indexes):
         return all(some[a] <= some[b] for a, b in pairwise(indexes))
 
-    astray = out_of_order([Rung(None, score) for score in some])
-    assert climbs([index for index in sound if index not in astray])
-    assert not astray or not any(map(climbs, combinations(sound, len(sound) - len(astray) + 1)))
+    misplaced = out_of_order([Rung(None, score) for score in some])
+    assert climbs([index for index in sound if index not in misplaced])
+    assert not misplaced or not any(map(climbs, combinations(sound, len(sound) - len(misplaced) + 1)))
 
 
-def test_so_is_the_end_of_a_flat_chapter_that_has_room_to_move_and_a_level_out_of_bounds():
+def test_a_flat_chapters_movable_end_and_a_level_out_of_bounds_are_out_of_order():
     assert out_of_order([Rung("a", 3), Rung("a", 3), Rung("b", 4), Rung("b", 9, (0, 8))]) == {1, 3}
     assert out_of_order([Rung("a", 3), Rung("a", 3), Rung("b", 3), Rung("b", 4)]) == {0}
 
 
-def test_past_dates_are_left_alone_unless_told(studio, reverify):
+def test_past_dates_are_replaced_only_on_request(studio, reverify):
     before, today = studio.daily("plenty", first=-30, days=60), studio.today.isoformat()
     past = [day["date"] for day in too_large(before) if day["date"] < today]
     reverify(max_total=LIMIT)
@@ -126,7 +127,7 @@ def test_a_banked_puzzle_tells_where_it_is_used(studio, farm, reverify):
     assert len(listed) == report.counts["broken"]
 
 
-def test_the_night_holds_back_what_looks_like_a_bad_deploy(studio, farm, reverify):
+def test_the_nightly_run_holds_back_what_looks_like_a_bad_deploy(studio, farm, reverify):
     before = studio.ladder(chapter("a", 10))
     farm.sql("""UPDATE games SET rules = '{"max_total": 5}'""")
     request_unattended(farm.bank, [studio.game], farm.settings, studio.today)
@@ -156,7 +157,7 @@ def test_a_vetoed_puzzle_is_replaced_and_never_comes_back(studio, reverify):
     assert_unlike([*rebuilt, before[5], days[1], *studio.records("daily")])
 
 
-def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_stands(studio):
+def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_is_kept(studio):
     before = studio.ladder(chapter("a", 40, "few"))
     (failure,) = veto_puzzles(studio.bank, studio.settings, [before[0]["id"]]).failures
     assert "'a' lacks 1 level from level 1 on" in failure
@@ -167,7 +168,7 @@ def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_stands(studio
     assert_climbs(studio.records())
 
 
-def test_neighbours_give_way_only_when_told(studio):
+def test_sound_neighbours_are_replaced_only_with_widen(studio):
     # Of the recipe's puzzles, two score 1 and four score 2.
     before = studio.ladder(
         chapter("a", 1, "few", min_score=1, max_score=1), chapter("b", 1, "few", max_score=1)

@@ -1,1 +1,1 @@
-"""A collection as a printable PDF."""
+"""Prints a collection as a PDF book."""

@@ -1,7 +1,4 @@
-"""Shares entries out among pages, and finds the size of all that is on them. Lengths are in points.
-
-What a book shows of one record: its puzzle, and at the back its solution.
-"""
+"""Turns records into a book's entries, divides those among pages, and sizes them. Lengths are in points."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,13 +15,22 @@ from puzzlefarm.rendering.shapes import Group, Shape, Text
 from puzzlefarm_publishing.book.fonts import Fonts
 from puzzlefarm_publishing.editions import WITHDRAWN
 
+GUTTER = 22
+ROW_GAP = 12
+PADDING = 5
+_LEADING = 1.3
+_SHRINK = 0.93
+_SMALLEST_ON_A_BOARD = 4.8
+_SMALLEST_ON_ONE_LINE = 5.5
 _WITHDRAWN_NOTE = "This puzzle has been withdrawn."
 
 
 @dataclass(frozen=True)
 class BookEntry:
+    """One puzzle or one solution, with the text around it. A withdrawn date has no drawing."""
+
     section: str
-    """Its chapter or its month."""
+    """The chapter or the month, for the table of contents."""
     heading: str
     aside: str
     drawing: Layout | None
@@ -33,7 +39,7 @@ class BookEntry:
 
 
 def entries_of(records: Sequence[Record]) -> Iterator[tuple[BookEntry, BookEntry]]:
-    """Each record's puzzle and solution."""
+    """Yield the puzzle's entry and the solution's entry for each record."""
     on_date = Counter(record.extras.get("date") for record in records)
     for record in records:
         if written := record.extras.get("date"):
@@ -45,17 +51,17 @@ def entries_of(records: Sequence[Record]) -> Iterator[tuple[BookEntry, BookEntry
             chapter = record.extras.get("chapter") or ""
             puzzle = BookEntry(chapter, f"Level {record.extras['level']}", chapter, None, [_WITHDRAWN_NOTE])
             solution = replace(puzzle, aside="")
-        yield (puzzle, solution) if record.extras.get(WITHDRAWN) else _drawn(record, puzzle, solution)
+        yield (puzzle, solution) if record.extras.get(WITHDRAWN) else _add_drawings(record, puzzle, solution)
 
 
-def _drawn(record: Record, puzzle: BookEntry, solution: BookEntry) -> tuple[BookEntry, BookEntry]:
-    """Notes are taken out of the pictures, so that they can wrap instead of shrinking the board."""
+def _add_drawings(record: Record, puzzle: BookEntry, solution: BookEntry) -> tuple[BookEntry, BookEntry]:
+    """Add the boards. Their notes are set apart, so that they wrap instead of shrinking the board."""
     blank, solved = picture_of(record, solved=False), picture_of(record, solved=True)
     lesson = [str(record.extras["lesson"])] if record.extras.get("lesson") else []
     return (
         replace(
             puzzle,
-            drawing=layout_of(Picture(blank.panels, insets=[_on_squares(one) for one in blank.insets])),
+            drawing=layout_of(Picture(blank.panels, insets=[_with_grid(one) for one in blank.insets])),
             notes=[*lesson, *blank.notes],
             code=record.share or f"id {record.id}",
         ),
@@ -67,8 +73,8 @@ def _drawn(record: Record, puzzle: BookEntry, solution: BookEntry) -> tuple[Book
     )
 
 
-def _on_squares(inset: Panel) -> Panel:
-    """Without colour, an inset with holes in it would run into its neighbours."""
+def _with_grid(inset: Panel) -> Panel:
+    """Draw every cell of an inset that has holes, which in grey would merge with its neighbours."""
     cells = all_cells(inset.height, inset.width)
     if len(inset.marks) >= len(cells):
         return inset
@@ -76,25 +82,18 @@ def _on_squares(inset: Panel) -> Panel:
 
 
 def _without_repeats(solved: Picture, blank: Picture) -> Picture:
-    """Captions and insets that the puzzle has too would be too small to read at the back."""
+    """Drop the captions and insets that repeat the puzzle's. They would be too small to read."""
     captions = {panel.caption for panel in blank.panels}
     panels = [replace(panel, caption="") if panel.caption in captions else panel for panel in solved.panels]
     return Picture(panels, insets=() if solved.insets == blank.insets else solved.insets)
 
 
-GUTTER = 22
-ROW_GAP = 12
-PADDING = 5
-_LEADING = 1.3
-_SHRINK = 0.93
-_SMALLEST_ON_A_BOARD = 4.8
-_SMALLEST_ON_ONE_LINE = 5.5
-
-
 @dataclass(frozen=True)
 class Style:
+    """The scales and type sizes for one part of the book."""
+
     least_scales: dict[int, float]
-    """For each number of entries that a page may have, the smallest scale that is worth it."""
+    """For each number of entries on a page, the smallest acceptable scale of their drawings."""
     largest_scale: float
     heading_size: float
     note_size: float
@@ -122,7 +121,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Block:
-    """An entry with its words set to a column's width."""
+    """An entry whose text is wrapped to the width of a column."""
 
     entry: BookEntry
     heading: Paragraph
@@ -132,21 +131,23 @@ class Block:
 
 @dataclass(frozen=True)
 class BookPage:
+    """A grid of blocks whose drawings share one scale."""
+
     blocks: Sequence[Block]
     columns: int
     column_width: float
     row_height: float
     head_height: float
-    """That of the tallest heading, so that the boards of a row are level."""
+    """The height of the tallest heading, so that the boards in a row line up."""
     scale: float
 
 
-def fitted(
+def fit_text(
     fonts: Fonts, texts: Sequence[str], size: float, width: float, height: float, bold: bool = False
 ) -> Paragraph:
-    """Wrapped to the width, in type that is made smaller until it fits the height."""
+    """Wrap the texts to `width`, and shrink the type until they fit `height`."""
     while True:
-        lines = [line for text in texts for line in fonts.wrapped(text, size, width, bold)]
+        lines = [line for text in texts for line in fonts.wrap(text, size, width, bold)]
         if (paragraph := Paragraph(lines, size, bold)).height <= height:
             return paragraph
         size *= _SHRINK
@@ -154,24 +155,27 @@ def fitted(
 
 @dataclass(frozen=True)
 class Paginator:
+    """Divides entries among pages whose printable area is `width` by `height`."""
+
     fonts: Fonts
     style: Style
     width: float
     height: float
 
     def pages(self, entries: Sequence[BookEntry], per_page: int | None = None) -> Iterator[BookPage]:
+        """Yield pages of `per_page` entries, or by default of as many as stay large enough."""
         start = 0
         while start < len(entries):
             for count in [per_page] if per_page else [*self.style.least_scales, 1]:
-                page = self._page(entries[start : start + count], count)
+                page = self._best_page(entries[start : start + count], count)
                 if page.scale >= self.style.least_scales.get(count, 0) and _is_legible(page):
                     break
             yield page
             start += len(page.blocks)
 
-    def _page(self, entries: Sequence[BookEntry], places: int) -> BookPage:
-        """In the grid that lets the drawings be largest."""
-        grids = [(columns, ceil(places / columns)) for columns in range(1, places + 1)]
+    def _best_page(self, entries: Sequence[BookEntry], capacity: int) -> BookPage:
+        """Lay the entries out in the grid that makes their drawings largest."""
+        grids = [(columns, ceil(capacity / columns)) for columns in range(1, capacity + 1)]
         upright = [(columns, rows) for columns, rows in grids if columns <= rows <= 2 * columns + 1]
         return max((self._in_grid(entries, *grid) for grid in upright), key=lambda page: page.scale)
 
@@ -190,16 +194,16 @@ class Paginator:
         fonts, size = self.fonts, self.style.note_size
         heading_size = min(self.style.heading_size, 0.6 * width / fonts.width(entry.heading, 1, bold=True))
         beside = width - fonts.width(entry.heading, heading_size, bold=True) - 2 * PADDING
-        # A code that stays on one line can be copied in one piece.
+        # A code that stays on one line can be copied in one go.
         on_one_line = 0.99 * width / (fonts.width(entry.code, 1) or 1)
         code_size = min(size - 1, max(on_one_line, _SMALLEST_ON_ONE_LINE))
         return Block(
             entry,
             Paragraph([entry.heading], heading_size, bold=True),
-            fitted(fonts, [entry.aside], min(size + 1, heading_size), beside, min(height / 6, 3 * size)),
+            fit_text(fonts, [entry.aside], min(size + 1, heading_size), beside, min(height / 6, 3 * size)),
             [
-                fitted(fonts, entry.notes, size, width, height / 2.5),
-                fitted(fonts, [entry.code], code_size, width, height / 5),
+                fit_text(fonts, entry.notes, size, width, height / 2.5),
+                fit_text(fonts, [entry.code], code_size, width, height / 5),
             ],
         )
 

@@ -1,4 +1,4 @@
-"""A picture's shapes on a PDF canvas, in black, greys and white. A grey runs from 0, black, to 1."""
+"""Paints a picture's shapes on a PDF canvas in greyscale, where 0 is black and 1 is white."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -20,13 +20,14 @@ _DASHES: dict[Tone, list[float]] = dict(
 _PALE_OUTLINE: Tone = "violet"
 _DARK, _MIDDLE, _LIGHT = 0.2, 0.45, 0.7
 _BROAD = 6
-"""In pixels. A coloured line as broad as this is light, so that it cannot be taken for a wall."""
+"""A coloured line this many pixels wide is printed light grey, so that it is not mistaken for a wall."""
 _FINEST = 0.35
-"""In points. A printer may drop a finer line."""
+"""The thinnest line, in points. A printer may drop a thinner one."""
 _ROUND = 1
 
 
 def paint(canvas: Canvas, fonts: Fonts, layout: Layout, left: float, top: float, scale: float) -> None:
+    """Paint a drawing with its top left corner at (`left`, `top`)."""
     canvas.saveState()
     canvas.translate(left, top)
     canvas.scale(scale, scale)
@@ -37,7 +38,7 @@ def paint(canvas: Canvas, fonts: Fonts, layout: Layout, left: float, top: float,
 
 
 class _Painter:
-    """Paints one group. A shape's y runs down, and the canvas's up."""
+    """Paints one group of shapes. Their y axis points down and the canvas's up, so y is negated."""
 
     def __init__(self, canvas: Canvas, fonts: Fonts, scale: float) -> None:
         self._canvas, self._fonts, self._scale = canvas, fonts, scale
@@ -79,16 +80,16 @@ class _Painter:
         else:
             pen, grey = box.pen, _GREYS[box.fill]
         stroke, fill = self._use_pen(pen), self._use_fill(grey)
-        place = box.x, -box.y - box.height, box.width, box.height
+        bounds = box.x, -box.y - box.height, box.width, box.height
         if box.radius:
-            self._canvas.roundRect(*place, box.radius, stroke, fill)
+            self._canvas.roundRect(*bounds, box.radius, stroke, fill)
         else:
-            self._canvas.rect(*place, stroke, fill)
+            self._canvas.rect(*bounds, stroke, fill)
 
     def _line(self, line: Line) -> None:
         path = self._canvas.beginPath()
-        for place, (x, y) in enumerate(line.points):
-            (path.lineTo if place else path.moveTo)(x, -y)
+        for index, (x, y) in enumerate(line.points):
+            (path.lineTo if index else path.moveTo)(x, -y)
         if line.closed:
             path.close()
         stroke = self._use_pen(line.pen, outline=line.closed and not line.fill)
@@ -102,12 +103,14 @@ class _Painter:
         self._fonts.write(self._canvas, x, -text.y, text.text, text.size, text.bold)
 
     def _use_fill(self, grey: float | None) -> bool:
+        """Set the fill colour, and return whether there is anything to fill."""
         if grey is not None and grey != self._fill_grey:
             self._fill_grey = grey
             self._canvas.setFillGray(grey)
         return grey is not None
 
     def _use_pen(self, pen: Pen | None, outline: bool = False) -> bool:
+        """Set the stroke, and return whether there is anything to stroke."""
         if pen is None:
             return False
         grey = _GREYS.get(pen.tone, _LIGHT if pen.width >= _BROAD else _DARK)

@@ -1,4 +1,4 @@
-"""Builds and extends calendars. A date's puzzle is that of its first seed which is like no other."""
+"""Builds and extends calendars. Each date takes the first of its seeds that gives a new puzzle."""
 
 import logging
 from collections import Counter
@@ -22,15 +22,17 @@ MOST_DAYS = 3660
 
 
 def dates_from(first: date, days: int) -> list[date]:
+    """Return `days` consecutive dates. Raise `BadInput` if a calendar cannot take them."""
     if not 1 <= days <= MOST_DAYS:
         raise BadInput(f"A calendar grows by 1 to {MOST_DAYS:,} days at a time, not {days:,}.")
     if (date.max - first).days < days:
         raise BadInput(f"{days:,} days from {first} run past the year {date.max.year}.")
-    seed_of_date(first)
+    seed_of_date(first)  # Raises for a date that has no seed.
     return [first + timedelta(step) for step in range(days)]
 
 
 def build_calendar(edit: CollectionEdit, name: str, week: Week, dates: Sequence[date]) -> Built:
+    """Add puzzles for those of `dates` that the calendar lacks. Existing dates never change."""
     contents = edit.contents(name, CollectionKind.CALENDAR)
     row, unique_set = contents.row, edit.unique_set()
     makers = {typed: edit.maker(edit.definition(typed, row.definitions)) for day in week for typed in day}
@@ -38,45 +40,46 @@ def build_calendar(edit: CollectionEdit, name: str, week: Week, dates: Sequence[
     have: dict[str | None, list[str]] = {}
     for slot in contents.slots:
         have.setdefault(slot.date, []).append(slot.recipe)
-    added, other = [], 0
+    added, differing = [], 0
     for day in dates:
         if day.isoformat() in have:
-            other += have[day.isoformat()] != names[day.weekday()]
+            differing += have[day.isoformat()] != names[day.weekday()]
             continue
         for place, typed in enumerate(week[day.weekday()], 1):
             try:
-                offer, skip = puzzle_for(day, makers[typed], unique_set, edit.settings.barren_tries)
-            except AnswerIsNo as lack:
-                raise AnswerIsNo(
-                    f"{lack} Nothing was stored. End before that date, or use a larger recipe."
-                ) from None
+                offer, skip = make_daily(day, makers[typed], unique_set, edit.settings.barren_tries)
+            except AnswerIsNo as error:
+                remedy = "End before that date, or use a larger recipe."
+                raise AnswerIsNo(f"{error} Nothing was stored. {remedy}") from None
             added.append(edit.slot(row.name, offer, date=day.isoformat(), place=place, skip=skip))
     if added or not row.plan:
         row.plan = plan_of(names)
-    row.definitions = row.definitions | {
-        one.definition.name: one.definition.to_dict() for one in makers.values()
-    }
+    used = {maker.definition.name: maker.definition.to_dict() for maker in makers.values()}
+    row.definitions = row.definitions | used
     edit.commit([Change(row, added)])
-    if other:
+    if differing:
         log.warning(
-            "%s has other recipes on %d of these dates. They stay as they are.", quoted(row.name), other
+            "%s has other recipes on %d of these dates. They stay as they are.", quoted(row.name), differing
         )
     return Built(row.name, len(added))
 
 
-def puzzle_for(day: date, maker: Maker, unique_set: UniqueSet, barren_tries: int) -> tuple[Offer, int]:
-    """With its skip. It has joined `company`."""
+def make_daily(day: date, maker: Maker, unique_set: UniqueSet, barren_tries: int) -> tuple[Offer, int]:
+    """Return a date's puzzle and the number of seeds skipped, and add the puzzle to `unique_set`.
+
+    Raises `AnswerIsNo` when the date's seeds run out, or after `barren_tries` rejected tries in a row.
+    """
     refusals: Counter[str] = Counter()
-    fruitless = 0
+    barren = 0
     for skip in range(SKIPS_A_DAY):
         output = maker.make(seed_of_date(day, skip))
         if output.sound is None:
             refusals[outcomes.commonest_rejection(output.rejections) or ""] += 1
-            fruitless += sum(output.rejections.values())
-            if fruitless >= barren_tries:
+            barren += sum(output.rejections.values())
+            if barren >= barren_tries:
                 break
             continue
-        candidate, fruitless = candidate_of(maker.game, output.sound), 0
+        candidate, barren = candidate_of(maker.game, output.sound), 0
         if (outcome := unique_set.admit(candidate)) == outcomes.ACCEPTED:
             return Offer(candidate), skip
         refusals[outcome] += 1

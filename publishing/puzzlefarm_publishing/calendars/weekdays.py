@@ -11,16 +11,16 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 MOST_A_DAY = 20
 
 Week = list[list[str]]
-"""The recipes of each day, from Monday."""
+"""The recipes for each day of the week, starting with Monday."""
 
 
 def week_of(words: Sequence[str]) -> Week:
-    """A word is a recipe for every day, or DAYS=RECIPE, as in sun=hard, sat,sun=hard or mon-fri=easy."""
+    """Parse recipe arguments. Each is RECIPE, for every day, or DAYS=RECIPE, such as mon-fri,sun=easy."""
     week: Week = [[] for _ in _WEEKDAYS]
     for word in words:
         # A varied recipe has "=" in its name too, but only after a "+".
         parts = re.fullmatch(r"([^+=:]*)[=:](.*)", word)
-        days, recipe = (_days(parts[1]), parts[2]) if parts else (range(len(_WEEKDAYS)), word)
+        days, recipe = (_parse_days(parts[1]), parts[2]) if parts else (range(len(_WEEKDAYS)), word)
         for day in days:
             week[day].append(recipe)
     if max(map(len, week)) > MOST_A_DAY:
@@ -29,26 +29,26 @@ def week_of(words: Sequence[str]) -> Week:
 
 
 def plan_of(week: Week) -> Json:
-    """As a calendar stores it."""
+    """Return the week as the JSON plan that a calendar stores."""
     return {"week": dict(zip(_WEEKDAYS, week, strict=True))}
 
 
 def is_day_off(plan: Json, day: date) -> bool:
-    """An adopted calendar has no plan, and so no days off."""
+    """Return whether the plan has no recipe for that weekday. An adopted calendar has no days off."""
     return "week" in plan and not plan["week"][_WEEKDAYS[day.weekday()]]
 
 
-def _days(text: str) -> Sequence[int]:
+def _parse_days(text: str) -> Sequence[int]:
     days: set[int] = set()
     for span in text.split(","):
-        first, last, *more = [*map(_day, span.split("-"))] * (1 if "-" in span else 2)
+        first, last, *more = [*map(_parse_day, span.split("-"))] * (1 if "-" in span else 2)
         if more:
             raise BadInput(f"{quoted(span)} is not a span of days, such as mon-fri.")
         days.update((first + step) % 7 for step in range((last - first) % 7 + 1))
     return sorted(days)
 
 
-def _day(typed: str) -> int:
+def _parse_day(typed: str) -> int:
     word = typed.strip().lower()
     for day, name in enumerate(_WEEKDAYS):
         if len(word) >= 3 and name.startswith(word):

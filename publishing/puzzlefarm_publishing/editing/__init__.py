@@ -1,1 +1,1 @@
-"""What every change to a ladder or a calendar shares."""
+"""The transaction and the uniqueness check that every change to a collection uses."""

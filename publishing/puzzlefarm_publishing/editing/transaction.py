@@ -1,4 +1,8 @@
-"""One attempt at changing a game's collections: what it reads at the start, and its one commit."""
+"""Changes a game's collections in an optimistic transaction.
+
+An edit reads all of the game's collections, finds puzzles with no lock held, and commits once. If another
+command has changed the collections meanwhile, the commit fails and `run_edit` starts again.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -8,7 +12,7 @@ from puzzlefarm.engine.maker import Maker, rules_fingerprint
 from puzzlefarm.engine.recheck import OK, Rechecker
 from puzzlefarm.errors import AnswerIsNo, BadInput, Unreachable, quoted
 from puzzlefarm.game import AnyGame
-from puzzlefarm.models import Json
+from puzzlefarm.models import Json, Model
 from puzzlefarm.recipes import Definition, define
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.editing.unique_set import Keys, UniqueSet
@@ -16,6 +20,7 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change, ConcurrentChange, commit_changes
 from puzzlefarm_storage.queries.collections import (
     CollectionContents,
+    GameCollections,
     find_collection,
     label_of,
     read_game_collections,
@@ -29,7 +34,7 @@ _MOST_ATTEMPTS = 8
 
 
 class Offer(NamedTuple):
-    """A sound puzzle that a slot could hold, and who made it if it comes from the bank."""
+    """A puzzle that could fill a slot, with the job and worker that made it if it is from the bank."""
 
     candidate: Candidate
     job: int | None = None
@@ -37,24 +42,32 @@ class Offer(NamedTuple):
 
 
 class Built(NamedTuple):
+    """The result of a build: the collection's stored name, and the number of puzzles added."""
+
     name: str
     added: int
 
 
 class CollectionEdit:
-    def __init__(self, bank: Bank, game: AnyGame, settings: Settings) -> None:
+    """One attempt at a change. `existing` is the snapshot of collections and vetoes that it works from."""
+
+    def __init__(
+        self, bank: Bank, game: AnyGame, settings: Settings, rules: Model, existing: GameCollections
+    ) -> None:
         self.bank, self.game, self.settings = bank, game, settings
-        self.rules = rules_in_force(bank, game, settings)
+        self.rules, self.existing = rules, existing
         self.fingerprint = rules_fingerprint(game, self.rules)
         self._rechecker = Rechecker(game, self.rules, {}, lambda job: None)
-        self.existing = read_game_collections(bank, game.about.name)
 
     def contents(self, name: str, kind: CollectionKind) -> CollectionContents:
-        """The collection of that name, or an empty one."""
+        """Return the collection with that name, or a new empty one.
+
+        Raises `BadInput` if the name belongs to another game or another kind of collection.
+        """
         game = self.game.about.name
         row = find_collection(self.bank, name)
         if row is None or row.is_dropped:
-            # A name that was dropped is taken as it was spelled, so that its packs' versions go on.
+            # A dropped collection's name keeps its spelling, so that its pack versions continue.
             return CollectionContents(Collection(name=row.name if row else name, game=game, kind=kind), [])
         for contents in self.existing.collections:
             if (contents.row.name, contents.row.kind) == (row.name, kind):
@@ -64,20 +77,23 @@ class CollectionEdit:
         raise BadInput(f"{quoted(row.name)} is a {row.kind} of {row.game}. Choose another name.")
 
     def unique_set(self, leaving: Iterable[Slot] = ()) -> UniqueSet:
-        """Keys that other code has worked out cannot be compared with today's, so they are made anew."""
+        """Return the puzzles that a new one must differ from: those of all slots except `leaving`."""
         gone = {slot.number for slot in leaving}
-        members = [self._as_of_today(slot) for slot in self.existing.slots if slot.number not in gone]
-        return UniqueSet(
-            self.game, self.rules, members, (veto.duplicate_key for veto in self.existing.vetoes)
-        )
+        members = [self._current_keys(slot) for slot in self.existing.slots if slot.number not in gone]
+        vetoed = (veto.duplicate_key for veto in self.existing.vetoes)
+        return UniqueSet(self.game, self.rules, members, vetoed)
 
-    def _as_of_today(self, slot: Slot) -> Keys:
+    def _current_keys(self, slot: Slot) -> Keys:
+        """Return a slot's keys, recomputed if they were stored under another rules fingerprint."""
         if slot.fingerprint == self.fingerprint:
             return Keys(slot.duplicate_key, slot.traits)
         return Keys(*(keys_from_json(self.game, slot.puzzle, slot.solution) or (slot.duplicate_key, None)))
 
-    def refuse_unchecked(self, contents: CollectionContents, everything: bool = False) -> None:
-        """Raises if it is damaged, or if today's code or rules would say something new of a live slot."""
+    def require_verified(self, contents: CollectionContents, everything: bool = False) -> None:
+        """Raise `AnswerIsNo` if levels are missing, or if a live slot fails or changes when rechecked.
+
+        Only slots with an old rules fingerprint are rechecked, unless `everything` is true.
+        """
         contents.refuse_gaps()
         for slot in contents.slots:
             is_due = slot.problems is None and (everything or slot.fingerprint != self.fingerprint)
@@ -89,7 +105,7 @@ class CollectionEdit:
                 )
 
     def definition(self, typed: str, known: Json) -> Definition:
-        """As the settings define it, else as it was `known` when the collection was last built."""
+        """Look a recipe up in the settings, or else in `known`, the definitions stored with a collection."""
         try:
             return define(self.game, typed, self.settings.recipes_of(self.game), {})
         except BadInput:
@@ -101,6 +117,7 @@ class CollectionEdit:
         return Maker(self.game, definition, self.rules)
 
     def slot(self, collection: str, offer: Offer, **where: Any) -> Slot:
+        """Build an unsaved slot for an offer. `where` gives its place, and its chapter or date."""
         origin: Json = {
             "game": self.game.about.name,
             "fingerprint": self.fingerprint,
@@ -110,16 +127,23 @@ class CollectionEdit:
         return Slot(collection=collection, **offer.candidate._asdict(), **origin, **where)
 
     def commit(self, changes: Sequence[Change], vetoes: Sequence[Veto] = ()) -> None:
+        """Store the changes. Raise `ConcurrentChange` if the snapshot is out of date."""
         commit_changes(self.bank, self.game, self.rules, self.existing, changes, vetoes)
+
+
+def begin_edit(bank: Bank, game: AnyGame, settings: Settings) -> CollectionEdit:
+    """Read the game's rules and collections from the bank."""
+    rules = rules_in_force(bank, game, settings)
+    return CollectionEdit(bank, game, settings, rules, read_game_collections(bank, game.about.name))
 
 
 def run_edit(
     bank: Bank, game: AnyGame, settings: Settings, work: Callable[[CollectionEdit], ResultT]
 ) -> ResultT:
-    """Puzzles are made with no lock held, so the work is done again if another command comes between."""
+    """Call `work` with a new edit, and retry if another command changes the collections first."""
     for _ in range(_MOST_ATTEMPTS):
         try:
-            return work(CollectionEdit(bank, game, settings))
+            return work(begin_edit(bank, game, settings))
         except ConcurrentChange:
             continue
     raise Unreachable(f"Other commands keep changing the collections of {game.about.name}. Try again later.")

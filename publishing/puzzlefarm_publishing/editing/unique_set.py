@@ -1,4 +1,7 @@
-"""The puzzles that a new level or date must differ from. Unlike the bank's, they can also leave."""
+"""The set of puzzles that a new level or date must differ from.
+
+Unlike the bank's live set, it supports removal, which the search for a ladder needs.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
@@ -13,6 +16,8 @@ from puzzlefarm.models import Model
 
 
 class Keyed(Protocol):
+    """Anything with the keys by which duplicates and lookalikes are found."""
+
     @property
     def duplicate_key(self) -> str: ...
 
@@ -25,8 +30,8 @@ class Keys(NamedTuple):
     traits: str | None
 
 
-class _Traits:
-    """Collections are small, so each puzzle is compared with all."""
+class _LinearIndex:
+    """Finds lookalikes by comparing with every puzzle, which is fast enough for collections."""
 
     def __init__(self, lookalikes: Lookalikes[Model, Model, Model], rules: Model) -> None:
         self._lookalikes, self._rules = lookalikes, rules
@@ -52,22 +57,24 @@ class _Traits:
 
 
 class UniqueSet:
+    """Refuses vetoed puzzles, and duplicates and lookalikes of its members."""
+
     def __init__(self, game: AnyGame, rules: Model, members: Iterable[Keyed], vetoed: Iterable[str]) -> None:
         lookalikes = game.lookalikes()
-        self._index = None if lookalikes is None else _Traits(lookalikes, rules)
+        self._index = None if lookalikes is None else _LinearIndex(lookalikes, rules)
         self._keys: set[str] = set()
         self._vetoed = set(vetoed)
         for member in members:
             self.add(member)
 
     def add(self, puzzle: Keyed) -> None:
-        """Whether it is like another or not."""
+        """Add a puzzle without checking it."""
         self._keys.add(puzzle.duplicate_key)
         if self._index and puzzle.traits:
             self._index.add(bytes.fromhex(puzzle.traits))
 
     def admit(self, puzzle: Keyed) -> str:
-        """Its outcome. An accepted one has joined."""
+        """Add the puzzle if it is acceptable, and return its outcome."""
         if puzzle.duplicate_key in self._vetoed:
             return VETOED
         return admit(puzzle.duplicate_key, puzzle.traits, self._keys, self._index)

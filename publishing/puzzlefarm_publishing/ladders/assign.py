@@ -1,7 +1,8 @@
-"""Chooses a puzzle for each open level of a ladder, from those on offer.
+"""Assigns a puzzle to each open level of a ladder, in two greedy passes.
 
-First every level takes the easiest that it may, which shows whether the ladder can climb at all. Then,
-from the top down, each moves up towards its even score. The ladder keeps its rules all the while.
+The first pass goes up the ladder and gives each level the easiest puzzle allowed, which shows whether the
+plan can be met. The second goes down and moves each level towards its target score. At every step, scores
+never drop, stay within their bounds, and are higher at a chapter's end than at its start.
 """
 
 from bisect import bisect_left, bisect_right
@@ -21,24 +22,28 @@ from puzzlefarm_storage.queries.collections import UNBOUNDED, Bounds
 
 @dataclass(frozen=True)
 class Level:
-    """A level that is kept, with its score, or an open one, with what may fill it."""
+    """A level of a ladder. It either keeps its puzzle, or is open and needs one from `recipes`."""
 
-    level: int
+    number: int
     chapter: str | None
     kept: float | None = None
+    """The score of the puzzle that the level keeps, or None if the level is open."""
     recipes: tuple[str, ...] = ()
     bounds: Bounds = UNBOUNDED
 
 
-class Lack(Exception):
-    """No offer suits `place`. It needs a score within `bounds`, and so do `count` levels in all."""
+class Shortfall(Exception):
+    """No offer fits `level`, which needs a score within `bounds`.
 
-    def __init__(self, place: Level, bounds: Bounds, count: int) -> None:
-        self.place, self.bounds, self.count = place, bounds, count
+    `count` is the number of open levels from there on that have the same chapter and recipes.
+    """
+
+    def __init__(self, level: Level, bounds: Bounds, count: int) -> None:
+        self.level, self.bounds, self.count = level, bounds, count
 
 
-class _Rack:
-    """The offers of some recipes, by score."""
+class _OffersByScore:
+    """The offers of some recipes, grouped by score."""
 
     def __init__(self, offers: Sequence[Offer]) -> None:
         self.at: dict[float, list[Offer]] = {}
@@ -55,43 +60,46 @@ class _Rack:
         return merge(reversed(scores[:middle]), scores[middle:], key=lambda score: abs(score - target))
 
 
-def choose(
-    places: Sequence[Level], offers: Mapping[str, Sequence[Offer]], unique_set: UniqueSet
+def assign_puzzles(
+    levels: Sequence[Level], offers: Mapping[str, Sequence[Offer]], unique_set: UniqueSet
 ) -> dict[Level, Offer]:
-    """Those that it gives have joined `company`. If it raises `Lack`, none has."""
-    chooser = _Chooser(places, offers, unique_set)
+    """Return an offer for each open level, and add those puzzles to `unique_set`.
+
+    Raises `Shortfall`, and leaves `unique_set` unchanged, if a level cannot be filled.
+    """
+    assigner = _Assigner(levels, offers, unique_set)
     try:
-        chooser.take_easiest()
-    except Lack:
-        for offer in chooser.chosen.values():
+        assigner.take_easiest()
+    except Shortfall:
+        for offer in assigner.chosen.values():
             unique_set.remove(offer.candidate)
         raise
-    chooser.even_out()
-    return {places[index]: offer for index, offer in sorted(chooser.chosen.items())}
+    assigner.even_out()
+    return {levels[index]: offer for index, offer in sorted(assigner.chosen.items())}
 
 
-class _Chooser:
+class _Assigner:
     def __init__(
-        self, places: Sequence[Level], offers: Mapping[str, Sequence[Offer]], unique_set: UniqueSet
+        self, levels: Sequence[Level], offers: Mapping[str, Sequence[Offer]], unique_set: UniqueSet
     ) -> None:
-        self._places, self._unique_set = places, unique_set
-        self._open = [index for index, place in enumerate(places) if place.kept is None]
-        self._racks = {
-            recipes: _Rack([offer for recipe in recipes for offer in offers[recipe]])
-            for recipes in {places[index].recipes for index in self._open}
+        self._levels, self._unique_set = levels, unique_set
+        self._open = [index for index, level in enumerate(levels) if level.kept is None]
+        self._pools = {
+            recipes: _OffersByScore([offer for recipe in recipes for offer in offers[recipe]])
+            for recipes in {levels[index].recipes for index in self._open}
         }
-        self._scores = [place.kept for place in places]
+        self._scores = [level.kept for level in levels]
         self._last_of_first: dict[int, int] = {}
-        for chapter, group in groupby(range(len(places)), key=lambda index: places[index].chapter):
+        for chapter, group in groupby(range(len(levels)), key=lambda index: levels[index].chapter):
             first, *later = group
             if chapter is not None and later:
                 self._last_of_first[first] = later[-1]
         self._first_of_last = {last: first for first, last in self._last_of_first.items()}
         self.chosen: dict[int, Offer] = {}
 
-    def _room(self, index: int) -> Bounds:
-        """The scores that the level may have, given those that are known on both sides."""
-        scores, (least, most) = self._scores, self._places[index].bounds
+    def _allowed_scores(self, index: int) -> Bounds:
+        """Return the range of scores that a level may have, given the known scores on both sides."""
+        scores, (least, most) = self._scores, self._levels[index].bounds
         least = max(least, self._nearest(range(index - 1, -1, -1), -inf))
         most = min(most, self._nearest(range(index + 1, len(scores)), inf))
         if index in self._first_of_last and (first := scores[self._first_of_last[index]]) is not None:
@@ -100,56 +108,60 @@ class _Chooser:
             most = min(most, nextafter(last, -inf))
         return least, most
 
-    def _nearest(self, indexes: range, none: float) -> float:
-        return next((score for index in indexes if (score := self._scores[index]) is not None), none)
+    def _nearest(self, indexes: range, default: float) -> float:
+        return next((score for index in indexes if (score := self._scores[index]) is not None), default)
 
     def _take(self, index: int, scores: Iterable[float], rank: Callable[[str], int]) -> bool:
-        """The first of these scores that has a puzzle to spare, from the recipe of the lowest rank."""
-        rack = self._racks[self._places[index].recipes]
+        """Assign a new puzzle with the first of `scores` that has one, and return whether any did.
+
+        Among puzzles with the same score, the recipe with the lowest `rank` wins.
+        """
+        pool = self._pools[self._levels[index].recipes]
         for score in scores:
-            for offer in sorted(rack.at[score], key=lambda one: rank(one.candidate.recipe)):
+            for offer in sorted(pool.at[score], key=lambda one: rank(one.candidate.recipe)):
                 if self._unique_set.admit(offer.candidate) == ACCEPTED:
                     self.chosen[index], self._scores[index] = offer, score
                     return True
         return False
 
     def take_easiest(self) -> None:
-        """On a tie it spares the recipes that later levels need."""
-        last_need = {recipe: index for index in self._open for recipe in self._places[index].recipes}
+        """Give each open level its easiest puzzle. On a tie, save the recipes that later levels need."""
+        last_need = {recipe: index for index in self._open for recipe in self._levels[index].recipes}
         for index in self._open:
-            place, room = self._places[index], self._room(index)
-            if not self._take(index, self._racks[place.recipes].within(*room), last_need.__getitem__):
-                alike = (self._places[other] for other in self._open if other >= index)
-                count = sum((one.chapter, one.recipes) == (place.chapter, place.recipes) for one in alike)
-                raise Lack(place, room, count)
+            level, allowed = self._levels[index], self._allowed_scores(index)
+            if not self._take(index, self._pools[level.recipes].within(*allowed), last_need.__getitem__):
+                alike = (self._levels[other] for other in self._open if other >= index)
+                count = sum((one.chapter, one.recipes) == (level.chapter, level.recipes) for one in alike)
+                raise Shortfall(level, allowed, count)
 
     def even_out(self) -> None:
-        """On a tie it takes the recipe that the chapter has least of."""
+        """Move each level towards its target. On a tie, use the recipe that its chapter has least of."""
         targets = even_scores(list(self._runs()))
         uses: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
         for index, target in zip(reversed(self._open), reversed(targets), strict=True):
-            place = self._places[index]
+            level = self._levels[index]
             self._unique_set.remove(self.chosen[index].candidate)
-            # Its own puzzle is among those on offer, so one is always found.
-            scores = self._racks[place.recipes].nearest_first(target, *self._room(index))
-            self._take(index, scores, uses[place.chapter].__getitem__)
-            uses[place.chapter][self.chosen[index].candidate.recipe] += 1
+            # The level's current puzzle is on offer again, so this always finds one.
+            scores = self._pools[level.recipes].nearest_first(target, *self._allowed_scores(index))
+            self._take(index, scores, uses[level.chapter].__getitem__)
+            uses[level.chapter][self.chosen[index].candidate.recipe] += 1
 
     def _runs(self) -> Iterator[OpenLevels]:
-        places = self._places
+        """Yield each run of consecutive open levels that share a chapter and recipes."""
+        levels = self._levels
         for (kept, *_), group in groupby(
-            range(len(places)),
-            key=lambda index: (places[index].kept, places[index].chapter, places[index].recipes),
+            range(len(levels)),
+            key=lambda index: (levels[index].kept, levels[index].chapter, levels[index].recipes),
         ):
             if kept is None:
                 indexes = list(group)
                 first, last = indexes[0], indexes[-1]
-                above = next((place.kept for place in places[last:] if place.kept is not None), inf)
-                rack = self._racks[places[first].recipes]
-                scores = rack.within(self.chosen[first].candidate.score, min(above, places[first].bounds[1]))
+                above = next((level.kept for level in levels[last:] if level.kept is not None), inf)
+                pool = self._pools[levels[first].recipes]
+                scores = pool.within(self.chosen[first].candidate.score, min(above, levels[first].bounds[1]))
                 yield OpenLevels(
                     len(indexes),
-                    [score for score in scores for _ in rack.at[score]],
-                    first > 0 and places[first - 1].kept is not None,
-                    last + 1 < len(places) and places[last + 1].kept is not None,
+                    [score for score in scores for _ in pool.at[score]],
+                    first > 0 and levels[first - 1].kept is not None,
+                    last + 1 < len(levels) and levels[last + 1].kept is not None,
                 )

@@ -1,6 +1,7 @@
-"""Fills a ladder's open levels, and looks for more puzzles wherever those on offer fall short.
+"""Fills a ladder's open levels.
 
-Says which chapter lacks which scores, when a ladder cannot be filled.
+It alternates between assigning the offers found so far and finding more for the level that fell short. When
+no more can be found, it reports which chapter lacks which scores.
 """
 
 import logging
@@ -10,27 +11,39 @@ from math import inf, nextafter
 
 from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.recipes import Definition
-from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer
+from puzzlefarm_publishing.editing.transaction import CollectionEdit
 from puzzlefarm_publishing.editing.unique_set import UniqueSet
-from puzzlefarm_publishing.ladders.assign import Lack, Level, choose
-from puzzlefarm_publishing.ladders.candidates import Supply
+from puzzlefarm_publishing.ladders.assign import Level, Shortfall, assign_puzzles
+from puzzlefarm_publishing.ladders.candidates import RecipeSupply
 from puzzlefarm_publishing.wording import counted
 from puzzlefarm_storage.tables import Slot
 
+log = logging.getLogger(__name__)
 
-class Unmet(AnswerIsNo):
-    """A lack that the supplies of its recipes could not make good."""
+_FEWEST_OFFERS = 200
+_CHOICES_PER_LEVEL = 3
+_OFFERS_PER_LEVEL = 16
+_MOST_SPARE_OFFERS = 2000
+_SEEDS_PER_OFFER = 3
+_SEEDS_PER_ROUND = 2000
+_FEWEST_SEEDS_TO_GIVE_UP = 10_000
+_SEEDS_PER_LEVEL = 30
 
-    def __init__(self, lack: Lack, supplies: Sequence[Supply]) -> None:
-        super().__init__(_in_words(lack, supplies))
-        self.place = lack.place
+
+class UnmetPlan(AnswerIsNo):
+    """A shortfall that remains after the bank and the seeds have been searched."""
+
+    def __init__(self, shortfall: Shortfall, supplies: Sequence[RecipeSupply]) -> None:
+        super().__init__(_describe_shortfall(shortfall, supplies))
+        self.level = shortfall.level
 
 
-def _in_words(lack: Lack, supplies: Sequence[Supply]) -> str:
-    place, (least, most) = lack.place, lack.bounds
-    where = "The ladder" if place.chapter is None else f"Chapter {quoted(place.chapter)}"
-    lacking = f"{where} lacks {counted(lack.count, 'level')} from level {place.level} on"
-    scores = " and ".join(filter(None, (_edge(least, "at least", "above"), _edge(most, "at most", "below"))))
+def _describe_shortfall(shortfall: Shortfall, supplies: Sequence[RecipeSupply]) -> str:
+    level, (least, most) = shortfall.level, shortfall.bounds
+    where = "The ladder" if level.chapter is None else f"Chapter {quoted(level.chapter)}"
+    lacking = f"{where} lacks {counted(shortfall.count, 'level')} from level {level.number} on"
+    ends = _describe_bound(least, "at least", "above"), _describe_bound(most, "at most", "below")
+    scores = " and ".join(filter(None, ends))
     found = [offer.candidate.score for supply in supplies for offer in supply.offers]
     recipes = ", ".join(supply.recipe for supply in supplies)
     if least > most:
@@ -45,94 +58,83 @@ def _in_words(lack: Lack, supplies: Sequence[Supply]) -> str:
     )
 
 
-def _edge(bound: float, included: str, excluded: str) -> str | None:
-    """A bound that leaves a score out lies a hair beside it."""
+def _describe_bound(bound: float, included: str, excluded: str) -> str | None:
+    """Put a bound into words. An exclusive bound is stored as the float next to the excluded score."""
     if abs(bound) == inf:
         return None
     rounded = float(f"{bound:.12g}") if abs(bound) > 1e-300 else 0.0
     return f"{included if rounded == bound else excluded} {rounded:.12g}"
 
 
-log = logging.getLogger(__name__)
-
-_FEWEST_OFFERS = 200
-_CHOICES_A_LEVEL = 3
-_OFFERS_A_LEVEL = 16
-_MOST_SPARE_OFFERS = 2000
-_SEEDS_AN_OFFER = 3
-_SEEDS_A_ROUND = 2000
-_FEWEST_SEEDS_TO_GIVE_UP = 10_000
-_SEEDS_A_LEVEL = 30
-
-
 class Filler:
-    """It keeps the puzzles that it has found, so a second attempt costs little."""
+    """Fills open levels. It keeps the offers that it has found, so a second attempt costs little."""
 
     def __init__(
         self, edit: CollectionEdit, definitions: Mapping[str, Definition], unique_set: UniqueSet
     ) -> None:
         self._edit, self._definitions, self._unique_set = edit, definitions, unique_set
-        self._supplies: dict[str, Supply] = {}
+        self._supplies: dict[str, RecipeSupply] = {}
         self._announced: set[str | None] = set()
 
-    def fill(self, ladder: str, places: Sequence[Level]) -> list[Slot]:
-        """A level for each open place. Raises `Unmet` if any has none."""
+    def fill(self, ladder: str, levels: Sequence[Level]) -> list[Slot]:
+        """Return a new slot for each open level. Raise `UnmetPlan` if one cannot be filled."""
+        supplies, most_seeds = self._supplies, self._gather_offers(levels)
+        while True:
+            offers = {recipe: supply.offers for recipe, supply in supplies.items()}
+            try:
+                chosen = assign_puzzles(levels, offers, self._unique_set)
+                break
+            except Shortfall as shortfall:
+                if shortfall.level.chapter not in self._announced:
+                    self._announced.add(shortfall.level.chapter)
+                    log.info("Looking for more puzzles for level %d.", shortfall.level.number)
+                if not _find_more(shortfall, levels, supplies, most_seeds):
+                    raise UnmetPlan(shortfall, [supplies[one] for one in shortfall.level.recipes]) from None
         return [
-            self._edit.slot(ladder, offer, place=place.level, chapter=place.chapter)
-            for place, offer in self._choose(places).items()
+            self._edit.slot(ladder, offer, place=level.number, chapter=level.chapter)
+            for level, offer in chosen.items()
         ]
 
-    def _choose(self, places: Sequence[Level]) -> dict[Level, Offer]:
-        supplies, most_seeds = self._supplies, self._stock_up(places)
-        while True:
-            try:
-                return choose(
-                    places, {recipe: one.offers for recipe, one in supplies.items()}, self._unique_set
-                )
-            except Lack as lack:
-                if lack.place.chapter not in self._announced:
-                    self._announced.add(lack.place.chapter)
-                    log.info("Looking for more puzzles for level %d.", lack.place.level)
-                if not _look_further(lack, places, supplies, most_seeds):
-                    raise Unmet(lack, [supplies[one] for one in lack.place.recipes]) from None
-
-    def _stock_up(self, places: Sequence[Level]) -> int:
-        """Gives the number of seeds at which to give up."""
-        needs = Counter((recipe, place.bounds) for place in places for recipe in place.recipes)
-        mixed = {(recipe, place.bounds): place.recipes for place in places for recipe in place.recipes}
-        most_seeds = max(_FEWEST_SEEDS_TO_GIVE_UP, _SEEDS_A_LEVEL * max(needs.values(), default=0))
-        for (recipe, bounds), levels in needs.items():
+    def _gather_offers(self, levels: Sequence[Level]) -> int:
+        """Find the first offers of each recipe, and return the number of seeds at which to give up."""
+        needs = Counter((recipe, level.bounds) for level in levels for recipe in level.recipes)
+        mixed = {(recipe, level.bounds): level.recipes for level in levels for recipe in level.recipes}
+        most_seeds = max(_FEWEST_SEEDS_TO_GIVE_UP, _SEEDS_PER_LEVEL * max(needs.values(), default=0))
+        for (recipe, bounds), count in needs.items():
             if recipe not in self._supplies:
-                self._supplies[recipe] = Supply(self._edit, self._definitions[recipe], self._unique_set)
+                self._supplies[recipe] = RecipeSupply(self._edit, self._definitions[recipe], self._unique_set)
             supply = self._supplies[recipe]
-            wanted = max(_FEWEST_OFFERS, levels + min(_OFFERS_A_LEVEL * levels, _MOST_SPARE_OFFERS))
-            supply.fill(bounds, wanted, min(most_seeds, supply.seeds + _SEEDS_AN_OFFER * wanted))
-            # With no choice at all, the ladder could climb but not evenly.
-            supply.fill(bounds, _CHOICES_A_LEVEL * levels // len(mixed[recipe, bounds]), most_seeds)
+            wanted = max(_FEWEST_OFFERS, count + min(_OFFERS_PER_LEVEL * count, _MOST_SPARE_OFFERS))
+            supply.fill(bounds, wanted, min(most_seeds, supply.seeds + _SEEDS_PER_OFFER * wanted))
+            # Insist on a few offers for each level. With only one, the ladder could climb, but not evenly.
+            supply.fill(bounds, _CHOICES_PER_LEVEL * count // len(mixed[recipe, bounds]), most_seeds)
         return most_seeds
 
 
-def _look_further(
-    lack: Lack, places: Sequence[Level], supplies: Mapping[str, Supply], most_seeds: int
+def _find_more(
+    shortfall: Shortfall, levels: Sequence[Level], supplies: Mapping[str, RecipeSupply], most_seeds: int
 ) -> bool:
-    """For the scores that lack, and for easier puzzles below, which would leave more room."""
-    wants = {(recipe, lack.bounds): None for recipe in lack.place.recipes}
-    for place in reversed(places[: places.index(lack.place) + 1]):
-        if place.kept is not None:
+    """Search for more offers after a shortfall, and return whether the search made progress.
+
+    It looks for the missing scores, and for easier puzzles for the levels below, which would leave more room.
+    """
+    wants = {(recipe, shortfall.bounds): None for recipe in shortfall.level.recipes}
+    for level in reversed(levels[: levels.index(shortfall.level) + 1]):
+        if level.kept is not None:
             break
-        below = place.bounds[0], min(place.bounds[1], nextafter(lack.bounds[0], -inf))
-        if _holds_any(supplies, place.recipes, lack.bounds[0]):
-            wants |= {(recipe, below): None for recipe in place.recipes if below[0] <= below[1]}
+        below = level.bounds[0], min(level.bounds[1], nextafter(shortfall.bounds[0], -inf))
+        if _reaches(supplies, level.recipes, shortfall.bounds[0]):
+            wants |= {(recipe, below): None for recipe in level.recipes if below[0] <= below[1]}
     progress = False
     for recipe, bounds in wants:
         supply = supplies[recipe]
-        wanted = 2 * supply.count(bounds) + _OFFERS_A_LEVEL * lack.count
-        # The bank is not searched for ever either.
+        wanted = 2 * supply.count(bounds) + _OFFERS_PER_LEVEL * shortfall.count
+        # The limit on offers bounds the search of the bank, as `most_seeds` bounds that of new seeds.
         if bounds[0] <= bounds[1] and len(supply.offers) < 2 * most_seeds:
-            progress |= supply.fill(bounds, wanted, min(most_seeds, supply.seeds + _SEEDS_A_ROUND))
+            progress |= supply.fill(bounds, wanted, min(most_seeds, supply.seeds + _SEEDS_PER_ROUND))
     return progress
 
 
-def _holds_any(supplies: Mapping[str, Supply], recipes: Sequence[str], score: float) -> bool:
-    """Whether these recipes reach up to the score, and so may have taken the room."""
+def _reaches(supplies: Mapping[str, RecipeSupply], recipes: Sequence[str], score: float) -> bool:
+    """Return whether these recipes offer `score` or more, and so may have used up the room."""
     return any(supplies[recipe].count((nextafter(score, -inf), inf)) for recipe in recipes)

@@ -24,25 +24,28 @@ def _as_tuple(value: object) -> object:
 
 
 class Chapter(Model):
+    """A run of levels that share their recipes and their bounds on the score."""
+
     name: Annotated[str, AfterValidator(valid_name)]
     length: Annotated[int, Field(ge=1, le=MOST_LEVELS)]
     recipes: Annotated[tuple[str, ...], BeforeValidator(_as_tuple), Field(min_length=1, max_length=50)]
     min_score: float | None = None
     max_score: float | None = None
     in_order: bool = False
-    """The recipes come one after another, in equal shares. Otherwise they are mixed."""
+    """If true, the recipes come one after another in equal shares. Otherwise they are mixed."""
 
     @property
     def bounds(self) -> Bounds:
         return bounds_of(self.min_score, self.max_score)
 
     def recipes_at(self, index: int) -> tuple[str, ...]:
+        """Return the recipes that may fill the chapter's level at `index`, counting from 0."""
         if not self.in_order:
             return self.recipes
         return (self.recipes[min(index, self.length - 1) * len(self.recipes) // self.length],)
 
     @model_validator(mode="after")
-    def _can_climb(self) -> Self:
+    def _check_chapter(self) -> Self:
         least, most = self.bounds
         if least > most or (least == most and self.length > 1):
             raise ValueError(
@@ -61,7 +64,7 @@ class Plan(Model):
         return sum(chapter.length for chapter in self.chapters)
 
     @model_validator(mode="after")
-    def _is_one_ladder(self) -> Self:
+    def _check_plan(self) -> Self:
         if self.length > MOST_LEVELS:
             raise ValueError(f"a ladder has at most {MOST_LEVELS:,} levels, not {self.length:,}")
         names: set[str] = set()
@@ -73,6 +76,7 @@ class Plan(Model):
 
 
 def read_plan(file: Path) -> Plan:
+    """Read a plan from a TOML file, which may spell `[[chapters]]` as `[[chapter]]`."""
     tables = read_toml(file)
     if not tables:
         raise BadInput(

@@ -1,27 +1,31 @@
-"""The scores at which levels would climb evenly."""
+"""Computes the target scores at which a ladder would climb evenly."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
 _OUTLIERS = 200
-"""One puzzle in so many is left out at each end, so that a repair can find others as hard or as easy."""
+"""One puzzle in this many is ignored at each end, so that a repair can find others as hard or as easy."""
 _ROUNDS = 60
 
 
 class OpenLevels(NamedTuple):
-    """Open levels in a row that draw on the same puzzles."""
+    """A run of consecutive open levels that draw on the same puzzles."""
 
     length: int
     scores: Sequence[float]
-    """Of those puzzles, in order, as far as they lie between the kept levels on both sides."""
+    """The sorted scores of those puzzles that lie between the kept levels on either side."""
     after_kept: bool = False
     before_kept: bool = False
 
 
 def even_scores(runs: Sequence[OpenLevels]) -> list[float]:
-    """One for each level. Runs that follow one another share out the scores that both could have."""
-    choices = [_usual(run) for run in runs]
+    """Return a target score for each level of the runs.
+
+    Where the scores of neighbouring runs overlap, the boundary between them is moved repeatedly, towards
+    shares of the distinct scores that are in proportion to the runs' lengths.
+    """
+    choices = [_without_outliers(run) for run in runs]
     ladder = sorted({score for scores in choices for score in scores})
     spans = [[float(bisect_left(ladder, end)) for end in (one[0], one[-1])] for one in choices]
     limits = [tuple(span) for span in spans]
@@ -36,33 +40,35 @@ def even_scores(runs: Sequence[OpenLevels]) -> list[float]:
     targets: list[float] = []
     for run, scores, (start, end) in zip(runs, choices, spans, strict=True):
         least, most = (ladder[min(max(round(rank), 0), len(ladder) - 1)] for rank in (start, end))
-        own = [score for score in scores if least <= score <= most] or [
-            min(scores, key=lambda one: abs(one - least))
-        ]
-        targets += _spread(own, run)
+        within = [score for score in scores if least <= score <= most]
+        targets += _spread(within or [min(scores, key=lambda one: abs(one - least))], run)
     return targets
 
 
-def _usual(run: OpenLevels) -> list[float]:
+def _without_outliers(run: OpenLevels) -> list[float]:
     cut = len(run.scores) // _OUTLIERS
     return sorted(set(run.scores[cut : len(run.scores) - cut]))
 
 
 def _spread(scores: Sequence[float], run: OpenLevels) -> list[float]:
-    """With too few scores each comes equally often. Otherwise steps are even, in size and in rank alike."""
+    """Choose one of the distinct, sorted `scores` for each level of the run.
+
+    If there are no more scores than levels, each is used about equally often. Otherwise the steps are even on
+    a scale that averages a score's value and its rank.
+    """
     count = len(scores)
     if count <= run.length:
         return [scores[(2 * level + 1) * count // (2 * run.length)] for level in range(run.length)]
-    marks = [
+    positions = [
         (rank / (count - 1) + (score - scores[0]) / (scores[-1] - scores[0])) / 2
         for rank, score in enumerate(scores)
     ]
     steps = run.length - 1 + run.after_kept + run.before_kept
     chosen, rank = [], -1
     for level in range(run.length):
-        mark = (level + run.after_kept) / steps if steps else 0.5
-        above = min(bisect_left(marks, mark), count - 1)
-        nearest = above - 1 if above and mark - marks[above - 1] < marks[above] - mark else above
+        target = (level + run.after_kept) / steps if steps else 0.5
+        above = min(bisect_left(positions, target), count - 1)
+        nearest = above - 1 if above and target - positions[above - 1] < positions[above] - target else above
         rank = min(max(nearest, rank + 1), count - (run.length - level))
         chosen.append(scores[rank])
     return chosen

@@ -1,1 +1,1 @@
-"""Replacing levels and dates that are quarantined, vetoed or out of order."""
+"""Replaces levels and dates that are quarantined, vetoed or out of order."""

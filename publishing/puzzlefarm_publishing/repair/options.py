@@ -1,4 +1,4 @@
-"""What a repair may do where no replacement fits."""
+"""The options that let a repair go further when no replacement fits."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,11 +13,12 @@ from puzzlefarm.settings import Settings
 @dataclass(frozen=True)
 class RepairOptions:
     widen: bool = False
-    """Replace sound neighbours too."""
+    """Whether a level's sound neighbours may be replaced too."""
     recipes: Sequence[str] = ()
-    """Draw on these too. Each serves the games that have it."""
+    """Extra recipes to draw on. Each applies only to the games that have it."""
 
-    def spares(self, game: AnyGame, settings: Settings) -> dict[str, Definition]:
+    def extra_recipes(self, game: AnyGame, settings: Settings) -> dict[str, Definition]:
+        """Return the definitions of the extra recipes that this game has, by name."""
         found = []
         for typed in self.recipes:
             with suppress(BadInput):
@@ -25,6 +26,7 @@ class RepairOptions:
         return {definition.name: definition for definition in found}
 
     def refuse_unknown(self, games: Sequence[AnyGame], settings: Settings) -> None:
+        """Raise `BadInput` for an extra recipe that none of the games has."""
         for typed in self.recipes:
             causes = []
             for game in games:

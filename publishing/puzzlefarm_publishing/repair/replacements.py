@@ -1,4 +1,4 @@
-"""Finds the puzzles that take the places of levels and dates."""
+"""Finds replacement puzzles for levels and dates."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,94 +10,98 @@ from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.engine.recheck import definition_of
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.recipes import Definition
-from puzzlefarm_publishing.calendars.build import puzzle_for
+from puzzlefarm_publishing.calendars.build import make_daily
 from puzzlefarm_publishing.editing.transaction import CollectionEdit
 from puzzlefarm_publishing.editing.unique_set import UniqueSet
 from puzzlefarm_publishing.ladders.assign import Level
-from puzzlefarm_publishing.ladders.build import kept_places, stored_plan, with_definitions
-from puzzlefarm_publishing.ladders.fill import Filler, Unmet
+from puzzlefarm_publishing.ladders.build import kept_levels, resolve_recipes, stored_plan
+from puzzlefarm_publishing.ladders.fill import Filler, UnmetPlan
 from puzzlefarm_publishing.repair.options import RepairOptions
 from puzzlefarm_storage.queries.collections import CollectionContents
 from puzzlefarm_storage.tables import Slot
 
 _MOST_FAILED_DATES = 3
-"""Of one recipe. By then it has run dry, and each further date would take as long to fail."""
+"""A recipe that fails for this many dates has run dry. Each further date would take as long to fail."""
 
 
-def new_levels(
+def replace_levels(
     edit: CollectionEdit,
     contents: CollectionContents,
     due: Sequence[Slot],
     unique_set: UniqueSet,
     options: RepairOptions,
 ) -> list[Slot]:
-    """For all of `due`, and for any neighbours that had to give way. Raises `Unmet` otherwise."""
-    openings, definitions = _openings(edit, contents)
-    spares = options.spares(edit.game, edit.settings)
-    filler = Filler(edit, definitions | spares, unique_set)
-    places = {place.level: place for place in kept_places(contents)} | {
-        slot.place: openings[slot.place] for slot in due
-    }
+    """Return new slots for all of `due`, and for any neighbours that had to be replaced too.
+
+    After a shortfall it tries the extra recipes first, and then widens, as far as `options` allow. Raises
+    `UnmetPlan` if that is not enough.
+    """
+    opened, definitions = _open_levels(edit, contents)
+    extra_recipes = options.extra_recipes(edit.game, edit.settings)
+    filler = Filler(edit, definitions | extra_recipes, unique_set)
+    levels = {level.number: level for level in kept_levels(contents)}
+    levels |= {slot.place: opened[slot.place] for slot in due}
     while True:
         try:
-            return filler.fill(contents.row.name, [places[level] for level in sorted(places)])
-        except Unmet as unmet:
-            lacking = unmet.place
-            if untried := tuple(name for name in spares if name not in lacking.recipes):
-                for level, place in places.items():
-                    if (place.chapter, place.recipes) == (lacking.chapter, lacking.recipes):
-                        places[level] = replace(place, recipes=place.recipes + untried)
-            elif options.widen and (neighbours := _kept_beside(lacking.level, places)):
-                places |= {level: openings[level] for level in neighbours}
+            return filler.fill(contents.row.name, [levels[number] for number in sorted(levels)])
+        except UnmetPlan as unmet:
+            lacking = unmet.level
+            if untried := tuple(name for name in extra_recipes if name not in lacking.recipes):
+                for number, level in levels.items():
+                    if (level.chapter, level.recipes) == (lacking.chapter, lacking.recipes):
+                        levels[number] = replace(level, recipes=level.recipes + untried)
+            elif options.widen and (neighbours := _kept_neighbours(lacking.number, levels)):
+                levels |= {number: opened[number] for number in neighbours}
             else:
                 raise
 
 
-def _kept_beside(level: int, places: dict[int, Level]) -> list[int]:
-    kept = sorted(one for one, place in places.items() if place.kept is not None)
-    return [one for one in kept if one < level][-1:] + [one for one in kept if one > level][:1]
+def _kept_neighbours(number: int, levels: dict[int, Level]) -> list[int]:
+    """Return the numbers of the nearest kept levels below and above."""
+    kept = sorted(one for one, level in levels.items() if level.kept is not None)
+    return [one for one in kept if one < number][-1:] + [one for one in kept if one > number][:1]
 
 
-def _openings(
+def _open_levels(
     edit: CollectionEdit, contents: CollectionContents
 ) -> tuple[dict[int, Level], dict[str, Definition]]:
-    """What could fill each level, and what those recipes are."""
+    """Return every level as it would be if it were open, by number, and the recipes' definitions."""
     plan, chapters, definitions = stored_plan(contents), {}, {}
     if plan:
-        plan, known = with_definitions(edit, plan, contents.row.definitions)
+        plan, known = resolve_recipes(edit, plan, contents.row.definitions)
         chapters, definitions = {chapter.name: chapter for chapter in plan.chapters}, dict(known)
-    openings, index = {}, Counter[str | None]()
+    opened, index = {}, Counter[str | None]()
     for slot in contents.slots:
         if chapter := chapters.get(slot.chapter or ""):
             recipes = chapter.recipes_at(index[slot.chapter])
-            openings[slot.place] = Level(slot.place, slot.chapter, None, recipes, chapter.bounds)
+            opened[slot.place] = Level(slot.place, slot.chapter, None, recipes, chapter.bounds)
         else:
-            own = _recipes_like(edit, contents, slot)
+            own = _nearby_recipes(edit, contents, slot)
             definitions |= own
-            openings[slot.place] = Level(slot.place, slot.chapter, None, tuple(own))
+            opened[slot.place] = Level(slot.place, slot.chapter, None, tuple(own))
         index[slot.chapter] += 1
-    return openings, definitions
+    return opened, definitions
 
 
-def new_dates(
+def replace_dates(
     edit: CollectionEdit,
     contents: CollectionContents,
     due: Sequence[Slot],
     unique_set: UniqueSet,
     options: RepairOptions,
 ) -> tuple[list[Slot], str | None]:
-    """For as many as can be had, with the reason for the first that cannot."""
-    spares = options.spares(edit.game, edit.settings).values()
+    """Return new slots for as many of `due` as possible, and the first error if any is left."""
+    extra_recipes = options.extra_recipes(edit.game, edit.settings).values()
     added, failures, cause = [], Counter[str](), None
     for slot in due:
         day = date.fromisoformat(str(slot.date))
         own = _own_recipe(edit, contents, slot) or _nearest_recipe(edit, slot)
-        for definition in (one for one in (own, *spares) if failures[one.name] < _MOST_FAILED_DATES):
+        for definition in (one for one in (own, *extra_recipes) if failures[one.name] < _MOST_FAILED_DATES):
             try:
-                offer, skip = puzzle_for(day, edit.maker(definition), unique_set, edit.settings.barren_tries)
-            except (AnswerIsNo, BadInput) as lack:
+                offer, skip = make_daily(day, edit.maker(definition), unique_set, edit.settings.barren_tries)
+            except (AnswerIsNo, BadInput) as error:
                 failures[definition.name] += 1
-                cause = cause or str(lack)
+                cause = cause or str(error)
             else:
                 added.append(edit.slot(slot.collection, offer, date=slot.date, place=slot.place, skip=skip))
                 break
@@ -105,14 +109,18 @@ def new_dates(
 
 
 def _own_recipe(edit: CollectionEdit, contents: CollectionContents, slot: Slot) -> Definition | None:
+    """Return the recipe that made the slot's puzzle, or None if it is unknown."""
     try:
         return edit.definition(slot.recipe, contents.row.definitions)
     except BadInput:
         return definition_of(slot.recipe, slot.share, {}) if slot.share else None
 
 
-def _recipes_like(edit: CollectionEdit, contents: CollectionContents, slot: Slot) -> dict[str, Definition]:
-    """For a level with no plan: its own recipe and those of its neighbours, or else any built-in one."""
+def _nearby_recipes(edit: CollectionEdit, contents: CollectionContents, slot: Slot) -> dict[str, Definition]:
+    """Return the recipes for a level that has no plan: its own and its neighbours'.
+
+    If its own recipe is unknown, all the built-in recipes are added.
+    """
     near = contents.slots[max(slot.place - 2, 0) : slot.place + 1]
     own = [definition for one in near if (definition := _own_recipe(edit, contents, one))]
     if not _own_recipe(edit, contents, slot):
@@ -121,7 +129,7 @@ def _recipes_like(edit: CollectionEdit, contents: CollectionContents, slot: Slot
 
 
 def _nearest_recipe(edit: CollectionEdit, slot: Slot) -> Definition:
-    """For a date from elsewhere: the built-in recipe whose first puzzle scores nearest."""
+    """Return the built-in recipe whose seed 0 scores nearest to this imported puzzle."""
 
     def distance(definition: Definition) -> float:
         try:

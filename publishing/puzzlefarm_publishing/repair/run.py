@@ -14,9 +14,9 @@ from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit
-from puzzlefarm_publishing.ladders.fill import Unmet
+from puzzlefarm_publishing.ladders.fill import UnmetPlan
 from puzzlefarm_publishing.repair.options import RepairOptions
-from puzzlefarm_publishing.repair.replacements import new_dates, new_levels
+from puzzlefarm_publishing.repair.replacements import replace_dates, replace_levels
 from puzzlefarm_publishing.wording import counted, listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change
@@ -36,6 +36,8 @@ _IN_THE_WAY = "in-the-way"
 
 @dataclass(frozen=True)
 class Replacement:
+    """A slot that was replaced, its successor, and the reasons."""
+
     old: Slot
     new: Slot
     problems: list[str]
@@ -51,9 +53,11 @@ class Replacement:
 
 @dataclass
 class Repair:
+    """The report of a repair of one or more collections."""
+
     replaced: list[Replacement] = field(default_factory=list)
     left: list[Slot] = field(default_factory=list)
-    """Past dates, which stay withdrawn."""
+    """The faulty slots of past dates, which stay withdrawn."""
     failures: list[str] = field(default_factory=list)
 
     def add(self, other: "Repair") -> None:
@@ -77,7 +81,11 @@ def repair_collections(
     options: RepairOptions | None = None,
     only_ids: Sequence[str] = (),
 ) -> Repair:
-    """Those that are named, or all. Ladders go first, as a date can always move on to its next seed."""
+    """Repair the named collections, or all of them if `names` is empty.
+
+    Ladders go first, because they have less choice: a date can move on to its next seed. Past dates are
+    replaced only if `past` is true. If `only_ids` is given, only those puzzles count as faulty.
+    """
     found = [read_collection(bank, name) for name in names] if names else read_collections(bank)
     games, options = {one.row.game: load_game(one.row.game) for one in found}, options or RepairOptions()
     options.refuse_unknown(list(games.values()), settings)
@@ -87,7 +95,7 @@ def repair_collections(
         try:
             done.add(run_edit(bank, games[row.game], settings, work))
         except AnswerIsNo as refusal:
-            # What is already replaced in other collections must still be reported.
+            # Carry on, so that the replacements in other collections are still reported.
             done.failures.append(str(refusal))
     return done
 
@@ -100,39 +108,37 @@ def _repair(
     only_ids: Sequence[str],
     edit: CollectionEdit,
 ) -> Repair:
-    """Dates before `today` are left alone. With `only_ids`, so are all other puzzles."""
+    """Repair one collection. Dates before `today` are left alone, unless `today` is None."""
     contents = edit.contents(name, kind)
-    edit.refuse_unchecked(contents)
-    faulty = [
-        slot
-        for slot in (*contents.quarantined, *contents.out_of_order)
-        if slot.id in only_ids or not only_ids
-    ]
+    edit.require_verified(contents)
+    faulty = [*contents.quarantined, *contents.out_of_order]
+    if only_ids:
+        faulty = [slot for slot in faulty if slot.id in only_ids]
     done = Repair(left=[slot for slot in faulty if today and is_past(slot, today)])
     due = [slot for slot in faulty if not (today and is_past(slot, today))]
     if not due:
         return done
-    # A level that is only out of order stays in the way, so that nobody meets it twice.
+    # A level that is only out of order stays in the set, so that no player meets its puzzle twice.
     unique_set = edit.unique_set(leaving=(slot for slot in due if slot.problems))
     if contents.is_ladder:
         try:
-            added = new_levels(edit, contents, due, unique_set, options)
-        except Unmet as unmet:
+            added = replace_levels(edit, contents, due, unique_set, options)
+        except UnmetPlan as unmet:
             remedy = _remedy(name, may_widen=not options.widen)
             return Repair(failures=[f"{quoted(name)} is as it was. {unmet} {remedy}"])
     else:
-        added, cause = new_dates(edit, contents, due, unique_set, options)
+        added, cause = replace_dates(edit, contents, due, unique_set, options)
         if cause:
-            lack = f"{counted(len(due) - len(added), 'puzzle')} of {quoted(name)} could not be replaced."
-            done.failures.append(f"{lack} {cause} {_remedy(name, may_widen=False)}")
+            summary = f"{counted(len(due) - len(added), 'puzzle')} of {quoted(name)} could not be replaced."
+            done.failures.append(f"{summary} {cause} {_remedy(name, may_widen=False)}")
     slots, numbers = {(slot.date, slot.place): slot for slot in contents.slots}, {slot.number for slot in due}
     for new in added:
         old = slots[new.date, new.place]
         problems = old.problems or (OUT_OF_ORDER if old.number in numbers else _IN_THE_WAY)
         done.replaced.append(Replacement(old, new, problems.split(",")))
     edit.commit([Change(contents.row, added, [one.old for one in done.replaced])])
-    if untaught := [one.new for one in done.replaced if one.loses_a_lesson]:
-        log.warning("%s no longer has its lesson at %s.", quoted(name), listed(untaught))
+    if without_lesson := [one.new for one in done.replaced if one.loses_a_lesson]:
+        log.warning("%s no longer has its lesson at %s.", quoted(name), listed(without_lesson))
     return done
 
 

@@ -1,4 +1,4 @@
-"""An editor's veto: the puzzle is quarantined in its collections, and none may take it again."""
+"""Vetoes puzzles. A vetoed puzzle is quarantined in its collection, and no collection may take it again."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -19,18 +19,16 @@ from puzzlefarm_storage.tables import Slot, Veto
 
 
 def veto_puzzles(bank: Bank, settings: Settings, ids: Sequence[str], past: bool = False) -> Repair:
-    """The veto stands even if no replacement can be found."""
+    """Veto the puzzles and replace them. The veto is stored even if no replacement is found."""
     vetoes = [_veto_of(bank, typed) for typed in ids]
-    struck: list[Slot] = []
+    affected: list[Slot] = []
     for game in dict.fromkeys(veto.game for veto in vetoes):
         own = [veto for veto in vetoes if veto.game == game]
-        struck += run_edit(bank, load_game(game), settings, partial(_impose, vetoes=own))
-    names = list(dict.fromkeys(slot.collection for slot in struck))
-    return (
-        repair_collections(bank, settings, names, past, only_ids=[slot.id for slot in struck])
-        if struck
-        else Repair()
-    )
+        affected += run_edit(bank, load_game(game), settings, partial(_apply_vetoes, vetoes=own))
+    if not affected:
+        return Repair()
+    names = list(dict.fromkeys(slot.collection for slot in affected))
+    return repair_collections(bank, settings, names, past, only_ids=[slot.id for slot in affected])
 
 
 def _veto_of(bank: Bank, typed: str) -> Veto:
@@ -44,13 +42,13 @@ def _veto_of(bank: Bank, typed: str) -> Veto:
     return Veto(id=id_, game=found[0], duplicate_key=found[1], created_at=0)
 
 
-def _impose(edit: CollectionEdit, vetoes: Sequence[Veto]) -> list[Slot]:
-    """The levels and dates that fall under them: the puzzles themselves, or duplicates."""
+def _apply_vetoes(edit: CollectionEdit, vetoes: Sequence[Veto]) -> list[Slot]:
+    """Store the vetoes, then return the slots quarantined for holding those puzzles or duplicates."""
     keys, changes = {veto.duplicate_key for veto in vetoes}, []
     for contents in edit.existing.collections:
-        if struck := [slot for slot in contents.slots if slot.duplicate_key in keys]:
-            for slot in struck:
+        if affected := [slot for slot in contents.slots if slot.duplicate_key in keys]:
+            for slot in affected:
                 slot.problems, slot.evidence = VETOED, evidence_of(SLOT_FAULTS[VETOED])
-            changes.append(Change(contents.row, amended=struck))
+            changes.append(Change(contents.row, amended=affected))
     edit.commit(changes, vetoes)
     return [slot for change in changes for slot in change.amended]

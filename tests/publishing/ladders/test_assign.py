@@ -1,4 +1,4 @@
-"""The rules of a ladder, on offers and plans of chance, against a search of every choice."""
+"""Checks the assignment of puzzles to levels, partly against a brute-force search of random cases."""
 
 from collections import Counter
 from itertools import groupby, pairwise, permutations
@@ -12,7 +12,7 @@ from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.dedupe import Candidate
 from puzzlefarm_publishing.editing.transaction import Offer
 from puzzlefarm_publishing.editing.unique_set import UniqueSet
-from puzzlefarm_publishing.ladders.assign import Lack, Level, choose
+from puzzlefarm_publishing.ladders.assign import Level, Shortfall, assign_puzzles
 
 GAME = load_game("sums")
 
@@ -27,33 +27,33 @@ def offers_of(**scores):
     }
 
 
-def chosen_scores(places, offers):
-    chosen = choose(places, offers, UniqueSet(GAME, GAME.about.rules(), [], []))
+def chosen_scores(levels, offers):
+    chosen = assign_puzzles(levels, offers, UniqueSet(GAME, GAME.about.rules(), [], []))
     assert len({offer.candidate.id for offer in chosen.values()}) == len(chosen)
-    assert all(offer.candidate.recipe in place.recipes for place, offer in chosen.items())
-    return [chosen[place].candidate.score if place.kept is None else place.kept for place in places]
+    assert all(offer.candidate.recipe in level.recipes for level, offer in chosen.items())
+    return [chosen[level].candidate.score if level.kept is None else level.kept for level in levels]
 
 
-def keeps_the_rules(places, scores):
+def is_valid_ladder(levels, scores):
     chapters = [
         [score for _, score in one]
-        for _, one in groupby(zip(places, scores, strict=True), lambda it: it[0].chapter)
+        for _, one in groupby(zip(levels, scores, strict=True), lambda it: it[0].chapter)
     ]
     return (
         all(a <= b for a, b in pairwise(scores))
         and all(len(one) == 1 or one[-1] > one[0] for one in chapters)
         and all(
-            place.bounds[0] <= score <= place.bounds[1] for place, score in zip(places, scores, strict=True)
+            level.bounds[0] <= score <= level.bounds[1] for level, score in zip(levels, scores, strict=True)
         )
     )
 
 
-def levels(*chapters):
-    """Each chapter is its length, its recipes and perhaps its bounds."""
+def levels_of(*chapters):
+    """Build open levels. Each chapter is given as (length, recipes) or (length, recipes, bounds)."""
     each = [(str(number), *rest) for number, (length, *rest) in enumerate(chapters) for _ in range(length)]
     return [
-        Level(level, name, None, tuple(recipes), *bounds)
-        for level, (name, recipes, *bounds) in enumerate(each, 1)
+        Level(number, name, None, tuple(recipes), *bounds)
+        for number, (name, recipes, *bounds) in enumerate(each, 1)
     ]
 
 
@@ -67,46 +67,46 @@ CHAPTERS = st.lists(
 @settings(max_examples=400)
 @given(SCORES, SCORES, CHAPTERS)
 def test_a_ladder_is_found_exactly_when_one_exists(a, b, chapters):
-    places, offers = levels(*chapters), offers_of(a=a, b=b)
+    levels, offers = levels_of(*chapters), offers_of(a=a, b=b)
     exists = any(
-        all(one.candidate.recipe in place.recipes for one, place in zip(choice, places, strict=True))
-        and keeps_the_rules(places, [one.candidate.score for one in choice])
-        for choice in permutations(offers["a"] + offers["b"], len(places))
+        all(one.candidate.recipe in level.recipes for one, level in zip(choice, levels, strict=True))
+        and is_valid_ladder(levels, [one.candidate.score for one in choice])
+        for choice in permutations(offers["a"] + offers["b"], len(levels))
     )
     if exists:
-        assert keeps_the_rules(places, chosen_scores(places, offers))
+        assert is_valid_ladder(levels, chosen_scores(levels, offers))
     else:
-        with pytest.raises(Lack):
-            chosen_scores(places, offers)
+        with pytest.raises(Shortfall):
+            chosen_scores(levels, offers)
 
 
 @given(
     st.randoms(use_true_random=True), st.lists(st.integers(2, 9), min_size=1, max_size=4), st.integers(8, 300)
 )
 def test_open_levels_between_kept_ones_keep_the_rules(random, lengths, top):
-    places = levels(*((length, "ab") for length in lengths))
+    levels = levels_of(*((length, "ab") for length in lengths))
     offers = offers_of(a=list(range(top)) * 9, b=[random.randrange(top) for _ in range(50)])
-    first = chosen_scores(places, offers)
+    first = chosen_scores(levels, offers)
     mixed = [
-        one if random.random() < 0.4 else Level(one.level, one.chapter, score)
-        for one, score in zip(places, first, strict=True)
+        one if random.random() < 0.4 else Level(one.number, one.chapter, score)
+        for one, score in zip(levels, first, strict=True)
     ]
-    assert keeps_the_rules(places, first)
-    assert keeps_the_rules(mixed, chosen_scores(mixed, offers))
+    assert is_valid_ladder(levels, first)
+    assert is_valid_ladder(mixed, chosen_scores(mixed, offers))
 
 
 def test_the_climb_is_even_though_most_offers_have_one_score():
     offers = offers_of(a=[50] * 150 + list(range(0, 100, 3)))
-    scores = chosen_scores(levels((6, "a"), (6, "a")), offers)
+    scores = chosen_scores(levels_of((6, "a"), (6, "a")), offers)
     assert (scores[0], scores[-1]) == (0, 99)
     assert all(3 <= b - a <= 12 for a, b in pairwise(scores)), scores
 
 
 def test_with_few_scores_each_comes_equally_often():
-    scores = chosen_scores(levels((10, "a"), (20, "a")), offers_of(a=[1] * 90 + list(range(1, 7)) * 9))
+    scores = chosen_scores(levels_of((10, "a"), (20, "a")), offers_of(a=[1] * 90 + list(range(1, 7)) * 9))
     assert Counter(scores) == dict.fromkeys(range(1, 7), 5)
 
 
 def test_each_chapter_climbs_through_its_own_scores_however_far_apart_they_lie():
     offers = offers_of(a=range(10), b=range(1000, 9001, 1000))
-    assert chosen_scores(levels((4, "a"), (3, "b")), offers) == [0, 3, 6, 9, 1000, 5000, 9000]
+    assert chosen_scores(levels_of((4, "a"), (3, "b")), offers) == [0, 3, 6, 9, 1000, 5000, 9000]

@@ -54,7 +54,7 @@ def test_any_bank_and_any_plan_give_a_ladder_that_climbs_and_grows(seeds, shapes
         assert asked.get("min_score", 0) <= record["grade"]["score"] <= asked["max_score"]
 
 
-def test_it_draws_on_the_bank_and_adds_nothing_to_it(studio, farm):
+def test_a_ladder_draws_on_the_bank_and_adds_nothing_to_it(studio, farm):
     stock(studio.bank, "plenty", range(5000, 5400))
     banked = farm.export()
     levels = studio.ladder(chapter("a", 10))
@@ -77,7 +77,7 @@ def test_a_banked_puzzle_that_is_damaged_is_not_shipped(studio, farm):
     assert all(level["seed"] < 5000 for level in studio.ladder(chapter("a", 10)))
 
 
-def test_running_it_again_only_adds_and_a_rebuild_starts_over(studio):
+def test_building_again_only_adds_and_a_rebuild_starts_over(studio):
     first = studio.ladder(chapter("a", 5, max_score=40), chapter("b", 5, max_score=70))
     assert studio.ladder() == studio.ladder(chapter("a", 2)) == first
     longer = studio.ladder(chapter("b", 8, max_score=80), chapter("c", 4))
@@ -134,7 +134,7 @@ def test_two_commands_at_once_share_no_puzzle(studio):
     assert_unlike(a + b + c)
 
 
-def test_a_name_is_of_one_collection(studio):
+def test_a_name_belongs_to_one_collection_in_any_letter_case(studio):
     levels = studio.ladder(chapter("a", 2), name="Été")
     assert studio.ladder(name="ÉTÉ") == levels
     with pytest.raises(BadInput, match="is a ladder of sums"):
