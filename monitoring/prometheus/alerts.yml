@@ -63,7 +63,7 @@ groups:
         expr: subject:puzzlefarm_finding:max{kind=~"job-paused|job-exhausted|job-failed"}
         annotations: *words
 
-      # A forecast wavers, so this one and the next must last.
+      # A forecast fluctuates, so this alert and the next fire only if the finding persists.
       - alert: RecipeRunningDry
         expr: subject:puzzlefarm_finding:max{kind="running-dry"}
         for: 2m

@@ -8,7 +8,7 @@ rule_files:
   - alerts.yml
 
 scrape_configs:
-  # One monitor speaks for the whole farm, since it reads every figure from the bank.
+  # One monitor covers the whole farm, since it reads every figure from the bank.
   - job_name: puzzlefarm
     static_configs:
       - targets: ["monitor:9400"]

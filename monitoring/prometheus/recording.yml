@@ -75,7 +75,7 @@ groups:
         expr: sum by (game, recipe) (puzzlefarm_jobs{state=~"queued|running"})
 
       # A recipe may have a fault before it is first scraped, and `increase` would miss that. A series
-      # counts in full if an earlier scrape worked and lacked it: old faults are not news to a new Prometheus.
+      # counts in full if an earlier scrape worked and lacked it: a new Prometheus thus ignores old faults.
       - record: outcome:puzzlefarm_faults:increase1m
         expr: |
           sum by (game, recipe, outcome) (

@@ -1,1 +1,1 @@
-"""What the bank shows to people and to Prometheus."""
+"""Reports on a bank through health findings, Prometheus metrics and a web page."""

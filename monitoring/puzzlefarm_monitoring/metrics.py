@@ -1,4 +1,7 @@
-"""Prometheus metrics. All are read from the bank, so they agree with the reports and outlive any process."""
+"""Exports Prometheus metrics, whose names all start with `puzzlefarm_`.
+
+Every value is read from the bank, so the metrics agree with the reports and survive restarts.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,7 +21,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.audits import AGREED, DISAGREED
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, UNENDED
 from puzzlefarm_jobs.reports.findings import HealthFinding
-from puzzlefarm_jobs.reports.jobs import JobReport
+from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_jobs.reports.workers import WorkerState
 from puzzlefarm_jobs.reverification.report import awaiting_a_check
 from puzzlefarm_monitoring.health.farm import read_health
@@ -26,64 +29,62 @@ from puzzlefarm_monitoring.upkeep import Upkeep
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import forecast_of
 from puzzlefarm_storage.queries.tallies import DURATION_BOUNDS, Recent
-from puzzlefarm_storage.tables import (
-    Disagreement,
-    GameRow,
-    PuzzleState,
-    Reverification,
-    ReverificationState,
-    Tally,
-)
+from puzzlefarm_storage.tables import GameRow, PuzzleState, ReverificationState, Tally
 
 _RECIPE = ["game", "recipe"]
 _COLLECTION = ["game", "collection"]
-# A counter that starts above zero hides its first rise from `rate`. A game's own rejections are not known
-# in advance, so the recording rules allow for that too.
+# These counters are exported from zero, because `rate` misses the first rise of one that starts higher.
+# A game's own rejections are not known in advance, so the recording rules handle that case too.
 _NO_TRIES = dict.fromkeys((*outcomes.SOUND, outcomes.FAILED_CHECK, outcomes.CRASHED), 0)
 
 
 def exposition(bank: Bank, settings: Settings | None = None) -> bytes:
+    """Return all metrics in Prometheus's text format."""
     return generate_latest(BankCollector(bank, settings or Settings()))
 
 
 class BankCollector(Collector):
+    """Reads the bank afresh for each scrape."""
+
     def __init__(self, bank: Bank, settings: Settings) -> None:
-        self._bank = bank
-        self._settings = settings
+        self._bank, self._settings = bank, settings
 
     def collect(self) -> Iterator[Metric]:
         health = read_health(self._bank, self._settings)
         status, totals, collections = health.status, health.totals, health.collections
         yield _findings(health.findings)
         yield from _recipe_metrics(totals.tallies)
-        yield from _outlook_metrics(totals.tallies, status.jobs, status.processes.time, self._settings)
-        yield _by_state("puzzlefarm_ranges", "Ranges that are not admitted yet.", totals.ranges)
+        yield from _job_and_forecast_metrics(totals.tallies, status, self._settings)
+        yield _by_state("ranges", "Ranges that are not admitted yet.", totals.ranges)
         workers = dict.fromkeys(WorkerState, 0) | Counter(worker.state for worker in status.workers)
-        yield _by_state("puzzlefarm_workers", "Workers that the bank knows.", workers)
+        yield _by_state("workers", "Workers that the bank knows.", workers)
         yield _range_durations(totals.games)
-        yield from _audit_metrics(totals.games, status.disagreements)
+        yield from _audit_metrics(totals.games, status)
         yield from _collection_metrics(collections)
-        latest = [report.row for report in status.reverifications]
-        yield from _reverification_metrics(totals.games, latest, collections)
+        yield from _reverification_metrics(totals.games, status, collections)
+
+
+def _gauge(name: str, meaning: str, labels: Sequence[str]) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"puzzlefarm_{name}", meaning, labels=labels)
+
+
+def _counter(name: str, meaning: str, labels: Sequence[str]) -> CounterMetricFamily:
+    return CounterMetricFamily(f"puzzlefarm_{name}", meaning, labels=labels)
 
 
 def _findings(findings: Sequence[HealthFinding]) -> Metric:
-    family = GaugeMetricFamily("puzzlefarm_finding", "1 for each thing that is wrong or worth knowing.")
+    family = _gauge("finding", "1 for each thing that is wrong or worth knowing.", [])
     for finding in findings:
         family.add_sample(family.name, {**finding.labels, **finding.to_dict()}, 1)
     return family
 
 
 def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
-    tries = CounterMetricFamily("puzzlefarm_tries", "Tries, by outcome.", labels=[*_RECIPE, "outcome"])
-    cpu = CounterMetricFamily("puzzlefarm_cpu_seconds", "CPU time spent on counted seeds.", labels=_RECIPE)
-    yields = GaugeMetricFamily(
-        "puzzlefarm_yield_ratio", "Share of recent tries that made a sound puzzle.", labels=_RECIPE
-    )
-    acceptance = GaugeMetricFamily(
-        "puzzlefarm_acceptance_ratio", "Share of recent tries that were banked.", labels=_RECIPE
-    )
-    puzzles = GaugeMetricFamily("puzzlefarm_puzzles", "Puzzles in the bank.", labels=[*_RECIPE, "state"])
+    tries = _counter("tries", "Tries, by outcome.", [*_RECIPE, "outcome"])
+    cpu = _counter("cpu_seconds", "CPU time spent on counted seeds.", _RECIPE)
+    yields = _gauge("yield_ratio", "Share of recent tries that made a sound puzzle.", _RECIPE)
+    acceptance = _gauge("acceptance_ratio", "Share of recent tries that were banked.", _RECIPE)
+    puzzles = _gauge("puzzles", "Puzzles in the bank.", [*_RECIPE, "state"])
     for tally in tallies:
         labels = [tally.game, tally.recipe]
         for outcome, count in sorted((_NO_TRIES | tally.outcomes).items()):
@@ -98,29 +99,20 @@ def _recipe_metrics(tallies: list[Tally]) -> Iterator[Metric]:
     yield from (tries, cpu, yields, acceptance, puzzles)
 
 
-def _outlook_metrics(
-    tallies: list[Tally], reports: list[JobReport], now: float, settings: Settings
-) -> Iterator[Metric]:
-    jobs = GaugeMetricFamily("puzzlefarm_jobs", "Jobs that have not ended.", labels=[*_RECIPE, "state"])
-    idle = GaugeMetricFamily(
-        "puzzlefarm_job_idle_seconds", "Time since an active job last moved.", labels=_RECIPE
-    )
-    holds = GaugeMetricFamily(
-        "puzzlefarm_forecast_puzzles", "How many more it banks before it runs dry.", labels=_RECIPE
-    )
-    bounds = GaugeMetricFamily(
-        "puzzlefarm_forecast_range_puzzles", "The ends of that forecast's range.", labels=[*_RECIPE, "bound"]
-    )
-    unreachable = GaugeMetricFamily(
-        "puzzlefarm_quota_out_of_reach", "1 if an active job's quota looks out of reach.", labels=_RECIPE
-    )
+def _job_and_forecast_metrics(tallies: list[Tally], status: Status, settings: Settings) -> Iterator[Metric]:
+    jobs = _gauge("jobs", "Jobs that have not ended.", [*_RECIPE, "state"])
+    idle = _gauge("job_idle_seconds", "Time since an active job last moved.", _RECIPE)
+    holds = _gauge("forecast_puzzles", "How many more it banks before it runs dry.", _RECIPE)
+    bounds = _gauge("forecast_range_puzzles", "The ends of that forecast's range.", [*_RECIPE, "bound"])
+    unreachable = _gauge("quota_out_of_reach", "1 if an active job's quota looks out of reach.", _RECIPE)
     for tally in (tally for tally in tallies if tally.definition):
         labels = [tally.game, tally.recipe]
-        own = [report for report in reports if [report.job.game, report.job.recipe] == labels]
+        own = [report for report in status.jobs if [report.job.game, report.job.recipe] == labels]
         for state in UNENDED:
             jobs.add_metric([*labels, state], sum(report.job.state == state for report in own))
         if active := [report for report in own if report.job.state in ACTIVE]:
-            idle.add_metric(labels, max(0, now - max(report.job.active_at for report in active)))
+            last_moved = max(report.job.active_at for report in active)
+            idle.add_metric(labels, max(0, status.processes.time - last_moved))
         unreachable.add_metric(labels, any(report.warning for report in active))
         forecast = forecast_of(tally)
         if forecast and (more := forecast.holds(settings.dry_share)) < inf:
@@ -131,7 +123,7 @@ def _outlook_metrics(
 
 
 def _by_state(name: str, meaning: str, counts: Mapping[Any, int]) -> Metric:
-    family = GaugeMetricFamily(name, meaning, labels=["state"])
+    family = _gauge(name, meaning, ["state"])
     for state, count in counts.items():
         family.add_metric([str(state)], count)
     return family
@@ -148,36 +140,28 @@ def _range_durations(games: list[GameRow]) -> Metric:
     return family
 
 
-def _audit_metrics(games: list[GameRow], disagreements: Sequence[Disagreement]) -> Iterator[Metric]:
-    audits = CounterMetricFamily(
-        "puzzlefarm_audits", "Ranges that a second worker made again in part.", labels=["game", "result"]
-    )
+def _audit_metrics(games: list[GameRow], status: Status) -> Iterator[Metric]:
+    audits = _counter("audits", "Ranges that a second worker made again in part.", ["game", "result"])
     for game in games:
         for result in (AGREED, DISAGREED):
             audits.add_metric([game.name, result], game.audits.get(result, 0))
-    pairs = GaugeMetricFamily(
-        "puzzlefarm_disagreements",
-        "Failed audits that no operator has dealt with.",
-        labels=["author", "auditor"],
-    )
-    for pair, count in Counter((found.author, found.auditor) for found in disagreements).items():
+    pairs = _gauge("disagreements", "Failed audits that no operator has dealt with.", ["author", "auditor"])
+    for pair, count in Counter((found.author, found.auditor) for found in status.disagreements).items():
         pairs.add_metric(pair, count)
     yield from (audits, pairs)
 
 
 def _collection_metrics(collections: Sequence[Upkeep]) -> Iterator[Metric]:
-    puzzles = GaugeMetricFamily(
-        "puzzlefarm_collection_puzzles", "Puzzles in a ladder or a calendar.", labels=_COLLECTION
-    )
-    repairs = GaugeMetricFamily(
-        "puzzlefarm_collection_repairs_due",
+    puzzles = _gauge("collection_puzzles", "Puzzles in a ladder or a calendar.", _COLLECTION)
+    repairs = _gauge(
+        "collection_repairs_due",
         "Levels, and puzzles of dates from today on, that a repair would replace.",
-        labels=[*_COLLECTION, "fault"],
+        [*_COLLECTION, "fault"],
     )
-    days = GaugeMetricFamily(
-        "puzzlefarm_daily_days_left",
+    days = _gauge(
+        "daily_days_left",
         "Days from today up to the first date that is missing or quarantined.",
-        labels=["calendar"],
+        ["calendar"],
     )
     for one in collections:
         labels = [one.outline.row.game, one.outline.row.name]
@@ -191,19 +175,19 @@ def _collection_metrics(collections: Sequence[Upkeep]) -> Iterator[Metric]:
 
 
 def _reverification_metrics(
-    games: list[GameRow], latest: Sequence[Reverification], collections: Sequence[Upkeep]
+    games: list[GameRow], status: Status, collections: Sequence[Upkeep]
 ) -> Iterator[Metric]:
-    def gauge(name: str, meaning: str) -> GaugeMetricFamily:
-        return GaugeMetricFamily(f"puzzlefarm_reverify_{name}", meaning, labels=["game"])
-
-    success = gauge(
-        "last_success_timestamp_seconds", "When a re-verification last ended well. 0 if none has."
+    success = _gauge(
+        "reverify_last_success_timestamp_seconds",
+        "When a re-verification last ended well. 0 if none has.",
+        ["game"],
     )
-    awaiting = gauge("awaiting_puzzles", "Puzzles whose rules fingerprint is not this process's.")
-    held = gauge("held_back", "1 if the last re-verification was held back.")
-    results = CounterMetricFamily(
-        "puzzlefarm_reverify_results", "Re-verified puzzles, by result.", labels=["game", "result"]
+    awaiting = _gauge(
+        "reverify_awaiting_puzzles", "Puzzles whose rules fingerprint is not this process's.", ["game"]
     )
+    held = _gauge("reverify_held_back", "1 if the last re-verification was held back.", ["game"])
+    results = _counter("reverify_results", "Re-verified puzzles, by result.", ["game", "result"])
+    latest = (report.row for report in status.reverifications)
     held_games = {one.game for one in latest if one.state == ReverificationState.HELD}
     for game in games:
         success.add_metric([game.name], game.reverified_at or 0)

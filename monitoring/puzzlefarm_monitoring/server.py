@@ -33,13 +33,13 @@ _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'",
     "Cache-Control": "no-store",
 }
-_GLANCE_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 _LOADING_SECONDS = 1
 _LAST_PAGE_SECONDS = 10
 
 
 class RunState:
-    """What the server of `run` knows of its end, and of the pages that are open."""
+    """Tells the server of `run` whether the run has ended, and records when it last served the page."""
 
     def __init__(self) -> None:
         self.has_ended = False
@@ -47,7 +47,11 @@ class RunState:
 
 
 def bank_opener(url: str) -> Callable[[], Bank]:
-    """A database server may come up after the monitor, or get its bank later. A file is there or not."""
+    """Return a function that opens the bank on first use, and then reuses it.
+
+    A database server may start after the monitor, or get its bank later. A SQLite file is opened at once, so
+    that a wrong path fails early.
+    """
 
     @cache
     def opened() -> Bank:
@@ -59,6 +63,8 @@ def bank_opener(url: str) -> Callable[[], Bank]:
 
 
 def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None = None) -> Starlette:
+    """Build the app that serves the page, its static files, `/result`, `/metrics` and `/healthz`."""
+
     def index(request: Request) -> Response:
         response = page(request)
         if run:
@@ -66,18 +72,20 @@ def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None
         return response
 
     async def result(request: Request) -> Response:
-        """The page as it is when `run` ends. An open page waits here, even in a tab that is hidden."""
+        """Wait until the run ends, then send the final page. Without a run, answer 204 at once.
+
+        An open page long-polls this route, so it gets the result even in a hidden tab.
+        """
         while run and not await request.is_disconnected():
             if run.has_ended:
                 return await run_in_threadpool(page, request)
-            await asyncio.sleep(_GLANCE_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
         return Response(status_code=204, headers=_PAGE_HEADERS)
 
     def page(request: Request) -> Response:
         try:
-            return HTMLResponse(
-                dashboard.dashboard(bank(), settings, request.query_params), headers=_PAGE_HEADERS
-            )
+            html = dashboard.dashboard(bank(), settings, request.query_params)
+            return HTMLResponse(html, headers=_PAGE_HEADERS)
         except PuzzlefarmError as error:
             return HTMLResponse(dashboard.unavailable(str(error)), status_code=503, headers=_PAGE_HEADERS)
 
@@ -89,7 +97,7 @@ def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None
         return PlainTextResponse("ok\n")
 
     def unavailable(request: Request, error: Exception) -> Response:
-        # A scrape that fails is honest. One that answers with zeros would not be.
+        # Fail the scrape, because zeros would be mistaken for real values.
         return PlainTextResponse(f"{error}\n", status_code=503)
 
     routes = [
@@ -97,12 +105,13 @@ def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None
         Route("/result", result),
         Route("/metrics", metrics),
         Route("/healthz", health),
+        Mount("/static", StaticFiles(directory=dashboard.FILES / "static")),
     ]
-    static = Mount("/static", StaticFiles(directory=dashboard.FILES / "static"))
-    return Starlette(routes=[*routes, static], exception_handlers={PuzzlefarmError: unavailable})
+    return Starlette(routes=routes, exception_handlers={PuzzlefarmError: unavailable})
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open a listening socket and log its address. Raise `BadInput` if that fails."""
     try:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
         listener = socket.create_server((host, port), family=family)

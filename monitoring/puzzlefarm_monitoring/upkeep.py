@@ -1,4 +1,4 @@
-"""What each collection needs, worked out once for the metrics, `doctor` and the page."""
+"""Works out which collections need repair or more dates, for the metrics, `doctor` and the page."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -9,18 +9,20 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, is_past, read_outlines
 
 FEW_DAYS = 30
-"""A calendar with fewer left is running low, here as in the alert."""
+"""A calendar with fewer days left than this is running low."""
 
 
 @dataclass(frozen=True)
 class Upkeep:
+    """A collection with the maintenance that it needs as of `today`."""
+
     outline: CollectionOutline[SlotSummary]
     today: date
     quarantined: list[SlotSummary]
-    """Without past dates, which are withdrawn and need no repair."""
+    """The quarantined slots, except past dates, which are withdrawn and need no repair."""
     out_of_order: list[SlotSummary]
     days_left: int | None
-    """None for a ladder."""
+    """The days that a calendar has left, or None for a ladder."""
 
     @property
     def needs_repair(self) -> bool:

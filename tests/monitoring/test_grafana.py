@@ -1,4 +1,4 @@
-"""The dashboard, without Grafana: its queries go to a real Prometheus that scrapes a working farm."""
+"""Tests the dashboard without Grafana, by sending its queries to a Prometheus that scrapes a real farm."""
 
 import json
 import math
@@ -26,7 +26,7 @@ PROMETHEUS = ROOT / "monitoring/prometheus"
 
 
 class Prometheus(Server):
-    """With the project's configuration and rules, but for the target's address and the intervals."""
+    """Runs with the project's configuration and rules, except for the target and the intervals."""
 
     def __init__(self, monitor_port):
         self.program = program("prometheus")
@@ -50,7 +50,7 @@ class Prometheus(Server):
         return json.loads(text)["data"]
 
     def now(self, query):
-        """The labels and the value of each series that has a number."""
+        """Return the labels and the value of each series that has a number."""
         found = [
             (one["metric"], float(one["value"][1])) for one in self.ask("query", {"query": query})["result"]
         ]
@@ -66,7 +66,7 @@ def filled_in(query, **chosen):
 
 
 def panels_without_data(prometheus, **chosen):
-    """A series counts only if it has the labels that its legend shows."""
+    """Return the empty panels. A series counts only if it has the labels that its legend shows."""
 
     def has_data(target):
         shown = set(re.findall(r"{{(\w+)}}", target["legendFormat"]))
@@ -118,7 +118,7 @@ def test_a_job_between_two_scrapes_shows_in_full_but_older_work_does_not(tmp_pat
         report = farm.run(count=30)
         farm.reverify(everything=True)
 
-        # The monitor goes from one bank to the other at a stroke, so no scrape can see the job under way.
+        # The monitor switches from one bank to the other at once, so no scrape can see the job under way.
         served = [before]
         with listen("127.0.0.1", 0) as listener, Prometheus(listener.getsockname()[1]) as prometheus:
             server, thread = serve_in_background(make_site(lambda: served[-1], Settings()), listener)
@@ -167,7 +167,7 @@ def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_dow
         wait_until(lambda: prometheus.now("puzzlefarm_reverify_last_success_timestamp_seconds > 0"))
         assert prometheus.firing() == set()
 
-        # The panel of alerts needs one.
+        # The alerts panel needs an alert to show.
         shell.run("block birch")
         farm.submit("seiche six-fish --seeds 0:100000000")
         with suppress(TimeoutError):

@@ -1,4 +1,4 @@
-"""The findings that depend on time or on counts. Those of real faults are among the acceptance tests."""
+"""Tests the findings that depend on time or on counts. The acceptance tests cover real faults."""
 
 import json
 
@@ -7,7 +7,7 @@ import pytest
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.worker_registry import scheduler_heartbeat
 from puzzlefarm_monitoring.health.farm import read_health
-from puzzlefarm_monitoring.health.jobs import of_yields
+from puzzlefarm_monitoring.health.jobs import yield_findings
 from puzzlefarm_storage.tables import Tally
 from tests.by_hand import faults
 
@@ -35,11 +35,11 @@ def kinds(farm):
 )
 def test_a_yield_is_low_only_against_enough_history(before, lately, is_low):
     timeline = [[0, 0, 0], [HOUR, *before], [2 * HOUR, before[0] + lately[0], before[1] + lately[1]]]
-    findings = of_yields([Tally(game="g", recipe="r", timeline=timeline)], 2 * HOUR)
+    findings = yield_findings([Tally(game="g", recipe="r", timeline=timeline)], 2 * HOUR)
     assert [one.kind for one in findings] == ["yield-low"] * is_low
 
 
-def test_a_job_that_stands_still_for_no_known_cause_is_stalled(farm, kinds):
+def test_a_job_that_makes_no_progress_for_no_known_cause_is_stalled(farm, kinds):
     farm.submit(count=10**6)
     farm.start()
     assert kinds() == []
@@ -58,7 +58,7 @@ def test_a_job_may_wait_six_hours_behind_a_higher_priority(farm, kinds):
     assert kinds() == ["job-stalled"]
 
 
-def test_an_exhausted_job_is_news_for_a_day(farm, kinds):
+def test_an_exhausted_job_is_reported_for_a_day(farm, kinds):
     farm.run(recipe="few", count=99, max_seeds=50)
     assert kinds() == ["job-exhausted"]
     farm.sql("UPDATE jobs SET active_at = active_at - :age", age=DAY + 1)

@@ -21,7 +21,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="module")
 def tab():
-    """One for all tests, as each new one costs Chromium a second."""
+    """Share one tab among all tests, because Chromium takes a second to open each."""
     with chromium() as browser:
         page = browser.new_page()
         page.faults = faults = []
@@ -37,7 +37,7 @@ def tab():
 
 @pytest.fixture
 def page(tab):
-    """It fails its test on any console error, dialog or request to another host."""
+    """Fail the test on any console error, dialog or request to another host."""
     tab.set_viewport_size({"width": 1280, "height": 720})
     tab.emulate_media(color_scheme="light")
     tab.faults.clear()
@@ -49,7 +49,7 @@ def page(tab):
 
 @pytest.fixture(scope="module")
 def busy(tmp_path_factory):
-    """The address of a monitor, and its farm, which has a little of everything."""
+    """Provide a monitor's address and its farm, which has data for each section of the page."""
     folder = tmp_path_factory.mktemp("busy")
     with Shell(folder) as shell, open_bank(folder / "puzzlefarm.db", create=True) as bank:
         farm = HandFarm(bank, range_seeds=200)
@@ -70,7 +70,7 @@ def shown_ids(page):
     return page.locator(".puzzle").evaluate_all("cards => cards.map(card => card.dataset.id)")
 
 
-def test_it_shows_jobs_recipes_workers_and_the_last_reverification(page, busy):
+def test_the_page_shows_jobs_recipes_workers_and_the_last_reverification(page, busy):
     url, farm = busy
     page.goto(url)
     expect(page.locator("#summary .banner")).to_contain_text("The quota of 1,000,000 looks out of reach")
@@ -130,7 +130,7 @@ def test_what_users_typed_stays_text(page, busy, query):
     assert page.locator("main img").count() == 0
 
 
-def test_it_fits_a_phone_and_follows_light_and_dark(page, busy):
+def test_the_page_fits_a_phone_and_follows_light_and_dark(page, busy):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(busy[0])
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -7,7 +7,7 @@ from puzzlefarm_storage.tables import Tally
 
 
 def timeline_of(times):
-    """A second of work ends at each of the times."""
+    """Build a timeline in which one second of work ends at each of the times."""
     tally = Tally(game="g", recipe="r")
     for number, time in enumerate(times, 1):
         tally.outcomes = {"accepted": 30 * number, "odd": 70 * number}

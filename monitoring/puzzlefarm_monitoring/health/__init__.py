@@ -1,1 +1,1 @@
-"""The one list of health findings."""
+"""Finds what is wrong with a farm, as a list of health findings."""

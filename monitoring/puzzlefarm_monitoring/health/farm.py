@@ -1,7 +1,7 @@
-"""The one judgement of a farm's health, which `doctor`, `status`, the page and the alerts all show.
+"""Gathers the health findings that `doctor`, `status`, the page and the alerts all show.
 
-It is made from the bank alone, so every machine comes to the same list. What only a scheduler or a worker
-can see, such as a broker that refuses it, reaches the bank in that process's heartbeat.
+The findings come from the bank, so every machine gets the same list. A fault that only a scheduler or a
+worker can see, such as a broker that refuses it, reaches the bank in that process's heartbeat.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ _MOST_ENDED_JOBS = 50
 
 @dataclass(frozen=True)
 class Health:
-    """The findings, gravest first, with what they were made from."""
+    """The findings, most severe first, and the data that they came from."""
 
     findings: list[HealthFinding]
     status: Status
@@ -38,23 +38,23 @@ def read_health(bank: Bank, settings: Settings) -> Health:
     collections, times, time = read_upkeep(bank, settings), reverification_times(bank), status.processes.time
     is_standing = settings.broker != IN_MEMORY_BROKER or has_standing_farm(bank)
     findings = [
-        *_of_processes(status, is_standing),
-        *jobs.of_jobs(status),
-        *jobs.of_yields(totals.tallies, time),
-        *stock.of_reverifications(status),
-        *stock.of_quarantine(totals.tallies, times, time),
-        *stock.of_collections(collections),
+        *_process_findings(status, is_standing),
+        *jobs.job_findings(status),
+        *jobs.yield_findings(totals.tallies, time),
+        *stock.reverification_findings(status),
+        *stock.quarantine_findings(totals.tallies, times, time),
+        *stock.collection_findings(collections),
     ]
     if is_standing and settings.reverify_at != NEVER:
-        findings += stock.of_overdue_games(totals.games, times, time)
-    # A fault of the whole farm comes once, however much work it holds up.
+        findings += stock.overdue_findings(totals.games, times, time)
+    # Report a fault of the whole farm once, however many jobs it holds up.
     distinct = {(one.kind, one.subject, one.cause): one for one in findings}.values()
-    return Health(
-        sorted(distinct, key=lambda one: SEVERITIES.index(one.severity)), status, totals, collections
-    )
+    by_severity = sorted(distinct, key=lambda one: SEVERITIES.index(one.severity))
+    return Health(by_severity, status, totals, collections)
 
 
-def _of_processes(status: Status, is_standing: bool) -> Iterator[HealthFinding]:
+def _process_findings(status: Status, is_standing: bool) -> Iterator[HealthFinding]:
+    """Yield findings about schedulers and workers. Only a standing farm must always have both."""
     yield from status.processes.faults
     yield from status.processes.unreachable_workers()
     if is_standing and not status.schedulers:

@@ -10,7 +10,7 @@ from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_storage.tables import JobState, Tally
 
-NEWS_SECONDS = 86_400
+RECENT_SECONDS = 86_400
 """How long a finding about a past event stays on the list."""
 
 _YIELD_SECONDS = 1800
@@ -20,46 +20,48 @@ _LEAST_MADE_BEFORE, _LEAST_EXPECTED = 100, 50
 _FAULTS = {outcomes.FAILED_CHECK: "failed-checks", outcomes.CRASHED: "seeds-crashed"}
 
 
-def of_jobs(status: Status) -> Iterator[HealthFinding]:
+def job_findings(status: Status) -> Iterator[HealthFinding]:
+    """Yield findings about jobs that are open or ended within the last day."""
     for report in status.jobs:
         job = report.job
-        if report.has_ended and status.processes.time - job.active_at > NEWS_SECONDS:
+        if report.has_ended and status.processes.time - job.active_at > RECENT_SECONDS:
             continue
         hold_up = status.hold_ups.get(job.id)
         if hold_up and hold_up.part == "jobs":
-            yield _about(report, hold_up.kind, hold_up.cause, hold_up.remedy)
+            yield _job_finding(report, hold_up.kind, hold_up.cause, hold_up.remedy)
         elif hold_up:
             yield hold_up
         if job.state == JobState.PAUSED:
             remedy = f"Repeat its command, `puzzlefarm resume {job.id}`, or `puzzlefarm cancel {job.id}`."
-            yield _about(report, "job-paused", "It is paused.", remedy)
-        if job.state in (JobState.EXHAUSTED, JobState.FAILED) and not _is_made_good(report, status.jobs):
+            yield _job_finding(report, "job-paused", "It is paused.", remedy)
+        if job.state in (JobState.EXHAUSTED, JobState.FAILED) and not _was_resubmitted(report, status.jobs):
             ending = HealthFinding.from_message(f"job-{job.state}", job.reason)
             remedy = ending.remedy or "Submit another job if you need more."
-            yield _about(report, ending.kind, f"It ended {job.state}. {ending.cause}", remedy)
-        if not report.has_ended and (dryness := _dryness(report)):
-            yield _about(report, "running-dry", dryness, "Ask for fewer, or widen the recipe with --set.")
+            yield _job_finding(report, ending.kind, f"It ended {job.state}. {ending.cause}", remedy)
+        if not report.has_ended and (dryness := _dryness_warning(report)):
+            remedy = "Ask for fewer, or widen the recipe with --set."
+            yield _job_finding(report, "running-dry", dryness, remedy)
         for outcome, kind in _FAULTS.items():
             if job.outcomes.get(outcome):
                 cause = f"Some of its tries ended as {outcome}, which is a fault in the game."
                 remedy = "The workers' logs name the seeds, and `puzzlefarm generate` repeats one."
-                yield _about(report, kind, cause, remedy)
+                yield _job_finding(report, kind, cause, remedy)
 
 
-def _dryness(report: JobReport) -> str | None:
+def _dryness_warning(report: JobReport) -> str | None:
     more = report.holds_more
-    is_nearly_spent = report.job.state in ACTIVE and more is not None and more[1] < report.live / 10
-    return report.warning or ("The recipe is running out of new puzzles." if is_nearly_spent else None)
+    is_nearly_dry = report.job.state in ACTIVE and more is not None and more[1] < report.live / 10
+    return report.warning or ("The recipe is running out of new puzzles." if is_nearly_dry else None)
 
 
-def _about(report: JobReport, kind: str, cause: str, remedy: str) -> HealthFinding:
+def _job_finding(report: JobReport, kind: str, cause: str, remedy: str) -> HealthFinding:
     job = report.job
     cause = f"Job {job.id}, {job.game} {job.recipe}: {cause}"
     return HealthFinding(kind, cause, remedy, f"job {job.id}", {"game": job.game, "recipe": job.recipe})
 
 
-def _is_made_good(report: JobReport, reports: Sequence[JobReport]) -> bool:
-    """Whether someone has submitted the recipe again since this job ended."""
+def _was_resubmitted(report: JobReport, reports: Sequence[JobReport]) -> bool:
+    """Return whether the recipe has been submitted again since this job ended."""
     job = report.job
     return any(
         (other.job.game, other.job.recipe) == (job.game, job.recipe) and other.job.created_at > job.active_at
@@ -67,8 +69,8 @@ def _is_made_good(report: JobReport, reports: Sequence[JobReport]) -> bool:
     )
 
 
-def of_yields(tallies: Sequence[Tally], time: float) -> Iterator[HealthFinding]:
-    """Recipes whose yield over the last half hour is under half that of all their earlier tries."""
+def yield_findings(tallies: Sequence[Tally], time: float) -> Iterator[HealthFinding]:
+    """Report each recipe whose yield in the last half hour is under half of its earlier yield."""
     for tally in tallies:
         earlier = [point for point in tally.timeline if point[0] <= time - _YIELD_SECONDS]
         if not earlier or earlier[-1][2] < _LEAST_MADE_BEFORE:

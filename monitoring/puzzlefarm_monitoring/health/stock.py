@@ -5,20 +5,22 @@ from datetime import timedelta
 
 from puzzlefarm_jobs.reports.findings import HealthFinding
 from puzzlefarm_jobs.reports.status import Status
-from puzzlefarm_monitoring.health.jobs import NEWS_SECONDS
+from puzzlefarm_monitoring.health.jobs import RECENT_SECONDS
 from puzzlefarm_monitoring.upkeep import Upkeep
 from puzzlefarm_publishing.wording import counted, first_few, labels_of
 from puzzlefarm_storage.queries.collections import SlotSummary
 from puzzlefarm_storage.queries.reverifications import ReverificationTimes
 from puzzlefarm_storage.tables import GameRow, ReverificationState, Tally
 
+_REPAIR = "Run `puzzlefarm repair`."
 _MOST_NAMED = 3
-_LAST_DAYS = 7
+_RUNNING_OUT_DAYS = 7
 _OVERDUE_HOURS = 26
-"""A day, an hour for a change of clocks, and an hour to run."""
+"""This allows a day between runs, an hour for daylight saving time, and an hour for the run itself."""
 
 
-def of_reverifications(status: Status) -> Iterator[HealthFinding]:
+def reverification_findings(status: Status) -> Iterator[HealthFinding]:
+    """Report re-verifications that are held back, have failed or cannot proceed."""
     for row in (report.row for report in status.reverifications):
         hold_up = None if row.ended_at else status.processes.hold_up(row.fingerprint or "")
         if row.state in (ReverificationState.HELD, ReverificationState.FAILED):
@@ -32,9 +34,10 @@ def of_reverifications(status: Status) -> Iterator[HealthFinding]:
         yield HealthFinding.from_message(kind, message, row.game, {"game": row.game})
 
 
-def of_overdue_games(
+def overdue_findings(
     games: Sequence[GameRow], times: ReverificationTimes, time: float
 ) -> Iterator[HealthFinding]:
+    """Report games whose nightly re-verification has not succeeded in time."""
     for game in games:
         since = game.reverified_at or times.first_requested.get(game.name, time)
         if time - since > _OVERDUE_HOURS * 3600:
@@ -47,11 +50,12 @@ def of_overdue_games(
             )
 
 
-def of_quarantine(
+def quarantine_findings(
     tallies: Sequence[Tally], times: ReverificationTimes, time: float
 ) -> Iterator[HealthFinding]:
+    """Report recipes with quarantined puzzles, as new if the game's latest is under a day old."""
     for tally in (tally for tally in tallies if tally.quarantined):
-        is_new = time - times.last_quarantined.get(tally.game, 0) < NEWS_SECONDS
+        is_new = time - times.last_quarantined.get(tally.game, 0) < RECENT_SECONDS
         name = f"{tally.game} {tally.recipe}"
         yield HealthFinding(
             "newly-quarantined" if is_new else "quarantined-stock",
@@ -63,30 +67,29 @@ def of_quarantine(
         )
 
 
-def of_collections(collections: Sequence[Upkeep]) -> Iterator[HealthFinding]:
+def collection_findings(collections: Sequence[Upkeep]) -> Iterator[HealthFinding]:
+    """Report collections that need repair, and calendars that are running out of dates."""
     for upkeep in collections:
         row = upkeep.outline.row
         title = f"The {row.kind} '{row.name}'"
         if upkeep.needs_repair:
             faults = {"quarantined": upkeep.quarantined, "out of order": upkeep.out_of_order}
-            named = "; ".join(_named(slots, fault) for fault, slots in faults.items() if slots)
+            named = "; ".join(_describe_slots(slots, fault) for fault, slots in faults.items() if slots)
             cause, labels = f"{title} needs repair: {named}.", {"game": row.game, "collection": row.name}
-            yield HealthFinding(
-                "collection-needs-repair", cause, "Run `puzzlefarm repair`.", row.name, labels
-            )
+            yield HealthFinding("collection-needs-repair", cause, _REPAIR, row.name, labels)
         if upkeep.is_running_low:
             days = upkeep.days_left or 0
             end = (upkeep.today + timedelta(days)).isoformat()
             left = f"has {counted(days, 'day')} left" if days else "has run out"
             if any(slot.date == end for slot in upkeep.quarantined):
-                cause, remedy = f"{title} {left}, unless {end} is repaired.", "Run `puzzlefarm repair`."
+                cause, remedy = f"{title} {left}, unless {end} is repaired.", _REPAIR
             else:
                 cause = f"{title} {left}: {end} has no puzzle."
                 remedy = "Extend it with `puzzlefarm daily`, or `drop` it if it has ended."
-            kind = "dailies-running-out" if days < _LAST_DAYS else "dailies-running-low"
+            kind = "dailies-running-out" if days < _RUNNING_OUT_DAYS else "dailies-running-low"
             yield HealthFinding(kind, cause, remedy, row.name, {"calendar": row.name})
 
 
-def _named(slots: Sequence[SlotSummary], fault: str) -> str:
+def _describe_slots(slots: Sequence[SlotSummary], fault: str) -> str:
     labels = labels_of(slots)
     return f"{first_few(labels, _MOST_NAMED)} {'are' if labels[1:] else 'is'} {fault}"

@@ -1,4 +1,4 @@
-"""The geometry of a calendar's grids: one for each year, with a row for each month."""
+"""Computes the geometry of a calendar's chart: a grid for each year, with a row for each month."""
 
 from calendar import month_abbr, monthrange
 from collections import Counter
@@ -26,7 +26,7 @@ STATES = {
 
 
 class DaySpan(NamedTuple):
-    """Days of a month that are alike. As one shape, they keep ten years small."""
+    """Consecutive days of a month in the same state. Drawing them as one path keeps the page small."""
 
     state: str
     path: str
@@ -37,19 +37,19 @@ class Year(NamedTuple):
     number: int
     height: int
     months: list[tuple[int, str]]
-    """The top and the name of each row."""
+    """The y coordinate and the name of each month's row."""
     runs: list[DaySpan]
     today: tuple[int, int] | None
 
 
 @dataclass(frozen=True)
-class Grids:
+class CalendarChart:
     years: list[Year]
     counts: Counter[str]
-    """Of the days in each state."""
+    """The number of days in each state."""
 
 
-class _Days:
+class _DayStates:
     def __init__(self, upkeep: Upkeep) -> None:
         slots = upkeep.outline.slots
         self._today, self._plan = upkeep.today, upkeep.outline.row.plan
@@ -66,7 +66,7 @@ class _Days:
                 self._skips.setdefault(date.fromisoformat(str(one.date)), []).append(note)
 
     def state(self, day: date) -> tuple[str, list[str]]:
-        """With notes on the date's puzzles."""
+        """Return a date's key in `STATES`, and notes on its puzzles."""
         if day in self._problems:
             return "withdrawn" if day < self._today else "quarantined", self._problems[day]
         if day in self._skips:
@@ -77,9 +77,9 @@ class _Days:
         return "missing" if is_planned else "off", []
 
 
-def grids_of(upkeep: Upkeep) -> Grids:
-    """For a calendar that has dates. A year without any is left out, unless it is this one."""
-    days, today, grids = _Days(upkeep), upkeep.today, Grids([], Counter())
+def calendar_chart(upkeep: Upkeep) -> CalendarChart:
+    """Chart a calendar that is not empty. A year without dates is left out, unless it is this year."""
+    days, today, chart = _DayStates(upkeep), upkeep.today, CalendarChart([], Counter())
     start, end = min(days.first, today), days.last
     for year in sorted({day.year for day in days.dates} | {today.year}):
         months = range(start.month if year == start.year else 1, (end.month if year == end.year else 12) + 1)
@@ -88,18 +88,18 @@ def grids_of(upkeep: Upkeep) -> Grids:
         for month, top in tops.items():
             for run, length in _runs(days, year, month, top):
                 runs.append(run)
-                grids.counts[run.state] += length
+                chart.counts[run.state] += length
         names = [(top, month_abbr[month]) for month, top in tops.items()]
-        mark = (_left_of(today), tops[today.month]) if year == today.year else None
-        grids.years.append(Year(year, TOP + len(months) * PITCH + 1, names, runs, mark))
-    return grids
+        today_at = (_left_of(today), tops[today.month]) if year == today.year else None
+        chart.years.append(Year(year, TOP + len(months) * PITCH + 1, names, runs, today_at))
+    return chart
 
 
 def _left_of(day: date) -> int:
     return LEFT + (day.day - 1) * PITCH
 
 
-def _runs(days: _Days, year: int, month: int, top: int) -> Iterator[tuple[DaySpan, int]]:
+def _runs(days: _DayStates, year: int, month: int, top: int) -> Iterator[tuple[DaySpan, int]]:
     dates = (date(year, month, day + 1) for day in range(monthrange(year, month)[1]))
     for (state, notes), group in groupby(dates, key=days.state):
         run = list(group)

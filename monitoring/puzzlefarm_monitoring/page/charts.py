@@ -1,4 +1,4 @@
-"""The geometry of the page's small charts. Its templates draw them as SVG."""
+"""Computes the geometry of a recipe's charts, which the templates draw as SVG."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,9 +14,9 @@ WIDTH, HEIGHT = 300, 132
 LEFT, RIGHT, TOP, BOTTOM = 38, 294, 8, 112
 _MOST_BARS = 24
 _FORECAST_REACH = 3
-"""The forecast is drawn up to this many times what has been made."""
+"""The forecast is drawn up to this multiple of the puzzles made so far."""
 _IDLE_SECONDS = 3
-"""A shorter pause does not break the line of the yield."""
+"""A pause shorter than this does not break the yield chart's line."""
 
 Point = tuple[float, float]
 
@@ -32,8 +32,10 @@ class Bar:
 
 @dataclass
 class Chart:
+    """A chart in pixels. Each line or band is the `points` attribute of an SVG element."""
+
     x_labels: tuple[str, str]
-    """At the two ends of the axis."""
+    """The labels at the two ends of the x axis."""
     y_labels: list[tuple[float, str]]
     lines: list[str] = field(default_factory=list)
     dashed: str = ""
@@ -43,7 +45,7 @@ class Chart:
 
 
 class _Frame:
-    """From values to pixels. The upright axis runs from 0 to a round number."""
+    """Converts values to pixels. The y axis runs from 0 to a round number."""
 
     def __init__(self, least_x: float, most_x: float, most_y: float) -> None:
         self._least_x, self._span = least_x, (most_x - least_x) or 1
@@ -63,7 +65,7 @@ class _Frame:
         return [(self.at(0, value)[1], in_words(value)) for value in (0, self._top / 2, self._top)]
 
 
-def _short(number: float) -> str:
+def _abbreviate(number: float) -> str:
     size, letter = next(
         ((size, letter) for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if number >= size), (1, "")
     )
@@ -81,7 +83,7 @@ class _Step(NamedTuple):
 
 def _steps_of(timeline: Sequence[Sequence[float]]) -> Iterator[_Step]:
     for before, after in pairwise(timeline):
-        # A point of format 0003 has no seconds at work, so its step is drawn alone, as a dot.
+        # A point stored in bank format 0003 has no busy time, so its step is drawn alone, as a dot.
         busy = sum(after[3:4]) - sum(before[3:4])
         is_idle = len(after) < 4 or after[0] - before[0] - busy > max(_IDLE_SECONDS, busy)
         if after[1] > before[1]:
@@ -89,7 +91,10 @@ def _steps_of(timeline: Sequence[Sequence[float]]) -> Iterator[_Step]:
 
 
 def yield_chart(timeline: Sequence[Sequence[float]]) -> Chart | None:
-    """Each step of a `Tally.timeline` with its 95% interval. Idle time shrinks to a break in the line."""
+    """Chart the yield of each step of a `Tally.timeline`, with its 95% confidence interval.
+
+    Idle time is left out, and shows as a break in the line.
+    """
     steps = list(_steps_of(timeline))
     if not steps:
         return None
@@ -118,7 +123,10 @@ def yield_chart(timeline: Sequence[Sequence[float]]) -> Chart | None:
 
 
 def dryness_chart(curve: Curve, forecast: Forecast | None, dry_share: float) -> Chart | None:
-    """The forecast is a dashed line, in a band that goes down to the low end of its range."""
+    """Chart puzzles banked against puzzles made, which flattens as a recipe runs dry.
+
+    The forecast is a dashed line, with a band down to the low end of its range.
+    """
     made, banked = curve[-1]
     if not made:
         return None
@@ -132,8 +140,8 @@ def dryness_chart(curve: Curve, forecast: Forecast | None, dry_share: float) -> 
     most_made, most_banked = ahead[-1] if ahead else (made, banked)
     frame = _Frame(0, most_made, max(2, most_banked))
     return Chart(
-        ("0", f"{_short(most_made)} made"),
-        frame.y_labels(_short),
+        ("0", f"{_abbreviate(most_made)} made"),
+        frame.y_labels(_abbreviate),
         lines=[frame.path(curve)],
         dashed=frame.path(ahead),
         bands=[frame.path([*ahead, *reversed(low)])] if ahead else [],
@@ -142,6 +150,7 @@ def dryness_chart(curve: Curve, forecast: Forecast | None, dry_share: float) -> 
 
 
 def score_chart(scores: Mapping[str, int]) -> Chart | None:
+    """Chart a histogram of the scores."""
     counts = {float(score): count for score, count in scores.items() if count}
     if not counts:
         return None
@@ -152,18 +161,11 @@ def score_chart(scores: Mapping[str, int]) -> Chart | None:
     for score, count in counts.items():
         bins[int((score - least) / width)] += count
     frame, bars = _Frame(0, len(bins), max(2, *bins)), []
-    for place, count in enumerate(bins):
-        (left, top), (right, _) = frame.at(place + 0.08, count), frame.at(place + 0.92, 0)
-        start = least + place * width
+    for index, count in enumerate(bins):
+        (left, top), (right, _) = frame.at(index + 0.08, count), frame.at(index + 0.92, 0)
+        start = least + index * width
         span = f"{start:g}" if width == 1 else f"{start:g} to {start + width - whole:g}"
         height = max(BOTTOM - top, 1) if count else 0
-        bars.append(
-            Bar(
-                left,
-                round(BOTTOM - height, 1),
-                round(right - left, 1),
-                round(height, 1),
-                f"Score {span}: {count:,}",
-            )
-        )
-    return Chart((f"score {least:g}", f"{most:g}"), frame.y_labels(_short), bars=bars)
+        title = f"Score {span}: {count:,}"
+        bars.append(Bar(left, round(BOTTOM - height, 1), round(right - left, 1), round(height, 1), title))
+    return Chart((f"score {least:g}", f"{most:g}"), frame.y_labels(_abbreviate), bars=bars)

@@ -1,4 +1,4 @@
-"""The page at `/`: all that it shows is gathered here, and escaped by its templates."""
+"""Renders the page at `/`. The data is gathered here, and the templates escape it."""
 
 import re
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from puzzlefarm.rendering.outputs import picture_of
 from puzzlefarm.settings import Settings
 from puzzlefarm_monitoring.health.farm import read_health
 from puzzlefarm_monitoring.page import calendar_charts, charts, ladder_charts
-from puzzlefarm_monitoring.page.gallery_links import FILTERS, link_to, selection_in
+from puzzlefarm_monitoring.page.gallery_links import FILTERS, link_to, parse_selection
 from puzzlefarm_monitoring.page.recipe_cards import RecipeCard
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.gallery import Selection, gallery_page
@@ -30,12 +30,12 @@ def _drawing(record: Record) -> Markup:
     try:
         return Markup(as_inline_svg(picture_of(record, solved=True), _THEMED))
     except Exception as error:
-        # Outside code must not take the page down.
+        # An error in a game's drawing code must not take the page down.
         return Markup('<p class="quiet">{}</p>').format(error)
 
 
 def _with_code(message: str) -> Markup:
-    """A message names commands in backticks, for the terminal."""
+    """Escape a message, and turn the commands that it has in backticks into `<code>` elements."""
     return Markup(re.sub(r"`([\w -]+)`", r"<code>\1</code>", str(escape(message))))
 
 
@@ -48,7 +48,7 @@ _templates = Environment(
 )
 _templates.globals |= {
     "frame": charts,
-    "climbs": ladder_charts,
+    "ladders": ladder_charts,
     "grid": calendar_charts,
     "version": __version__,
 }
@@ -61,17 +61,18 @@ _templates.filters |= {
     "with_code": _with_code,
     "grade": grade_in_words,
     "iso": in_iso,
-    "climb": ladder_charts.climb_of,
-    "grids": calendar_charts.grids_of,
+    "ladder_chart": ladder_charts.ladder_chart,
+    "calendar_chart": calendar_charts.calendar_chart,
 }
 
 
 def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
+    """Return the page's HTML. `query` selects the puzzles in the gallery."""
     health = read_health(bank, settings)
     status, totals = health.status, health.totals
     ended = sorted((one for one in status.jobs if one.has_ended), key=lambda one: -one.job.active_at)
     try:
-        selection, complaint = selection_in(query), None
+        selection, complaint = parse_selection(query), None
     except BadInput as error:
         selection, complaint = Selection(), str(error)
     page = gallery_page(bank, totals.tallies, selection)
@@ -96,4 +97,5 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
 
 
 def unavailable(cause: str) -> str:
+    """Return the HTML that is shown when the bank cannot be read."""
     return _templates.get_template("unavailable.html").render(cause=cause)

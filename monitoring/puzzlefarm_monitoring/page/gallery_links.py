@@ -1,4 +1,4 @@
-"""A page of the gallery as the query of a link, written and read."""
+"""Writes and parses the query strings that select a page of the gallery."""
 
 from collections.abc import Mapping
 from math import isfinite
@@ -13,26 +13,35 @@ from puzzlefarm_storage.tables import PuzzleState
 FILTERS = ("recipe", "state", "min", "max", "order")
 
 
-def link_to(filters: Mapping[str, str], side: str, place: Cursor) -> str:
-    return f"?{urlencode({**filters, side: f'{place.score!r}_{place.number}'})}#gallery"
+def link_to(filters: Mapping[str, str], side: str, cursor: Cursor) -> str:
+    """Return the link to the page on one `side` of the cursor: "before" or "after"."""
+    return f"?{urlencode({**filters, side: f'{cursor.score!r}_{cursor.number}'})}#gallery"
 
 
-def selection_in(query: Mapping[str, str]) -> Selection:
+def parse_selection(query: Mapping[str, str]) -> Selection:
+    """Parse a query, or raise `BadInput`. With a bound on the score, "newest" becomes "easiest"."""
     game, _, recipe = query.get("recipe", "").partition(":")
     state, order = query.get("state") or PuzzleState.LIVE, query.get("order") or "newest"
     if state not in list(PuzzleState) or order not in get_args(Order):
         raise BadInput("That is not a state or an order that the gallery knows.")
-    least, most = (_score(query[key]) if query.get(key) else None for key in ("min", "max"))
+    least, most = (_parse_score(query[key]) if query.get(key) else None for key in ("min", "max"))
     if order == "newest" and (least, most) != (None, None):
         order = "easiest"
-    cursor = query.get("before") or query.get("after")
-    place = _place(cursor) if cursor else None
+    text = query.get("before") or query.get("after")
+    cursor = _parse_cursor(text) if text else None
     return Selection(
-        game or None, recipe or None, state, least, most, cast(Order, order), place, bool(query.get("before"))
+        game or None,
+        recipe or None,
+        state,
+        least,
+        most,
+        cast(Order, order),
+        cursor,
+        bool(query.get("before")),
     )
 
 
-def _score(text: str) -> float:
+def _parse_score(text: str) -> float:
     try:
         if isfinite(score := float(text)):
             return score
@@ -41,8 +50,8 @@ def _score(text: str) -> float:
     raise BadInput(f"{quoted(text)} is not a score.")
 
 
-def _place(text: str) -> Cursor:
+def _parse_cursor(text: str) -> Cursor:
     score, _, number = text.partition("_")
     if not (number.isascii() and number.isdigit() and len(number) < 20 and int(number) < SEED_LIMIT):
         raise BadInput(f"{quoted(text)} is not a page of the gallery.")
-    return Cursor(_score(score), int(number))
+    return Cursor(_parse_score(score), int(number))

@@ -1,4 +1,4 @@
-"""The geometry of a ladder's chart. Across, it is in percent, so that it fits any width; up, in pixels."""
+"""Computes the geometry of a ladder's chart. x is in percent, to fit any width, and y is in pixels."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -40,27 +40,27 @@ class Fault(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Climb:
+class LadderChart:
     line: str
-    """Through the levels that need no repair."""
+    """The points of the line through the levels that need no repair."""
     y_labels: list[tuple[float, str]]
     jumps: list[tuple[float, float]]
-    """The top and the height of each place where the axis leaves scores out."""
+    """The top and the height of each break in the score axis."""
     chapters: list[ChapterBand]
     columns: list[Span]
-    """To hover over: a level each, or several in a long ladder."""
+    """The areas with a tooltip. Each covers one level, or several in a long ladder."""
     faults: list[Fault]
 
 
 class ScoreAxis:
-    """It is cut where scores jump, or else the climb between two jumps would look flat."""
+    """The y axis. It has a break wherever scores jump, or the climb between jumps would look flat."""
 
     def __init__(self, scores: Sequence[float]) -> None:
         distinct = sorted(set(scores))
         jumps = _jumps(distinct)
         self._scores = [distinct[0], *(score for jump in jumps for score in jump), distinct[-1]]
         parts = list(zip(self._scores[::2], self._scores[1::2], strict=True))
-        # Each part has room for its two labels, and they share the rest by how many scores they have.
+        # Each part gets room for its two labels, and a share of the rest by its number of scores.
         spare = BOTTOM - TOP - _LABEL_HEIGHT * (len(parts) + len(jumps))
         self._heights: list[float] = []
         self.jumps: list[tuple[float, float]] = []
@@ -74,7 +74,7 @@ class ScoreAxis:
                 self.jumps.append((round(low, 1), _LABEL_HEIGHT))
 
     def heights(self, scores: Sequence[float]) -> list[float]:
-        """A score beyond the axis is drawn at its end."""
+        """Return each score's y coordinate. A score beyond the axis is drawn at its end."""
         heights: list[float] = np.interp(scores, self._scores, self._heights).round(1).tolist()
         return heights
 
@@ -83,11 +83,11 @@ class ScoreAxis:
         scores = sorted(set(self._scores))
         if not self.jumps and scores[-1] - scores[0] >= 4:
             scores.append(round((scores[0] + scores[-1]) / 2))
-        return list(zip(self.heights(scores), map(_score, scores), strict=True))
+        return list(zip(self.heights(scores), map(_format_score, scores), strict=True))
 
 
 def _jumps(scores: Sequence[float]) -> list[tuple[float, float]]:
-    """The steps that dwarf the usual one, and would take a good part of the height."""
+    """Return the gaps between scores that dwarf the median gap and would take much of the height."""
     steps = sorted(pairwise(scores), key=lambda step: step[0] - step[1])
     if not steps:
         return []
@@ -95,8 +95,8 @@ def _jumps(scores: Sequence[float]) -> list[tuple[float, float]]:
     return sorted((low, high) for low, high in steps[:_MOST_JUMPS] if high - low > least)
 
 
-def climb_of(upkeep: Upkeep) -> Climb:
-    """For a ladder that has levels."""
+def ladder_chart(upkeep: Upkeep) -> LadderChart:
+    """Chart a ladder that is not empty."""
     levels = upkeep.outline.slots
     # A quarantined level may never have had a grade, so its score does not set the scale.
     axis = ScoreAxis([one.score for one in [one for one in levels if one.problems is None] or levels])
@@ -104,19 +104,20 @@ def climb_of(upkeep: Upkeep) -> Climb:
     kinds = {one.place: "quarantined" for one in upkeep.quarantined}
     kinds |= {one.place: OUT_OF_ORDER for one in upkeep.out_of_order}
     line = []
-    sound = (at for at, one in enumerate(levels) if one.place not in kinds)
+    sound = (index for index, one in enumerate(levels) if one.place not in kinds)
     for y, run in groupby(sound, key=heights.__getitem__):
-        ats = list(run)
-        line.append(f"{ats[0] * width:.2f},{y} {(ats[-1] + 1) * width:.2f},{y}")
+        indexes = list(run)
+        line.append(f"{indexes[0] * width:.2f},{y} {(indexes[-1] + 1) * width:.2f},{y}")
     columns, faults, size = [], [], ceil(len(levels) / _MOST_COLUMNS)
     for start in range(0, len(levels), size):
         column = levels[start : start + size]
-        columns.append(Span(round(start * width, 3), round(len(column) * width, 3), _in_full(column)))
+        columns.append(Span(round(start * width, 3), round(len(column) * width, 3), _tooltip(column)))
         for kind in ("quarantined", OUT_OF_ORDER):
-            if ats := [at for at, one in enumerate(column, start) if kinds.get(one.place) == kind]:
-                x, title = round((ats[0] + 0.5) * width, 3), _fault_in_words([levels[at] for at in ats])
-                faults.append(Fault(kind, x, heights[ats[0]], title))
-    return Climb(" ".join(line), axis.labels, axis.jumps, list(_chapters(levels)), columns, faults)
+            if indexes := [index for index, one in enumerate(column, start) if kinds.get(one.place) == kind]:
+                x = round((indexes[0] + 0.5) * width, 3)
+                title = _fault_tooltip([levels[index] for index in indexes])
+                faults.append(Fault(kind, x, heights[indexes[0]], title))
+    return LadderChart(" ".join(line), axis.labels, axis.jumps, list(_chapters(levels)), columns, faults)
 
 
 def _chapters(levels: Sequence[SlotSummary]) -> Iterator[ChapterBand]:
@@ -128,7 +129,7 @@ def _chapters(levels: Sequence[SlotSummary]) -> Iterator[ChapterBand]:
         x += width
 
 
-def _score(score: float) -> str:
+def _format_score(score: float) -> str:
     return f"{round(score, 2):,.10g}"
 
 
@@ -138,17 +139,17 @@ def _figures(levels: Sequence[SlotSummary]) -> str:
     scores = [one.score for one in levels if one.problems is None]
     if not scores:
         return f"{where}, quarantined"
-    least, most = _score(min(scores)), _score(max(scores))
+    least, most = _format_score(min(scores)), _format_score(max(scores))
     return f"{where}, score {least}" if least == most else f"{where}, scores {least}–{most}"
 
 
-def _in_full(levels: Sequence[SlotSummary]) -> str:
+def _tooltip(levels: Sequence[SlotSummary]) -> str:
     chapters = dict.fromkeys(one.chapter for one in levels if one.chapter)
     recipes = dict.fromkeys(one.recipe for one in levels)
     return "\n".join([_figures(levels), *chapters, ", ".join(recipes)])
 
 
-def _fault_in_words(levels: Sequence[SlotSummary]) -> str:
+def _fault_tooltip(levels: Sequence[SlotSummary]) -> str:
     first, *more = levels
     cause = f": {first.problems.replace(',', ', ')}" if first.problems else ", out of order"
     others = f"\nAnd {len(more):,} more up to {label_of(more[-1])}" if more else ""

@@ -1,4 +1,4 @@
-"""What the page says of one recipe."""
+"""Computes the figures and charts that the page shows for one recipe."""
 
 from dataclasses import dataclass
 from math import inf
@@ -15,7 +15,7 @@ _FEW = 20
 
 
 class Stage(NamedTuple):
-    """One bar of the funnel: what is left at a stage, or what an outcome takes from it."""
+    """One bar of the funnel: the tries that reach a stage, or those lost to one outcome."""
 
     kind: Literal["kept", "lost", "fault"]
     name: str
@@ -53,12 +53,13 @@ class RecipeCard:
 
     @property
     def recent(self) -> Shares | None:
-        """None while the recent tries are all that there have been."""
+        """Return the recent yield and acceptance, or None if they would repeat the lifetime figures."""
         tries, made, accepted = Recent(self.tally.recent).totals()
         return Shares(tries, made / tries, accepted / tries) if 0 < tries < self.tries else None
 
     @property
     def funnel(self) -> list[Stage]:
+        """Return the bars that lead from all tries, through sound puzzles, to banked ones."""
         counts, left = outcomes.in_order(self.tally.outcomes), self.tries
         rejections = [name for name in counts if name not in outcomes.SOUND]
         repeats = [name for name in (outcomes.DUPLICATE, outcomes.LOOKALIKE) if name in counts]
@@ -68,19 +69,13 @@ class RecipeCard:
             for name in losses:
                 left -= counts[name]
                 is_fault = name in (outcomes.FAILED_CHECK, outcomes.CRASHED)
-                stages.append(
-                    Stage(
-                        "fault" if is_fault else "lost",
-                        name,
-                        counts[name],
-                        left / self.tries,
-                        counts[name] / self.tries,
-                    )
-                )
+                start, share = left / self.tries, counts[name] / self.tries
+                stages.append(Stage("fault" if is_fault else "lost", name, counts[name], start, share))
         return stages
 
     @property
     def outlook(self) -> str:
+        """Describe the forecast of how many more puzzles the recipe can give."""
         forecast = forecast_of(self.tally)
         if forecast is None:
             since = " since the recipe or the live puzzles changed" if self.has_restarted else ""
@@ -101,7 +96,7 @@ class RecipeCard:
 
     @property
     def has_restarted(self) -> bool:
-        """Whether its curve leaves out puzzles that were made before some change."""
+        """Return whether the curve started again, after a change to the recipe or the live puzzles."""
         return curve_of(self.tally)[-1][0] < self.made
 
     @property
