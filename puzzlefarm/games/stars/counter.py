@@ -1,8 +1,8 @@
 """Counts solutions by search, always in the unit with the fewest squares left."""
 
 from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, ruled_out_by
+from puzzlefarm.games.stars.matching import pair_up
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
-from puzzlefarm.games.stars.pairing import pair_up
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, first_of, less_first

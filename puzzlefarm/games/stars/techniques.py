@@ -14,8 +14,8 @@ from puzzlefarm.games.stars.grades import (
     LINE_GROUP,
     REGION_GROUP,
 )
+from puzzlefarm.games.stars.matching import UNPAIRED, pair_up
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
-from puzzlefarm.games.stars.pairing import UNPAIRED, pair_up
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
 from puzzlefarm.kit.slots import Slots, slots

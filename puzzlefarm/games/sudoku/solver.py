@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from puzzlefarm.games.sudoku.chains import forcing_chains
+from puzzlefarm.games.sudoku.common_peers import locked_candidates, simple_colouring, wing
 from puzzlefarm.games.sudoku.grades import (
     FORCING_CHAIN,
     HIDDEN_PAIR,
@@ -18,7 +19,6 @@ from puzzlefarm.games.sudoku.grades import (
     XYZ_WING,
 )
 from puzzlefarm.games.sudoku.marks import EMPTY, Marks, Step
-from puzzlefarm.games.sudoku.sightlines import locked_candidates, simple_colouring, wing
 from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, wave
 from puzzlefarm.games.sudoku.subsets import fish, subset
 from puzzlefarm.kit.bits import size
