@@ -1,4 +1,11 @@
-"""A board inside kernels, and on its way in and out. A unit is a row, a column or a region."""
+"""Stores a board as bitboards for kernels. A unit is a row, a column or a region.
+
+A set of squares has 16 bits for each row, so a square's place is 16 × row + column. A 4×4 board has these
+units:
+
+    unit    0 1 2 3 | 4 5 6 7 | 8 9 10 11
+            rows    | columns | regions
+"""
 
 from typing import NamedTuple
 
@@ -19,34 +26,37 @@ FIRST_NAME = ord(NAMES[0])
 
 
 class Board(NamedTuple):
+    """The squares of each unit, and two look-up tables by place."""
+
     side: int
     units: Slots[Squares]
     owners: Slots[int]
-    """By place: the index of its region."""
-    sights: Slots[Squares]
-    """By place: its row, its column and the squares that touch it."""
+    """For each place, the index of the region that owns it."""
+    attacks: Slots[Squares]
+    """For each place, its row, its column and the squares that touch it."""
 
 
 def packed(puzzle: Puzzle) -> Bytes:
+    """Return the letter of each square's region, as bytes in reading order."""
     return np.frombuffer("".join(puzzle.regions).encode(), np.uint8)
 
 
 def solution_of(columns: Bytes) -> Solution:
-    """From the column of each row's star."""
+    """Build a solution from the column of each row's star."""
     return Solution(stars=tuple(enumerate(columns.tolist())))
 
 
 @inlined
 def blank_board(side: int) -> Board:
-    """Its regions have no squares yet."""
+    """Return a board whose regions have no squares yet."""
     none = no_squares()
     board = Board(side, slots(MOST_UNITS, none), slots(MOST_PLACES, side), slots(MOST_PLACES, none))
-    _rule_lines(board)
+    _fill_tables(board)
     return board
 
 
 @kernel
-def _rule_lines(board: Board) -> None:
+def _fill_tables(board: Board) -> None:
     side, every = board.side, (1 << board.side) - 1
     for index in range(side):
         board.units[ROWS * side + index] = crossing(1 << index, every)
@@ -55,7 +65,7 @@ def _rule_lines(board: Board) -> None:
     for row in range(side):
         for column in range(side):
             lines = board.units[ROWS * side + row] | board.units[COLUMNS * side + column]
-            board.sights[row * STRIDE + column] = lines | crossing(0b111 << row >> 1, 0b111 << column >> 1)
+            board.attacks[row * STRIDE + column] = lines | crossing(0b111 << row >> 1, 0b111 << column >> 1)
 
 
 @kernel
@@ -69,8 +79,8 @@ def region(board: Board, index: int) -> Squares:
 
 
 @kernel
-def give(board: Board, squares: Squares, index: int) -> None:
-    """Add squares to a region."""
+def add_to_region(board: Board, squares: Squares, index: int) -> None:
+    """Add squares to a region. They are not removed from any other."""
     board.units[REGIONS * board.side + index] |= squares
     for place in places(squares):
         board.owners[place] = index
@@ -78,5 +88,5 @@ def give(board: Board, squares: Squares, index: int) -> None:
 
 @kernel
 def ruled_out_by(board: Board, place: int) -> Squares:
-    """Where no other star can be if one is here. It includes the square itself."""
-    return board.sights[place] | region(board, board.owners[place])
+    """Return the squares where no other star can be if one is here, including this square."""
+    return board.attacks[place] | region(board, board.owners[place])

@@ -1,18 +1,19 @@
-"""What a recipe asks for: whether any board could meet it, and whether a given one does."""
+"""Checks on a recipe: whether any puzzle could meet it, and whether a given puzzle does."""
 
 from puzzlefarm.games.stars.grades import GROUP_TECHNIQUES
 from puzzlefarm.games.stars.model import NAMES, Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.stars.regions import regions_in_pieces
+from puzzlefarm.games.stars.regions import disconnected_regions
 from puzzlefarm.kit.bounds import other_size
 from puzzlefarm.models import Json
 
 
 def largest_region(recipe: Recipe) -> int:
-    """In squares."""
+    """Return the most squares that the recipe allows in one region."""
     return recipe.size**2 * recipe.max_share // 100
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why no puzzle can meet the recipe, or None if no reason is known."""
     side = recipe.size
     if largest_region(recipe) < side:
         return (
@@ -23,6 +24,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return how the puzzle fails to meet the recipe, or None if it meets it."""
     side, needs_groups = puzzle.side, grade["hardest"] in GROUP_TECHNIQUES
     if side != recipe.size:
         return other_size(side, side, recipe.size, recipe.size)
@@ -33,6 +35,6 @@ def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) 
         return "a region is a single square" if singles == 1 else f"{singles} regions are single squares"
     if max(sizes) > largest_region(recipe):
         return f"a region has {max(sizes)} squares, and max_share allows {largest_region(recipe)}"
-    if regions_in_pieces(puzzle.regions):
+    if disconnected_regions(puzzle.regions):
         return "a region is in several pieces"
     return None

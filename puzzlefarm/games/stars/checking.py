@@ -1,9 +1,12 @@
-"""The verdict on a board. It is counted and graded as its least twin, so all its twins fare alike."""
+"""Checks a puzzle: counts its solutions, grades it and judges a claimed solution.
+
+The work is done on the puzzle's least twin, so that all twins get the same verdict and grade.
+"""
 
 import numpy as np
 
 from puzzlefarm.game import Finding
-from puzzlefarm.games.stars.boards import Bytes, blank_board, every_square, give, packed, solution_of
+from puzzlefarm.games.stars.boards import Bytes, add_to_region, blank_board, every_square, packed, solution_of
 from puzzlefarm.games.stars.constants import CHECK_STEPS
 from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.grades import grade_of
@@ -37,12 +40,16 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
 def _examine(
     side: int, letters: Bytes, most: int, steps: int, columns: Bytes
 ) -> tuple[int, bool, bool, Measures]:
-    """How many solutions, whether the steps ran out, whether the solver reached the one, and how."""
+    """Count and solve the least twin, and write up to two solutions of the original board to `columns`.
+
+    Returns the count, whether the steps ran out, whether the solver reached the unique solution, and the
+    measures for the grade.
+    """
     board, budget, kept = blank_board(side), budget_of(steps), slots(2, no_squares())
     twin = slots(MOST_PLACES, side)
     motion = least_twin(side, letters, twin)
     for place in places(every_square(board)):
-        give(board, square_at(place), twin[place])
+        add_to_region(board, square_at(place), twin[place])
     found = count_solutions(board, every_square(board), most, budget, kept)
     solved, measures = False, (0, 0, 0)
     if found == 1:

@@ -1,7 +1,10 @@
-"""Counts solutions by search, always in the unit with the fewest squares left."""
+"""Counts solutions by backtracking search, branching on the unit with the fewest open squares.
+
+When the search stalls, it also prunes by bipartite matching of regions to lines.
+"""
 
 from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, ruled_out_by
-from puzzlefarm.games.stars.matching import pair_up
+from puzzlefarm.games.stars.matching import match_regions
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import kernel
@@ -9,13 +12,13 @@ from puzzlefarm.kit.masks import Mask, first_of, less_first
 from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import STRIDE, Squares, first_place, no_squares, size, square_at
 
-_PATIENCE = 500
-"""After so many steps without a solution, the search also looks for regions that are short of lines."""
+_STALL_STEPS = 500
+"""After this many steps without a solution, the search also checks that each region can have a line."""
 
 
 @kernel
 def count_solutions(board: Board, open_: Squares, most: int, budget: Budget, kept: Slots[Squares]) -> int:
-    """Up to `most` with all their stars in `open_`. The first two go in `kept`."""
+    """Count up to `most` solutions whose stars are all in `open_`, and write the first two to `kept`."""
     side = board.side
     opens, untried = slots(LONGEST_SIDE, open_), slots(LONGEST_SIDE, open_)
     waitings, stars = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
@@ -27,7 +30,7 @@ def count_solutions(board: Board, open_: Squares, most: int, budget: Budget, kep
         fruitless += 1
         if is_spent(budget):
             break
-        if not untried[depth] or (fruitless > _PATIENCE and _is_short_of_lines(board, opens[depth])):
+        if not untried[depth] or (fruitless > _STALL_STEPS and _is_short_of_lines(board, opens[depth])):
             depth -= 1
             continue
         place = stars[depth] = first_place(untried[depth])
@@ -54,7 +57,7 @@ def _units_at(board: Board, place: int) -> Mask:
 
 @kernel
 def _fewest_choices(board: Board, open_: Squares, waiting: Mask) -> Squares:
-    """The open squares of the unit that has fewest, among those that wait for a star."""
+    """Return the open squares of the unit that has the fewest, among those `waiting` for a star."""
     best, fewest = 0, MOST_PLACES + 1
     while waiting and fewest:
         unit, waiting = first_of(waiting), less_first(waiting)
@@ -66,6 +69,11 @@ def _fewest_choices(board: Board, open_: Squares, waiting: Mask) -> Squares:
 
 @kernel
 def _is_short_of_lines(board: Board, open_: Squares) -> bool:
-    """Search alone takes very long to learn that, say, nine regions lie in eight rows."""
-    met, partners = slots(LONGEST_SIDE, board.side), slots(LONGEST_SIDE, board.side)
-    return not (pair_up(board, open_, ROWS, met, partners) and pair_up(board, open_, COLUMNS, met, partners))
+    """Return whether the regions cannot each have their own row, or their own column.
+
+    Search alone takes very long to learn that, say, nine regions lie in eight rows.
+    """
+    met, lines = slots(LONGEST_SIDE, board.side), slots(LONGEST_SIDE, board.side)
+    return not (
+        match_regions(board, open_, ROWS, met, lines) and match_regions(board, open_, COLUMNS, met, lines)
+    )

@@ -1,7 +1,7 @@
-"""A board as a picture: tinted regions with heavy borders, which show them in black and white too."""
+"""Draws a board as tinted regions. Heavy borders keep the regions visible in black and white."""
 
 from puzzlefarm.games.stars.model import NAMES, Puzzle, Solution
-from puzzlefarm.games.stars.regions import regions_in_pieces
+from puzzlefarm.games.stars.regions import disconnected_regions
 from puzzlefarm.kit.cells import Cell, all_cells
 from puzzlefarm.kit.walls import Wall
 from puzzlefarm.picture import TINTS, Barrier, Figure, Fill, Label, Mark, Panel, Picture, Tint
@@ -20,22 +20,22 @@ def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
         for other in ((row, column + 1), (row + 1, column))
         if names.get(other, name) != name
     ]
-    tints, broken = _tints(side, names, borders), regions_in_pieces(puzzle.regions)
+    tints, disconnected = _tints(side, names, borders), disconnected_regions(puzzle.regions)
     stars = [cell for cell in solution.stars if cell in names] if solution else []
     marks: list[Mark] = [Fill(cell, tints[name], "·") for cell, name in names.items()]
-    # Borders cannot show which pieces belong together.
+    # Borders cannot show which parts of a disconnected region belong together, so letters do.
     marks += [
-        Label(cell, "ink", name) for cell, name in names.items() if name in broken and cell not in stars
+        Label(cell, "ink", name) for cell, name in names.items() if name in disconnected and cell not in stars
     ]
     marks += [Barrier(wall, "ink", _BORDER) for wall in borders]
     marks += [Figure(cell, "ink", "★", _STAR) for cell in stars]
     return Picture(
-        [Panel(side, side, marks)], notes=["Squares with one letter are one region."] * bool(broken)
+        [Panel(side, side, marks)], notes=["Squares with one letter are one region."] * bool(disconnected)
     )
 
 
 def _tints(side: int, names: dict[Cell, str], borders: list[Wall]) -> dict[str, Tint]:
-    """Each region has its own while they last. After that it takes one that its neighbours lack."""
+    """Give each region its own tint. When tints run out, prefer one that the region's neighbours lack."""
     tints = dict(zip(NAMES[:side], TINTS, strict=False))
     pairs = {frozenset((names[a], names[b])) for a, b in borders}
     for name in NAMES[len(tints) : side]:

@@ -1,4 +1,4 @@
-"""Boards that are one board, moved or with its regions renamed."""
+"""Finds duplicates: boards that differ only by a rotation, a reflection or a renaming of the regions."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
-    """The least twin starts with the longest run of one region, so only such twins are renamed."""
+    """Return the least twin's text. It starts with the longest run, so only such twins need renaming."""
     texts = moved_texts(puzzle.regions, transposing=True)
     runs = [len(text) - len(text.lstrip(text[0])) for text in texts]
     longest = max(runs)

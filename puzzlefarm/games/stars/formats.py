@@ -1,4 +1,4 @@
-"""Stars as people keep it: rows of letters or digits, one for each region."""
+"""Reads and writes Stars as text: rows of letters or digits, each naming its square's region."""
 
 import re
 from itertools import pairwise
@@ -9,7 +9,10 @@ from puzzlefarm.models import Json
 
 
 def _fit(text: str) -> Fit:
-    """Most squares share a side with others of their region. Zeros show nothing, as they may be blanks."""
+    """Judge whether text is a Stars board, where most squares share a side with others of their region.
+
+    Neighbouring zeros are no evidence, because they may be another game's blanks.
+    """
     rows = text.upper().split("\n")
     squares = "".join(rows)
     if sum(map(str.isalnum, squares)) < 0.9 * len(squares):

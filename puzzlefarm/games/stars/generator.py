@@ -1,12 +1,15 @@
-"""One seed's tries: place the stars, grow regions round them, and reshape those until the solver finishes."""
+"""Generates boards by random region growing, followed by hill climbing.
+
+A try places the stars, grows a region round each (`growing.py`), and then moves squares between regions until
+the solver can finish (`reshaping.py`).
+"""
 
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.stars import constants
 from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes, blank_board, solution_of
 from puzzlefarm.games.stars.bounds import largest_region
-from puzzlefarm.games.stars.constants import MADE, STEP_LIMIT, STUCK, TOO_EASY
+from puzzlefarm.games.stars.constants import MADE, OUTCOME_NAMES, STEP_LIMIT, STUCK, TOO_EASY
 from puzzlefarm.games.stars.growing import grow_regions, scatter_stars
 from puzzlefarm.games.stars.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.stars.reshaping import reshape
@@ -19,10 +22,13 @@ from puzzlefarm.kit.stream import Stream
 from puzzlefarm.kit.vectors import STRIDE, places
 
 _Setting = tuple[bool, bool, bool, int, int]
-"""Whether groups are allowed, and needed; whether a single square is; the largest region; the most tries."""
+"""Whether groups are allowed, whether they are needed, whether a region may be a single square, the largest
+region's size, and the most tries.
+"""
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
+    """Run one seed's tries until one makes a puzzle or the recipe's `max_tries` is reached."""
     side, groups = recipe.size, recipe.groups
     setting = (
         groups != "never",
@@ -31,10 +37,10 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
         largest_region(recipe),
         recipe.max_tries,
     )
-    tally = blank_tally(constants.OUTCOME_NAMES)
+    tally = blank_tally(OUTCOME_NAMES)
     letters, columns = np.empty(side * side, np.uint8), np.empty(side, np.uint8)
     made = _run_tries(np.uint64(stream.key), side, setting, tally, letters, columns)
-    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
+    rejections = rejections_in(tally, OUTCOME_NAMES)
     if not made:
         return Made(rejections)
     return Made(rejections, Puzzle(regions=rows_of(letters.tobytes().decode(), side)), solution_of(columns))
@@ -44,7 +50,10 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
 def _run_tries(
     key: np.uint64, side: int, setting: _Setting, tally: Tally, letters: Bytes, columns: Bytes
 ) -> bool:
-    """Write out a puzzle and its solution, if a try makes one. Counts rejections in `tally`."""
+    """Return whether a try made a puzzle, and if so write it to `letters` and its solution to `columns`.
+
+    Rejected tries are counted in `tally`.
+    """
     with_groups, needs_groups, single_square, largest, max_tries = setting
     board = blank_board(side)
     for number in range(max_tries):

@@ -1,4 +1,4 @@
-"""The techniques from simplest to hardest, and the grade that follows from a solve."""
+"""Lists the techniques from simplest to hardest, and computes a board's grade."""
 
 from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS, level_nearest
 from puzzlefarm.models import Json
@@ -20,11 +20,11 @@ WEIGHTS = (1, 3, 4, 6, 8, 10)
 """How hard each technique is to spot, for each row, column or region that it starts from."""
 
 _SIDES = (6, 7, 8, 9)
-"""Those of the built-in recipes."""
+"""The board sizes of the built-in recipes, one for each level."""
 
 
 def grade_of(side: int, hardest: int, group: int, effort: int) -> Json:
     level = level_nearest(side, _SIDES)
-    # No board below the top level is large enough for its effort to reach the next.
+    # Below the top level, boards are too small for their effort to raise the score into the next level.
     score = LEVEL_POINTS * level + effort
     return {"level": LEVELS[level], "hardest": TECHNIQUES[hardest], "score": score, "group": group}

@@ -1,6 +1,6 @@
-"""A first board: stars that keep apart, and a region grown round each."""
+"""Builds a first board: places stars by rejection sampling, then grows a random region from each."""
 
-from puzzlefarm.games.stars.boards import REGIONS, Board, every_square, give, region
+from puzzlefarm.games.stars.boards import REGIONS, Board, add_to_region, every_square, region
 from puzzlefarm.games.stars.constants import CRAMPED, MADE, OVERSIZED, SHUFFLES
 from puzzlefarm.games.stars.model import LONGEST_SIDE
 from puzzlefarm.kit.draws import Draws, below, shuffle
@@ -11,7 +11,10 @@ from puzzlefarm.kit.vectors import STRIDE, Squares, any_place, no_squares, size,
 
 @kernel
 def scatter_stars(board: Board, draws: Draws) -> Squares:
-    """Starts each region as one star, in an order of chance. Gives the stars, or none if they all touched."""
+    """Place stars that do not touch, and start a region at each, in random order.
+
+    Returns the stars, or the empty set if some touched in every shuffle.
+    """
     side = board.side
     columns, regions = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
     for row in range(side):
@@ -27,7 +30,7 @@ def scatter_stars(board: Board, draws: Draws) -> Squares:
         if not touching:
             for row in range(side):
                 star = square_at(row * STRIDE + columns[row])
-                give(board, star, regions[row])
+                add_to_region(board, star, regions[row])
                 stars |= star
             break
     return stars
@@ -35,13 +38,13 @@ def scatter_stars(board: Board, draws: Draws) -> Squares:
 
 @kernel
 def least_area(index: int, with_single: bool) -> int:
-    """2, 2, 3, 3, 4, 4 and so on, so that a few regions may be small but never most."""
+    """Return a region's minimum size: 2, 2, 3, 3, 4, 4 and so on, so that only a few regions can be small."""
     return 1 if with_single and not index else 2 + index // 2
 
 
 @kernel
 def grow_regions(board: Board, stars: Squares, with_single: bool, largest: int, draws: Draws) -> int:
-    """Shares out the other squares, and gives the outcome. A later region grows faster, so it sprawls."""
+    """Share the other squares among the regions, and return the outcome. Later regions grow faster."""
     side, free = board.side, every_square(board) & ~stars
     tips = slots(LONGEST_SIDE, stars)
     for index in range(side):
@@ -67,10 +70,13 @@ def grow_regions(board: Board, stars: Squares, with_single: bool, largest: int, 
 
 @kernel
 def _extend(board: Board, index: int, free: Squares, tips: Slots[Squares], draws: Draws) -> Squares:
-    """Adds a free square and gives it. Half the time that is beside the last one added, which makes arms."""
+    """Add a free square to a region, and return it.
+
+    Half the time it prefers a square beside the last one added, which gives regions arms.
+    """
     choices = spread(tips[index]) & free
     if not choices or below(draws, 2):
         choices = spread(region(board, index)) & free
     tips[index] = square_at(any_place(draws, choices))
-    give(board, tips[index], index)
+    add_to_region(board, tips[index], index)
     return tips[index]

@@ -1,4 +1,4 @@
-"""A hint is the solver's next step from the player's marks: a star to place, or squares to cross out."""
+"""Gives hints. A hint is the solver's next step: a star to place or squares to cross out."""
 
 import numpy as np
 
@@ -6,9 +6,9 @@ from puzzlefarm.game import Hint
 from puzzlefarm.games.stars.boards import (
     FIRST_NAME,
     Bytes,
+    add_to_region,
     blank_board,
     every_square,
-    give,
     packed,
     ruled_out_by,
 )
@@ -26,7 +26,7 @@ from puzzlefarm.kit.vectors import STRIDE, places, square_at
 from puzzlefarm.kit.wording import square_name
 
 _STAR, _EMPTY, _REASON, _RESULT = range(1, 5)
-"""Marks on squares: the player's two, then what a step starts from and what it settles."""
+"""The values in a `marks` array: the player's stars and crosses, then a step's reasons and results."""
 
 
 def hint(puzzle: Puzzle, position: Position) -> Hint:
@@ -46,23 +46,26 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
 
 
 def deduction(puzzle: Puzzle, position: Position) -> Hint | None:
-    """What follows if the position is right. It does not look at any solution."""
+    """Return the next step, assuming that the position is right, or None if the solver is stuck.
+
+    It does not look at any solution.
+    """
     side = puzzle.side
     marks = np.zeros((side, side), np.uint8)
     for mark, cells in (_STAR, position.stars), (_EMPTY, position.empty):
         for cell in cells:
             marks[cell] = mark
     technique, units, within = _mark_next_step(side, packed(puzzle), marks)
-    settled = _cells_with(marks, _RESULT)
-    if not settled:
+    decided = _cells_with(marks, _RESULT)
+    if not decided:
         return None
     start, bound = Units.of(units, side), Units.of(within, side)
-    is_star, listed = technique == LAST_SQUARE, [list(cell) for cell in settled]
+    is_star, listed = technique == LAST_SQUARE, [list(cell) for cell in decided]
     details = {"stars": listed if is_star else [], "empty": [] if is_star else listed}
     return Hint(
         TECHNIQUES[technique],
-        sentence_of(puzzle, technique, start, bound, settled),
-        settled if is_star else _cells_with(marks, _REASON),
+        sentence_of(puzzle, technique, start, bound, decided),
+        decided if is_star else _cells_with(marks, _REASON),
         details | Units.of(units | within, side).to_dict(),
     )
 
@@ -73,11 +76,11 @@ def _cells_with(marks: Bytes, mark: int) -> list[Cell]:
 
 @entry_kernel
 def _mark_next_step(side: int, letters: Bytes, marks: Bytes) -> tuple[int, Mask, Mask]:
-    """Gives its technique, the units that it starts from and those that they are confined to."""
+    """Write the next step's reasons and results to `marks`. Return its technique, `units` and `within`."""
     board = blank_board(side)
     open_ = every_square(board)
     for place in places(every_square(board)):
-        give(board, square_at(place), letters[place // STRIDE * side + place % STRIDE] - FIRST_NAME)
+        add_to_region(board, square_at(place), letters[place // STRIDE * side + place % STRIDE] - FIRST_NAME)
     for place in places(every_square(board)):
         if marks[place // STRIDE, place % STRIDE] == _STAR:
             open_ &= ~ruled_out_by(board, place)

@@ -1,4 +1,7 @@
-"""The twin that stands for them all in kernels, so that every twin is counted and graded alike."""
+"""Finds a board's canonical form: the lexicographically least of its twins.
+
+Each motion is tried, with the regions renamed in order of first appearance.
+"""
 
 from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes
 from puzzlefarm.games.stars.model import LONGEST_SIDE
@@ -14,7 +17,7 @@ _UNNAMED = -1
 
 @kernel
 def source_of(side: int, motion: int, row: int, column: int) -> tuple[int, int]:
-    """The cell of the puzzle that is at this one in a twin."""
+    """Return the cell of the puzzle that a motion brings to this cell of its twin."""
     if motion & _TRANSPOSES:
         row, column = column, row
     return (
@@ -25,7 +28,7 @@ def source_of(side: int, motion: int, row: int, column: int) -> tuple[int, int]:
 
 @kernel
 def least_twin(side: int, letters: Bytes, least: Slots[int]) -> int:
-    """Writes the region at each of its places to `least`, and gives its motion."""
+    """Write the region of each of the least twin's places to `least`, and return the twin's motion."""
     best, renamed = 0, slots(LONGEST_SIDE, side)
     for motion in range(_MOTIONS):
         for name in range(side):

@@ -87,5 +87,5 @@ class Recipe(Model):
     single_square: bool = False
     """Whether one region may be a single square."""
     max_share: Annotated[int, Field(ge=1, le=100)] = 33
-    """The most of the board, in percent, that one region covers."""
+    """The largest share of the board, in percent, that one region may cover."""
     max_tries: Annotated[int, Field(ge=1, le=100_000)] = 500

@@ -1,4 +1,4 @@
-"""The rules in plain Python, applied to a claimed solution."""
+"""Checks a claimed solution against the rules, in plain Python."""
 
 from itertools import pairwise
 

@@ -1,6 +1,10 @@
-"""Moves squares from region to region until the solver finishes, which leaves no rival."""
+"""Hill climbing on the regions: moves squares between them until the solver finishes.
 
-from puzzlefarm.games.stars.boards import REGIONS, Board, every_square, give, region
+The cost is the number of squares that the solver cannot cross out. Once only the stars remain, the solution
+is unique.
+"""
+
+from puzzlefarm.games.stars.boards import REGIONS, Board, add_to_region, every_square, region
 from puzzlefarm.games.stars.constants import IDLE_EDITS, RIVAL_STEPS
 from puzzlefarm.games.stars.counter import count_solutions
 from puzzlefarm.games.stars.growing import least_area
@@ -16,39 +20,42 @@ from puzzlefarm.kit.vectors import Squares, any_place, no_squares, size, spread,
 def reshape(
     board: Board, stars: Squares, with_groups: bool, with_single: bool, largest: int, draws: Draws
 ) -> bool:
-    """Whether it got there. An edit is undone if it leaves the solver with more squares in doubt."""
+    """Edit the regions, and return whether the solver finishes. An edit that raises the cost is undone."""
     possible = possible_stars(board, with_groups)
-    suspects = _rival_stars(board, stars, possible)
+    rival_stars = _rival_stars(board, stars, possible)
     idle = 0
     while possible != stars and idle < IDLE_EDITS * board.side**2:
         idle += 1
-        # Once the rival's squares have been tried, any in doubt will do, and now and then any at all.
-        choices = suspects if suspects else possible if below(draws, 3) else every_square(board)
+        # Try the rival's stars first. Then pick an undecided square or, one time in three, any square.
+        choices = rival_stars if rival_stars else possible if below(draws, 3) else every_square(board)
         place = any_place(draws, choices & ~stars)
-        suspects &= ~square_at(place)
-        giver = board.owners[place]
-        across = spread(square_at(place)) & every_square(board) & ~region(board, giver)
+        rival_stars &= ~square_at(place)
+        source = board.owners[place]
+        across = spread(square_at(place)) & every_square(board) & ~region(board, source)
         if not across:
             continue
-        taker = board.owners[any_place(draws, across)]
-        kept = _piece_round(stars, region(board, giver) & ~square_at(place))
-        moved = region(board, giver) & ~kept
-        if size(kept) < least_area(giver, with_single) or size(region(board, taker) | moved) > largest:
+        target = board.owners[any_place(draws, across)]
+        kept = _star_component(stars, region(board, source) & ~square_at(place))
+        moved = region(board, source) & ~kept
+        if size(kept) < least_area(source, with_single) or size(region(board, target) | moved) > largest:
             continue
-        _move(board, moved, giver, taker)
+        _move(board, moved, source, target)
         after = possible_stars(board, with_groups)
         if size(after) > size(possible):
-            _move(board, moved, taker, giver)
+            _move(board, moved, target, source)
             continue
         if size(after) < size(possible):
-            suspects, idle = _rival_stars(board, stars, after), 0
+            rival_stars, idle = _rival_stars(board, stars, after), 0
         possible = after
     return possible == stars
 
 
 @kernel
 def _rival_stars(board: Board, stars: Squares, possible: Squares) -> Squares:
-    """Where some other solution differs, if one is soon found. It breaks if any of them changes region."""
+    """Return the stars of another solution that are not in `stars`, if a short search finds one.
+
+    Moving any of those squares to another region destroys that solution.
+    """
     kept = slots(2, stars)
     for index in range(count_solutions(board, possible, 2, budget_of(RIVAL_STEPS), kept)):
         if kept[index] != stars:
@@ -57,15 +64,15 @@ def _rival_stars(board: Board, stars: Squares, possible: Squares) -> Squares:
 
 
 @kernel
-def _piece_round(stars: Squares, squares: Squares) -> Squares:
-    """Those of the squares that are joined to the star among them."""
-    piece, grown = no_squares(), stars & squares
-    while grown != piece:
-        piece, grown = grown, spread(grown) & squares
-    return piece
+def _star_component(stars: Squares, squares: Squares) -> Squares:
+    """Return the part of `squares` that is connected to the star among them."""
+    component, grown = no_squares(), stars & squares
+    while grown != component:
+        component, grown = grown, spread(grown) & squares
+    return component
 
 
 @kernel
-def _move(board: Board, squares: Squares, giver: int, taker: int) -> None:
-    board.units[REGIONS * board.side + giver] &= ~squares
-    give(board, squares, taker)
+def _move(board: Board, squares: Squares, source: int, target: int) -> None:
+    board.units[REGIONS * board.side + source] &= ~squares
+    add_to_region(board, squares, target)

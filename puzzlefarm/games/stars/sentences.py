@@ -1,4 +1,4 @@
-"""Steps in a player's words. Rows and columns count from 1, and a region is known by its first square."""
+"""Explains steps to a player. Rows and columns count from 1, and a region is named by its first square."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from puzzlefarm.models import Json
 
 
 class Units(NamedTuple):
+    """A set of units, as indexes by kind."""
+
     rows: list[int]
     columns: list[int]
     regions: list[int]
@@ -29,13 +31,13 @@ class Units(NamedTuple):
         return "row" if self.rows else "column" if self.columns else "region"
 
 
-def sentence_of(puzzle: Puzzle, technique: int, start: Units, within: Units, settled: Sequence[Cell]) -> str:
+def sentence_of(puzzle: Puzzle, technique: int, start: Units, within: Units, decided: Sequence[Cell]) -> str:
     subject = _name(puzzle, start)
     if technique == LAST_SQUARE:
-        return f"Only one square is left for the star of {subject}. Put it at {square_name(settled[0])}."
+        return f"Only one square is left for the star of {subject}. Put it at {square_name(decided[0])}."
     if technique == BLOCKING_SQUARE:
-        squares = listed([square_name(cell) for cell in settled], "; ", "; or ")
-        them = "it" if len(settled) == 1 else "them"
+        squares = listed([square_name(cell) for cell in decided], "; ", "; or ")
+        them = "it" if len(decided) == 1 else "them"
         return f"A star at {squares} would leave no square for the star of {subject}. Cross {them} out."
     bound = _name(puzzle, within)
     if technique in (CONFINED_REGION, CONFINED_LINE):
@@ -47,7 +49,7 @@ def sentence_of(puzzle: Puzzle, technique: int, start: Units, within: Units, set
 
 
 def _name(puzzle: Puzzle, units: Units) -> str:
-    """Of units that are all of one kind."""
+    """Name some units, which must all be of one kind."""
     noun = units.noun + "s" * (sum(map(len, units)) > 1)
     if not units.regions:
         return f"{noun} {listed([str(line + 1) for line in units.rows + units.columns])}"

@@ -1,4 +1,7 @@
-"""Solves as a person does, simplest technique first, and never guesses."""
+"""A rule-based solver, which works as a person does: simplest technique first, and no guessing.
+
+It works on the bitboards described in `boards.py`.
+"""
 
 from puzzlefarm.games.stars.boards import MOST_UNITS, REGIONS, Board, every_square, ruled_out_by
 from puzzlefarm.games.stars.grades import LAST_SQUARE, REGION_GROUP, WEIGHTS
@@ -23,7 +26,7 @@ Measures = tuple[int, int, int]
 
 @kernel
 def next_step(board: Board, open_: Squares) -> Step:
-    """It has no squares if the solver is stuck."""
+    """Return the step of the simplest technique that applies. It has no squares if the solver is stuck."""
     step = last_square(board, open_)
     if not step.squares:
         step = confined_region(board, open_)
@@ -38,7 +41,7 @@ def next_step(board: Board, open_: Squares) -> Step:
 
 @kernel
 def solve(board: Board) -> tuple[Squares, Measures]:
-    """The stars that it could place, and what that took."""
+    """Return the stars that the techniques can place, and the measures for the grade."""
     open_, stars = every_square(board), no_squares()
     hardest = group = effort = 0
     while open_:
@@ -59,10 +62,10 @@ def solve(board: Board) -> tuple[Squares, Measures]:
 
 @kernel
 def possible_stars(board: Board, with_groups: bool) -> Squares:
-    """The squares that the techniques do not cross out, on a board that has a solution.
+    """Return the squares that the techniques cannot cross out. The board must have a solution.
 
-    It ends where `solve` does, but sooner, as it names no technique: whatever a last square or a confined
-    unit crosses out is a blocking square too.
+    This reaches the same result as `solve`, but sooner, because it need not name techniques: whatever a last
+    square or a confined unit crosses out is also a blocking square.
     """
     possible, seen = every_square(board), slots(MOST_UNITS, no_squares())
     for unit in range(3 * board.side):

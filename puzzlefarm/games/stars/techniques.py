@@ -1,4 +1,4 @@
-"""What a player can deduce from the open squares: those with no star yet that may still get one.
+"""The solver's deduction rules. They work on the open squares: those that may still get a star.
 
 In the examples a letter is an open square of that region, and `x` is one that the technique crosses out.
 """
@@ -14,7 +14,7 @@ from puzzlefarm.games.stars.grades import (
     LINE_GROUP,
     REGION_GROUP,
 )
-from puzzlefarm.games.stars.matching import UNPAIRED, pair_up
+from puzzlefarm.games.stars.matching import UNMATCHED, match_regions
 from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
@@ -23,18 +23,20 @@ from puzzlefarm.kit.vectors import STRIDE, Squares, first_place, last_place, no_
 
 
 class Step(NamedTuple):
+    """One use of a technique."""
+
     technique: int
     units: Mask
-    """Those whose open squares it starts from."""
+    """The units whose open squares the deduction starts from."""
     within: Mask
-    """The units that they are confined to, if any."""
+    """The units that those squares are confined to, if any."""
     squares: Squares
-    """The star of a last square, or else those to cross out. None if the technique does not apply."""
+    """The star to place for a last square, or else the squares to cross out. Empty if nothing was found."""
 
 
 @kernel
 def last_square(board: Board, open_: Squares) -> Step:
-    """A unit with one open square has its star there. Regions come first, as they catch the eye."""
+    """Find a unit with one open square, which must hold its star. Regions go first, being easiest to see."""
     for unit in range(3 * board.side - 1, -1, -1):
         if size(board.units[unit] & open_) == 1:
             return Step(LAST_SQUARE, 1 << unit, 0, board.units[unit] & open_)
@@ -43,7 +45,7 @@ def last_square(board: Board, open_: Squares) -> Step:
 
 @kernel
 def confined_region(board: Board, open_: Squares) -> Step:
-    """A region within one line takes that line's star.
+    """Find a region that lies within one line, and so takes that line's star.
 
     x A A A x
     """
@@ -61,7 +63,7 @@ def confined_region(board: Board, open_: Squares) -> Step:
 
 @kernel
 def confined_line(board: Board, open_: Squares) -> Step:
-    """A line within one region takes that region's star.
+    """Find a line that lies within one region, and so takes that region's star.
 
     A A A A A
     x x B B x    where each x was A's
@@ -78,9 +80,12 @@ def confined_line(board: Board, open_: Squares) -> Step:
 
 @kernel
 def blockers(board: Board, open_: Squares, unit: int) -> Squares:
-    """The open squares whose star would rule out every open square of another unit, which has some."""
+    """Return the open squares outside a unit where a star would rule out all of the unit's open squares.
+
+    The unit must have an open square.
+    """
     targets = board.units[unit] & open_
-    # Few squares rule out both of its far ends, so most units are done with here.
+    # Few squares rule out both the first and the last target, so most units need no further work.
     ends = ruled_out_by(board, first_place(targets)) & ruled_out_by(board, last_place(targets))
     squares = open_ & ~targets & ends
     if squares:
@@ -93,7 +98,7 @@ def blockers(board: Board, open_: Squares, unit: int) -> Squares:
 
 @kernel
 def blocking_square(board: Board, open_: Squares) -> Step:
-    """No star may leave a unit without a square. The smallest such unit is the easiest to see.
+    """Find squares where a star would leave a unit with no square. The smallest unit is easiest to see.
 
     . x . .
     x A A .
@@ -111,27 +116,29 @@ def blocking_square(board: Board, open_: Squares) -> Step:
 
 @kernel
 def smallest_group(board: Board, open_: Squares) -> Step:
-    """k regions within k rows, or k columns, take all their stars. So do k such lines within k regions.
+    """Find the smallest Hall set: k regions within k rows or k columns, or k such lines within k regions.
 
-    A A x B x
-    x A x B B
+    The k units take all the stars of the units that contain them.
 
-    Pair each region with a line. A group holds whole pairs, so the least one round a pair is found by
-    following what it meets, with no search through subsets.
+        A A x B x
+        x A x B B
+
+    Regions are first matched to lines. A group consists of whole matched pairs, so the smallest group that
+    contains a pair is found by reachability, with no search through subsets.
     """
     side = board.side
-    met, partners = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
-    leads, follows = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
+    met, line_of = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
+    reaches, reached_by = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
     step, fewest = Step(REGION_GROUP, 0, 0, no_squares()), side
     for kind in range(REGIONS):
-        if not pair_up(board, open_, kind, met, partners):
+        if not match_regions(board, open_, kind, met, line_of):
             continue
-        _link_pairs(side, met, partners, leads, follows)
+        _find_reachable(side, met, line_of, reaches, reached_by)
         for technique in range(REGION_GROUP, LINE_GROUP + 1):
             for start in range(side):
-                group = leads[start] if technique == REGION_GROUP else follows[start]
+                group = reaches[start] if technique == REGION_GROUP else reached_by[start]
                 if 0 < count_of(group) < fewest:
-                    units, within = group << REGIONS * side, _lines_of(group, partners) << kind * side
+                    units, within = group << REGIONS * side, _lines_of(group, line_of) << kind * side
                     if technique == LINE_GROUP:
                         units, within = within, units
                     rest = open_ & squares_in(board, within) & ~squares_in(board, units)
@@ -142,50 +149,54 @@ def smallest_group(board: Board, open_: Squares) -> Step:
 
 @kernel
 def struck_by_groups(board: Board, open_: Squares, kind: int) -> Squares:
-    """What all the groups in lines of this kind cross out together.
+    """Return the squares that all the groups in lines of this kind cross out together.
 
-    A region keeps only the lines of those that it both leads to and follows.
+    A region keeps only the lines matched within its strongly connected component, as in Régin's filter for
+    the all-different constraint.
     """
     side, struck = board.side, no_squares()
-    met, partners = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
-    leads, follows = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
-    if pair_up(board, open_, kind, met, partners):
-        _link_pairs(side, met, partners, leads, follows)
+    met, line_of = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
+    reaches, reached_by = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
+    if match_regions(board, open_, kind, met, line_of):
+        _find_reachable(side, met, line_of, reaches, reached_by)
         for index in range(side):
-            lost = met[index] & ~_lines_of(leads[index] & follows[index], partners)
+            lost = met[index] & ~_lines_of(reaches[index] & reached_by[index], line_of)
             struck |= region(board, index) & squares_in(board, lost << kind * side)
     return struck
 
 
 @kernel
-def _link_pairs(
-    side: int, met: Slots[Mask], partners: Slots[int], leads: Slots[Mask], follows: Slots[Mask]
+def _find_reachable(
+    side: int, met: Slots[Mask], line_of: Slots[int], reaches: Slots[Mask], reached_by: Slots[Mask]
 ) -> None:
-    """A region leads to those whose lines it meets, and on to all that they lead to. They follow it."""
-    holders = slots(LONGEST_SIDE, side)
+    """Write the regions that each region reaches, and those that it is reached by.
+
+    A region has an edge to each region whose matched line it meets. Warshall's algorithm gives the closure.
+    """
+    region_of = slots(LONGEST_SIDE, side)
     for line in range(side):
-        holders[line] = 0
+        region_of[line] = 0
     for one in range(side):
-        if partners[one] != UNPAIRED:
-            holders[partners[one]] = 1 << one
+        if line_of[one] != UNMATCHED:
+            region_of[line_of[one]] = 1 << one
     for one in range(side):
-        leads[one] = follows[one] = 0
+        reaches[one] = reached_by[one] = 0
         lines = met[one]
         while lines:
-            leads[one], lines = leads[one] | holders[first_of(lines)], less_first(lines)
+            reaches[one], lines = reaches[one] | region_of[first_of(lines)], less_first(lines)
     for middle in range(side):
         for one in range(side):
-            leads[one] |= leads[middle] * (leads[one] >> middle & 1)
+            reaches[one] |= reaches[middle] * (reaches[one] >> middle & 1)
     for one in range(side):
         for other in range(side):
-            follows[other] |= (leads[one] >> other & 1) << one
+            reached_by[other] |= (reaches[one] >> other & 1) << one
 
 
 @kernel
-def _lines_of(group: Mask, partners: Slots[int]) -> Mask:
+def _lines_of(group: Mask, line_of: Slots[int]) -> Mask:
     lines = 0
     while group:
-        lines, group = lines | 1 << partners[first_of(group)], less_first(group)
+        lines, group = lines | 1 << line_of[first_of(group)], less_first(group)
     return lines
 
 

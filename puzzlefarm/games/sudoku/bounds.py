@@ -1,4 +1,4 @@
-"""What a recipe asks for: whether any grid could meet it, and whether a given one does."""
+"""Checks on a recipe: whether any puzzle could meet it, and whether a given puzzle does."""
 
 from puzzlefarm.games.sudoku.grades import TIER_OF, TIERS
 from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
@@ -6,18 +6,19 @@ from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
 _FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
-"""By side: the known minimum for one solution."""
+"""The known minimum for a unique solution, by the grid's side."""
 _FEWEST_BLANKS_PAST_SINGLES = 4
-"""Where singles are stuck, an empty square shares its row and its column with others, and so do they."""
+"""When singles are stuck, each empty square shares its row and its column with other empty squares."""
 
 
 def clue_range(recipe: Recipe) -> tuple[int, int]:
-    """The fewest and most clues that both the recipe and the size of its grid allow."""
+    """Return the fewest and most clues that both the recipe and the size of its grid allow."""
     blanks = 1 if recipe.needs == "singles" else _FEWEST_BLANKS_PAST_SINGLES
     return max(recipe.min_clues, _FEWEST_CLUES[recipe.size]), min(recipe.max_clues, recipe.size**2 - blanks)
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why no puzzle can meet the recipe, or None if no reason is known."""
     fewest, most = clue_range(recipe)
     grid = f"a {recipe.size}×{recipe.size} grid"
     if crossed := crossed_bounds(recipe, "clues"):
@@ -30,6 +31,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return how the puzzle fails to meet the recipe, or None if it meets it."""
     side, clues, needs = len(puzzle.grid), grade["clues"], TIERS[TIER_OF[grade["hardest"]]]
     if side != recipe.size:
         return other_size(side, side, recipe.size, recipe.size)

@@ -1,14 +1,8 @@
-"""Forcing chains: suppose a digit, and write singles until the grid breaks."""
+"""Forcing chains (proof by contradiction): assume a candidate, and write singles until the grid fails."""
 
 from puzzlefarm.games.sudoku.geometry import MOST_PLACES
-from puzzlefarm.games.sudoku.marks import (
-    EMPTY,
-    MARK_SLOTS,
-    Marks,
-    copy_marks,
-    write,
-)
-from puzzlefarm.games.sudoku.singles import BROKEN, HIDDEN, NAKED, wave
+from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, copy_marks, write
+from puzzlefarm.games.sudoku.singles import CONTRADICTION, HIDDEN, NAKED, write_singles
 from puzzlefarm.kit.bits import members, nothing, only
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import slots
@@ -16,23 +10,26 @@ from puzzlefarm.kit.slots import slots
 
 @kernel
 def _chain_length(side: int, marks: Marks, place: int, digit: int, longest: int) -> int:
-    """In which wave of singles the digit, if written there, breaks the grid. 0 if in none up to `longest`."""
+    """Return how many rounds of singles turn this candidate into a contradiction.
+
+    The result is 0 if there is no contradiction within `longest` rounds.
+    """
     supposed = slots(MARK_SLOTS, nothing())
     copy_marks(side, supposed, marks)
     write(side, supposed, place, digit)
     for length in range(1, longest + 1):
-        written = wave(side, supposed, NAKED | HIDDEN)
+        written = write_singles(side, supposed, NAKED | HIDDEN)
         if written <= 0:
-            return length if written == BROKEN else 0
+            return length if written == CONTRADICTION else 0
     return 0
 
 
 @kernel
 def forcing_chains(side: int, marks: Marks, shortest: bool) -> int:
-    """Strike all the candidates that have the shortest chain, or else the first that has any.
+    """Remove every candidate with the shortest chain or, unless `shortest`, the first with any chain.
 
-    Gives the chain's length, or 0. Here a 1 at the top left forces 3 beside it and 4 below,
-    which leaves the fourth square nothing:
+    Returns the chain's length, or 0. Here a 1 at the top left forces 3 beside it and 4 below, which leaves
+    the fourth square with no candidate:
 
         12  13
         14  34

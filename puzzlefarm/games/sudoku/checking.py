@@ -1,4 +1,7 @@
-"""The verdict on a grid. It is counted and graded as its least twin, so all its twins fare alike."""
+"""Checks a puzzle: counts its solutions, grades it and judges a claimed solution.
+
+The work is done on the puzzle's least twin, so that all twins get the same verdict and grade.
+"""
 
 import numpy as np
 
@@ -20,7 +23,7 @@ from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.kit.slots import slots
 
 _Measures = tuple[int, int, int, int]
-"""The clues, the hardest technique, the longest chain and the effort."""
+"""The number of clues, the hardest technique, the longest chain and the effort."""
 
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
@@ -42,7 +45,11 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
 def _examine(
     side: int, squares: Squares, most: int, steps: int, kept: Squares
 ) -> tuple[int, bool, bool, _Measures]:
-    """How many solutions, whether the steps ran out, whether the solver reached the one, and how."""
+    """Count and solve the least twin, and write up to two solutions of the original grid to `kept`.
+
+    Returns the count, whether the steps ran out, whether the solver reached the unique solution, and the
+    measures for the grade.
+    """
     twin, names, budget = slots(MOST_PLACES, side), slots(MARK_SLOTS, side), budget_of(steps)
     motion = least_twin(side, squares, twin, names)
     found = count_solutions(side, twin, most, budget, kept)

@@ -1,5 +1,7 @@
-"""Locked candidates, wings and colouring. In each, a digit must be in one of a few squares, and so
-goes from any square that sees them all."""
+"""Locked candidates, XY-Wings, XYZ-Wings and simple colouring.
+
+Each shows that a digit must be in one of a few squares, and removes it from their common peers.
+"""
 
 from puzzlefarm.games.sudoku.geometry import MOST_PLACES
 from puzzlefarm.games.sudoku.marks import (
@@ -22,10 +24,10 @@ from puzzlefarm.kit.slots import slots
 
 @kernel
 def locked_candidates(side: int, marks: Marks) -> Step:
-    """In a box a digit is confined to one line, or in a line to one box.
+    """Find a digit that is confined to one line within a box, or to one box within a line.
 
     x x . | * * *    The box has the digit only at x,
-    . . . | . . .    so it goes from each *.
+    . . . | . . .    so it is removed from each *.
     """
     for unit in range(3 * side):
         empty = unit_at(side, unit) & marks[EMPTY]
@@ -38,10 +40,12 @@ def locked_candidates(side: int, marks: Marks) -> Step:
 
 @kernel
 def wing(side: int, marks: Marks, pivot_has_it: bool) -> Step:
-    """A pivot xy sees the squares xz and yz, so one of them is z. In an XYZ-Wing the pivot may be z too.
+    """Find a pivot xy that sees squares xz and yz, one of which must then be z.
 
-    12  .  . | 13     Whichever the pivot 12 is, 13 or 23 is a 3,
-    .   23 . | *      so 3 goes from *.
+    In an XYZ-Wing (`pivot_has_it`) the pivot may be z too.
+
+        12  .  . | 13     Whichever digit the pivot 12 holds, 13 or 23 is a 3,
+        .   23 . | *      so 3 is removed from *.
     """
     _, _, twos, threes = with_candidates(side, marks)
     digits_of = slots(MOST_PLACES, side)
@@ -64,10 +68,10 @@ def wing(side: int, marks: Marks, pivot_has_it: bool) -> Step:
 
 @kernel
 def simple_colouring(side: int, marks: Marks) -> Step:
-    """Where a unit has two squares for a digit, they take opposite colours. Just one colour is true.
+    """Give opposite colours to a digit's only two squares in a unit. Exactly one colour holds the digit.
 
-    A . . B .    The digit goes from *, which sees both colours.
-    . . . . .    It would also go from all of a colour that saw itself.
+    A . . B .    The digit is removed from *, which sees both colours.
+    . . . . .    It would also be removed from all of a colour that saw itself.
     * . . A .
     """
     partners = slots(MOST_PLACES, nothing())

@@ -1,4 +1,11 @@
-"""The counter: how many solutions a grid has. It shares no reasoning with the solver, and so guards it."""
+"""Counts solutions by backtracking search, branching on the constraint with the fewest options.
+
+The counter shares no reasoning with the solver, so each is a check on the other. A square is a bit mask:
+
+    bit   9 8 7 6 5 4 3 2 1 0
+          0 0 0 0 1 0 0 1 0 0    2 or 5 may go here
+          0 0 0 0 1 0 0 0 0 1    5 is written here
+"""
 
 import numpy as np
 
@@ -10,10 +17,10 @@ from puzzlefarm.kit.masks import Mask, count_of, first_of
 from puzzlefarm.kit.slots import Slots, slots
 
 Stack = Slots[Mask]
-"""One grid for each guess in force, from its `base` on. A square is the mask of its possible digits."""
+"""A stack of grids, one more for each guess in force. `base` is the offset of a grid's first square."""
 _STACK_SLOTS = (MOST_PLACES + 1) * MOST_PLACES
 _WRITTEN = 1
-"""Joins a square's mask once its digit is written. No digit uses this bit."""
+"""The bit that is set in a square's mask once its digit is written."""
 
 _UNITS = np.zeros((LONGEST_SIDE + 1, MOST_UNITS, LONGEST_SIDE), np.uint8)
 _PEERS = np.zeros((LONGEST_SIDE + 1, MOST_PLACES, len(peers_of(LONGEST_SIDE)[0])), np.uint8)
@@ -26,7 +33,7 @@ for _side in BOXES:
 
 @kernel
 def count_solutions(side: int, clues: Slots[int], most: int, budget: Budget, kept: Squares) -> int:
-    """Count up to `most`, and write the first two solutions into the rows of `kept`."""
+    """Count solutions up to `most`, and write the first two into the rows of `kept`."""
     area, stack = side * side, slots(_STACK_SLOTS, side)
     for place in range(area):
         stack[place] = (2 << side) - 2
@@ -38,9 +45,9 @@ def count_solutions(side: int, clues: Slots[int], most: int, budget: Budget, kep
     found = base = 0
     while base >= 0 and found < most and not is_spent(budget):
         spend(budget, 1)
-        ways, place, digit = _tightest(side, stack, base)
+        ways, place, digit = _most_constrained(side, stack, base)
         if ways > 1:
-            # The grid beneath keeps the other case: that the digit is not here.
+            # Push a copy for the guess. The grid below keeps the other case, without this candidate.
             for square in range(base, base + area):
                 stack[square + area] = stack[square]
             stack[base + place] ^= 1 << digit
@@ -65,10 +72,11 @@ def _write(side: int, stack: Stack, base: int, place: int, digit: int) -> None:
 
 
 @kernel
-def _tightest(side: int, stack: Stack, base: int) -> tuple[int, int, int]:
-    """In how many ways the tightest demand can be met, and the place and digit of one of them.
+def _most_constrained(side: int, stack: Stack, base: int) -> tuple[int, int, int]:
+    """Return how many options the tightest constraint has, and the place and digit of one of them.
 
-    A square demands a digit, and a unit a place for each digit. A full grid gives its area as the place.
+    Each square needs a digit, and each unit needs a place for each digit. No options means a contradiction,
+    unless the place returned is the grid's area, which means that the grid is full.
     """
     fewest, best, digit = side + 1, side * side, 0
     for place in range(side * side):

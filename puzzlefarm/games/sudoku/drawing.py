@@ -1,4 +1,4 @@
-"""A grid as a picture: bold clues, heavy lines round the boxes, and the solution in lighter type."""
+"""Draws a grid with bold clues, heavy lines round the boxes, and the solution in lighter type."""
 
 from collections.abc import Iterator
 

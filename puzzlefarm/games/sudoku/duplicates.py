@@ -1,4 +1,4 @@
-"""Grids that are one grid, moved or with its digits renamed."""
+"""Finds duplicates: grids that differ only by a rotation, a reflection or a renaming of the digits."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ def twins(puzzle: Puzzle) -> Iterator[Puzzle]:
 
 
 def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
-    """The least twin starts with the most blanks, so only such twins are renamed."""
+    """Return the least twin's text. It starts with the most blanks, so only such twins need renaming."""
     texts = _moved(puzzle)
     first = min(texts)
     blanks = first.removesuffix(first.lstrip(BLANK))
@@ -21,6 +21,6 @@ def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
 
 
 def _moved(puzzle: Puzzle) -> list[str]:
-    """Under each motion that keeps the boxes."""
+    """Return the grid's text under each motion that maps boxes to boxes."""
     high, wide = BOXES[len(puzzle.grid)]
     return moved_texts(puzzle.grid, transposing=high == wide)

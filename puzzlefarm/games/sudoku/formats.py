@@ -1,4 +1,4 @@
-"""Sudoku as people keep it: on one line, in rows, and as a game ID of Tatham's Solo."""
+"""Reads and writes Sudoku's text formats: one line, rows, and the game IDs of Tatham's Solo."""
 
 import re
 from math import isqrt
@@ -15,8 +15,8 @@ _LINE_LENGTHS = (81, 36)
 """A line of 16 squares could not be told from a row of another game."""
 _SQUARES = BLANK + DIGITS
 _SHORTEST_LINE = 30
-_MOST_SLIPS = 6
-"""A grid with more clashes than this was hardly meant as a Sudoku."""
+_MOST_CLASHES = 6
+"""A grid with more clashing clues than this is unlikely to be a Sudoku."""
 _ROUNDED = re.compile(r"[1-9][0-9]{8,15}[1-9]0{20,}")
 """A spreadsheet keeps the first fifteen digits or so of a number."""
 _VARIANTS = {"x": "X", "j": "jigsaw", "k": "killer"}
@@ -81,8 +81,8 @@ def _rows_fit(text: str) -> Fit:
         return Fit.NONE
     clashes = _clashes(rows)
     if len(rows) != side:
-        return Fit.POSSIBLE if clashes <= _MOST_SLIPS and abs(len(rows) - side) == 1 else Fit.FAINT
-    return Fit.LIKELY if not clashes else Fit.POSSIBLE if clashes <= _MOST_SLIPS else Fit.FAINT
+        return Fit.POSSIBLE if clashes <= _MOST_CLASHES and abs(len(rows) - side) == 1 else Fit.FAINT
+    return Fit.LIKELY if not clashes else Fit.POSSIBLE if clashes <= _MOST_CLASHES else Fit.FAINT
 
 
 def _read_rows(text: str) -> Json:
@@ -107,7 +107,7 @@ def _id_fit(text: str) -> Fit:
 def _read_id(text: str) -> Json:
     game_id = GameId.of(text)
     assert game_id is not None
-    # Letters after a "d" name the difficulty, and may be any.
+    # Letters after a "d" name the difficulty, so they do not indicate a variant.
     if variant := re.search("[xjk]", game_id.options.partition("d")[0]):
         raise BadInput(f"The game ID is of a {_VARIANTS[variant[0]]} Sudoku, which has other rules.")
     if game_id.size not in BOXES.values():
@@ -125,14 +125,7 @@ def _write_id(puzzle: Json) -> str:
 
 
 FORMATS = (
-    Format(
-        "line",
-        "a Sudoku line",
-        _line_fit,
-        _read_line,
-        _write_line,
-        solution=_whole_grid,
-    ),
+    Format("line", "a Sudoku line", _line_fit, _read_line, _write_line, solution=_whole_grid),
     Format(
         "rows",
         "a Sudoku grid",

@@ -1,4 +1,9 @@
-"""One seed's tries: fill a grid, dig clues out, and put some back while it still needs its tier."""
+"""Generates grids by digging holes: fill a grid by randomized backtracking, then remove clues at random.
+
+For a recipe that needs only singles, clues are removed down to a target while singles still solve the grid.
+For a harder tier, clues are removed until the puzzle is minimal. Some are then restored, up to the target, as
+long as the tier below still cannot solve it.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.sudoku import constants
 from puzzlefarm.games.sudoku.bounds import clue_range
 from puzzlefarm.games.sudoku.constants import (
     MADE,
+    OUTCOME_NAMES,
     STEP_LIMIT,
     TOO_EASY,
     TOO_FEW_CLUES,
@@ -30,7 +35,7 @@ from puzzlefarm.games.sudoku.marks import (
     write,
 )
 from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.sudoku.singles import settle
+from puzzlefarm.games.sudoku.singles import propagate_singles
 from puzzlefarm.games.sudoku.solver import solve
 from puzzlefarm.games.sudoku.squares import Squares, as_rows
 from puzzlefarm.kit.bits import Bits, lowest, members, nothing, only, size
@@ -53,17 +58,18 @@ class _Wanted(NamedTuple):
     too_weak: int
     """The techniques up to this one must not finish the grid."""
     enough: int
-    """Those up to this one must."""
+    """The techniques up to this one must finish it."""
     fewest: int
     most: int
     max_tries: int
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
+    """Run one seed's tries until one makes a puzzle or the recipe's `max_tries` is reached."""
     side = recipe.size
-    tally, grids = blank_tally(constants.OUTCOME_NAMES), np.empty((2, side * side), np.uint8)
+    tally, grids = blank_tally(OUTCOME_NAMES), np.empty((2, side * side), np.uint8)
     made = _run_tries(np.uint64(stream.key), side, _setting(recipe), tally, grids)
-    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
+    rejections = rejections_in(tally, OUTCOME_NAMES)
     if not made:
         return Made(rejections)
     rows = as_rows(grids, side)
@@ -78,7 +84,10 @@ def _setting(recipe: Recipe) -> _Setting:
 
 @entry_kernel
 def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids: Squares) -> bool:
-    """Write out a puzzle and its solution, if a try makes one. Counts rejections in `tally`."""
+    """Return whether a try made a puzzle, and if so write it and its solution to the rows of `grids`.
+
+    Rejected tries are counted in `tally`.
+    """
     wanted, solution = _Wanted(*setting), slots(MARK_SLOTS, nothing())
     by_singles = wanted.too_weak == _NO_TIER
     for number in range(wanted.max_tries):
@@ -87,10 +96,10 @@ def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids
         for index in range(side + 1):
             solution[index] = every_place(side)
         _complete(side, solution, draws, budget)
-        clues = _dig(side, solution, target if by_singles else 0, by_singles, draws, budget)
+        clues = _remove_clues(side, solution, target if by_singles else 0, by_singles, draws, budget)
         outcome = STEP_LIMIT if is_spent(budget) else TOO_MANY_CLUES if size(clues) > wanted.most else MADE
         if outcome == MADE and not by_singles:
-            outcome, clues = _top_up(side, solution, clues, wanted, target, draws)
+            outcome, clues = _restore_clues(side, solution, clues, wanted, target, draws)
         if outcome == MADE:
             for digit in range(1, side + 1):
                 for place in members(solution[digit]):
@@ -101,8 +110,14 @@ def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids
 
 
 @kernel
-def _dig(side: int, solution: Marks, target: int, by_singles: bool, draws: Draws, budget: Budget) -> Bits:
-    """Take out clues by chance, down to `target`, while singles finish it or else while it has no rival."""
+def _remove_clues(
+    side: int, solution: Marks, target: int, by_singles: bool, draws: Draws, budget: Budget
+) -> Bits:
+    """Remove clues in random order, down to `target`, and return those that remain.
+
+    A clue is removed only if the solution stays unique or, with `by_singles`, if singles still solve the
+    grid.
+    """
     marks = slots(MARK_SLOTS, nothing())
     clues = untried = every_place(side)
     while untried and size(clues) > target and not is_spent(budget):
@@ -111,23 +126,23 @@ def _dig(side: int, solution: Marks, target: int, by_singles: bool, draws: Draws
         mark_clues(side, marks, solution, clues ^ only(place))
         digit = first_of(digits_at(side, solution, place))
         if digits_at(side, marks, place) == 1 << digit:
-            is_spare = True
+            is_redundant = True
         elif by_singles:
-            is_spare = settle(side, marks) and not marks[EMPTY]
+            is_redundant = propagate_singles(side, marks) and not marks[EMPTY]
         else:
-            # There was one solution with the clue, so any rival has another digit in its square.
+            # The solution was unique with the clue, so any other solution differs in this square.
             marks[digit] ^= only(place)
-            is_spare = not _complete(side, marks, draws, budget)
-        if is_spare:
+            is_redundant = not _complete(side, marks, draws, budget)
+        if is_redundant:
             clues ^= only(place)
     return clues
 
 
 @kernel
-def _top_up(
+def _restore_clues(
     side: int, solution: Marks, clues: Bits, wanted: _Wanted, target: int, draws: Draws
 ) -> tuple[int, Bits]:
-    """Put back clues by chance, up to `target`, while the tier below stays stuck. Gives the outcome too."""
+    """Add random clues, up to `target`, while the tier below stays stuck. Return the outcome and clues."""
     if _finishes(side, solution, clues, wanted.too_weak):
         return TOO_EASY, clues
     untried = every_place(side) & ~clues
@@ -150,11 +165,11 @@ def _finishes(side: int, solution: Marks, clues: Bits, ceiling: int) -> bool:
 
 @kernel
 def _complete(side: int, marks: Marks, draws: Draws, budget: Budget) -> bool:
-    """Fill in the marks by guessing. False if nothing fits, or the steps run out."""
+    """Fill the grid by randomized backtracking. Return False if nothing fits or the steps run out."""
     saved, guesses = slots(_SAVED_SLOTS, nothing()), 0
     while not is_spent(budget):
         spend(budget, 1)
-        if not settle(side, marks):
+        if not propagate_singles(side, marks):
             if not guesses:
                 break
             guesses -= 1

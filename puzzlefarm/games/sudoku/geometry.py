@@ -16,7 +16,7 @@ Places = tuple[int, ...]
 
 @cache
 def units_of(side: int) -> tuple[Places, ...]:
-    """Unit `kind × side + n` is the nth of its kind."""
+    """Return the places of each unit. Unit `kind × side + n` is the nth of its kind."""
     high, wide = BOXES[side]
     units: list[list[int]] = [[] for _ in range(3 * side)]
     for place in range(side * side):
@@ -28,7 +28,7 @@ def units_of(side: int) -> tuple[Places, ...]:
 
 @cache
 def peers_of(side: int) -> tuple[Places, ...]:
-    """For each place, the others that it sees: those that share a unit with it."""
+    """Return each place's peers: the other places that share a unit with it. A place "sees" its peers."""
     return tuple(
         tuple(sorted({other for unit in units_of(side) if place in unit for other in unit} - {place}))
         for place in range(side * side)
@@ -36,8 +36,8 @@ def peers_of(side: int) -> tuple[Places, ...]:
 
 
 @cache
-def shuffles_of(side: int) -> tuple[Places, ...]:
-    """For each motion that keeps the boxes, where each place of the moved grid comes from."""
+def motion_sources(side: int) -> tuple[Places, ...]:
+    """Return, for each motion that maps boxes to boxes, where each place of the moved grid comes from."""
     high, wide = BOXES[side]
     motions = SQUARE_MOTIONS if high == wide else RECTANGLE_MOTIONS
     return tuple(_sources(motion, side) for motion in motions)

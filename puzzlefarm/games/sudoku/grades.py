@@ -1,4 +1,4 @@
-"""The techniques from simplest to hardest, their tiers, and the grade that follows from a solve."""
+"""Lists the techniques from simplest to hardest, groups them into tiers, and computes a grid's grade."""
 
 from typing import Literal, get_args
 
@@ -41,10 +41,10 @@ TIERS: tuple[Tier, ...] = get_args(Tier)
 CEILINGS = (NAKED_SINGLE, HIDDEN_PAIR, SIMPLE_COLOURING, FORCING_CHAIN)
 """The hardest technique of each tier."""
 TIER_OF = {name: sum(top < rank for top in CEILINGS) for rank, name in enumerate(TECHNIQUES)}
-"""An index into `TIERS`."""
+"""Each technique's tier, as an index into `TIERS`."""
 
 _FEWEST_EASY_CLUES = {4: 8, 6: 17, 9: 0}
-"""By side. With fewer, a grid that needs only singles is `medium`."""
+"""The fewest clues of an `easy` grid, by side. With fewer, a grid that needs only singles is `medium`."""
 _RANK_POINTS = 10_000
 
 

@@ -1,4 +1,4 @@
-"""A hint is the next digit to write, with just the eliminations that lead to it."""
+"""Gives hints. A hint is the next digit to write, with only the eliminations that lead to it."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from puzzlefarm.games.sudoku.grades import HIDDEN_SINGLE, LOCKED_CANDIDATES, NAK
 from puzzlefarm.games.sudoku.model import Position, Puzzle, Rules
 from puzzlefarm.games.sudoku.sentences import place_name, sentence_of
 from puzzlefarm.games.sudoku.squares import squares_of
-from puzzlefarm.games.sudoku.steps import Candidate, Deduction, Pencil
+from puzzlefarm.games.sudoku.steps import Candidate, CandidateGrid, Deduction
 from puzzlefarm.kit.hints import mistake, out_of_techniques, solution_for_hints, solved
 from puzzlefarm.models import Json
 
@@ -29,44 +29,44 @@ def hint(puzzle: Puzzle, position: Position) -> Hint:
     squares = [clue or digit for clue, digit in zip(clues, written, strict=True)]
     if all(squares):
         return solved("Every square has its digit.")
-    return _as_hint(side, _way_to_a_digit(Pencil(side, squares)))
+    return _as_hint(side, _steps_to_a_digit(CandidateGrid(side, squares)))
 
 
 def warm_up(puzzle: Puzzle) -> None:
-    """A first hint is mostly a single, which needs no kernel."""
-    Pencil(len(puzzle.grid), squares_of(puzzle.grid).tolist()).apply(LOCKED_CANDIDATES)
+    """Compile the hint kernel. A first hint would not, because it is usually a single, found in Python."""
+    CandidateGrid(len(puzzle.grid), squares_of(puzzle.grid).tolist()).apply(LOCKED_CANDIDATES)
 
 
-def _way_to_a_digit(pencil: Pencil) -> list[Deduction]:
-    """Ends with a single. Eliminations that it does not rest on are left out."""
+def _steps_to_a_digit(grid: CandidateGrid) -> list[Deduction]:
+    """Return the next single, preceded by the eliminations that it depends on."""
     made: list[Deduction] = []
-    while (single := pencil.single()) is None:
-        found = next(filter(None, map(pencil.apply, range(LOCKED_CANDIDATES, len(TECHNIQUES)))), None)
+    while (single := grid.single()) is None:
+        found = next(filter(None, map(grid.apply, range(LOCKED_CANDIDATES, len(TECHNIQUES)))), None)
         if found is None:
             raise out_of_techniques("grid")
         made += found
-    (place, digit), demand = single
-    technique, units = (NAKED_SINGLE, ()) if demand.unit is None else (HIDDEN_SINGLE, (demand.unit,))
-    way = [Deduction(technique, (place,), (digit,), units, frozenset(), demand.ways)]
+    (place, digit), constraint = single
+    technique, units = (NAKED_SINGLE, ()) if constraint.unit is None else (HIDDEN_SINGLE, (constraint.unit,))
+    steps = [Deduction(technique, (place,), (digit,), units, frozenset(), constraint.ways)]
     for deduction in reversed(made):
-        if any(deduction.struck & later.rests_on for later in way):
-            way.append(deduction)
-    return way[::-1]
+        if any(deduction.struck & later.premises for later in steps):
+            steps.append(deduction)
+    return steps[::-1]
 
 
-def _as_hint(side: int, way: list[Deduction]) -> Hint:
-    hardest, single = max(way, key=lambda step: (step.technique, len(step.chain))), way[-1]
-    told = [single] if hardest is single else [hardest, single]
-    sentences = [sentence_of(side, step) for step in told]
-    if others := len(way) - len(told):
+def _as_hint(side: int, steps: list[Deduction]) -> Hint:
+    hardest, single = max(steps, key=lambda step: (step.technique, len(step.chain))), steps[-1]
+    explained = [single] if hardest is single else [hardest, single]
+    sentences = [sentence_of(side, step) for step in explained]
+    if others := len(steps) - len(explained):
         sentences.insert(
             1, f"It takes {others} more elimination step{'s' * (others > 1)}, listed with this hint."
         )
     details = {
         "cell": list(divmod(single.places[0], side)),
         "digit": single.digits[0],
-        "eliminations": _listed(side, [candidate for step in way for candidate in sorted(step.struck)]),
-        "steps": [_as_json(side, step) for step in way],
+        "eliminations": _listed(side, [candidate for step in steps for candidate in sorted(step.struck)]),
+        "steps": [_as_json(side, step) for step in steps],
     }
     cells = [divmod(place, side) for place in hardest.places]
     return Hint(TECHNIQUES[hardest.technique], " ".join(sentences), cells, details)

@@ -1,23 +1,29 @@
-"""The twin that stands for them all in kernels, so that every twin is counted and graded alike."""
+"""Finds a grid's canonical form: the lexicographically least of its twins.
+
+Each motion is tried, with the digits renamed in order of first appearance.
+"""
 
 import numpy as np
 
-from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES, shuffles_of
+from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES, motion_sources
 from puzzlefarm.games.sudoku.marks import MARK_SLOTS
 from puzzlefarm.games.sudoku.squares import Squares
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import Slots, slots
 
-_MOTIONS = len(shuffles_of(LONGEST_SIDE))
+_MOTIONS = len(motion_sources(LONGEST_SIDE))
 SOURCES = np.zeros((LONGEST_SIDE + 1, _MOTIONS, MOST_PLACES), np.uint8)
-"""By side and motion. A grid with only four motions has each twice."""
+"""Where each place comes from, by side and motion. A grid with only four motions lists each twice."""
 for _side in BOXES:
-    SOURCES[_side, :, : _side**2] = np.resize(shuffles_of(_side), (_MOTIONS, _side**2))
+    SOURCES[_side, :, : _side**2] = np.resize(motion_sources(_side), (_MOTIONS, _side**2))
 
 
 @kernel
 def least_twin(side: int, squares: Squares, least: Slots[int], names: Slots[int]) -> int:
-    """Writes it to `least`, and the grid's own name for each of its digits to `names`. Gives its motion."""
+    """Write the least twin to `least`, and return its motion.
+
+    `names` receives the original digit for each digit of the twin.
+    """
     best, renamed = 0, slots(MARK_SLOTS, side)
     for motion in range(_MOTIONS):
         for digit in range(side + 1):

@@ -1,4 +1,14 @@
-"""Pencil marks: for each digit, the set of places where it stands or still may."""
+"""Stores pencil marks as bitboards: for each digit, the set of places where it is written or may still go.
+
+This is the first row of a 4×4 grid, with the candidates in brackets:
+
+    row            3  (12) (124) (14)
+    marks[EMPTY]   0    1     1    1
+    marks[1]       0    1     1    1
+    marks[2]       0    1     1    0
+    marks[3]       1    0     0    0
+    marks[4]       0    0     1    1
+"""
 
 from typing import NamedTuple
 
@@ -17,7 +27,7 @@ from puzzlefarm.kit.masks import Mask
 from puzzlefarm.kit.slots import Slots
 
 Marks = Slots[Bits]
-"""Indexed by digit, and by `EMPTY` for the squares that have none yet."""
+"""One set of places for each digit, and at index `EMPTY` the squares with no digit written yet."""
 EMPTY = 0
 MARK_SLOTS = LONGEST_SIDE + 1
 
@@ -28,7 +38,7 @@ class Step(NamedTuple):
     places: Bits
     digits: Mask
     units: Mask
-    """Those in which the digits have nowhere else to go."""
+    """The units in which the digits have nowhere else to go."""
 
 
 def _table(sets_by_side: dict[int, tuple[Places, ...]], stride: int) -> Words:
@@ -79,7 +89,7 @@ def every_place(side: int) -> Bits:
 
 @kernel
 def mark_clues(side: int, marks: Marks, digits: Marks, clues: Bits) -> None:
-    """Start from the `clues`, where `digits` has the places of each digit. They must not clash."""
+    """Set `marks` from the squares in `clues`, which must not clash. `digits` has each digit's places."""
     marks[EMPTY] = every_place(side) & ~clues
     for digit in range(1, side + 1):
         given = digits[digit] & clues
@@ -94,6 +104,7 @@ def copy_marks(side: int, marks: Marks, source: Marks) -> None:
 
 @kernel
 def digits_at(side: int, marks: Marks, place: int) -> Mask:
+    """Return the candidates of a square, or the digit written in it."""
     digits = 0
     for digit in range(1, side + 1):
         if marks[digit] & only(place):
@@ -103,7 +114,7 @@ def digits_at(side: int, marks: Marks, place: int) -> Mask:
 
 @kernel
 def with_candidates(side: int, marks: Marks) -> tuple[Bits, Bits, Bits, Bits]:
-    """The empty squares that have no candidate, just one, just two and just three."""
+    """Return the empty squares that have no candidate, exactly one, exactly two and exactly three."""
     one = two = three = four = nothing()
     for digit in range(1, side + 1):
         four |= three & marks[digit]
@@ -116,6 +127,7 @@ def with_candidates(side: int, marks: Marks) -> tuple[Bits, Bits, Bits, Bits]:
 
 @kernel
 def write(side: int, marks: Marks, place: int, digit: int) -> None:
+    """Write a digit in a square, and remove it from the candidates of the square's peers."""
     for index in range(side + 1):
         marks[index] &= ~only(place)
     marks[digit] = (marks[digit] & ~peers_at(side, place)) | only(place)
@@ -123,7 +135,7 @@ def write(side: int, marks: Marks, place: int, digit: int) -> None:
 
 @kernel
 def strike(marks: Marks, digit: int, places: Bits) -> bool:
-    """Remove a candidate from these squares, and tell whether any had it."""
+    """Remove a candidate from these squares, and return whether any had it."""
     struck = marks[digit] & marks[EMPTY] & places
     marks[digit] ^= struck
     return bool(struck)

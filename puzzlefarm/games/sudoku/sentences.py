@@ -1,10 +1,10 @@
-"""Deductions in a player's words. Rows, columns and boxes count from 1, boxes in reading order."""
+"""Explains deductions to a player. Rows, columns and boxes count from 1, and boxes go in reading order."""
 
 from collections.abc import Iterable
 
 from puzzlefarm.games.sudoku import grades
 from puzzlefarm.games.sudoku.geometry import ROW, UNIT_KINDS
-from puzzlefarm.games.sudoku.steps import Deduction, Demand
+from puzzlefarm.games.sudoku.steps import Constraint, Deduction
 from puzzlefarm.kit.wording import listed
 
 _NAKED = "In {units}, the squares at {squares} have only {digits} between them, and use them up"
@@ -32,7 +32,7 @@ _REASONS = {
 
 
 def place_name(side: int, place: int) -> str:
-    """With no comma, as a sentence may list many."""
+    """Name a square without using a comma, because a sentence may list many squares."""
     return f"row {place // side + 1} column {place % side + 1}"
 
 
@@ -55,7 +55,7 @@ def _pattern(side: int, step: Deduction) -> str:
     )
 
 
-def _chain(side: int, step: Deduction, unmet: Demand) -> str:
+def _chain(side: int, step: Deduction, unmet: Constraint) -> str:
     supposed, *forced = (f"{digit} at {place_name(side, place)}" for place, digit in step.chain)
     place, digit = min(unmet.ways)
     if unmet.unit is None:

@@ -1,76 +1,68 @@
-"""The solver that works as a person does, simplest technique first. It never assumes one solution."""
+"""A rule-based solver, which works as a person does: it always applies the simplest technique that helps.
+
+No technique assumes that the solution is unique. The solver works on the bitboards drawn in `marks.py`.
+"""
 
 from typing import NamedTuple
 
+from puzzlefarm.games.sudoku import grades
 from puzzlefarm.games.sudoku.chains import forcing_chains
 from puzzlefarm.games.sudoku.common_peers import locked_candidates, simple_colouring, wing
-from puzzlefarm.games.sudoku.grades import (
-    FORCING_CHAIN,
-    HIDDEN_PAIR,
-    HIDDEN_SINGLE,
-    HIDDEN_TRIPLE,
-    LOCKED_CANDIDATES,
-    NAKED_PAIR,
-    NAKED_SINGLE,
-    SIMPLE_COLOURING,
-    SWORDFISH,
-    X_WING,
-    XY_WING,
-    XYZ_WING,
-)
 from puzzlefarm.games.sudoku.marks import EMPTY, Marks, Step
-from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, wave
+from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, write_singles
 from puzzlefarm.games.sudoku.subsets import fish, subset
 from puzzlefarm.kit.bits import size
 from puzzlefarm.kit.kernels import kernel
 
-_EFFORT_A_SQUARE = 10
+_EFFORT_PER_SQUARE = 10
 
 
 class Solve(NamedTuple):
+    """How far the solver got, and what it needed."""
+
     finished: bool
     hardest: int
     chain: int
     """The length of the longest forcing chain that it needed."""
     effort: int
-    """Summed over its steps: how many empty squares there were to search for each thing found."""
+    """The sum, over all steps, of the empty squares that had to be searched for each deduction found."""
 
 
 @kernel
 def eliminate(side: int, marks: Marks, technique: int) -> Step:
-    """Apply once one of the techniques between singles and forcing chains."""
-    if technique == LOCKED_CANDIDATES:
+    """Apply one technique once. It must be harder than singles and simpler than forcing chains."""
+    if technique == grades.LOCKED_CANDIDATES:
         return locked_candidates(side, marks)
-    if technique == SIMPLE_COLOURING:
+    if technique == grades.SIMPLE_COLOURING:
         return simple_colouring(side, marks)
-    if technique in (XY_WING, XYZ_WING):
-        return wing(side, marks, technique == XYZ_WING)
-    if technique in (X_WING, SWORDFISH):
-        return fish(side, marks, 2 if technique == X_WING else 3)
-    count = 2 if technique in (NAKED_PAIR, HIDDEN_PAIR) else 3
-    return subset(side, marks, count, technique in (HIDDEN_PAIR, HIDDEN_TRIPLE))
+    if technique in (grades.XY_WING, grades.XYZ_WING):
+        return wing(side, marks, technique == grades.XYZ_WING)
+    if technique in (grades.X_WING, grades.SWORDFISH):
+        return fish(side, marks, 2 if technique == grades.X_WING else 3)
+    count = 2 if technique in (grades.NAKED_PAIR, grades.HIDDEN_PAIR) else 3
+    return subset(side, marks, count, technique in (grades.HIDDEN_PAIR, grades.HIDDEN_TRIPLE))
 
 
 @kernel
 def solve(side: int, marks: Marks, ceiling: int, measured: bool) -> Solve:
-    """Go as far as the techniques up to `ceiling` reach, on marks that have a solution.
+    """Apply the techniques up to `ceiling` until the grid is full or none helps. The grid must be solvable.
 
-    Unless `measured`, it takes any chain and not the shortest. It ends in the same place, sooner.
+    Unless `measured`, it takes the first chain and not the shortest, which reaches the same grid sooner.
     """
-    technique = hardest = HIDDEN_SINGLE
+    technique = hardest = grades.HIDDEN_SINGLE
     chain = effort = 0
     while marks[EMPTY] and technique <= ceiling:
         empty = size(marks[EMPTY])
-        if technique <= NAKED_SINGLE:
-            found = wave(side, marks, HIDDEN if technique == HIDDEN_SINGLE else NAKED)
-        elif technique == FORCING_CHAIN:
+        if technique <= grades.NAKED_SINGLE:
+            found = write_singles(side, marks, HIDDEN if technique == grades.HIDDEN_SINGLE else NAKED)
+        elif technique == grades.FORCING_CHAIN:
             length = forcing_chains(side, marks, measured)
             found, chain = min(length, 1), max(chain, length)
         else:
             found = 1 if eliminate(side, marks, technique).places else 0
         if found > 0:
-            effort += _EFFORT_A_SQUARE * empty // found
-            technique, hardest = HIDDEN_SINGLE, max(hardest, technique)
+            effort += _EFFORT_PER_SQUARE * empty // found
+            technique, hardest = grades.HIDDEN_SINGLE, max(hardest, technique)
         else:
             technique += 1
     return Solve(not marks[EMPTY], hardest, chain, effort)

@@ -1,4 +1,4 @@
-"""Grids on their way into and out of kernels: one byte a square, which is its digit or 0."""
+"""Converts grids to and from the arrays that kernels take: one byte for each square, its digit or 0."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,7 @@
-"""Pairs, triples and fish. In each, a few things have as few options between them, and so use them up."""
+"""Naked and hidden subsets (pairs and triples), and fish (X-Wing and Swordfish).
+
+All use the pigeonhole principle: if k items have only k options between them, no other item can use those.
+"""
 
 from puzzlefarm.games.sudoku.geometry import COLUMN, MOST_PLACES, ROW
 from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, Step, strike, unit_at
@@ -9,12 +12,15 @@ from puzzlefarm.kit.slots import Slots, slots
 
 
 @kernel
-def _tight_group(options: Slots[Mask], things: int, count: int) -> tuple[Mask, Mask]:
-    """Two or three things that use up options which some other thing still has, and those options."""
+def _locked_set(options: Slots[Mask], items: int, count: int) -> tuple[Mask, Mask]:
+    """Return `count` items (2 or 3) with only `count` options between them, and those options.
+
+    A set is returned only if another item still has one of its options. Otherwise both masks are 0.
+    """
     firsts = 0
-    for thing in range(things):
-        if 2 <= count_of(options[thing]) <= count:
-            firsts |= 1 << thing
+    for item in range(items):
+        if 2 <= count_of(options[item]) <= count:
+            firsts |= 1 << item
     while firsts:
         first, firsts = first_of(firsts), less_first(firsts)
         seconds = firsts
@@ -26,7 +32,7 @@ def _tight_group(options: Slots[Mask], things: int, count: int) -> tuple[Mask, M
                 used = options[first] | options[second] | options[third]
                 if count_of(used) == count:
                     group = 1 << first | 1 << second | 1 << third
-                    for other in range(things):
+                    for other in range(items):
                         if options[other] & used and not group >> other & 1:
                             return group, used
     return 0, 0
@@ -34,6 +40,7 @@ def _tight_group(options: Slots[Mask], things: int, count: int) -> tuple[Mask, M
 
 @kernel
 def _picked(places: Bits, ranks: Mask) -> Bits:
+    """Return the members of `places` whose positions in order are in `ranks`."""
     picked = nothing()
     for place in members(places):
         if ranks & 1:
@@ -44,7 +51,7 @@ def _picked(places: Bits, ranks: Mask) -> Bits:
 
 @kernel
 def subset(side: int, marks: Marks, count: int, hidden: bool) -> Step:
-    """In one unit, `count` squares with as many digits between them, or the reverse if `hidden`.
+    """Find `count` squares of a unit with only `count` digits between them, or the reverse if `hidden`.
 
     Naked pair:   12   12   1234  134   ->  12  12  34   34
     Hidden pair:  123  124  345   345   ->  12  12  345  345
@@ -59,8 +66,8 @@ def subset(side: int, marks: Marks, count: int, hidden: bool) -> Step:
         empty = unit_at(side, unit) & marks[EMPTY]
         if size(empty) <= count + 1:
             continue  # The one square left over would be a single.
-        for thing in range(MARK_SLOTS):
-            options[thing] = 0
+        for item in range(MARK_SLOTS):
+            options[item] = 0
         rank = 0
         for place in members(empty):
             if hidden:
@@ -69,7 +76,7 @@ def subset(side: int, marks: Marks, count: int, hidden: bool) -> Step:
             else:
                 options[rank] = digits_of[place]
             rank += 1  # noqa: SIM113 (kernels cannot enumerate members)
-        group, used = _tight_group(options, side + 1, count)
+        group, used = _locked_set(options, side + 1, count)
         if group:
             places, digits = _picked(empty, used if hidden else group), group if hidden else used
             for digit in range(1, side + 1):
@@ -89,10 +96,10 @@ def _lines(side: int, kind: int, numbers: Mask) -> Bits:
 
 @kernel
 def fish(side: int, marks: Marks, count: int) -> Step:
-    """In `count` rows a digit is confined to as many columns, or the reverse: an X-Wing or a Swordfish.
+    """Find `count` rows in which a digit is confined to `count` columns, or the reverse.
 
     x . . x .    The first and last rows have the digit only at x.
-    * . . * .    They use up both columns, so it goes from each *.
+    * . . * .    They use up both columns, so it is removed from each *.
     x . . x .
     """
     crossings = slots(MARK_SLOTS, side)
@@ -103,7 +110,7 @@ def fish(side: int, marks: Marks, count: int) -> Step:
                 crossings[line] = 0
                 for place in members(room & unit_at(side, kind * side + line)):
                     crossings[line] |= 1 << (place % side if kind == ROW else place // side)
-            group, used = _tight_group(crossings, side, count)
+            group, used = _locked_set(crossings, side, count)
             if group:
                 base = _lines(side, kind, group)
                 strike(marks, digit, _lines(side, ROW + COLUMN - kind, used) & ~base)

@@ -1,4 +1,4 @@
-"""What a recipe asks for: whether any board could meet it, and whether a given one does."""
+"""Checks on a recipe: whether any puzzle could meet it, and whether a given puzzle does."""
 
 from itertools import groupby
 
@@ -8,7 +8,7 @@ from puzzlefarm.models import Json
 
 
 def most_walls(recipe: Recipe) -> int:
-    """As many as both the recipe and the size allow: any path leaves the same number of lines uncrossed."""
+    """Return the most walls that the recipe and the size allow. All paths leave equally many lines free."""
     return min(recipe.max_walls, (recipe.height - 1) * (recipe.width - 1))
 
 
@@ -17,11 +17,12 @@ def most_numbers(recipe: Recipe) -> int:
 
 
 def first_numbers(recipe: Recipe) -> int:
-    """How many a try starts with, those on the two ends included."""
+    """Return how many numbers a try starts with, including those on the two ends."""
     return max(1, (recipe.height * recipe.width - 1) // recipe.spacing) + 1
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
+    """Return why no puzzle can meet the recipe, or None if no reason is known."""
     board, most = f"a {recipe.height}×{recipe.width} board", most_numbers(recipe)
     if crossed := crossed_bounds(recipe, "walls"):
         return crossed
@@ -36,6 +37,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
 
 
 def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) -> str | None:
+    """Return how the puzzle fails to meet the recipe, or None if it meets it."""
     if (puzzle.height, puzzle.width) != (recipe.height, recipe.width):
         return other_size(puzzle.height, puzzle.width, recipe.height, recipe.width)
     if not recipe.min_walls <= len(puzzle.walls) <= recipe.max_walls:

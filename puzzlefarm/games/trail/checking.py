@@ -1,4 +1,7 @@
-"""The verdict on a board. It is counted and graded as its least twin, so all its twins fare alike."""
+"""Checks a puzzle: counts its solutions, grades it and judges a claimed solution.
+
+The work is done on the puzzle's least twin, so that all twins get the same verdict and grade.
+"""
 
 import numpy as np
 
@@ -39,7 +42,10 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
 def _examine(
     height: int, width: int, clues: Places, last: int, most: int, steps: int, kept: Places
 ) -> tuple[int, bool, int, int]:
-    """`clues` holds the places of 1 to `last`, then two for each wall. Gives a `Counted` as a plain tuple."""
+    """Count paths, write the first two to `kept`, and return a `Counted` as a plain tuple.
+
+    `clues` holds the places of the numbers 1 to `last`, followed by two places for each wall.
+    """
     layout = Layout(height, width, slots(MOST_PLACES, last), slots(MOST_PLACES, last))
     numbers, paths = slots(MOST_PLACES, last), slots(KEPT_SLOTS, last)
     clear_walls(layout.exits, height, width)

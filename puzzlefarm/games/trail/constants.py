@@ -1,17 +1,18 @@
-"""Bounds on work. A step is one guess of the counter, or one taken back, with all that follows.
+"""The limits on work, and the outcomes that a try can have.
 
-How a try can end. Kernels give the number, and reports the name.
+A step is one guess of the counter, or one guess undone, with all the deductions that follow from it.
 """
 
 CHECK_STEPS = 2_000_000
-"""For the count that `check` makes."""
+"""The limit for counting one board's solutions in `check`."""
 
 FIRST_RESTART = 400
-"""A count with under two paths begins again at this step, and then whenever its steps have grown by half."""
+"""A search with fewer than two paths restarts at this step, and whenever its steps have grown by half."""
 
-TRIES_A_BOARD = 100
-"""A few paths cannot be numbered within a recipe's bounds. After so many tries, a seed draws another."""
+TRIES_PER_BOARD = 100
+"""A seed draws a new path after this many tries, because a few paths cannot be numbered within a recipe."""
 
 
 OUTCOME_NAMES = ("made", "too-many-numbers", "bunched")
+"""Kernels return an outcome as an index into these names, which reports show."""
 MADE, TOO_MANY_NUMBERS, BUNCHED = range(len(OUTCOME_NAMES))

@@ -1,4 +1,4 @@
-"""A board as a picture: numbers on discs, heavy walls, and the solution as a broad track beneath them."""
+"""Draws a board with numbers on discs, heavy walls, and the solution as a broad track beneath them."""
 
 from puzzlefarm.games.trail.model import Puzzle, Solution
 from puzzlefarm.kit.cells import Cell, all_cells, steps_between
@@ -19,7 +19,7 @@ def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
 
 
 def _drawable(path: tuple[Cell, ...], cells: set[Cell]) -> tuple[Cell, ...]:
-    """A claimed path, up to where it jumps or leaves the board."""
+    """Return a claimed path up to where it jumps or leaves the board."""
     for index, cell in enumerate(path):
         if cell not in cells or (index and steps_between(path[index - 1], cell) != 1):
             return path[:index]

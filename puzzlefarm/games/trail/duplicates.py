@@ -1,4 +1,4 @@
-"""Boards that are one board, moved or numbered backwards."""
+"""Finds duplicates: boards that differ only by a rotation, a reflection or numbering backwards."""
 
 from collections.abc import Iterator
 

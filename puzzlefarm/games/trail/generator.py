@@ -1,4 +1,8 @@
-"""One seed's work: a path and walls, which it keeps, and then tries at numbering them."""
+"""Generates boards by drawing a random Hamiltonian path and adding clues until it is the only solution.
+
+A seed draws a path (`paths.py`) and walls (`walls.py`), and keeps them for `TRIES_PER_BOARD` tries. Each try
+numbers the path afresh (`numbering.py`).
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.trail import constants
 from puzzlefarm.games.trail.bounds import first_numbers, most_numbers, most_walls
-from puzzlefarm.games.trail.constants import BUNCHED, MADE, TOO_MANY_NUMBERS, TRIES_A_BOARD
+from puzzlefarm.games.trail.constants import BUNCHED, MADE, OUTCOME_NAMES, TOO_MANY_NUMBERS, TRIES_PER_BOARD
 from puzzlefarm.games.trail.counter import Layout
 from puzzlefarm.games.trail.links import Places, clear_walls, way_between
 from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Recipe, Rules, Solution
@@ -47,10 +50,11 @@ class _Wanted(NamedTuple):
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
+    """Run one seed's tries until one makes a puzzle or the recipe's `max_tries` is reached."""
     height, width, length = recipe.height, recipe.width, recipe.height * recipe.width
-    tally, written = blank_tally(constants.OUTCOME_NAMES), np.empty((3, 2 * length), np.uint8)
+    tally, written = blank_tally(OUTCOME_NAMES), np.empty((3, 2 * length), np.uint8)
     numbers, walls = _run_tries(np.uint64(stream.key), _setting(recipe), tally, written)
-    rejections = rejections_in(tally, constants.OUTCOME_NAMES)
+    rejections = rejections_in(tally, OUTCOME_NAMES)
     if not numbers:
         return Made(rejections)
     puzzle = Puzzle(
@@ -71,9 +75,10 @@ def _setting(recipe: Recipe) -> _Setting:
 
 @entry_kernel
 def _run_tries(key: np.uint64, setting: _Setting, tally: Tally, written: Places) -> tuple[int, int]:
-    """Write the path, numbers and walls to three rows, and give how many numbers and walls, or none.
+    """Return how many numbers and walls the puzzle has, or (0, 0) if no try made one.
 
-    Counts rejections in `tally`.
+    The path, the numbers and the walls go to the three rows of `written`. Rejected tries are counted in
+    `tally`.
     """
     wanted = _Wanted(*setting)
     height, width, length = wanted.height, wanted.width, wanted.height * wanted.width
@@ -83,7 +88,7 @@ def _run_tries(key: np.uint64, setting: _Setting, tally: Tally, written: Places)
     walls = 0
     for number in range(wanted.max_tries):
         draws = draws_for_try(key, number)
-        if number % TRIES_A_BOARD == 0:
+        if number % TRIES_PER_BOARD == 0:
             clear_walls(layout.exits, height, width)
             draw_path(height, width, layout.exits, draft.path, draws)
             _favour_the_path(draft)
@@ -104,6 +109,7 @@ def _run_tries(key: np.uint64, setting: _Setting, tally: Tally, written: Places)
 
 @kernel
 def _favour_the_path(draft: Draft) -> None:
+    """Make the counter guess the path's own links first."""
     favoured = draft.layout.favoured
     favoured[draft.path[0]] = 0
     for index in range(1, draft.length):

@@ -1,4 +1,4 @@
-"""A grade, from the board's size, the legs between its numbers, and what the count had to guess."""
+"""Computes a grade from the board's size, the legs between its numbers, and the counter's guesses."""
 
 from itertools import pairwise
 from math import isqrt
@@ -7,7 +7,7 @@ from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS, level_nearest
 from puzzlefarm.models import Json
 
 _AREAS = (25, 36, 49, 64)
-"""Of the built-in recipes."""
+"""The board areas of the built-in recipes, one for each level."""
 
 
 def grade_of(numbers: bytes, path: bytes, guesses: int, unsure: int) -> Json:

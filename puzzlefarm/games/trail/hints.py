@@ -1,4 +1,4 @@
-"""A hint is the next step of the path, or the first wrong one."""
+"""Gives hints. A hint is the next step of the path, or the player's first wrong step."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,7 @@ def _mistake(puzzle: Puzzle, right: Sequence[Cell], cell: Cell) -> Hint:
 
 
 def _step(puzzle: Puzzle, drawn: Sequence[Cell], cell: Cell) -> tuple[str, str]:
-    """The rule and the text."""
+    """Return the rule and the text of the hint to go to `cell`."""
     if not drawn:
         return "start", f"Start on the 1, at {square_name(cell)}."
     text = f"Go {way_name(drawn[-1], cell)}, to {square_name(cell)}."

@@ -1,4 +1,7 @@
-"""The twin of a board that stands for them all: it is the one that is counted, graded and keyed."""
+"""Finds a board's canonical form: the lexicographically least of its twins, by numbers and then by walls.
+
+That twin is the one that is counted and graded, and it gives the duplicate key.
+"""
 
 from functools import cache
 from itertools import chain
@@ -12,19 +15,20 @@ from puzzlefarm.kit.motions import motions_of
 FORWARDS, BACKWARDS = 1, -1
 
 _Tables = tuple[bytes, bytes]
-"""For `bytes.translate`: a motion, and its inverse."""
+"""A motion and its inverse, as tables for `bytes.translate`."""
 
 
 class Twin(NamedTuple):
-    """A board's twin, in places, and the way back from it."""
+    """A twin's numbers and walls as places, with what is needed to map its paths back to the board."""
 
     numbers: bytes
     walls: bytes
     back: bytes
-    """For each of its places, the board's."""
+    """The board's place for each of the twin's places."""
     order: int
 
     def on_the_board(self, path: bytes) -> bytes:
+        """Convert a path of the twin to the same path on the original board."""
         return path.translate(self.back)[:: self.order]
 
 
@@ -46,6 +50,7 @@ def least_twin(puzzle: Puzzle) -> Twin:
 
 
 def moved_walls(puzzle: Puzzle, there: bytes) -> bytes:
+    """Return the walls after the motion `there`, as sorted pairs of places."""
     width = puzzle.width
     sides = [(there[a * width + b], there[c * width + d]) for (a, b), (c, d) in puzzle.walls]
     return bytes(chain(*sorted([(one, other) if one < other else (other, one) for one, other in sides])))
@@ -53,7 +58,10 @@ def moved_walls(puzzle: Puzzle, there: bytes) -> bytes:
 
 @cache
 def _earliest(height: int, width: int) -> list[list[_Tables]]:
-    """For each place, the motions that bring it earliest. The least twin starts so, and few motions do."""
+    """Return, for each place, the motions that move it to the lowest place.
+
+    The least twin uses one of these for its first number, so the other motions need not be tried.
+    """
     tables = motion_tables(height, width)
     firsts = [min(there[place] for there, _ in tables) for place in range(height * width)]
     return [[pair for pair in tables if pair[0][place] == first] for place, first in enumerate(firsts)]

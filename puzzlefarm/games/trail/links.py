@@ -1,7 +1,15 @@
-"""The counter's sketch of a path: which links between neighbouring squares are laid, cut or still open.
+"""The counter's search state, and constraint propagation on it, with an undo log for backtracking.
 
-Laid links join squares into pieces. Only a piece's two ends matter: each knows the other, its mate, and
-the nearest number along the piece. A link stays open only while laying it would break no rule.
+A link between two neighbouring squares is laid (on the path), cut (not on it) or open (undecided). Laid links
+join squares into segments. Only a segment's two ends matter: each records the other end, its mate, and the
+nearest number along the segment. A link stays open only while laying it would break no rule.
+
+    a─·─3─4─·─b    MATE[a] = b    NEAREST[a] = 3    JOINED[3] = 1
+                   MATE[b] = a    NEAREST[b] = 4
+
+The whole state is one array of integers:
+
+    | OPEN | LAID | NEEDS | MATE | NEAREST | JOINED | pending places | undo log | strides | counts |
 """
 
 import numpy as np
@@ -15,20 +23,23 @@ from puzzlefarm.kit.slots import Slots
 Places = NDArray[np.uint8]
 
 UP, LEFT, RIGHT, DOWN = range(4)
-"""The ways out of a square. A set of them is a mask."""
+"""The ways, or directions, out of a square. A set of them is a bit mask."""
 
-Sketch = Slots[int]
-"""Tables by place, which start at the offsets below, and then a log from which changes are undone."""
-OPEN, LAID, NEEDS, MATE, NEAREST, JOINED, _UNSETTLED = (table * MOST_PLACES for table in range(7))
-"""`NEEDS` counts the links that a square lacks. `JOINED` is by number: whether it is tied to the next."""
-_LOG = _UNSETTLED + MOST_PLACES + 2 * MOST_LINKS
+State = Slots[int]
+"""The array drawn above. The constants below are offsets into it."""
+OPEN, LAID, NEEDS, MATE, NEAREST, JOINED, _PENDING = (table * MOST_PLACES for table in range(7))
+"""`OPEN` and `LAID` hold each place's ways, and `NEEDS` counts the links that it lacks.
+
+`JOINED` is indexed by number, and says whether that number is already connected to the next.
+"""
+_LOG = _PENDING + MOST_PLACES + 2 * MOST_LINKS
 _STRIDES = _LOG + 2 * MOST_LINKS + 9 * MOST_PLACES
-PLACES, NUMBERS, LOGGED, _WAITING, SKETCH_SLOTS = range(_STRIDES + 4, _STRIDES + 9)
+PLACES, NUMBERS, LOGGED, _PENDING_COUNT, STATE_SLOTS = range(_STRIDES + 4, _STRIDES + 9)
 
-SOUND = -1
-"""In place of the square at which a sketch broke down."""
+NO_CONFLICT = -1
+"""Returned instead of the place of a conflict when there is none."""
 
-_SLOT_BITS = SKETCH_SLOTS.bit_length()
+_SLOT_BITS = STATE_SLOTS.bit_length()
 
 
 @kernel
@@ -38,7 +49,7 @@ def opposite(way: int) -> int:
 
 @kernel
 def way_between(place: int, other: int) -> int:
-    """From a square to one beside it."""
+    """Return the direction from a square to one beside it."""
     if other < place:
         return LEFT if other == place - 1 else UP
     return RIGHT if other == place + 1 else DOWN
@@ -46,6 +57,7 @@ def way_between(place: int, other: int) -> int:
 
 @kernel
 def stride_of(way: int, width: int) -> int:
+    """Return what a step in this direction adds to a place."""
     return -width if way == UP else -1 if way == LEFT else 1 if way == RIGHT else width
 
 
@@ -65,114 +77,120 @@ def build_wall(exits: Slots[int], place: int, other: int) -> None:
 
 
 @kernel
-def begin(sketch: Sketch, height: int, width: int, exits: Slots[int], numbers: Slots[int], last: int) -> None:
-    """Start with no link laid. `numbers` holds the places of 1 to `last`."""
+def begin(state: State, height: int, width: int, exits: Slots[int], numbers: Slots[int], last: int) -> None:
+    """Reset the state so that no link is laid. `numbers` holds the places of 1 to `last`."""
     places = height * width
-    sketch[PLACES], sketch[NUMBERS], sketch[LOGGED], sketch[_WAITING] = places, last, 0, places
+    state[PLACES], state[NUMBERS], state[LOGGED], state[_PENDING_COUNT] = places, last, 0, places
     for way in range(4):
-        sketch[_STRIDES + way] = stride_of(way, width)
+        state[_STRIDES + way] = stride_of(way, width)
     for place in range(places):
-        sketch[OPEN + place], sketch[NEEDS + place] = exits[place], 2
-        sketch[MATE + place] = sketch[_UNSETTLED + place] = place
-        sketch[LAID + place] = sketch[NEAREST + place] = sketch[JOINED + place] = 0
-    sketch[NEEDS + numbers[0]] = sketch[NEEDS + numbers[last - 1]] = 1
+        state[OPEN + place], state[NEEDS + place] = exits[place], 2
+        state[MATE + place] = state[_PENDING + place] = place
+        state[LAID + place] = state[NEAREST + place] = state[JOINED + place] = 0
+    state[NEEDS + numbers[0]] = state[NEEDS + numbers[last - 1]] = 1
     for index in range(last):
-        sketch[NEAREST + numbers[index]] = index + 1
+        state[NEAREST + numbers[index]] = index + 1
     for index in range(last):
-        _cut_unlawful(sketch, numbers[index])
+        _cut_illegal(state, numbers[index])
 
 
 @kernel
-def neighbour(sketch: Sketch, place: int, way: int) -> int:
-    return place + sketch[_STRIDES + way]
+def neighbour(state: State, place: int, way: int) -> int:
+    return place + state[_STRIDES + way]
 
 
 @kernel
-def _change(sketch: Sketch, slot: int, value: int) -> None:
-    logged = sketch[LOGGED]
-    sketch[_LOG + logged] = sketch[slot] << _SLOT_BITS | slot
-    sketch[LOGGED], sketch[slot] = logged + 1, value
+def _change(state: State, slot: int, value: int) -> None:
+    """Set a slot, and log its index and old value for `undo`."""
+    logged = state[LOGGED]
+    state[_LOG + logged] = state[slot] << _SLOT_BITS | slot
+    state[LOGGED], state[slot] = logged + 1, value
 
 
 @kernel
-def undo(sketch: Sketch, logged: int) -> None:
-    """Go back to a settled sketch, whose log was that long."""
-    for index in range(sketch[LOGGED] - 1, logged - 1, -1):
-        entry = sketch[_LOG + index]
-        sketch[entry & ((1 << _SLOT_BITS) - 1)] = entry >> _SLOT_BITS
-    sketch[LOGGED], sketch[_WAITING] = logged, 0
+def undo(state: State, logged: int) -> None:
+    """Restore the fully propagated state whose log had `logged` entries."""
+    for index in range(state[LOGGED] - 1, logged - 1, -1):
+        entry = state[_LOG + index]
+        state[entry & ((1 << _SLOT_BITS) - 1)] = entry >> _SLOT_BITS
+    state[LOGGED], state[_PENDING_COUNT] = logged, 0
 
 
 @kernel
-def cut(sketch: Sketch, place: int, way: int) -> None:
-    """Close an open link."""
-    other, waiting = neighbour(sketch, place, way), sketch[_WAITING]
-    _change(sketch, OPEN + place, sketch[OPEN + place] ^ 1 << way)
-    _change(sketch, OPEN + other, sketch[OPEN + other] ^ 1 << opposite(way))
-    sketch[_UNSETTLED + waiting], sketch[_UNSETTLED + waiting + 1] = place, other
-    sketch[_WAITING] = waiting + 2
+def cut(state: State, place: int, way: int) -> None:
+    """Close an open link, and queue both its squares for propagation."""
+    other, pending = neighbour(state, place, way), state[_PENDING_COUNT]
+    _change(state, OPEN + place, state[OPEN + place] ^ 1 << way)
+    _change(state, OPEN + other, state[OPEN + other] ^ 1 << opposite(way))
+    state[_PENDING + pending], state[_PENDING + pending + 1] = place, other
+    state[_PENDING_COUNT] = pending + 2
 
 
 @kernel
-def lay(sketch: Sketch, place: int, way: int) -> None:
-    """Make an open link part of the path, which joins two pieces."""
-    other = neighbour(sketch, place, way)
-    end, other_end = sketch[MATE + place], sketch[MATE + other]
-    number, other_number = sketch[NEAREST + place], sketch[NEAREST + other]
-    cut(sketch, place, way)
-    _attach(sketch, place, way)
-    _attach(sketch, other, opposite(way))
-    _change(sketch, MATE + end, other_end)
-    _change(sketch, MATE + other_end, end)
+def lay(state: State, place: int, way: int) -> None:
+    """Make an open link part of the path, which joins two segments."""
+    other = neighbour(state, place, way)
+    end, other_end = state[MATE + place], state[MATE + other]
+    number, other_number = state[NEAREST + place], state[NEAREST + other]
+    cut(state, place, way)
+    _attach(state, place, way)
+    _attach(state, other, opposite(way))
+    _change(state, MATE + end, other_end)
+    _change(state, MATE + other_end, end)
     if number and other_number:
-        _change(sketch, JOINED + min(number, other_number), 1)
+        _change(state, JOINED + min(number, other_number), 1)
     elif number:
-        _change(sketch, NEAREST + other_end, number)
+        _change(state, NEAREST + other_end, number)
     elif other_number:
-        _change(sketch, NEAREST + end, other_number)
-    _cut_unlawful(sketch, end)
-    _cut_unlawful(sketch, other_end)
+        _change(state, NEAREST + end, other_number)
+    _cut_illegal(state, end)
+    _cut_illegal(state, other_end)
 
 
 @kernel
-def _attach(sketch: Sketch, place: int, way: int) -> None:
-    _change(sketch, LAID + place, sketch[LAID + place] | 1 << way)
-    _change(sketch, NEEDS + place, sketch[NEEDS + place] - 1)
-    while sketch[OPEN + place] and not sketch[NEEDS + place]:
-        cut(sketch, place, first_of(sketch[OPEN + place]))
+def _attach(state: State, place: int, way: int) -> None:
+    _change(state, LAID + place, state[LAID + place] | 1 << way)
+    _change(state, NEEDS + place, state[NEEDS + place] - 1)
+    while state[OPEN + place] and not state[NEEDS + place]:
+        cut(state, place, first_of(state[OPEN + place]))
 
 
 @kernel
-def _cut_unlawful(sketch: Sketch, end: int) -> None:
-    """An end may not meet its mate, nor a piece whose nearest number is not next to its own.
+def _cut_illegal(state: State, end: int) -> None:
+    """Cut the links from a segment's end that would close a loop or join numbers that are not consecutive.
 
-    ┌─a        3─a b─5
-    └─b
+    In both of these, the link from a to b is cut:
+
+        ┌─a        3─a b─5
+        └─b
     """
-    ways, mate, number = sketch[OPEN + end], sketch[MATE + end], sketch[NEAREST + end]
+    ways, mate, number = state[OPEN + end], state[MATE + end], state[NEAREST + end]
     while ways:
         way, ways = first_of(ways), less_first(ways)
-        other = neighbour(sketch, end, way)
-        other_number = sketch[NEAREST + other]
+        other = neighbour(state, end, way)
+        other_number = state[NEAREST + other]
         if (other == mate) | ((number * other_number != 0) & (abs(number - other_number) != 1)):
-            cut(sketch, end, way)
+            cut(state, end, way)
 
 
 @kernel
-def is_settled(sketch: Sketch) -> bool:
-    return sketch[_WAITING] == 0
+def is_propagated(state: State) -> bool:
+    return state[_PENDING_COUNT] == 0
 
 
 @kernel
-def settle(sketch: Sketch) -> int:
-    """A square with only as many open links as it needs takes them. Gives one that has too few."""
-    while not is_settled(sketch):
-        sketch[_WAITING] -= 1
-        place = sketch[_UNSETTLED + sketch[_WAITING]]
-        ways = sketch[OPEN + place]
-        spare = count_of(ways) - sketch[NEEDS + place]
+def propagate(state: State) -> int:
+    """Lay the links of every pending square that has only as many open links as it needs.
+
+    Returns a square that has too few, or `NO_CONFLICT`.
+    """
+    while not is_propagated(state):
+        state[_PENDING_COUNT] -= 1
+        place = state[_PENDING + state[_PENDING_COUNT]]
+        ways = state[OPEN + place]
+        spare = count_of(ways) - state[NEEDS + place]
         if spare < 0:
             return place
         if ways and not spare:
-            lay(sketch, place, first_of(ways))
-    return SOUND
+            lay(state, place, first_of(ways))
+    return NO_CONFLICT

@@ -17,7 +17,7 @@ Side = Annotated[int, Field(ge=2, le=LONGEST_SIDE)]
 
 
 def _size_in(info: ValidationInfo) -> tuple[int, int]:
-    """A side that was refused has an error of its own, which is reported first."""
+    """Return the height and width. An invalid one gets a default, because its own error is reported first."""
     return info.data.get("height", LONGEST_SIDE), info.data.get("width", LONGEST_SIDE)
 
 
@@ -25,7 +25,7 @@ class Puzzle(Model):
     height: Side
     width: Side
     numbers: tuple[Cell, ...]
-    """That of 1 first."""
+    """The numbered cells in order, starting with 1."""
     walls: tuple[Wall, ...] = ()
 
     @field_validator("numbers")
@@ -69,11 +69,11 @@ class Recipe(Model):
     spacing: Annotated[int, Field(ge=2, le=MOST_PLACES)] = 6
     """The first numbers go about this many steps apart."""
     thinned: bool = False
-    """Each number is then removed, if the path stays unique without it."""
+    """Whether to remove each number without which the path stays unique."""
     max_numbered: Annotated[int, Field(ge=1, le=100)] = 40
     """The share of the squares that may have a number, in percent."""
     max_run: Annotated[int, Field(ge=1, le=MOST_PLACES)] = 2
     """The most numbers that the path may meet with no plain square between."""
     max_steps: Annotated[int, Field(ge=1, le=10_000)] = 200
-    """For each search for a rival."""
+    """The limit for each search for a second solution."""
     max_tries: Annotated[int, Field(ge=1, le=100_000)] = 500

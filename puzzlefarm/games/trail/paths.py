@@ -1,4 +1,4 @@
-"""A path through every square, by chance."""
+"""Draws a random Hamiltonian path, which visits every square, with the backbite Markov chain."""
 
 from puzzlefarm.games.trail.links import stride_of
 from puzzlefarm.games.trail.model import MOST_PLACES
@@ -7,18 +7,18 @@ from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import Slots, slots
 
 _MOVES = 4
-"""For each square, and each row or column of the longer side."""
+"""The number of moves is this × the board's area × its longer side."""
 
 
 @kernel
 def draw_path(height: int, width: int, exits: Slots[int], path: Slots[int], draws: Draws) -> None:
-    """Start with a snake, and stir it with backbite moves, which favour no path over another.
+    """Write a random path to `path`. It starts as a snake, and backbite moves, which are unbiased, mix it.
 
-    An end steps onto a neighbour, and the link that would close a loop gives way:
+    In a move, an end links to a neighbour, and the old link that would close a loop is removed:
 
-      a─b               a─b
-        │    becomes    │ │    when a steps down to d, and c is the new end.
-    e─d─c             e─d c
+          a─b               a─b
+            │    becomes    │ │    when a steps down to d, and c is the new end.
+        e─d─c             e─d c
     """
     places, index_of = height * width, slots(MOST_PLACES, width)
     for index in range(places):

@@ -1,4 +1,4 @@
-"""Cells as places: one byte each, counted in reading order. Kernels and twins work on these."""
+"""Converts between cells and places. A place is a square's index in reading order, stored in one byte."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -19,6 +19,6 @@ def cells_at(places: bytes, height: int, width: int) -> tuple[Cell, ...]:
 
 
 def walls_at(places: bytes, height: int, width: int) -> tuple[Wall, ...]:
-    """Each wall is two places in a row."""
+    """Return the walls given by consecutive pairs of places."""
     cells = cells_at(places, height, width)
     return tuple(zip(cells[::2], cells[1::2], strict=True))

@@ -1,4 +1,4 @@
-"""The rules in plain Python, applied to a path that someone has drawn."""
+"""Checks a drawn path against the rules, in plain Python."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from puzzlefarm.kit.cells import Cell, steps_between
 
 
 def fault_of(puzzle: Puzzle, path: Sequence[Cell], cell: Cell) -> str | None:
-    """The rule that a lawful `path` would break by going on to `cell`, in words."""
+    """Return, in words, the rule that a legal `path` would break by going on to `cell`, or None."""
     if not path:
         return None if cell == puzzle.numbers[0] else "the path starts on 1"
     if not (0 <= cell[0] < puzzle.height and 0 <= cell[1] < puzzle.width):

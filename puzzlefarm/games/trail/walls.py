@@ -1,6 +1,11 @@
-"""Walls that look placed: in strokes rather than specks, and symmetric where the path leaves room.
+"""Places walls by randomized greedy choice, so that they form strokes, symmetric where the path allows.
 
-A line is a spot for a wall, named by the square above it or to its left: twice its place, plus one if below.
+A line is an edge between two squares, where a wall could go. The square at place p numbers two lines:
+
+    ┌────┐
+    │ p  │ 2p
+    └────┘
+    2p + 1
 """
 
 from puzzlefarm.games.trail.counter import Layout
@@ -14,26 +19,29 @@ LINE_SLOTS = 2 * MOST_PLACES
 
 _CORNER_SLOTS = (LONGEST_SIDE + 1) ** 2
 _FLIPS_ROWS, _FLIPS_COLUMNS, _HALF_TURN = 1, 2, 3
-"""Motions, as masks. That of 0 moves nothing."""
-_CHANCE = 256
-"""The most that chance adds to a line's appeal: less than any other reason to choose it."""
+"""The symmetries, as bit masks. The mask 0 is the identity."""
+_NOISE = 256
+"""The range of the random part of a score. It is small enough that it only breaks ties."""
 
 
 @kernel
 def build_walls(layout: Layout, fewest: int, most: int, walls: Slots[int], draws: Draws) -> int:
-    """Wall lines that the favoured ways do not cross. Lists them in `walls`, and gives how many."""
+    """Build walls on lines that the path does not cross, list them in `walls`, and return how many.
+
+    The path is read from `layout.favoured`. Symmetry is dropped if it cannot give `fewest` walls.
+    """
     lines, images = slots(LINE_SLOTS, most), slots(LINE_SLOTS, most)
     at_corner, free_at_corner = slots(_CORNER_SLOTS, most), slots(_CORNER_SLOTS, most)
     wanted, built = between(draws, fewest, most), 0
     motion, best = 0, -1
     for one in range(_FLIPS_ROWS, _HALF_TURN + 1):
         count = _free_lines(layout, one, lines, images, free_at_corner)
-        appeal = below(draws, _CHANCE)
+        score = below(draws, _NOISE)
         for index in range(count):
             start, end = _corners_of(lines[index], layout.width)
-            appeal += _CHANCE * (free_at_corner[start] + free_at_corner[end] > 2)
-        if appeal > best:
-            motion, best = one, appeal
+            score += _NOISE * (free_at_corner[start] + free_at_corner[end] > 2)
+        if score > best:
+            motion, best = one, score
     for corner in range(_CORNER_SLOTS):
         at_corner[corner] = 0
     while built < wanted:
@@ -41,12 +49,12 @@ def build_walls(layout: Layout, fewest: int, most: int, walls: Slots[int], draws
         chosen, best = -1, -1
         for index in range(count):
             start, end = _corners_of(lines[index], layout.width)
-            appeal = _appeal(
+            score = _line_score(
                 at_corner[start] + at_corner[end], free_at_corner[start] + free_at_corner[end] - 2
             )
-            appeal = appeal * _CHANCE + below(draws, _CHANCE)
-            if appeal > best and built + (lines[index] != images[index]) < most:
-                chosen, best = index, appeal
+            score = score * _NOISE + below(draws, _NOISE)
+            if score > best and built + (lines[index] != images[index]) < most:
+                chosen, best = index, score
         if chosen < 0:
             if built >= fewest or not motion:
                 break
@@ -64,18 +72,19 @@ def build_walls(layout: Layout, fewest: int, most: int, walls: Slots[int], draws
 
 @kernel
 def sides_of(line: int, width: int) -> tuple[int, int]:
+    """Return the places of the two squares that a line separates."""
     return line >> 1, (line >> 1) + (width if line & 1 else 1)
 
 
 @kernel
-def _appeal(walls_met: int, free_lines_met: int) -> int:
-    """Best to lengthen a stroke, then to start one that can grow, and worst to make a knot."""
+def _line_score(walls_met: int, free_lines_met: int) -> int:
+    """Rank a line: lengthening a stroke is best, then starting one that can grow. A junction is worst."""
     return 3 if walls_met == 1 else 0 if walls_met else 2 if free_lines_met else 1
 
 
 @kernel
 def _corners_of(line: int, width: int) -> tuple[int, int]:
-    """Its two ends, among the grid points in reading order."""
+    """Return a line's two ends, as indexes of grid points in reading order."""
     place = line >> 1
     bottom_right = place + place // width + width + 2
     return bottom_right - (1 if line & 1 else width + 1), bottom_right
@@ -91,7 +100,10 @@ def _is_free(layout: Layout, line: int) -> bool:
 def _free_lines(
     layout: Layout, motion: int, lines: Slots[int], images: Slots[int], at_corner: Slots[int]
 ) -> int:
-    """List the lines that could take a wall, as could their images, and count them at each grid point."""
+    """List the free lines whose images under `motion` are also free, and return how many there are.
+
+    The images go to `images`, and the number of listed lines at each grid point to `at_corner`.
+    """
     height, width, count = layout.height, layout.width, 0
     for corner in range((height + 1) * (width + 1)):
         at_corner[corner] = 0

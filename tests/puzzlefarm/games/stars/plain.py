@@ -19,14 +19,14 @@ def solutions(rows, stars=()):
 
 
 def units(rows):
-    """The rows, the columns and the regions, each a list of sets of cells."""
+    """Return the rows, the columns and the regions, each as a list of sets of cells."""
     cells = [(row, column) for row in range(len(rows)) for column in range(len(rows))]
     keys = lambda cell: cell[0], lambda cell: cell[1], lambda cell: rows[cell[0]][cell[1]]
     return [[{cell for cell in cells if key(cell) == one} for one in set(map(key, cells))] for key in keys]
 
 
 def finishes(rows, with_groups):
-    """Whether crossing out, by trying every square and every group, leaves just the stars."""
+    """Return whether crossing out, by trying every square and every group, leaves only the stars."""
     across, down, regions = units(rows)
     left, before = set().union(*across), None
     while left != before and len(left) > len(rows):
@@ -44,9 +44,12 @@ def finishes(rows, with_groups):
 
 
 def is_connected(region):
-    piece = [min(region)]
-    for row, column in piece:
-        piece += region & {(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)} - set(
-            piece
-        )
-    return len(piece) == len(region)
+    component = [min(region)]
+    for row, column in component:
+        component += region & {
+            (row - 1, column),
+            (row + 1, column),
+            (row, column - 1),
+            (row, column + 1),
+        } - set(component)
+    return len(component) == len(region)

@@ -18,7 +18,7 @@ def stripes(side):
 
 
 def short_of_rows():
-    """Nine regions lie in the top eight rows."""
+    """Return a board with no solution, because nine regions lie in the top eight rows."""
     return board(["AABBCCDDEEFFGGHI"] * 8 + ["JJJJKKLLMMNNOOPP"] * 8)
 
 
@@ -41,7 +41,7 @@ def generated(name, count, **changes):
 
 
 def damaged(puzzle, random, squares=3):
-    """With some squares swapped, so it keeps its regions but they may be in pieces."""
+    """Swap some squares at random. The regions keep their sizes, but may become disconnected."""
     rows = [list(row) for row in puzzle.regions]
     for _ in range(squares):
         a, b, c, d = (random.randrange(len(rows)) for _ in range(4))
@@ -50,7 +50,7 @@ def damaged(puzzle, random, squares=3):
 
 
 def walk(advise):
-    """The hints that `advise(stars, empty)` gives from the start, until it has no more to mark."""
+    """Yield and follow the hints of `advise(stars, empty)`, from an empty board until they end."""
     stars, empty = [], []
     while (step := advise(stars, empty)) and step.rule != "solved":
         assert step.details["stars"] or step.details["empty"]

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from puzzlefarm.games.stars import checking, game
-from puzzlefarm.games.stars.regions import regions_in_pieces
+from puzzlefarm.games.stars.regions import disconnected_regions
 from tests import outside
 from tests.puzzlefarm.games.stars import plain
 from tests.puzzlefarm.games.stars.puzzles import (
@@ -41,7 +41,7 @@ def test_community_boards_are_counted_right():
     for row in outside.rows("stars-community"):
         puzzle = board(row["regions"])
         assert check(puzzle, most=5000).solutions == min(5000, row["solutions"]), row["id"]
-        assert (not regions_in_pieces(puzzle.regions)) == row["connected"]
+        assert (not disconnected_regions(puzzle.regions)) == row["connected"]
 
 
 @pytest.mark.parametrize(("side", "count"), [(1, 1), (2, 0), (3, 0), (4, 2), (6, 90), (9, 47_622)])

@@ -14,7 +14,7 @@ def test_stars_are_drawn_unless_they_are_off_the_board():
     assert as_text(game.draw(board("AABB AABB CCDD CCDD"), claimed)).count("★") == 2
 
 
-def test_only_a_region_in_pieces_shows_its_letter():
+def test_only_a_disconnected_region_shows_its_letter():
     assert [mark.text for mark in marks(board("ABBA CBBD CCDD CCDD"), Label)] == ["A", "A"]
 
 

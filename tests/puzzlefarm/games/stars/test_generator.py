@@ -50,7 +50,7 @@ def test_a_hopeless_recipe_accounts_for_every_try():
         ("AAAB BBBA CCDD CCDD", {}, "last-square", "pieces"),
     ],
 )
-def test_a_board_outside_its_recipe_is_told_why(rows, changes, hardest, cause):
+def test_a_board_outside_its_recipe_is_reported_with_the_reason(rows, changes, hardest, cause):
     assert cause in off_recipe(Recipe(**{"size": 4} | changes), board(rows), None, {"hardest": hardest})
 
 

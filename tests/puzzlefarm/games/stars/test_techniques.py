@@ -33,9 +33,9 @@ def step_from(puzzle, stars=(), empty=()):
 
 @pytest.mark.parametrize("technique", TECHNIQUES)
 def test_each_technique_finds_its_position(technique):
-    rows, settled, words = POSITIONS[technique]
+    rows, decided, words = POSITIONS[technique]
     step = step_from(board(rows))
-    assert (step.rule, step.details["stars"] + step.details["empty"]) == (technique, settled)
+    assert (step.rule, step.details["stars"] + step.details["empty"]) == (technique, decided)
     assert words in step.text
 
 

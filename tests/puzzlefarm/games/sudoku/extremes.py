@@ -1,4 +1,4 @@
-"""Work at the edges of what the kernels accept, for a process that checks every index."""
+"""Calls at the limits of what the kernels accept, to be run with bounds checking on."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""Sudoku from its rules, slowly, sharing nothing with the game's code. A grid is one string."""
+"""A slow reference solver that shares no code with the game. A grid is one string."""
 
 from functools import cache
 from itertools import combinations, permutations
@@ -28,7 +28,7 @@ def shape_of(area):
 
 
 def candidates(grid):
-    """The digits that each empty square may hold."""
+    """Return the digits that each empty square may hold."""
     shape = shape_of(len(grid))
     return {p: set(shape.digits) - {grid[q] for q in shape.sees[p]} for p, c in enumerate(grid) if c == "."}
 
@@ -52,7 +52,7 @@ def solutions(grid):
     return [] if clash else list(fill(grid, candidates(grid)))
 
 
-def homes(marks, unit, digit):
+def places_for(marks, unit, digit):
     return {p for p in unit if digit in marks.get(p, ())}
 
 
@@ -62,7 +62,7 @@ def single(shape, marks):
             return p, min(digits)
     for unit in shape.units:
         for digit in shape.digits:
-            if len(room := homes(marks, unit, digit)) == 1:
+            if len(room := places_for(marks, unit, digit)) == 1:
                 return min(room), digit
     return None
 
@@ -83,14 +83,16 @@ def locked(shape, marks):
     for one, other in permutations(shape.units, 2):
         if len(one & other) > 1:
             for digit in shape.digits:
-                if set() < homes(marks, one, digit) <= other:
+                if set() < places_for(marks, one, digit) <= other:
                     yield from ((p, digit) for p in other - one)
 
 
 def fish(shape, marks, count):
     for digit in shape.digits:
         for lines, crossings in (shape.rows, shape.columns), (shape.columns, shape.rows):
-            for group in combinations(filter(None, (homes(marks, line, digit) for line in lines)), count):
+            for group in combinations(
+                filter(None, (places_for(marks, line, digit) for line in lines)), count
+            ):
                 base = set().union(*group)
                 if len(cover := [line for line in crossings if line & base]) == count:
                     yield from ((p, digit) for line in cover for p in line - base)
@@ -108,7 +110,7 @@ def wings(shape, marks):
 
 def colouring(shape, marks):
     for digit in shape.digits:
-        links = [room for unit in shape.units if len(room := homes(marks, unit, digit)) == 2]
+        links = [room for unit in shape.units if len(room := places_for(marks, unit, digit)) == 2]
         for start in set().union(*links):
             same, opposite = {start}, set()
             for _ in links:
@@ -120,7 +122,7 @@ def colouring(shape, marks):
 
 
 def tier_needed(grid):
-    """The tier that finishes the grid, or "more" if patterns are not enough."""
+    """Return the tier that finishes the grid, or "more" if patterns are not enough."""
     shape, marks, needed = shape_of(len(grid)), candidates(grid), 0
     while marks:
         if found := single(shape, marks):

@@ -1,4 +1,4 @@
-"""Short ways to make and judge grids. A grid is written as one string."""
+"""Grids for the tests, and short ways to call the game. A grid is written as one string."""
 
 from functools import partial
 from math import isqrt
@@ -10,7 +10,7 @@ from tests.puzzlefarm.games.making import made_by, made_from_seeds
 
 RECIPES = ("easy", "medium", "hard", "expert")
 BEYOND_CHAINS = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
-"""Arto Inkala's, of 2012."""
+"""Arto Inkala's puzzle of 2012, which forcing chains cannot solve."""
 THREE_DIGITS_IN_TWO_SQUARES = (
     "." * 27 + "......1.." + "......2.." + "......3.." + "123......" + "." * 9 + ".......45"
 )

@@ -5,7 +5,7 @@ import pytest
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.games.sudoku.grades import TECHNIQUES, TIER_OF
 from puzzlefarm.games.sudoku.sentences import sentence_of
-from puzzlefarm.games.sudoku.steps import Pencil
+from puzzlefarm.games.sudoku.steps import CandidateGrid
 from tests.puzzlefarm.games.sudoku import plain
 from tests.puzzlefarm.games.sudoku.puzzles import BEYOND_CHAINS, RECIPES, check, generated, hint, put
 from tests.puzzlefarm.games.sudoku.test_techniques import POSITIONS
@@ -16,7 +16,7 @@ def pairs(listed, side):
 
 
 def is_forced(shape, marks, place, digit):
-    rooms = (plain.homes(marks, unit, digit) for unit in shape.units)
+    rooms = (plain.places_for(marks, unit, digit) for unit in shape.units)
     return marks[place] == {digit} or {place} in rooms
 
 
@@ -26,8 +26,8 @@ def assert_chain_breaks_the_grid(shape, marks, chain):
         assert is_forced(shape, after, *link)
         after = plain.written(shape, after, *link)
     assert not all(after.values()) or any(
-        plain.homes(marks, unit, digit)
-        and not plain.homes(after, unit, digit)
+        plain.places_for(marks, unit, digit)
+        and not plain.places_for(after, unit, digit)
         and not any((place, digit) in chain for place in unit)
         for unit in shape.units
         for digit in shape.digits
@@ -35,7 +35,7 @@ def assert_chain_breaks_the_grid(shape, marks, chain):
 
 
 def assert_steps_lead_to_the_digit(position, details):
-    """With nothing but the digits on the grid and the steps that the hint lists."""
+    """Check that the digit follows from only the grid's digits and the steps that the hint lists."""
     shape, side, marks = plain.shape_of(len(position)), isqrt(len(position)), plain.candidates(position)
     for step in details["steps"][:-1]:
         struck = pairs(step["eliminations"], side)
@@ -61,10 +61,10 @@ def test_following_hints_reaches_the_solution_by_the_tier_of_the_grade(name):
 
 
 @pytest.mark.parametrize(("name", "missing", "struck"), POSITIONS[2:], ids=[one[0] for one in POSITIONS[2:]])
-def test_an_elimination_is_told_with_its_squares(name, missing, struck):
-    pencil = Pencil(9, [0] * 81)
-    pencil.candidates -= {(place, int(digit)) for place, digit in missing}
-    [deduction] = pencil.apply(TECHNIQUES.index(name))
+def test_an_elimination_names_its_squares(name, missing, struck):
+    grid = CandidateGrid(9, [0] * 81)
+    grid.candidates -= {(place, int(digit)) for place, digit in missing}
+    [deduction] = grid.apply(TECHNIQUES.index(name))
     sentence = sentence_of(9, deduction)
     for place, _ in struck:
         assert f"row {place // 9 + 1} column {place % 9 + 1}" in sentence.partition("So rule out")[2]

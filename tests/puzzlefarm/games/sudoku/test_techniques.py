@@ -14,7 +14,7 @@ ALL = "123456789"
 
 
 def places(squares):
-    """From rows and columns that count from 1, such as "11 14"."""
+    """Return the places of squares given as row and column, counting from 1, such as "11 14"."""
     return [9 * int(square[0]) + int(square[1]) - 10 for square in squares.split()]
 
 
@@ -30,7 +30,7 @@ BOX = "11 12 13 21 22 23 31 32 33"
 
 
 def holding(**digits_by_square):
-    """The candidates that are missing if square r11 holds only these digits, and so on."""
+    """Return the candidates that are missing if each named square, such as r11, holds only these digits."""
     return {
         (places(square[1:])[0], digit)
         for square, digits in digits_by_square.items()

@@ -1,4 +1,4 @@
-"""Work at the edges of what the kernels accept, for a process that checks every index."""
+"""Calls at the limits of what the kernels accept, to be run with bounds checking on."""
 
 from puzzlefarm.kit.cells import all_cells
 from tests.puzzlefarm.games.trail.puzzles import RECIPES, board, check, hint, made

@@ -1,8 +1,8 @@
-"""The rules of Trail, walked step by step. It shares nothing with the game's code."""
+"""A slow reference solver that extends a path one step at a time. It shares no code with the game."""
 
 
 def solutions(height, width, numbers, walls):
-    """Every path, as a tuple of cells."""
+    """Return an iterator over every path, each a tuple of cells."""
     cells = {(row, column) for row in range(height) for column in range(width)}
     shut = {frozenset(wall) for wall in walls}
     near = {
@@ -15,7 +15,7 @@ def solutions(height, width, numbers, walls):
     }
 
     def hopeless(head, left):
-        """Some square is out of reach, or is a dead end without the last number."""
+        """Return whether some square is out of reach, or is a dead end without the last number."""
         reached, waiting = set(), [head]
         while waiting:
             for cell in near[waiting.pop()]:

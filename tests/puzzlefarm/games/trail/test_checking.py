@@ -21,23 +21,23 @@ def agreed_count(puzzle, most):
 
 @pytest.mark.parametrize(("name", "seeds"), list(zip(RECIPES, (40, 20, 4, 2), strict=True)))
 def test_the_plain_checker_agrees_on_generated_and_damaged_boards(name, seeds):
-    chance, counts = Random(1), set()
+    random, counts = Random(1), set()
     for one in made(name, seeds):
         height, width, numbers, walls = dict(one.puzzle).values()
         assert agreed_count(one.puzzle, 2) == 1
-        at = chance.randrange(1, len(numbers) - 1)
+        at = random.randrange(1, len(numbers) - 1)
         fewer = numbers[:at] + numbers[at + 1 :]
         for damaged in ((fewer, walls), ((*fewer, numbers[at]), walls), (numbers, walls[1:])):
             counts.add(agreed_count(board(height, width, *damaged), 2))
     assert {0, 2} <= counts
 
 
-def test_whole_counts_agree_with_the_plain_checker_on_boards_of_chance():
-    chance, counts = Random(2), set()
+def test_whole_counts_agree_with_the_plain_checker_on_random_boards():
+    random, counts = Random(2), set()
     for _ in range(400):
-        height, width = chance.randint(2, 5), chance.randint(2, 5)
-        numbers = chance.sample(all_cells(height, width), chance.randint(2, 4))
-        row, column = chance.randrange(height), chance.randrange(width - 1)
+        height, width = random.randint(2, 5), random.randint(2, 5)
+        numbers = random.sample(all_cells(height, width), random.randint(2, 4))
+        row, column = random.randrange(height), random.randrange(width - 1)
         counts.add(agreed_count(board(height, width, numbers, [((row, column), (row, column + 1))]), 5000))
     assert len(counts) > 15
 

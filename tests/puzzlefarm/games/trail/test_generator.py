@@ -19,7 +19,7 @@ def test_every_seed_gives_a_sound_board_with_few_numbers_and_no_run_of_three(nam
         assert "###" not in "".join(".#"[cell in one.puzzle.numbers] for cell in one.solution.path)
 
 
-def test_a_thinned_board_has_no_spare_number():
+def test_a_thinned_board_has_no_redundant_number():
     for one in made("hard", 30, max_steps=10_000):
         numbers = one.puzzle.numbers
         for at in range(1, len(numbers) - 1):
@@ -67,7 +67,7 @@ def test_a_hopeless_recipe_ends_at_its_last_try():
     assert (one.puzzle, one.rejections) == (None, {"too-many-numbers": 7})
 
 
-def test_a_board_outside_a_recipe_is_told_why():
+def test_a_board_outside_a_recipe_is_reported_with_the_reason():
     (one,) = made("easy", 1)
     full = board(5, 5, one.solution.path)
     for changes, cause in (

@@ -14,7 +14,7 @@ def test_hints_lead_from_the_start_to_the_solution(name):
         assert hint(one.puzzle, path).rule == "solved"
 
 
-def test_a_step_is_told_in_words():
+def test_a_step_is_explained_in_words():
     assert [hint(SNAKE, SNAKE_PATH[:count]).rule for count in (0, 2, 3)] == ["start", "next-step", "only-way"]
     assert hint(SNAKE, SNAKE_PATH[:3]).text.startswith("Go down, to row 2, column 3.")
 
