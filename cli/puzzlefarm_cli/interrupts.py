@@ -1,4 +1,8 @@
-"""Makes Ctrl-C prompt, even while the main thread is in a compiler or a kernel and cannot hear it."""
+"""Makes Ctrl-C take effect promptly, even while the main thread is in a compiler or a kernel.
+
+Python runs signal handlers only between bytecodes of the main thread. So a second thread waits on the wakeup
+socket, and ends the process if it has not exited within a grace period.
+"""
 
 import os
 import signal
@@ -17,32 +21,32 @@ def was_interrupted() -> bool:
 
 
 def install() -> None:
-    """SIGTERM interrupts too, unless the command has called `stop_on_terminate`."""
+    """Handle Ctrl-C. SIGTERM is treated the same way, unless the command calls `stop_on_terminate`."""
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)
-    heard, told = socket.socketpair()
-    told.setblocking(False)
-    signal.set_wakeup_fd(told.detach(), warn_on_full_buffer=False)
-    threading.Thread(target=_exit_after_grace, args=(heard,), name="interrupts", daemon=True).start()
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.detach(), warn_on_full_buffer=False)
+    threading.Thread(target=_exit_after_grace, args=(reader,), name="interrupts", daemon=True).start()
 
 
 def stop_on_terminate() -> threading.Event:
-    """For a service, which ends in good order when this is set."""
+    """Return an event that SIGTERM sets, so that a service can shut down gracefully."""
     stop = threading.Event()
-    # In a thread, as the main one may be holding the event's lock when the signal comes.
+    # Set it from another thread, because the signal may come while the main thread holds the event's lock.
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=stop.set).start())
     return stop
 
 
 def _interrupt(*_: object) -> None:
-    # A second Ctrl-C would break off the tidying that the first one began.
+    # A second Ctrl-C would abort the clean-up that the first one began.
     if not _interrupted.is_set():
         _interrupted.set()
         raise KeyboardInterrupt
 
 
-def _exit_after_grace(heard: socket.socket) -> None:
-    while signal.getsignal(heard.recv(1)[0]) is not _interrupt:
+def _exit_after_grace(reader: socket.socket) -> None:
+    while signal.getsignal(reader.recv(1)[0]) is not _interrupt:
         pass
     time.sleep(_GRACE_SECONDS)
     os._exit(EXIT_STATUS)

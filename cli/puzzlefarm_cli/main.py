@@ -1,6 +1,6 @@
-"""Gathers the commands, and turns how each one ends into a line on standard error and an exit status.
+"""The entry point. It collects the commands, and turns an error into a message and an exit status.
 
-A command imports what it needs when it runs, so that help and light commands start at once.
+Each command imports what it needs when it runs, so that help and light commands start at once.
 """
 
 import gc
@@ -48,7 +48,7 @@ def puzzlefarm(
 
 
 def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer would exit with 1, which here means that the answer is no."""
+    """Exit with 141 when the output's pipe is closed. Typer would exit with 1, which here means "no"."""
 
     @wraps(command)
     def guarded(**options: Any) -> None:
@@ -62,6 +62,7 @@ def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def make_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
+    """Build the Typer app with the named commands, which by default are all of them."""
     app = typer.Typer(
         add_completion=False,
         rich_markup_mode=None,
@@ -75,8 +76,9 @@ def make_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
 
 
 def exit_status_of(arguments: Sequence[str]) -> int:
+    """Run a command line, log any error that ends it, and return its exit status."""
     logs.write_to_stderr()
-    # Typer takes longer to read the options of every command than some commands take to run.
+    # Register only the named command. Typer takes longer to set up all of them than some take to run.
     named = [name for name in arguments[:1] if name in _COMMANDS]
     app = make_app(named or _COMMANDS)
     try:
@@ -89,29 +91,28 @@ def exit_status_of(arguments: Sequence[str]) -> int:
             return _fail(str(error), error.exit_status)
         if isinstance(error, typer.TyperException):
             path = getattr(getattr(error, "ctx", None), "command_path", "puzzlefarm")
-            return _fail(f"{error.format_message()}\nSee `{path} --help`.", _BAD_USAGE)
+            return _fail(f"{error.format_message()}\nSee `{path} --help`.")
         if isinstance(error, OSError):
-            return _fail(f"{error.strerror}{f': {error.filename}' if error.filename else ''}.", _BAD_USAGE)
+            return _fail(f"{error.strerror}{f': {error.filename}' if error.filename else ''}.")
         if not isinstance(error, Exception) or os.environ.get("PUZZLEFARM_TRACEBACK"):
             raise
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        cause = f"{error!r} in {place.name}, at {place.filename}:{place.lineno}"
-        return _fail(
-            f"{cause}.\nThis is a fault in that code. PUZZLEFARM_TRACEBACK=1 shows more.", _BAD_USAGE
-        )
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{error!r} in {frame.name}, at {frame.filename}:{frame.lineno}"
+        return _fail(f"{cause}.\nThis is a fault in that code. PUZZLEFARM_TRACEBACK=1 shows more.")
 
 
-def _fail(message: str, status: int) -> int:
+def _fail(message: str, status: int = _BAD_USAGE) -> int:
     logs.log.critical("%s", without_passwords(message))
     return status
 
 
 def main() -> None:
+    """Run the command line in `sys.argv`, and end the process."""
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    # At its usual pace the collector takes a tenth of the start-up, and more of a worker's time.
+    # At its default threshold the collector takes a tenth of the start-up, and more of a worker's time.
     gc.set_threshold(50_000)
     interrupts.install()
-    # Celery obeys these over its configuration, and they are meant for some other program.
+    # These variables would override our Celery configuration, and are meant for some other program.
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]
     status = exit_status_of(sys.argv[1:])

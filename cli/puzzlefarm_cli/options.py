@@ -1,4 +1,4 @@
-"""Options that several commands share, and the settings that they lead to."""
+"""Arguments and options that several commands share, and the loading of settings from them."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +8,6 @@ from puzzlefarm_cli.output import logs
 
 if TYPE_CHECKING:
     from puzzlefarm.settings import Settings
-
-LARGEST = (1 << 63) - 1
 
 Game = Annotated[str, Argument(metavar="GAME", help="A game, as `puzzlefarm games` lists it.")]
 OnlyGame = Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")]
@@ -26,7 +24,6 @@ Broker = Annotated[str | None, Option(metavar="URL", help="redis://… or rediss
 Workers = Annotated[
     int | None, Option(metavar="N", help="How many processes make puzzles.  [default: one a core]")
 ]
-Host = Annotated[str | None, Option(metavar="H", help="The address to listen on.  [default: 127.0.0.1]")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Format = Annotated[
     str | None,
@@ -53,7 +50,10 @@ Changes = Annotated[
 
 
 def settings_from(service: bool = False, **options: object) -> "Settings":
-    """Load the settings, once for each command. A `service` runs for long, so its logs tell the time."""
+    """Load the settings with these options on top, and set up logging. Each command calls this once.
+
+    A `service` runs for a long time, so its log lines get timestamps.
+    """
     from puzzlefarm.settings import load_settings
 
     settings = load_settings(None, **options)

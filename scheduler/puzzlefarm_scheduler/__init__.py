@@ -1,1 +1,1 @@
-"""Cuts jobs into ranges, sends them to workers and takes back the lost ones."""
+"""The scheduler: cuts jobs into ranges, sends them to workers, and reclaims those that are lost."""

@@ -1,4 +1,4 @@
-"""Shares the workers' free places: by priority, then fairly."""
+"""Decides which work gets the workers' free capacity: first by priority, then in equal shares."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
@@ -10,45 +10,51 @@ from puzzlefarm_storage.tables import RangeState, WorkerRow
 
 @dataclass
 class Demand:
-    """Work that wants workers."""
+    """A job, an audit or a re-verification that needs workers."""
 
     key: Hashable
     priority: float
     ranges: Sequence[RangeInfo]
-    """The ranges that it has already."""
-    able: Sequence[WorkerRow]
+    """The ranges that it already has."""
+    eligible: Sequence[WorkerRow]
+    """The workers that may do its ranges."""
     next_range: Callable[[], RangeInfo | None]
 
 
-class Sharer:
+class FairShare:
+    """Assigns ranges to workers, and remembers between rounds which demand was served last."""
+
     def __init__(self, ranges_per_core: int) -> None:
         self._ranges_per_core = ranges_per_core
-        self._served_at: dict[Hashable, int] = {}
-        self._servings = 0
+        self._last_turn: dict[Hashable, int] = {}
+        self._turn = 0
 
     def share(self, demands: Sequence[Demand], ranges: Sequence[RangeInfo]) -> list[RangeInfo]:
-        """The ranges to send now, each with its worker set."""
-        held = Counter(range_info.worker for range_info in ranges if _is_out(range_info))
-        given = {demand.key: sum(map(_is_out, demand.ranges)) for demand in demands}
-        self._served_at = {demand.key: self._served_at.get(demand.key, 0) for demand in demands}
-        wanting, sent = [demand for demand in demands if demand.able], []
-        while wanting:
-            demand = min(wanting, key=lambda one: (-one.priority, given[one.key], self._served_at[one.key]))
-            worker = min(demand.able, key=lambda worker: held[worker.name] / worker.cores)
-            range_info = (
-                demand.next_range() if held[worker.name] < worker.cores * self._ranges_per_core else None
-            )
-            if range_info is None:
-                wanting.remove(demand)
+        """Return the ranges to send now, each with its worker set.
+
+        Each range goes to the demand of highest priority. Ties go to the one with the fewest ranges in
+        flight, and then to the one that has waited longest. Its least loaded eligible worker gets the range.
+        """
+        held = Counter(one.worker for one in ranges if _is_in_flight(one))
+        given = {demand.key: sum(map(_is_in_flight, demand.ranges)) for demand in demands}
+        self._last_turn = {demand.key: self._last_turn.get(demand.key, 0) for demand in demands}
+        pending, sent = [demand for demand in demands if demand.eligible], []
+        while pending:
+            demand = min(pending, key=lambda one: (-one.priority, given[one.key], self._last_turn[one.key]))
+            worker = min(demand.eligible, key=lambda worker: held[worker.name] / worker.cores)
+            has_room = held[worker.name] < worker.cores * self._ranges_per_core
+            range_ = demand.next_range() if has_room else None
+            if range_ is None:
+                pending.remove(demand)
                 continue
-            range_info.worker = worker.name
+            range_.worker = worker.name
             held[worker.name] += 1
             given[demand.key] += 1
-            self._servings += 1
-            self._served_at[demand.key] = self._servings
-            sent.append(range_info)
+            self._turn += 1
+            self._last_turn[demand.key] = self._turn
+            sent.append(range_)
         return sent
 
 
-def _is_out(range_info: RangeInfo) -> bool:
-    return range_info.state in (RangeState.SENT, RangeState.LEASED)
+def _is_in_flight(range_: RangeInfo) -> bool:
+    return range_.state in (RangeState.SENT, RangeState.LEASED)

@@ -1,4 +1,4 @@
-"""Workers that a command starts for its own work, and seeing one job through on them."""
+"""Runs a scheduler and one worker inside a command, as `run` and `reverify` do."""
 
 import logging
 import time
@@ -13,7 +13,7 @@ from puzzlefarm_jobs import worker_registry
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, stop_if_active
 from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_jobs.reports.jobs import JobReport, read_report
-from puzzlefarm_scheduler.loop import Local, Scheduler
+from puzzlefarm_scheduler.loop import LocalScope, Scheduler
 from puzzlefarm_storage.bank import Bank, DiskFault
 from puzzlefarm_storage.tables import JobState, WorkerRow
 from puzzlefarm_workers.identity import describe_worker, join_as
@@ -23,12 +23,16 @@ from puzzlefarm_workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
-_GLANCE_SECONDS, _GLANCES_A_ROUND = 0.02, 25
+_POLL_SECONDS, _POLLS_PER_ROUND = 0.02, 25
 
 
 @contextmanager
-def sole_use(bank: Bank) -> Iterator[None]:
-    """On SQLite, one command at a time starts workers. It can then void an earlier one's leases at once."""
+def exclusive_use(bank: Bank) -> Iterator[None]:
+    """Hold the file lock that lets only one command at a time run workers on an SQLite bank.
+
+    The holder knows that earlier commands are dead, so it releases their leases without waiting for them to
+    expire. On PostgreSQL this does nothing.
+    """
     if bank.file is None:
         yield
         return
@@ -50,15 +54,15 @@ def sole_use(bank: Bank) -> Iterator[None]:
 def local_farm(
     bank: Bank, settings: Settings, sender: Sender, row: WorkerRow, reverifications: Sequence[int] = ()
 ) -> Iterator[Callable[[], None]]:
-    """Start a worker and a scheduler for it. Each call of what it gives moves their work on."""
+    """Start a worker and a scheduler for it, and yield a function that runs one round of scheduling."""
     join_as(bank, settings, row)
     with Worker(bank, settings, row) as worker:
-        scheduler = Scheduler(bank, settings, sender, Local(row, reverifications))
+        scheduler = Scheduler(bank, settings, sender, LocalScope(row, reverifications))
 
         def advance() -> None:
             worker.check()
             done = worker.tasks_done
-            with worker.supervisor.fault.noting():
+            with worker.supervisor.fault.recording():
                 has_started_work = scheduler.make_round()
             if not has_started_work:
                 _wait_for_a_task(worker, done)
@@ -67,9 +71,12 @@ def local_farm(
 
 
 def _wait_for_a_task(worker: Worker, done: int) -> None:
-    """Little changes until a task ends, and looking for that costs far less than a round."""
-    for _ in range(_GLANCES_A_ROUND):
-        time.sleep(_GLANCE_SECONDS)
+    """Wait up to half a second for a task to end.
+
+    Little changes before one does, and polling for that costs far less than a round of scheduling.
+    """
+    for _ in range(_POLLS_PER_ROUND):
+        time.sleep(_POLL_SECONDS)
         if worker.tasks_done != done:
             return
 
@@ -77,7 +84,7 @@ def _wait_for_a_task(worker: Worker, done: int) -> None:
 def run_job(
     bank: Bank, settings: Settings, sender: Sender, job_id: int, show: Callable[[JobReport], None]
 ) -> JobReport:
-    """Work until the job is no longer active. If that is cut short, the job is left paused."""
+    """Run the job until it is no longer active. An error or an interrupt leaves it paused."""
     report = read_report(bank, job_id)
     if report.job.state not in ACTIVE:
         return report
@@ -98,6 +105,7 @@ def run_job(
 
 
 def _fail_if_unservable(bank: Bank, worker: WorkerRow, report: JobReport) -> None:
+    """Fail a queued job if its only worker could not reproduce its signature."""
     if report.job.state == JobState.QUEUED:
         proof = worker_registry.read_proof(bank, worker.name, report.job.signature)
         if proof is not None and not proof.matches:

@@ -1,4 +1,4 @@
-"""Cuts work into ranges. Those of a job are sized by what its seeds are measured to cost."""
+"""Cuts jobs and re-verifications into ranges. A job's ranges are sized by the measured cost of a seed."""
 
 from collections.abc import Callable
 from math import ceil
@@ -8,13 +8,17 @@ from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.scheduling import RangeInfo
 from puzzlefarm_storage.tables import RangeKind, RangeState, Reverification
 
-_SHORTEST_SHARE = 0.03
-"""Of `range_seconds`. A shorter range costs more to deliver than its seeds would waste."""
-_STAGED_PER_PLACE = 4
+_MIN_RANGE_SHARE = 0.03
+"""The shortest range, as a share of `range_seconds`.
+
+Delivering a shorter one would cost more than the seeds that it saves.
+"""
+_BACKLOG_FACTOR = 4
+"""A job may have this many times as many ranges, staged ones included, as its workers can hold."""
 
 
-class Cutter:
-    """Gives one job's next ranges, lowest first: those that wait, then new ones."""
+class JobCutter:
+    """Supplies one job's ranges during a round, lowest seeds first: waiting ranges, then new ones."""
 
     def __init__(
         self,
@@ -27,22 +31,19 @@ class Cutter:
         self._job = job = report.job
         self._undone_from = undone_from
         self._cores = cores
-        self._waiting = [
-            range_info for range_info in reversed(ranges) if range_info.state == RangeState.WAITING
-        ]
+        self._waiting = [one for one in reversed(ranges) if one.state == RangeState.WAITING]
         self._first_uncut = ranges[-1].last + 1 if ranges else job.first
         self._gaps: list[range] | None = None
-        # Ranges are admitted in order, so all that follow a slow one pile up behind it.
-        self._room = _STAGED_PER_PLACE * cores * settings.ranges_per_core - len(ranges)
+        # Ranges are admitted in order, so without a limit they would pile up behind a slow one.
+        self._room = _BACKLOG_FACTOR * cores * settings.ranges_per_core - len(ranges)
 
         seed_seconds = max(job.seed_seconds, 1e-7)
-        self._longest = max(1, min(settings.range_seeds, round(settings.range_seconds / seed_seconds)))
-        self._shortest = ceil(_SHORTEST_SHARE * settings.range_seconds / seed_seconds)
-        self._wanted = max(1, ceil(report.seeds_left)) - sum(
-            range_info.last - range_info.first + 1 for range_info in ranges
-        )
+        self._max_size = max(1, min(settings.range_seeds, round(settings.range_seconds / seed_seconds)))
+        self._min_size = ceil(_MIN_RANGE_SHARE * settings.range_seconds / seed_seconds)
+        self._wanted = max(1, ceil(report.seeds_left)) - sum(one.last - one.first + 1 for one in ranges)
 
     def next_range(self) -> RangeInfo | None:
+        """Return the next range to send, or None if the job needs no more for now."""
         if self._waiting:
             return self._waiting.pop()
         if self._room <= 0 or self._wanted <= 0:
@@ -52,7 +53,7 @@ class Cutter:
         if not self._gaps:
             return None
         # Ranges shrink towards the end, so that all cores finish together.
-        size = min(self._longest, max(self._shortest, -(-self._wanted // self._cores)))
+        size = min(self._max_size, max(self._min_size, -(-self._wanted // self._cores)))
         gap = self._gaps.pop()
         seeds = gap[:size]
         if rest := gap[size:]:
@@ -63,22 +64,21 @@ class Cutter:
 
 
 class CheckCutter:
-    """Gives a re-verification's next ranges: spans of puzzle numbers, then its last step."""
+    """Supplies a re-verification's ranges: spans of puzzle numbers, and at last the one that finalizes."""
 
     def __init__(self, reverification: Reverification, ranges: list[RangeInfo], settings: Settings) -> None:
         self._row = reverification
         self._size = settings.range_seeds
-        self._waiting = [
-            range_info for range_info in reversed(ranges) if range_info.state == RangeState.WAITING
-        ]
-        self._any_out = bool(ranges)
+        self._waiting = [one for one in reversed(ranges) if one.state == RangeState.WAITING]
+        self._has_ranges = bool(ranges)
 
     def next_range(self) -> RangeInfo | None:
-        row, any_out, self._any_out = self._row, self._any_out, True
+        """Return the next range to send, or None. Finalizing waits until no other range is left."""
+        row, had_ranges, self._has_ranges = self._row, self._has_ranges, True
         if self._waiting:
             return self._waiting.pop()
         if row.cut_to < row.last:
-            # Saved with the range, in the scheduler's transaction.
+            # The scheduler's transaction saves `cut_to` together with the new range.
             first, row.cut_to = row.cut_to + 1, min(row.cut_to + self._size, row.last)
             return RangeInfo(RangeKind.CHECK, row.id, first, row.cut_to)
-        return None if any_out else RangeInfo(RangeKind.SETTLE, row.id, 0, 0)
+        return None if had_ranges else RangeInfo(RangeKind.SETTLE, row.id, 0, 0)

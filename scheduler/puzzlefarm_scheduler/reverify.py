@@ -1,4 +1,4 @@
-"""Sees `reverify` through: on workers of its own, on the standing farm, or as a dry run."""
+"""Runs `reverify` to its end, either on workers that it starts or on the standing farm."""
 
 import logging
 import time
@@ -13,7 +13,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reports.status import with_hold_ups
 from puzzlefarm_jobs.reverification.report import ReverificationReport, full_report
 from puzzlefarm_jobs.reverification.request import request_reverification
-from puzzlefarm_scheduler.local_run import local_farm, sole_use
+from puzzlefarm_scheduler.local_run import exclusive_use, local_farm
 from puzzlefarm_storage.bank import Bank, DiskFault
 from puzzlefarm_storage.queries.reverifications import read_reverification, reverifications_under_way
 from puzzlefarm_storage.queries.tallies import read_totals
@@ -27,7 +27,11 @@ Show = Callable[[Sequence[ReverificationReport]], None]
 
 
 def games_to_reverify(bank: Bank, typed: str | None) -> tuple[list[AnyGame], bool]:
-    """Those of the bank that are meant, and whether that is all: one that cannot be loaded is left out."""
+    """Return the banked games to check, and whether all of them could be loaded.
+
+    `typed` is the name that the user gave, or None for every game. In that case a game that cannot be loaded
+    is logged and left out.
+    """
     banked = [row.name for row in read_totals(bank).games]
     if typed is not None:
         game = load_game(typed)
@@ -44,11 +48,12 @@ def games_to_reverify(bank: Bank, typed: str | None) -> tuple[list[AnyGame], boo
 def reverify_here(
     bank: Bank, settings: Settings, games: Sequence[AnyGame], everything: bool, show: Show
 ) -> list[ReverificationReport]:
+    """Re-verify the games on a worker that this process starts, and return the reports."""
     sender = Sender(settings.broker)
     sender.check()
-    with sole_use(bank):
+    with exclusive_use(bank):
         ids = _request(bank, settings, games, everything)
-        # Once, before the children are forked. A generator that fails must not stop the checking.
+        # Compile once, before the children are forked. A failing generator must not stop the checks.
         for game in games:
             with suppress(Exception):
                 compile_game(game)
@@ -59,11 +64,16 @@ def reverify_here(
 def reverify_on_farm(
     bank: Bank, settings: Settings, games: Sequence[AnyGame], everything: bool, show: Show
 ) -> list[ReverificationReport]:
+    """Request the re-verifications, wait for the standing farm to do them, and return the reports."""
     return _follow(bank, _request(bank, settings, games, everything), lambda: time.sleep(0.25), show)
 
 
 def _request(bank: Bank, settings: Settings, games: Sequence[AnyGame], everything: bool) -> list[int]:
-    """Its own, and those that it would wait for: the checks of a blocked worker's puzzles among them."""
+    """Request a re-verification of each game, and return the ids to follow.
+
+    These include any already under way for the games, such as the check of a blocked worker's puzzles,
+    because the new ones would wait for them.
+    """
     own = [request_reverification(bank, game, settings, everything) for game in games]
     others = reverifications_under_way(bank, [game.about.name for game in games])
     return sorted({*own, *(one.id for one in others)})
@@ -72,6 +82,7 @@ def _request(bank: Bank, settings: Settings, games: Sequence[AnyGame], everythin
 def _follow(
     bank: Bank, ids: Sequence[int], advance: Callable[[], None], show: Show
 ) -> list[ReverificationReport]:
+    """Call `advance` and show progress until all the re-verifications have ended."""
     outages = Outages()
     while True:
         with outages.retrying(DiskFault):

@@ -1,14 +1,15 @@
-"""The scheduler of a standing farm. It outlasts the loss of its database and of its broker."""
+"""`puzzlefarm scheduler`: the scheduler of a standing farm, which waits out database and broker outages."""
 
 import logging
 import threading
 import time
 
+from puzzlefarm.catalog import working_games
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reports.workers import read_workers
 from puzzlefarm_jobs.worker_registry import scheduler_heartbeat
 from puzzlefarm_scheduler.loop import Scheduler
-from puzzlefarm_scheduler.nightly import Nightly
+from puzzlefarm_scheduler.nightly import request_due
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.sql import time_of
 from puzzlefarm_workers.retry import Outages, RecentFault, wait_for_bank
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def run_scheduler(settings: Settings, stop: threading.Event) -> None:
+    """Make rounds until `stop` is set, with regular heartbeats, pings and checks for nightly work."""
     sender = standing_sender(settings.broker)
     bank = wait_for_bank(settings, stop)
     if bank is None:
@@ -25,20 +27,23 @@ def run_scheduler(settings: Settings, stop: threading.Event) -> None:
     with bank:
         log.info("Scheduling the jobs of %s through %s.", bank.name, sender.name)
         scheduler, outages, chores_due = Scheduler(bank, settings, sender), Outages(stop), 0.0
-        nightly, fault = Nightly(bank, settings), RecentFault(settings)
+        games, fault = list(working_games()), RecentFault(settings)
         while not stop.wait(scheduler.pause):
-            with outages.retrying(), fault.noting():
+            with outages.retrying(), fault.recording():
                 if time.monotonic() > chores_due:
                     chores_due = time.monotonic() + settings.lease_seconds / 5
                     scheduler_heartbeat(bank, settings.lease_seconds, sender.name, fault.to_dict())
-                    nightly.look(time_of(bank))
+                    request_due(bank, games, settings, time_of(bank))
                     _ping_workers(bank, sender)
                     fault.clear_broker_fault()
                 scheduler.make_round()
 
 
 def _ping_workers(bank: Bank, sender: Sender) -> None:
-    """A worker reports how long it has had no message, so these show whether the broker reaches it."""
+    """Ping each worker of the standing farm.
+
+    Workers report how long they have had no message, so pings show whether the broker reaches them.
+    """
     sender.check()
     workers = [one for one in read_workers(bank) if one.is_present and not one.row.local]
     for worker in workers:

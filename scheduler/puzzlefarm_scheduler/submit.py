@@ -1,4 +1,4 @@
-"""From a command's words to a queued job. All that can be refused is, before a bank is made."""
+"""Turns a command's arguments into a queued job. The job is validated before a bank is created."""
 
 import time
 from collections.abc import Callable
@@ -28,6 +28,7 @@ def quota_of(
     max_cpu: float | None,
     priority: int | None = None,
 ) -> Quota:
+    """Build a job's quota from the command's options. Raise `BadInput` if they are invalid."""
     if (count is None) == (seeds is None):
         raise BadInput("Say how much to make with either --count N or --seeds A:B.")
     if max_cpu is not None and not (isfinite(max_cpu) and max_cpu > 0):
@@ -38,6 +39,8 @@ def quota_of(
 
 
 class Submission:
+    """A job to submit, whose game and recipe have been looked up."""
+
     def __init__(self, settings: Settings, game: str, recipe: str, changes: Json, quota: Quota) -> None:
         self._settings = settings
         self._game = load_game(game)
@@ -46,6 +49,7 @@ class Submission:
         self.noun = self._game.about.noun
 
     def open_bank(self) -> Bank:
+        """Open the bank. If there is none, create it, provided that the recipe is possible."""
         try:
             return schema.open_bank(self._settings.db)
         except NoBank:
@@ -54,6 +58,7 @@ class Submission:
             return schema.open_bank(self._settings.db, create=True)
 
     def submit(self, bank: Bank) -> int:
+        """Compute the job's signature under the bank's rules, queue the job, and return its id."""
         maker = Maker(self._game, self._definition, rules_in_force(bank, self._game, self._settings))
         return submit_job(bank, maker, take_sample(maker), self._quota, self._settings)
 

@@ -19,7 +19,7 @@ def states(run):
     return {worker["name"]: worker["state"] for worker in run("status --json").json()["workers"]}
 
 
-def test_a_paused_job_stands_still_and_resumes_where_it_was(farm, run):
+def test_a_paused_job_makes_no_progress_and_resumes_where_it_was(farm, run):
     farm.add_worker("first")
     job = run("submit sums plenty --count 100 --json").json()["job"]
     farm.start()

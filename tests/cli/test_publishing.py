@@ -59,7 +59,7 @@ def test_a_pack_has_the_same_bytes_until_its_content_changes(cli, levels):
     assert cli("show --json", levels[2]["id"]).json()["puzzle"] == levels[2]["puzzle"]
 
 
-def test_the_schema_refuses_what_is_no_pack(cli, levels):
+def test_the_schema_refuses_an_invalid_pack(cli, levels):
     pack = packed(cli)
     without_level = {key: value for key, value in levels[0].items() if key != "level"}
     for puzzle in (without_level, levels[0] | {"withdrawn": True}, levels[0] | {"grade": {}}):
@@ -143,7 +143,7 @@ def test_an_adopted_puzzle_that_is_unsound_keeps_its_place_until_it_is_repaired(
 
 
 def replaced_by(cli, line):
-    """The problems of each level or date that it replaces."""
+    """Run a command, and return the problems of each level or date that it replaced."""
     replaced = cli(f"{line} --json").json()["replaced"]
     return {one.get("date") or one["level"]: one["problems"] for one in replaced}
 
@@ -156,7 +156,7 @@ def test_a_past_date_is_repaired_only_with_past(cli):
     assert [one.get("withdrawn") for one in packed(cli, name="days")["puzzles"]] == [None, None]
 
 
-def test_where_nothing_fits_the_error_leads_to_widen(cli):
+def test_where_nothing_fits_the_error_suggests_widen(cli):
     # Only two of the recipe's puzzles score 1, and the ladder takes both.
     chapter = '[[chapters]]\nname = "{}"\nlength = 1\nrecipes = ["few"]\nmin_score = 1\n'
     first, _ = built_on(cli, "".join(f"{chapter.format(name)}max_score = 1\n" for name in "ab"))
@@ -194,7 +194,7 @@ def test_a_recipe_that_the_rules_make_impossible_gives_way_to_another(cli):
     assert "is impossible" in cli("ladder seiche --name main --rebuild", status=2).err
 
 
-def test_a_collection_that_is_refused_hides_no_repair_of_another(cli, levels):
+def test_one_collections_failed_repair_does_not_hide_anothers_success(cli, levels):
     cli("daily sums few --name days --from 2100-01-01 --days 1")
     quarantine("place = 3")
     with open_bank("sqlite:///puzzlefarm.db") as bank:

@@ -20,7 +20,7 @@ def test_each_command_has_an_example_in_its_help(cli, command):
     assert f"puzzlefarm {command}" in cli(f"{command} --help").out.partition("Example:")[2]
 
 
-def test_version(cli):
+def test_the_version_option_prints_the_version(cli):
     assert cli("--version").out == "puzzlefarm 0.1.0\n"
 
 
@@ -97,7 +97,7 @@ def test_bad_input_exits_2_with_a_short_cause_and_leaves_no_file(cli, tmp_path, 
     assert (result.out, list(tmp_path.iterdir())) == ("", [])
 
 
-def test_check_judges_every_line_and_exits_with_the_worst(cli, pond):
+def test_check_judges_every_line_and_exits_with_the_worst_status(cli, pond):
     fewer = {"game": "seiche", "puzzle": pond["puzzle"] | {"ripples": pond["puzzle"]["ripples"][1:]}}
     good, bad = json.dumps(pond), json.dumps(fewer)
     cli("check -", stdin=good)

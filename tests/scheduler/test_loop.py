@@ -61,7 +61,7 @@ def test_jobs_share_the_workers_by_priority_then_fairly(farm):
     assert sent_by_job(farm) == {first: 2, second: 2}
 
 
-def test_with_one_place_jobs_take_turns(bank):
+def test_jobs_take_turns_on_a_worker_with_room_for_one_range(bank):
     farm = HandFarm(bank, ranges_per_core=1)
     farm.add_worker("first")
     jobs = [farm.submit(recipe=recipe, seeds=range(10**6)) for recipe in ("plenty", "few")]
@@ -86,7 +86,7 @@ def test_a_worker_that_gets_no_messages_is_passed_over(farm):
         farm.deliver_all()
 
 
-def test_a_job_of_higher_priority_takes_the_turn_from_one_of_its_own_recipe(farm):
+def test_a_job_of_higher_priority_preempts_another_of_the_same_recipe(farm):
     farm.add_worker("first")
     endless = farm.submit(seeds=range(1000, 10**12))
     farm.start()

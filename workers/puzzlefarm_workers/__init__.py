@@ -1,1 +1,1 @@
-"""The Celery app and its tasks."""
+"""The worker: a Celery pool whose child processes generate, audit and re-verify ranges."""

@@ -1,4 +1,4 @@
-"""What a re-verification would do, worked out in this process. It only reads the bank."""
+"""`reverify --dry-run`: works out in this process what a re-verification would change."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from puzzlefarm_workers.tasks.signature import Prover
 
 
 def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> ReverificationReport:
+    """Report what re-verifying the game would do. This only reads the bank."""
     row, rules, definitions = unsaved_reverification(bank, game, settings, everything)
     review = Reviewer(game, rules, row, Rechecker(game, rules, {}, Prover(bank).maker)).review(bank)
     if not (row.due or review.checked or review.news):

@@ -1,4 +1,4 @@
-"""Celery's prefork worker, run in a thread so that the command keeps its main thread and its signals."""
+"""Runs Celery's prefork pool in a thread, so that the command keeps its main thread and its signals."""
 
 import logging
 import os
@@ -22,29 +22,32 @@ from puzzlefarm_workers.transport.broker import queue_named
 
 _REPLACE_SECONDS = 0.25
 _START_SECONDS = 20
-"""How long start-up may go on with no further child becoming ready."""
+"""Start-up fails if no further child becomes ready for this long."""
 
 
 class _Prefork(TaskPool):
     def register_with_event_loop(self, loop: Any) -> None:
         super().register_with_event_loop(loop)
-        # Celery often hears of a child's death too early to see it, and looks again only after 5 s.
+        # Celery is often told of a child's death before the exit is visible, and next checks 5 s later.
         loop.call_repeatedly(_REPLACE_SECONDS, self.maintain_pool)
 
 
 class Pool:
-    """It cannot be started again: a process that has ended its pool is expected to exit."""
+    """The child processes of one worker, which consume the worker's queue.
+
+    A pool cannot be restarted. A process that has ended its pool is expected to exit.
+    """
 
     def __init__(
         self,
         app: Celery,
         queue: str,
         states: list[ChildState],
-        make_child: Callable[[ChildState], Dispatcher],
+        make_dispatcher: Callable[[ChildState], Dispatcher],
     ) -> None:
         self._app = app
         self._states = states
-        self._make_child = make_child
+        self._make_dispatcher = make_dispatcher
         self._parent = os.getpid()
         self._may_fork = threading.Event()
         self._may_fork.set()
@@ -52,24 +55,24 @@ class Pool:
         self._thread = threading.Thread(target=self._serve, name="celery", daemon=True)
         app.conf.task_queues = [queue_named(queue)]
         app.conf.task_default_queue = queue
-        # Tasks are named here, never discovered: discovery imports from the user's current folder.
+        # Tasks are registered by name, because Celery's discovery imports from the user's current folder.
         for name in TASK_NAMES:
-            app.task(name=name, shared=False)(self._performer(name))
+            app.task(name=name, shared=False)(self._task_function(name))
         signals.setup_logging.connect(_leave_logging_alone)
-        signals.worker_process_init.connect(self._in_new_child, weak=False)
+        signals.worker_process_init.connect(self._init_child, weak=False)
 
     def start(self) -> None:
-        """Returns once the children are forked, so that they inherit no lock that later work holds."""
-        # Children inherit their seats and tasks, so they must be forked. On macOS billiard would spawn them,
-        # whatever Celery's own setting says.
+        """Fork the children and wait for them, so that they inherit no lock that later work takes."""
+        # Children must be forked to inherit their shared state and tasks. On macOS billiard would spawn
+        # them, whatever Celery's own setting says.
         set_start_method("fork", force=True)
         self._thread.start()
-        ready, give_up = 0, time.monotonic() + _START_SECONDS
+        ready, deadline = 0, time.monotonic() + _START_SECONDS
         while self.is_alive() and ready < len(self._states):
             time.sleep(0.005)
             if (count := sum(bool(state.pid) for state in self._states)) > ready:
-                ready, give_up = count, time.monotonic() + _START_SECONDS
-            elif time.monotonic() > give_up:
+                ready, deadline = count, time.monotonic() + _START_SECONDS
+            elif time.monotonic() > deadline:
                 self.end()
                 raise PuzzlefarmError(
                     f"Only {ready} of {len(self._states)} worker processes started, and no other did within "
@@ -81,12 +84,12 @@ class Pool:
         return self._thread.is_alive()
 
     def end(self) -> None:
-        """Kill the children. Whatever they held is in the bank's care, and comes back."""
-        # Or else Celery would replace them.
+        """Kill the children. The bank still has their ranges, which will be sent again."""
+        # Block further forks, or Celery would replace the children.
         self._may_fork.clear()
         logging.getLogger("celery").setLevel(logging.CRITICAL + 1)
         logging.getLogger("multiprocessing").disabled = True
-        # The seats would not name a child that is stuck in its start-up.
+        # Ask billiard for the ids, since a child that is stuck in start-up has not written its own yet.
         pids = [child.pid for child in active_children() if child.pid]
         for pid in pids:
             with suppress(ProcessLookupError):
@@ -108,19 +111,19 @@ class Pool:
             without_mingle=True,
         ).start()
 
-    def _performer(self, task: str) -> Callable[..., None]:
+    def _task_function(self, task: str) -> Callable[..., None]:
         def perform(*ids: int) -> None:
-            self._child.perform(task, *ids)
+            self._dispatcher.perform(task, *ids)
 
         return perform
 
-    def _in_new_child(self, **_: Any) -> None:
-        # Celery asks Linux for the same, but a parent can die before that, and other systems cannot.
+    def _init_child(self, **_: Any) -> None:
+        # Celery also arranges this, but only on Linux, and it misses a parent that has already died.
         end_with_parent(self._parent)
         state = self._states[current_process().index]  # type: ignore[attr-defined]
-        self._child = self._make_child(state)
-        state.move_in()
+        self._dispatcher = self._make_dispatcher(state)
+        state.take_over()
 
 
 def _leave_logging_alone(**_: Any) -> None:
-    """Celery sets up no handlers of its own when this signal has a receiver."""
+    """Do nothing. Celery installs no log handlers of its own if this signal has a receiver."""

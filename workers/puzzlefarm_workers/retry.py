@@ -1,4 +1,4 @@
-"""Waiting for a database or a broker that is not there yet, or has gone away."""
+"""Waits for a database or a broker that is not up yet or has gone away, and remembers the fault."""
 
 import logging
 import threading
@@ -21,7 +21,7 @@ _REPEAT_SECONDS = 30
 
 
 class Outages:
-    """Tells of an outage when it starts, and then only now and again."""
+    """Paces a retry loop during an outage. It logs the first error, and then one every 30 seconds."""
 
     def __init__(self, stop: threading.Event | None = None) -> None:
         self._stop = stop or threading.Event()
@@ -29,7 +29,7 @@ class Outages:
 
     @contextmanager
     def retrying(self, *fatal: type[Unreachable]) -> Iterator[None]:
-        """Swallow `Unreachable`, but for the `fatal` kinds, and pause before the caller tries again."""
+        """Catch `Unreachable`, except the `fatal` kinds, and pause before the caller tries again."""
         try:
             yield
         except fatal:
@@ -42,25 +42,25 @@ class Outages:
 
 
 class RecentFault:
-    """The fault that a process reports in its heartbeat, so that `status` and the page can show it."""
+    """The latest fault of a process. Its heartbeat reports this, so `status` and the page can show it."""
 
     def __init__(self, settings: Settings) -> None:
-        # Failed work is tried again within two leases, so a fault that lasts is met again by then.
+        # Failed work is retried within two leases, so a lasting fault is recorded again before it expires.
         self._seconds = 2 * settings.lease_seconds
         self._fault: ServiceFault | None = None
         self._until = 0.0
 
     @contextmanager
-    def noting(self) -> Iterator[None]:
-        """Note a `ServiceFault` that passes through."""
+    def recording(self) -> Iterator[None]:
+        """Record a `ServiceFault` that the block raises, and raise it again."""
         try:
             yield
         except ServiceFault as fault:
-            self.note(fault)
+            self.record(fault)
             raise
 
-    def note(self, fault: ServiceFault) -> None:
-        # A heartbeat gets through only once the database can be reached again.
+    def record(self, fault: ServiceFault) -> None:
+        # An unreachable database is not recorded: by the time a heartbeat can report it, it is over.
         if fault.kind != "database-unreachable":
             self._fault, self._until = fault, time.monotonic() + self._seconds
 
@@ -69,6 +69,7 @@ class RecentFault:
             self._fault = None
 
     def to_dict(self) -> Json | None:
+        """Return the fault as the heartbeat stores it, or None if there is no recent one."""
         fault = self._fault
         if fault is None or time.monotonic() > self._until:
             return None
@@ -76,12 +77,12 @@ class RecentFault:
 
 
 def wait_for_bank(settings: Settings, stop: threading.Event) -> Bank | None:
-    """Open the bank, creating it if this process is the first. None if told to stop before it is there."""
+    """Wait for the database, then open or create the bank. Return None if `stop` is set first."""
     outages = Outages(stop)
     while not stop.is_set():
         with outages.retrying():
             bank = open_bank(settings.db, create=True)
-            # Refusing to start would take a farm down over a file that it does not go by.
+            # Only warn. The farm uses the bank's rules, so a settings file must not keep it from starting.
             for conflict in rule_conflicts(bank, settings):
                 log.warning("%s Until then the bank's value holds.", conflict)
             return bank

@@ -1,4 +1,4 @@
-"""A worker of a standing farm. It waits for what it needs, and leaves in good order when told to."""
+"""`puzzlefarm worker`: a worker of a standing farm, which waits out outages and shuts down gracefully."""
 
 import logging
 import threading
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> None:
+    """Join the farm and work until `stop` is set, then finish the claimed ranges and leave."""
     if name is not None:
         check_name(name)
     sender = standing_sender(settings.broker)
@@ -29,7 +30,7 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
         outages, probe_due = Outages(stop), 0.0
         probe_seconds = settings.lease_seconds / 3
         while not stop.wait(0.2):
-            with outages.retrying(), worker.supervisor.fault.noting():
+            with outages.retrying(), worker.supervisor.fault.recording():
                 worker.check()
                 # When messages stop coming, find out whether the broker is to blame.
                 if worker.supervisor.silent_seconds > probe_seconds and time.monotonic() > probe_due:
@@ -37,31 +38,35 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
                     sender.check()
                     worker.supervisor.fault.clear_broker_fault()
         log.info("Finishing the ranges in hand.")
-        worker.finish_ranges_in_hand()
+        worker.finish_claimed_ranges()
     log.info("Left.")
 
 
 def _join(
     bank: Bank, settings: Settings, sender: Sender, name: str | None, stop: threading.Event
 ) -> WorkerRow | None:
-    outages, told = Outages(stop), False
+    """Register the worker once the broker answers and its name is free. Return None if stopped first."""
+    outages, warned = Outages(stop), False
     while not stop.is_set():
         with outages.retrying():
-            _require_an_answer(sender)
+            _require_reachable_broker(sender)
             if name is None:
                 return join_by_host_name(bank, settings)
             row = describe_worker(settings, name)
             if join_as(bank, settings, row):
                 return row
-            if not told:
+            if not warned:
                 log.warning("Another worker is named %s. Waiting for it to leave.", name)
-            told = True
+            warned = True
             stop.wait(1)
     return None
 
 
-def _require_an_answer(sender: Sender) -> None:
-    """A worker joins even if the broker refuses it, since only then can it report that."""
+def _require_reachable_broker(sender: Sender) -> None:
+    """Raise if the broker does not answer.
+
+    A broker that is full or refuses commands passes, because a worker can report that only after joining.
+    """
     try:
         sender.check()
     except ServiceFault as fault:

@@ -1,4 +1,7 @@
-"""The main process's watch over its children: it keeps their leases, and deals with the dead and the hung."""
+"""Supervises a worker's children from its main process.
+
+The supervisor renews their leases, kills those that hang, and releases the ranges of those that died.
+"""
 
 import logging
 import os
@@ -11,7 +14,6 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs import worker_registry
 from puzzlefarm_jobs.crashes import release_crashed_range
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.ranges import Lease
 from puzzlefarm_storage.tables import WorkerRow
 from puzzlefarm_workers.child_state import ChildState, CurrentWork
 from puzzlefarm_workers.retry import RecentFault
@@ -19,90 +21,93 @@ from puzzlefarm_workers.retry import RecentFault
 log = logging.getLogger(__name__)
 
 ROUND_SECONDS = 0.2
-_LONGEST_OTHER_WORK = 600
-"""Seconds for a task's work apart from seeds, such as compiling or building an index."""
+_SETUP_TIMEOUT = 600
+"""Seconds that a task with no lease may go without progress, as when it compiles or builds an index."""
 
 
 class Supervisor:
+    """Reads the children's shared state. The worker calls `make_round` every `ROUND_SECONDS`."""
+
     def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, states: list[ChildState]) -> None:
         self._bank = bank
         self._settings = settings
         self._worker = worker
         self._states = states
-        self._seen: list[object] = [None] * len(states)
-        self._still_for = [0.0] * len(states)
-        self._round_at = self._beat_at = time.monotonic()
-        self._deadly: set[str] = set()
+        self._last_progress: list[object] = [None] * len(states)
+        self._stalled_for = [0.0] * len(states)
+        self._round_at = self._heartbeat_at = self._message_at = time.monotonic()
+        self._fatal_signatures: set[str] = set()
         self._tries = 0
-        self._heard_at = time.monotonic()
         self.fault = RecentFault(settings)
 
     def on_message(self, **_: object) -> None:
-        self._heard_at = time.monotonic()
+        """Record that a message arrived, which shows that the broker works."""
+        self._message_at = time.monotonic()
         self.fault.clear_broker_fault()
 
     @property
     def silent_seconds(self) -> float:
-        return time.monotonic() - self._heard_at
+        """The time since the worker last received a message."""
+        return time.monotonic() - self._message_at
 
     def make_round(self) -> None:
+        """Deal with hung and dead children, collect their faults, and send a heartbeat if one is due."""
         now = time.monotonic()
-        # Time in which this process did not run either, as in a frozen machine, is no seed's fault.
+        # Cap the elapsed time. If this process was paused too, as on a frozen machine, no seed is to blame.
         elapsed, self._round_at = min(now - self._round_at, 2 * ROUND_SECONDS), now
-        for place, state in enumerate(self._states):
-            self._end_if_hung(place, state, elapsed)
+        for index, state in enumerate(self._states):
+            self._kill_if_hung(index, state, elapsed)
         for state in self._states:
-            self._give_back_from_dead(state)
-            self._note_death_in_proving(state)
+            self._release_abandoned_range(state)
+            self._count_death_while_proving(state)
             if fault := state.take_fault():
-                self.fault.note(fault)
-        if now - self._beat_at >= self._settings.lease_seconds / 8:
-            self._beat(now)
+                self.fault.record(fault)
+        if now - self._heartbeat_at >= self._settings.lease_seconds / 8:
+            self._send_heartbeat(now)
 
-    def _end_if_hung(self, place: int, state: ChildState, elapsed: float) -> None:
-        seen = (state.pid, state.ticks, state.doing.range_id, state.doing.seed)
-        still = state.busy and seen == self._seen[place]
-        self._seen[place], self._still_for[place] = seen, self._still_for[place] + elapsed if still else 0
-        if state.doing.culprit is not None:
-            patience = self._settings.seed_timeout
+    def _kill_if_hung(self, index: int, state: ChildState, elapsed: float) -> None:
+        progress = (state.pid, state.ticks, state.current.range_id, state.current.seed)
+        stalled = state.busy and progress == self._last_progress[index]
+        self._last_progress[index] = progress
+        self._stalled_for[index] = self._stalled_for[index] + elapsed if stalled else 0
+        if state.current.culprit is not None:
+            timeout = self._settings.seed_timeout
         else:
-            patience = 2 * self._settings.lease_seconds if state.doing.lease else _LONGEST_OTHER_WORK
-        if self._still_for[place] > patience:
-            log.warning("A child has stood still for %g s, and is ended.", patience)
-            self._still_for[place] = 0
+            timeout = 2 * self._settings.lease_seconds if state.current.lease else _SETUP_TIMEOUT
+        if self._stalled_for[index] > timeout:
+            log.warning("A child has stood still for %g s, and is ended.", timeout)
+            self._stalled_for[index] = 0
             with suppress(ProcessLookupError):
                 os.kill(state.pid, signal.SIGKILL)
 
-    def _give_back_from_dead(self, state: ChildState) -> None:
-        lease, seed = state.died_doing.lease, state.died_doing.culprit
+    def _release_abandoned_range(self, state: ChildState) -> None:
+        lease, seed = state.abandoned.lease, state.abandoned.culprit
         if lease is None:
             return
         release_crashed_range(self._bank, lease, seed)
-        if state.died_doing.lease == lease:
-            state.died_doing = CurrentWork()
+        if state.abandoned.lease == lease:
+            state.abandoned = CurrentWork()
 
-    def _note_death_in_proving(self, state: ChildState) -> None:
-        if signature := state.died_proving.decode():
-            if signature in self._deadly:
+    def _count_death_while_proving(self, state: ChildState) -> None:
+        """Record a failed proof when a second child dies trying to reproduce the same signature."""
+        if signature := state.abandoned_signature.decode():
+            if signature in self._fatal_signatures:
                 cause = "Its first seeds twice killed or hung a process."
                 log.error("This worker cannot serve some work. %s", cause)
                 worker_registry.record_proof(self._bank, self._worker.name, signature, cause)
-            self._deadly.add(signature)
-            state.died_proving = b""
+            self._fatal_signatures.add(signature)
+            state.abandoned_signature = b""
 
-    def _beat(self, now: float) -> None:
+    def _send_heartbeat(self, now: float) -> None:
+        """Store the worker's state and renew its leases. Join again if the bank no longer knows it."""
         tries = sum(state.tries for state in self._states)
         worker = self._worker
-        worker.speed += ((tries - self._tries) / (now - self._beat_at) - worker.speed) / 2
+        worker.speed += ((tries - self._tries) / (now - self._heartbeat_at) - worker.speed) / 2
         worker.silent_seconds, worker.fault = self.silent_seconds, self.fault.to_dict()
-        self._tries, self._beat_at = tries, now
-        leases: list[Lease] = [lease for state in self._states if (lease := state.doing.lease)]
+        self._tries, self._heartbeat_at = tries, now
+        leases = [lease for state in self._states if (lease := state.current.lease)]
         seconds = self._settings.lease_seconds
         if worker_registry.heartbeat(self._bank, worker, leases, seconds):
             return
-        if not worker_registry.join(
-            self._bank, self._worker, seconds, is_dead=lambda holder, time: time > holder.deadline
-        ):
-            raise BadInput(
-                f"Another process has taken the name {self._worker.name}. Give each its own --name."
-            )
+        if not worker_registry.join(self._bank, worker, seconds, lambda holder, time: time > holder.deadline):
+            raise BadInput(f"Another process has taken the name {worker.name}. Give each its own --name.")

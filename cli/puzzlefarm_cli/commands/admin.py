@@ -1,4 +1,4 @@
-"""The commands with which an operator steers and looks after a farm."""
+"""The operator's commands: control jobs and workers, check the farm's health, back up and restore."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -27,7 +27,7 @@ def pause(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
     Example:
       puzzlefarm pause 3
     """
-    _steer(job, "paused", as_json, db)
+    _set_job_state(job, "paused", as_json, db)
 
 
 def resume(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
@@ -37,7 +37,7 @@ def resume(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
     Example:
       puzzlefarm resume 3
     """
-    _steer(job, "queued", as_json, db)
+    _set_job_state(job, "queued", as_json, db)
 
 
 def cancel(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
@@ -47,10 +47,10 @@ def cancel(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
     Example:
       puzzlefarm cancel 3
     """
-    _steer(job, "cancelled", as_json, db)
+    _set_job_state(job, "cancelled", as_json, db)
 
 
-def _steer(job: int, state: str, as_json: bool, db: str | None) -> None:
+def _set_job_state(job: int, state: str, as_json: bool, db: str | None) -> None:
     from puzzlefarm_cli.output.summaries import job_headline
     from puzzlefarm_jobs.generation.lifecycle import steer_job
     from puzzlefarm_jobs.reports.status import read_status
@@ -72,7 +72,7 @@ def drain(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
     """
     from puzzlefarm_jobs.worker_orders import drain_worker
 
-    _order(drain_worker, worker, "gets no more work until it is released", as_json, db)
+    _give_order(drain_worker, worker, "gets no more work until it is released", as_json, db)
 
 
 def block(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
@@ -85,7 +85,7 @@ def block(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
     from puzzlefarm_jobs.worker_orders import block_worker
 
     outcome = "is blocked. The scheduler, or `puzzlefarm reverify`, checks again all that it made"
-    _order(block_worker, worker, outcome, as_json, db)
+    _give_order(block_worker, worker, outcome, as_json, db)
 
 
 def release(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
@@ -97,10 +97,10 @@ def release(worker: WorkerName, as_json: AsJson = False, db: Db = None) -> None:
     """
     from puzzlefarm_jobs.worker_orders import release_worker
 
-    _order(release_worker, worker, "may work again", as_json, db)
+    _give_order(release_worker, worker, "may work again", as_json, db)
 
 
-def _order(
+def _give_order(
     give: Callable[["Bank", str], None], name: str, outcome: str, as_json: bool, db: str | None
 ) -> None:
     from puzzlefarm_jobs.reports.workers import read_workers
@@ -129,8 +129,10 @@ def doctor(as_json: AsJson = False, db: Db = None, broker: Broker = None) -> Non
         findings = [one.finding.to_dict() for one in found if one.finding]
         print_json({"ok": all(one.ok for one in found), "checks": checks, "findings": findings})
     else:
-        marks = ("FAULT" if not one.ok else "note" if one.finding else "ok" for one in found)
-        print(table([(mark, one.part, one.message) for mark, one in zip(marks, found, strict=True)], "<<<"))
+        labels = ("FAULT" if not one.ok else "note" if one.finding else "ok" for one in found)
+        print(
+            table([(label, one.part, one.message) for label, one in zip(labels, found, strict=True)], "<<<")
+        )
     raise Exit(max(one.exit_status for one in found))
 
 

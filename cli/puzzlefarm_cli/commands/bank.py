@@ -110,7 +110,7 @@ def import_(
     settings, default_game = settings_from(db=db), game and game_name(game)
     entries = read_entries(file, default_game)
     if collection is None:
-        # Opens the file, so that a wrong name leaves no new bank behind.
+        # Read the first entry now, so that a wrong file name fails before a bank is created.
         first = list(islice(entries, 1))
         with open_bank(settings.db, create=True) as bank:
             importer = Importer(

@@ -7,19 +7,7 @@ from typer import Exit, Option
 
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm_cli import interrupts
-from puzzlefarm_cli.options import (
-    LARGEST,
-    AsJson,
-    Broker,
-    Changes,
-    Db,
-    Game,
-    Host,
-    Recipe,
-    Seeds,
-    Workers,
-    settings_from,
-)
+from puzzlefarm_cli.options import AsJson, Broker, Changes, Db, Game, Recipe, Seeds, Workers, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
@@ -27,11 +15,14 @@ if TYPE_CHECKING:
     from puzzlefarm_jobs.reports.jobs import JobReport
     from puzzlefarm_storage.bank import Bank
 
+_MAX_INT64 = (1 << 63) - 1
+
+Host = Annotated[str | None, Option(metavar="H", help="The address to listen on.  [default: 127.0.0.1]")]
 Count = Annotated[
     int | None,
-    Option(metavar="N", min=1, max=LARGEST, help="Until the bank holds N live puzzles of the recipe."),
+    Option(metavar="N", min=1, max=_MAX_INT64, help="Until the bank holds N live puzzles of the recipe."),
 ]
-MaxSeeds = Annotated[int | None, Option(metavar="N", min=1, max=LARGEST, help="Give up after N seeds.")]
+MaxSeeds = Annotated[int | None, Option(metavar="N", min=1, max=_MAX_INT64, help="Give up after N seeds.")]
 MaxCpu = Annotated[float | None, Option(metavar="SECONDS", help="Give up after this much CPU time.")]
 
 
@@ -61,7 +52,7 @@ def run(
     """
     from puzzlefarm.recipes import parse_assignments
     from puzzlefarm_cli.output.progress import progress_display
-    from puzzlefarm_scheduler.local_run import run_job, sole_use
+    from puzzlefarm_scheduler.local_run import exclusive_use, run_job
     from puzzlefarm_scheduler.submit import Submission, quota_of
     from puzzlefarm_workers.transport.broker import Sender
 
@@ -78,7 +69,7 @@ def run(
         bank = stack.enter_context(submission.open_bank())
         if port is not None:
             stack.enter_context(serving_a_run(bank, settings, listener))
-        stack.enter_context(sole_use(bank))
+        stack.enter_context(exclusive_use(bank))
         job = submission.submit(bank)
         try:
             with progress_display(submission.noun, settings.log_format) as show:
@@ -169,6 +160,7 @@ def worker(
 
 
 def _print_report(bank: "Bank", report: "JobReport", as_json: bool) -> None:
+    """Print a job's report, and exit with 1 unless the job is queued, running or done."""
     from puzzlefarm.rendering.outputs import record_as_text
     from puzzlefarm_cli.output.summaries import job_summary
     from puzzlefarm_storage.queries.puzzles import newest_record

@@ -1,7 +1,4 @@
-"""The commands about whole games: listing, compiling, testing and showing them.
-
-The `tune` command.
-"""
+"""The commands about whole games: list, compile, test, draw and tune them."""
 
 import textwrap
 from collections.abc import Iterable
@@ -18,6 +15,7 @@ from puzzlefarm_cli.output.printing import print_json, table
 
 if TYPE_CHECKING:
     from puzzlefarm.game import AnyGame
+    from puzzlefarm.models import Json
 
 
 def games(as_json: AsJson = False) -> None:
@@ -41,14 +39,11 @@ def games(as_json: AsJson = False) -> None:
     }
     if as_json:
         return print_json(listing)
-    for place, (name, entry) in enumerate(listing.items()):
-        print(f"\n{name}" if place else name)
-        for paragraph in (str(entry["about"]), f"Recipes: {', '.join(entry['recipes'])}"):
-            print(
-                textwrap.fill(
-                    paragraph, 80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-                )
-            )
+    wrapper = textwrap.TextWrapper(80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+    for index, (name, entry) in enumerate(listing.items()):
+        print(f"\n{name}" if index else name)
+        print(wrapper.fill(str(entry["about"])))
+        print(wrapper.fill(f"Recipes: {', '.join(entry['recipes'])}"))
     return None
 
 
@@ -63,7 +58,7 @@ def compile_(game: OnlyGame = None) -> None:
     from puzzlefarm.kit.cache import cache_root
 
     settings_from()
-    for name in compile_side_by_side([one.about.name for one in _chosen(game)]):
+    for name in compile_side_by_side([one.about.name for one in _chosen_games(game)]):
         log.info("%s is ready in %s.", name, cache_root())
 
 
@@ -110,18 +105,14 @@ def gallery(
     from puzzlefarm.authoring.gallery import write_gallery
 
     settings_from()
-    files = list(map(str, write_gallery(_chosen(game), out)))
+    files = list(map(str, write_gallery(_chosen_games(game), out)))
     print_json({"files": files}) if as_json else print("\n".join(files))
 
 
-def _chosen(game: str | None) -> "Iterable[AnyGame]":
+def _chosen_games(game: str | None) -> "Iterable[AnyGame]":
     from puzzlefarm.catalog import load_game, working_games
 
     return working_games() if game is None else [load_game(game)]
-
-
-if TYPE_CHECKING:
-    from puzzlefarm.models import Json
 
 
 def tune(
@@ -154,11 +145,11 @@ def tune(
     if as_json:
         print_json({"variants": results})
     else:
-        heads = ("VARIANT", "YIELD", "95% INTERVAL", "COMMONEST REJECTION", "CPU EACH", "SCORE", "RANGE")
-        print(table([heads, *map(_row, results)], "<>><>>>"))
+        headings = ("VARIANT", "YIELD", "95% INTERVAL", "COMMONEST REJECTION", "CPU EACH", "SCORE", "RANGE")
+        print(table([headings, *map(_variant_row, results)], "<>><>>>"))
 
 
-def _row(result: "Json") -> list[str]:
+def _variant_row(result: "Json") -> list[str]:
     from puzzlefarm.recipes import spell
 
     rejection, score = result["commonest_rejection"], result["score"]

@@ -1,7 +1,4 @@
-"""The commands that build, mend and ship ladders and calendars.
-
-The command that sets a collection for print.
-"""
+"""The commands that build and repair ladders and calendars, and write them as packs and books."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -53,7 +50,7 @@ def ladder(
     settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
     chapters = None if plan is None else read_plan(plan)
     recipes = [recipe for chapter in chapters.chapters for recipe in chapter.recipes] if chapters else []
-    with _bank_for(settings, loaded, recipes) as bank:
+    with _open_or_create_bank(settings, loaded, recipes) as bank:
         built = run_edit(bank, loaded, settings, lambda edit: build_ladder(edit, name, chapters, rebuild))
         _print_built(bank, settings, built, as_json)
 
@@ -90,7 +87,7 @@ def daily(
 
     settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
     week, dates = week_of(recipes), dates_from(parse_date(first), days)
-    with _bank_for(settings, loaded, [recipe for day in week for recipe in day]) as bank:
+    with _open_or_create_bank(settings, loaded, [recipe for day in week for recipe in day]) as bank:
         built = run_edit(bank, loaded, settings, lambda edit: build_calendar(edit, name, week, dates))
         _print_built(bank, settings, built, as_json)
 
@@ -123,10 +120,8 @@ def repair(
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
-        names = [] if name is None else [name]
-        _print_repair(
-            repair_collections(bank, settings, names, past, RepairOptions(widen, recipes or ())), as_json
-        )
+        names, options = [] if name is None else [name], RepairOptions(widen, recipes or ())
+        _print_repair(repair_collections(bank, settings, names, past, options), as_json)
 
 
 def veto(
@@ -191,12 +186,15 @@ def pack(
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
         head = write_pack(bank, settings, name, out, solutions)
-    words = f"Wrote {out}: version {head['version']} of {head['name']!r}, with {head['puzzles']:,} puzzles."
-    print_json(head) if as_json else print(words)
+    message = f"Wrote {out}: version {head['version']} of {head['name']!r}, with {head['puzzles']:,} puzzles."
+    print_json(head) if as_json else print(message)
 
 
-def _bank_for(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Bank":
-    """A mistyped recipe must leave no new bank behind. An old one may know recipes of its own."""
+def _open_or_create_bank(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Bank":
+    """Open the bank. If there is none, validate the recipes first, so that a typo creates no bank.
+
+    They are not validated here for an existing bank, which may know recipes that the settings do not.
+    """
     from puzzlefarm.engine.maker import maker_for
     from puzzlefarm_storage.bank import NoBank
     from puzzlefarm_storage.schema import open_bank
@@ -255,9 +253,11 @@ def book(
     settings, design = settings_from(db=db), Design(paper.lower(), title, per_page, font)
     with open_bank(settings.db) as bank:
         edition = edition_of(bank, settings, name)
-    held = write_book(edition, out, design)
-    words = f"Wrote {out}: {held['puzzles']:,} puzzles of {held['name']!r} on {held['pages']:,} pages."
-    print_json(held) if as_json else print(words)
+    written = write_book(edition, out, design)
+    message = (
+        f"Wrote {out}: {written['puzzles']:,} puzzles of {written['name']!r} on {written['pages']:,} pages."
+    )
+    print_json(written) if as_json else print(message)
 
 
 COMMANDS = (ladder, daily, repair, veto, drop, pack, book)

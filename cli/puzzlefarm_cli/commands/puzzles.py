@@ -58,19 +58,19 @@ def generate(
     from puzzlefarm.seeds import chosen_seeds
 
     maker = maker_for(game, recipe, settings_from(), parse_assignments(changes or []))
-    wanted, barren = chosen_seeds(seed, code, date, skip, seeds), 0
+    wanted, failures = chosen_seeds(seed, code, date, skip, seeds), 0
 
     def records() -> Iterator["Record"]:
-        nonlocal barren
+        nonlocal failures
         for one, output in zip(wanted, chain.from_iterable(maker.outputs(wanted)), strict=True):
             try:
                 yield maker.record_of(one, output)
             except AnswerIsNo as error:
                 log.error("%s", error)
-                barren += 1
+                failures += 1
 
     print_records(records(), form, as_json, solved, single=seeds is None)
-    if barren:
+    if failures:
         raise Exit(AnswerIsNo.exit_status)
 
 
@@ -96,7 +96,7 @@ def check(
     from puzzlefarm.rendering.outputs import write_json_array
 
     rules_of, default_game = cache(settings_from().rules_of), game and game_name(game)
-    entries, status = _some_entries(file, default_game), 0
+    entries, status = _nonempty_entries(file, default_game), 0
 
     def verdicts() -> Iterator["Verdict"]:
         nonlocal status
@@ -131,7 +131,7 @@ def hint(file: File, game: DefaultGame = None, as_json: AsJson = False) -> None:
     settings_from()
     hints: list[Hint] = []
     default_game = game and game_name(game)
-    for entry in _some_entries(file, default_game):
+    for entry in _nonempty_entries(file, default_game):
         try:
             step = hint_for(entry, default_game)
         except PuzzlefarmError as error:
@@ -192,8 +192,8 @@ def show(
     return print_records([record], form, as_json, solved, single=True)
 
 
-def _some_entries(file: str, game: str | None) -> Iterable["Entry"]:
-    """An empty file must not pass for a file of sound puzzles."""
+def _nonempty_entries(file: str, game: str | None) -> Iterable["Entry"]:
+    """Read a file's entries. An empty file is refused, so that it cannot pass for one of sound puzzles."""
     from puzzlefarm.reading import read_entries
 
     entries = read_entries(file, game)

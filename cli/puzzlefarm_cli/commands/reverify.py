@@ -52,7 +52,7 @@ def reverify(
         raise BadInput("A dry run uses this process's code and settings, so it cannot go to the farm.")
     settings = settings_from(db=db, broker=broker, workers=workers)
     with open_bank(settings.db, read_only=dry_run) as bank:
-        games, is_whole = reverify.games_to_reverify(bank, game)
+        games, all_loaded = reverify.games_to_reverify(bank, game)
         if dry_run or not games:
             reports = [preview(bank, one, settings, everything) for one in games]
         else:
@@ -60,7 +60,7 @@ def reverify(
                 serve = reverify.reverify_on_farm if farm else reverify.reverify_here
                 reports = serve(bank, settings, games, everything, show)
         _print_reports(reports, dry_run, as_json)
-    unfinished = not is_whole or any(report.row.state != ReverificationState.DONE for report in reports)
+    unfinished = not all_loaded or any(report.row.state != ReverificationState.DONE for report in reports)
     if unfinished or totals_of(reports)[NEWLY_BROKEN if dry_run else "broken"]:
         raise Exit(AnswerIsNo.exit_status)
 
@@ -75,7 +75,7 @@ def _print_reports(reports: Sequence["ReverificationReport"], dry_run: bool, as_
     if as_json:
         games = [report.to_dict() for report in reports]
         head = totals_of(reports) | {"dry_run": dry_run, "warnings": warnings, "games": games}
-        # There may be a million, so they are written as they are read.
+        # There may be a million puzzles, so they are streamed into the document.
         sys.stdout.write(json_text(head).removesuffix("}") + ',"puzzles":')
         write_json_array((one for report in reports for one in report.puzzles()), sys.stdout)
         print("}")

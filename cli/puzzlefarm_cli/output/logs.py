@@ -1,4 +1,4 @@
-"""Logs go to standard error, as plain lines or as JSON, and never hold a password."""
+"""Writes logs to standard error, as plain lines or as JSON, with passwords removed."""
 
 import json
 import logging
@@ -11,12 +11,12 @@ log = logging.getLogger("puzzlefarm_cli")
 
 _LAYERS = ("cli", "jobs", "monitoring", "publishing", "scheduler", "storage", "workers")
 _OUR_PACKAGES = ("puzzlefarm", *(f"puzzlefarm_{layer}" for layer in _LAYERS))
-# They report a child's death at length, and the worker's own watch says what matters of it.
+# These loggers report a child's death at length. The supervisor already logs what matters about it.
 _SILENCED = ("celery.worker.request", "multiprocessing", "psycopg")
-_LEADS = {logging.WARNING: "Warning: ", logging.ERROR: "Error: ", logging.CRITICAL: "Error: "}
+_PREFIXES = {logging.WARNING: "Warning: ", logging.ERROR: "Error: ", logging.CRITICAL: "Error: "}
 
 
-class _Lines(logging.Formatter):
+class _Formatter(logging.Formatter):
     def __init__(self, as_json: bool, timed: bool) -> None:
         super().__init__()
         self._as_json, self._timed = as_json, timed
@@ -31,13 +31,14 @@ class _Lines(logging.Formatter):
         if self._as_json:
             level, stamp = record.levelname.lower(), time.isoformat(timespec="milliseconds")
             return json.dumps({"time": stamp, "level": level, "logger": record.name, "message": message})
-        lead = f"{time:%Y-%m-%dT%H:%M:%SZ} " if self._timed else ""
-        return f"{lead}{_LEADS.get(record.levelno, '')}{message}"
+        stamp = f"{time:%Y-%m-%dT%H:%M:%SZ} " if self._timed else ""
+        return f"{stamp}{_PREFIXES.get(record.levelno, '')}{message}"
 
 
 def write_to_stderr(log_format: str = "text", timed: bool = False) -> None:
+    """Replace the log handlers with ours. With `timed`, plain lines start with a timestamp."""
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_Lines(log_format == "json", timed))
+    handler.setFormatter(_Formatter(log_format == "json", timed))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
     for name in _OUR_PACKAGES:

@@ -1,4 +1,4 @@
-"""Standard output: records, JSON documents and tables."""
+"""Prints records, JSON documents and tables on standard output."""
 
 import json
 import sys
@@ -22,7 +22,10 @@ def print_json(document: object) -> None:
 def print_records(
     records: Iterable["Record"], form: str | None, as_json: bool, solved: bool, single: bool = False
 ) -> None:
-    """With `as_json`, an array; or the record itself where the command asked for a `single` one."""
+    """Print records in the named form, which by default is text on a terminal and JSON Lines elsewhere.
+
+    With `as_json` they are printed as one array, or as a bare object if the command asked for a `single` one.
+    """
     from puzzlefarm.rendering.outputs import write_json_array, writer_named
 
     if as_json and form:
@@ -37,7 +40,7 @@ def print_records(
 
 
 def table(rows: Sequence[Sequence[str]], align: str, indent: str = "") -> str:
-    """Columns as wide as their content, each aligned as its character in `align` says: < or >."""
+    """Lay out rows in columns as wide as their content. `align` has a < or a > for each column."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = (
         "  ".join(f"{text:{side}{width}}" for text, side, width in zip(row, align, widths, strict=True))

@@ -1,4 +1,4 @@
-"""Work under way, on standard error: a bar on a terminal, and plain lines elsewhere."""
+"""Shows progress on standard error: as a bar on a terminal, and as log lines elsewhere."""
 
 import sys
 import time
@@ -15,7 +15,7 @@ from puzzlefarm_storage.tables import JobState, ReverificationState
 _LINE_SECONDS = 5
 
 
-def _outlook(report: JobReport, noun: str) -> str:
+def _pace_text(report: JobReport, noun: str) -> str:
     job = report.job
     if not report.pace:
         return report.held_up or ("starting" if job.state == JobState.RUNNING else job.state)
@@ -26,57 +26,56 @@ def _outlook(report: JobReport, noun: str) -> str:
     return f"yield {report.yield_:.1%} · {rate:,.0f} {noun}s/s · {ending}"
 
 
-class _Step(NamedTuple):
+class _Update(NamedTuple):
     reached: int
     goal: int
-    words: str
+    text: str
     is_last: bool
     warning: str | None = None
 
 
 @contextmanager
 def progress_display(noun: str, log_format: str) -> Iterator[Callable[[JobReport], None]]:
-    def step_of(report: JobReport) -> _Step:
+    """Yield a function that shows a job's progress. `noun` is the game's word for one puzzle."""
+
+    def update_for(report: JobReport) -> _Update:
         reached, goal = report.progress
         unit = "seed" if report.job.count is None else noun
-        return _Step(
-            reached,
-            goal,
-            f"{reached:,}/{goal:,} {unit}s · {_outlook(report, noun)}",
-            report.has_ended,
-            report.warning,
-        )
+        text = f"{reached:,}/{goal:,} {unit}s · {_pace_text(report, noun)}"
+        return _Update(reached, goal, text, report.has_ended, report.warning)
 
     with _display(log_format) as show:
-        yield lambda report: show(step_of(report))
+        yield lambda report: show(update_for(report))
 
 
 @contextmanager
 def reverification_display(log_format: str) -> Iterator[Callable[[Sequence[ReverificationReport]], None]]:
-    def step_of(reports: Sequence[ReverificationReport]) -> _Step:
+    """Yield a function that shows the combined progress of some re-verifications."""
+
+    def update_for(reports: Sequence[ReverificationReport]) -> _Update:
         due = sum(report.row.due for report in reports)
         checked = min(due, sum(report.row.checked for report in reports))
         hold_ups = [report.held_up for report in reports if report.held_up]
         queued = all(report.row.state == ReverificationState.QUEUED for report in reports)
-        words = " · ".join(["queued" if queued else f"{checked:,}/{due:,} puzzles checked", *hold_ups[:1]])
-        return _Step(checked, due, words, all(report.row.ended_at for report in reports))
+        text = " · ".join(["queued" if queued else f"{checked:,}/{due:,} puzzles checked", *hold_ups[:1]])
+        return _Update(checked, due, text, all(report.row.ended_at for report in reports))
 
     with _display(log_format) as show:
-        yield lambda reports: show(step_of(reports))
+        yield lambda reports: show(update_for(reports))
 
 
-def _display(log_format: str) -> AbstractContextManager[Callable[[_Step], None]]:
+def _display(log_format: str) -> AbstractContextManager[Callable[[_Update], None]]:
     return _bar() if sys.stderr.isatty() and log_format == "text" else _lines()
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[_Step], None]]:
+def _bar() -> Iterator[Callable[[_Update], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
     from rich.table import Column
 
     columns = BarColumn(bar_width=16), TextColumn("{task.description}", markup=False, table_column=Column())
-    # No thread and no stand-in for the streams, since children are forked from this process.
+    # Children are forked from this process, so Rich must not start a thread or redirect the streams.
     with Progress(
         *columns,
         console=Console(stderr=True),
@@ -87,13 +86,13 @@ def _bar() -> Iterator[Callable[[_Step], None]]:
         task = bar.add_task("", visible=False)
         warned = False
 
-        def show(step: _Step) -> None:
+        def show(update: _Update) -> None:
             nonlocal warned
-            if step.warning and not warned:
-                bar.console.print(f"Warning: {step.warning}", markup=False, highlight=False)
+            if update.warning and not warned:
+                bar.console.print(f"Warning: {update.warning}", markup=False, highlight=False)
                 warned = True
             bar.update(
-                task, completed=step.reached, total=step.goal or 1, description=step.words, visible=True
+                task, completed=update.reached, total=update.goal or 1, description=update.text, visible=True
             )
             bar.refresh()
 
@@ -101,16 +100,16 @@ def _bar() -> Iterator[Callable[[_Step], None]]:
 
 
 @contextmanager
-def _lines() -> Iterator[Callable[[_Step], None]]:
+def _lines() -> Iterator[Callable[[_Update], None]]:
     due, warned = time.monotonic() + 1, False
 
-    def show(step: _Step) -> None:
+    def show(update: _Update) -> None:
         nonlocal due, warned
-        if step.warning and not warned:
-            log.warning("%s", step.warning)
+        if update.warning and not warned:
+            log.warning("%s", update.warning)
             warned = True
-        if step.is_last or time.monotonic() > due:
-            log.info("%s", step.words)
+        if update.is_last or time.monotonic() > due:
+            log.info("%s", update.text)
             due = time.monotonic() + _LINE_SECONDS
 
     yield show

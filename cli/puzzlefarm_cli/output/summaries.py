@@ -1,7 +1,4 @@
-"""Reports in words, for people.
-
-Ladders, calendars and repairs in words, for people.
-"""
+"""Formats reports on jobs, workers, collections and re-verifications as text for people to read."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -21,21 +18,24 @@ from puzzlefarm_jobs.reverification.report import ReverificationReport
 if TYPE_CHECKING:
     from puzzlefarm_publishing.repair.run import Repair
 
+_MAX_LISTED = 10
+
 
 def use_in_words(use: Json) -> str:
+    """Say where a puzzle is used: its collection, and its date or level."""
     where = use.get("date") or f"level {use['level']}"
     return f"{use['collection']}, {where}"
 
 
 def collection_headline(overview: Json) -> str:
-    words = "{kind} {name!r} of {game}: {puzzles:,} puzzles".format(**overview)
-    words = words[0].upper() + words[1:]
+    text = "{kind} {name!r} of {game}: {puzzles:,} puzzles".format(**overview)
+    text = text[0].upper() + text[1:]
     if "added" in overview:
-        words += f", {overview['added']:,} of them new"
+        text += f", {overview['added']:,} of them new"
     if overview.get("first"):
-        words += f", from {overview['first']} to {overview['last']}, with {overview['days_left']:,} days left"
+        text += f", from {overview['first']} to {overview['last']}, with {overview['days_left']:,} days left"
     faults = {"quarantined": overview["quarantined"], "out of order": overview.get("out_of_order")}
-    return words + "." + "".join(f" {len(some):,} {fault}." for fault, some in faults.items() if some)
+    return text + "." + "".join(f" {len(some):,} {fault}." for fault, some in faults.items() if some)
 
 
 def collection_summary(overview: Json) -> str:
@@ -66,9 +66,6 @@ def repair_summary(done: "Repair") -> str:
             f"Puzzles of past dates that stay withdrawn: {len(done.left):,}. --past replaces them too."
         )
     return "\n".join(lines)
-
-
-_MOST_LISTED = 10
 
 
 def outcome_table(counts: Mapping[str, int]) -> str:
@@ -119,22 +116,10 @@ def _job_table(reports: Sequence[JobReport], findings: Sequence[HealthFinding]) 
     for report in reports:
         job, (reached, goal) = report.job, report.progress
         progress = f"{reached:,}/{goal:,} {report.progress_unit}"
-        figures = (
-            f"{report.accepted:,}",
-            f"{report.yield_:.1%}" if report.tries else "-",
-            duration(job.cpu_seconds),
-        )
-        rows.append(
-            (
-                str(job.id),
-                job.game,
-                job.recipe,
-                job.state,
-                progress,
-                *figures,
-                duration(report.seconds_left) if report.seconds_left else "-",
-            )
-        )
+        yield_ = f"{report.yield_:.1%}" if report.tries else "-"
+        left = duration(report.seconds_left) if report.seconds_left else "-"
+        figures = (f"{report.accepted:,}", yield_, duration(job.cpu_seconds), left)
+        rows.append((str(job.id), job.game, job.recipe, job.state, progress, *figures))
     # A job that has a finding of its own is explained there.
     explained = {finding.subject for finding in findings if finding.part == "jobs"}
     unexplained = (one for one in reports if one.reason and f"job {one.job.id}" not in explained)
@@ -161,12 +146,16 @@ def reverification_headline(report: ReverificationReport) -> str:
 
 
 def reverification_summary(report: ReverificationReport) -> str:
-    """Every level and date is named, as someone must act on each, but only the bank's first puzzles."""
+    """Describe a re-verification and what it found.
+
+    Every affected level and date is listed, because someone must act on each. Of the bank's affected puzzles,
+    only the first few are.
+    """
     rows = [
         (one.id, one.recipe, one.result, ",".join(one.problems), use_in_words(one.use))
         for one in report.slots
     ]
-    listed = list(islice(report.affected, _MOST_LISTED))
+    listed = list(islice(report.affected, _MAX_LISTED))
     rows += [(one.id, one.recipe, one.result, one.problems or "", one.message or "") for one in listed]
     lines = [reverification_headline(report), *([table(rows, "<<<<<", indent="  ")] if rows else [])]
     named = len(listed) + sum(one.result != OK for one in report.slots)

@@ -1,4 +1,4 @@
-"""The one way in which a child does a range of any kind: claim it, work, hand in under the lease."""
+"""What all tasks share, and the steps for any range: claim it, do the work, hand in the results."""
 
 import logging
 import time
@@ -21,7 +21,7 @@ HandIn = Callable[[], object]
 
 
 class TaskContext:
-    """What all of a child's tasks work with."""
+    """The bank, settings, shared state and prover of one child process."""
 
     def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, state: ChildState) -> None:
         self.bank = bank
@@ -31,35 +31,43 @@ class TaskContext:
         self.prover = Prover(bank, state.proving)
 
     def time_to_stop(self) -> float:
-        """A range that was cut too large is handed in as far as it got, so that others can take the rest."""
+        """Return the monotonic time at which work on a range that starts now should stop.
+
+        A range that was cut too large is handed in as far as it got, so that other children can take the
+        rest.
+        """
         return time.monotonic() + 3 * self.settings.range_seconds
 
     def under_lease(self, range_id: int, work: Callable[[Lease, range], HandIn]) -> object:
-        """What the hand-in returned. False if the range was not this child's to do."""
+        """Claim a range, run `work` on it, and return the result of the hand-in that `work` gives.
+
+        Return False if the range could not be claimed. If the work raises anything but `Unreachable`, release
+        the range as after a crash, and return whether it was given up.
+        """
         seconds = self.settings.lease_seconds
         claimed = self.state.may_claim() and ranges.claim(self.bank, range_id, self.worker.name, seconds)
         if not claimed:
             return False
         lease, span = claimed
-        with self.state.holding(lease) as doing:
+        with self.state.holding(lease) as current:
             try:
                 hand_in = work(lease, span)
-                doing.seed = NO_SEED
-                return self._persistently(hand_in)
+                current.seed = NO_SEED
+                return self._retry_hand_in(hand_in)
             except Unreachable:
                 raise
             except Exception:
                 log.exception("Range %d raised an error.", range_id)
-                return release_crashed_range(self.bank, lease, doing.culprit, raised=True)
+                return release_crashed_range(self.bank, lease, current.culprit, raised=True)
 
-    def _persistently(self, hand_in: HandIn) -> object:
-        """Ride out a short loss of the database, sooner than do a range again."""
-        give_up = time.monotonic() + self.settings.lease_seconds
+    def _retry_hand_in(self, hand_in: HandIn) -> object:
+        """Retry for up to one lease while the database is down, which is cheaper than redoing the range."""
+        deadline = time.monotonic() + self.settings.lease_seconds
         while True:
             try:
                 return hand_in()
             except Unreachable as error:
-                if isinstance(error, DiskFault) or time.monotonic() > give_up:
+                if isinstance(error, DiskFault) or time.monotonic() > deadline:
                     raise
-                self.state.report(error)
+                self.state.report_fault(error)
                 time.sleep(0.5)

@@ -1,4 +1,4 @@
-"""The tasks that a pool child performs. The message for any of them may come late, twice or never."""
+"""Maps Celery's task names to the code that a child runs. Any message may arrive late, twice or never."""
 
 import logging
 from collections.abc import Callable
@@ -17,27 +17,33 @@ TASK_NAMES = (PING, PROVE, PROVE_RULES, ADMIT, *map(task_for, RangeKind))
 
 
 class Dispatcher:
+    """Runs the tasks of one child process."""
+
     def __init__(self, context: TaskContext) -> None:
-        making, checking = GenerationTasks(context), ReverificationTasks(context)
+        generation, reverification = GenerationTasks(context), ReverificationTasks(context)
         self._state = context.state
         self._tasks: dict[str, Callable[..., None]] = {
             PING: lambda: None,
-            PROVE: making.prove,
-            task_for(RangeKind.GENERATE): making.generate,
-            task_for(RangeKind.AUDIT): making.audit,
-            ADMIT: making.admit,
-            PROVE_RULES: checking.prove,
-            task_for(RangeKind.CHECK): checking.check,
-            task_for(RangeKind.SETTLE): checking.finalize,
+            PROVE: generation.prove,
+            task_for(RangeKind.GENERATE): generation.generate,
+            task_for(RangeKind.AUDIT): generation.audit,
+            ADMIT: generation.admit,
+            PROVE_RULES: reverification.prove,
+            task_for(RangeKind.CHECK): reverification.check,
+            task_for(RangeKind.SETTLE): reverification.finalize,
         }
 
     def perform(self, task: str, *ids: int) -> None:
-        """A task that loses the database just ends: its lease runs out, and the scheduler sends it again."""
-        with self._state.task():
+        """Run the named task.
+
+        A task that loses the database reports the fault and ends. Its lease then expires, and the scheduler
+        sends the range again.
+        """
+        with self._state.running_task():
             try:
                 self._tasks[task](*ids)
             except DiskFault as fault:
                 self._state.disk_fault = str(fault).encode()[:999]
             except Unreachable as error:
-                self._state.report(error)
+                self._state.report_fault(error)
                 log.warning("%s", error)

@@ -1,4 +1,4 @@
-"""A job's tasks: proving its signature, generating, auditing and admitting."""
+"""The tasks of a job: prove its signature, generate a range, audit a range, and admit what is staged."""
 
 import logging
 import random
@@ -23,10 +23,12 @@ from puzzlefarm_workers.tasks.context import HandIn, TaskContext
 
 log = logging.getLogger(__name__)
 
-_MOST_AUDITED_SEEDS = 50
+_MAX_AUDITED_SEEDS = 50
 
 
 class GenerationTasks:
+    """One child's tasks for jobs. It keeps each game's live set between admissions."""
+
     def __init__(self, context: TaskContext) -> None:
         self._context = context
         self._bank = context.bank
@@ -34,16 +36,18 @@ class GenerationTasks:
         self._admit_at: dict[int, float] = {}
 
     def prove(self, job_id: int) -> None:
+        """Try to reproduce the job's signature, and record the result as this worker's proof."""
         if proved := self._context.prover.prove(job_id):
             if proved.cause:
                 log.warning("This worker cannot serve job %d. %s", job_id, proved.cause)
             record_proof(self._bank, self._context.worker.name, proved.signature, proved.cause)
 
     def generate(self, range_id: int, job_id: int) -> None:
-        # Compiling comes before the claim, so that no lease waits for it.
+        """Make and stage the puzzles of a range, then admit whatever is ready."""
+        # Getting the maker may compile the game, so do it before taking a lease.
         maker = self._context.prover.maker(job_id)
         receipt = maker and self._context.under_lease(range_id, partial(self._make_and_stage, job_id, maker))
-        # Short ranges are admitted several at a time, as a transaction costs more than they do.
+        # Short ranges are admitted several at a time, because a transaction costs more than they do.
         can_wait = (
             isinstance(receipt, Receipt)
             and receipt.more_coming
@@ -54,10 +58,12 @@ class GenerationTasks:
             self._admit_at[job_id] = time.monotonic() + self._context.settings.admit_seconds
 
     def audit(self, range_id: int, job_id: int) -> None:
+        """Make another worker's seeds again, and hand in the results for comparison."""
         if maker := self._context.prover.maker(job_id):
-            self._context.under_lease(range_id, partial(self._make_again, maker))
+            self._context.under_lease(range_id, partial(self._make_for_audit, maker))
 
     def admit(self, job_id: int) -> None:
+        """Admit the job's staged ranges in seed order."""
         maker = self._context.prover.maker(job_id)
         if maker is None:
             return
@@ -68,7 +74,7 @@ class GenerationTasks:
         except Unreachable:
             raise
         except Exception as error:
-            # The same puzzles would fail in the same way for ever.
+            # Fail the job, because every retry would meet the same error on the same puzzles.
             log.exception("Job %d could not be admitted.", job_id)
             stop_if_active(self._bank, job_id, Ending(JobState.FAILED, f"Admission failed: {error!r}."))
 
@@ -77,23 +83,23 @@ class GenerationTasks:
         results = self._make(maker, seeds, self._context.time_to_stop())
         fingerprint = rules_fingerprint(maker.game, maker.rules)
         staged = Staged(results, fingerprint, time.process_time() - cpu_started, time.monotonic() - started)
-        return partial(
-            ranges.stage, self._bank, lease, job_id, seeds, staged, self._to_audit(seeds[: len(results)])
-        )
+        audited = self._seeds_to_audit(seeds[: len(results)])
+        return partial(ranges.stage, self._bank, lease, job_id, seeds, staged, audited)
 
-    def _to_audit(self, seeds: range) -> range | None:
+    def _seeds_to_audit(self, seeds: range) -> range | None:
+        """Pick some consecutive seeds for another worker to make again, in `audit_share` of the ranges."""
         if self._context.worker.local or random.random() >= self._context.settings.audit_share:
             return None
-        start = random.randrange(max(1, len(seeds) - _MOST_AUDITED_SEEDS + 1))
-        return seeds[start : start + _MOST_AUDITED_SEEDS]
+        start = random.randrange(max(1, len(seeds) - _MAX_AUDITED_SEEDS + 1))
+        return seeds[start : start + _MAX_AUDITED_SEEDS]
 
-    def _make_again(self, maker: Maker, lease: Lease, seeds: range) -> HandIn:
+    def _make_for_audit(self, maker: Maker, lease: Lease, seeds: range) -> HandIn:
         return partial(hand_in_audit, self._bank, lease, maker.game.about.name, self._make(maker, seeds))
 
     def _make(self, maker: Maker, seeds: range, time_to_stop: float = inf) -> list[SeedResult]:
         results: list[SeedResult] = []
         state = self._context.state
-        for batch in results_of(maker, seeds, state.doing.note):
+        for batch in results_of(maker, seeds, state.current.set_seed):
             results += batch
             if time.monotonic() > time_to_stop:
                 break

@@ -1,11 +1,11 @@
-"""A re-verification's tasks: proving its rules fingerprint, checking puzzles, and settling."""
+"""The tasks of a re-verification: prove its rules fingerprint, check a range of puzzles, and finalize."""
 
 import gc
 import logging
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.batches import batches_of
@@ -36,9 +36,8 @@ from puzzlefarm_workers.tasks.signature import cause_of
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class _Terms:
-    """What a re-verification checks by."""
+class _Criteria(NamedTuple):
+    """The game, rule settings and recipes that a re-verification checks puzzles against."""
 
     game: AnyGame
     rules: Model
@@ -46,32 +45,41 @@ class _Terms:
 
 
 class ReverificationTasks:
+    """One child's tasks for re-verifications."""
+
     def __init__(self, context: TaskContext) -> None:
         self._context = context
         self._bank = context.bank
         self._compiled: set[AnyGame] = set()
 
     def prove(self, reverification_id: int) -> None:
+        """Record, as this worker's proof, whether its code gives the expected rules fingerprint."""
         row = read_reverification(self._bank, reverification_id)
-        terms = self._terms(row)
-        # One that was overtaken meanwhile says nothing about this worker.
+        criteria = self._load_criteria(row)
+        # If it has ended meanwhile, the rules may have changed, and a mismatch is not this worker's fault.
         if read_reverification(self._bank, row.id).ended_at is None:
-            cause = terms if isinstance(terms, str) else None
+            cause = criteria if isinstance(criteria, str) else None
             if cause:
                 log.warning("This worker cannot re-verify %s. %s", row.game, cause)
             record_proof(self._bank, self._context.worker.name, str(row.fingerprint), cause)
 
     def check(self, range_id: int, reverification_id: int) -> None:
+        """Check the stored puzzles in a range of puzzle numbers, and hand in the findings."""
         row = read_reverification(self._bank, reverification_id)
-        if isinstance(terms := self._terms(row), _Terms):
-            self._context.under_lease(range_id, partial(self._check, row, terms))
+        if isinstance(criteria := self._load_criteria(row), _Criteria):
+            self._context.under_lease(range_id, partial(self._check, row, criteria))
 
     def finalize(self, range_id: int, reverification_id: int) -> None:
-        if isinstance(terms := self._terms(read_reverification(self._bank, reverification_id)), _Terms):
-            self._context.under_lease(range_id, partial(self._settle, reverification_id, terms))
+        """Review the game's collections, sample its seeds for drift, and apply all the findings."""
+        row = read_reverification(self._bank, reverification_id)
+        if isinstance(criteria := self._load_criteria(row), _Criteria):
+            self._context.under_lease(range_id, partial(self._finalize, reverification_id, criteria))
 
-    def _terms(self, row: Reverification) -> _Terms | str:
-        """Or else why this process may not touch it. The game is compiled here, before any claim."""
+    def _load_criteria(self, row: Reverification) -> _Criteria | str:
+        """Return the criteria, or the reason why this process cannot serve the re-verification.
+
+        This also compiles the game, so that no lease is held while it compiles.
+        """
         try:
             game = load_game(row.game)
             rules = rules_in_bank(self._bank, game)
@@ -87,37 +95,36 @@ class ReverificationTasks:
                 compile_game(game)
             self._compiled.add(game)
             gc.freeze()
-        return _Terms(game, rules, read_definitions(self._bank, row.game))
+        return _Criteria(game, rules, read_definitions(self._bank, row.game))
 
-    def _check(self, row: Reverification, terms: _Terms, lease: Lease, numbers: range) -> HandIn:
-        remake = row.suspect is not None
-        rechecker = Rechecker(terms.game, terms.rules, terms.definitions, self._context.prover.maker, remake)
-        doing, time_to_stop = self._context.state.doing, self._context.time_to_stop()
+    def _check(self, row: Reverification, criteria: _Criteria, lease: Lease, numbers: range) -> HandIn:
+        game, rules, definitions = criteria
+        rechecker = Rechecker(game, rules, definitions, self._context.prover.maker, row.suspect is not None)
+        current, time_to_stop = self._context.state.current, self._context.time_to_stop()
         found: list[Recheck] = []
         checked, reached = 0, numbers[-1]
         for batch in batches_of(stored_puzzles(self._bank, row, numbers)):
-            found += rechecker.recheck_batch(batch, doing.note)
+            found += rechecker.recheck_batch(batch, current.set_seed)
             checked += len(batch)
             if time.monotonic() > time_to_stop:
                 reached = batch[-1].number
                 break
         return partial(hand_in_checks, self._bank, lease, reached, checked, found)
 
-    def _settle(self, reverification_id: int, terms: _Terms, lease: Lease, span: range) -> HandIn:
-        # Read again under the lease, as an earlier holder may have come further.
+    def _finalize(self, reverification_id: int, criteria: _Criteria, lease: Lease, span: range) -> HandIn:
+        # Read the row again under the lease, because an earlier holder may have made progress.
         row, state = read_reverification(self._bank, reverification_id), self._context.state
-        state.doing.note(NO_SLOT)
-        rechecker = Rechecker(
-            terms.game, terms.rules, {}, self._context.prover.maker, row.suspect is not None
-        )
-        reviewer = Reviewer(terms.game, terms.rules, row, rechecker)
-        review = reviewer.review(self._bank, state.doing.note, crashing_slots(self._bank, lease))
+        state.current.set_seed(NO_SLOT)
+        game, rules, definitions = criteria
+        rechecker = Rechecker(game, rules, {}, self._context.prover.maker, row.suspect is not None)
+        reviewer = Reviewer(game, rules, row, rechecker)
+        review = reviewer.review(self._bank, state.current.set_seed, crashing_slots(self._bank, lease))
         if not (row.checked or review.checked) or row.is_sifted or row.suspect is not None:
             warnings = []
         elif has_strike(self._bank, lease):
             warnings = [f"No seeds of {row.game} were sampled, since that may be what ended a process."]
         else:
-            warnings = seed_warnings(self._bank, terms.game, terms.rules, terms.definitions, state.tick)
+            warnings = seed_warnings(self._bank, game, rules, definitions, state.tick)
         with suppress(LeaseLost):
-            Finalizer(self._bank, terms.game, terms.rules, row, lease, state.tick).finalize(review, warnings)
+            Finalizer(self._bank, game, rules, row, lease, state.tick).finalize(review, warnings)
         return lambda: True

@@ -1,4 +1,4 @@
-"""Whether this process's code makes the puzzles that a job was submitted for."""
+"""Checks that this process's code makes the same puzzles as the code that submitted a job."""
 
 import gc
 import logging
@@ -16,8 +16,8 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Proved:
-    """With a maker if the signature was reproduced, else with the cause."""
+class ProofResult:
+    """Holds a maker if the signature was reproduced, and otherwise the cause of the failure."""
 
     signature: str
     maker: Maker | None = None
@@ -25,37 +25,40 @@ class Proved:
 
 
 class Prover:
-    """Tries each job once. That compiles its game too."""
+    """Tries once to reproduce each job's signature, which also compiles the job's game."""
 
     def __init__(
-        self, bank: Bank, noting: Callable[[str], AbstractContextManager[object]] = nullcontext
+        self, bank: Bank, recording: Callable[[str], AbstractContextManager[object]] = nullcontext
     ) -> None:
-        """`noting` surrounds each try with its signature, in case the process does not survive it."""
-        self._noting = noting
+        """`recording(signature)` is entered around each attempt, in case the process dies during it."""
+        self._recording = recording
         self._bank = bank
-        self._proved: dict[int, Proved] = {}
+        self._results: dict[int, ProofResult] = {}
 
     def maker(self, job_id: int) -> Maker | None:
+        """Return the job's maker, or None if the job is unknown or its signature was not reproduced."""
         proved = self.prove(job_id)
         return proved.maker if proved else None
 
-    def prove(self, job_id: int) -> Proved | None:
-        if job_id not in self._proved:
+    def prove(self, job_id: int) -> ProofResult | None:
+        """Return the result for a job, which is cached after the first call, or None if it is unknown."""
+        if job_id not in self._results:
             job = read_job(self._bank, job_id)
             if job is None:
                 return None
             try:
                 maker = pinned_maker(job)
-                with self._noting(job.signature):
+                with self._recording(job.signature):
                     same = take_sample(maker).signature == job.signature
                 cause = None if same else "Its code makes other puzzles from the same seeds."
             except Exception as error:
                 cause = cause_of(error)
-            self._proved[job_id] = Proved(job.signature, None if cause else maker, cause)
-            # All that is loaded by now stays, and the collector need not walk it again for each range.
+            self._results[job_id] = ProofResult(job.signature, None if cause else maker, cause)
+            # What is loaded by now lives as long as the process, so the collector need not scan it again.
             gc.freeze()
-        return self._proved[job_id]
+        return self._results[job_id]
 
 
 def cause_of(error: Exception) -> str:
+    """Describe an error as the cause of a failed proof."""
     return str(error) if isinstance(error, PuzzlefarmError) else f"Its code raised {error!r}."

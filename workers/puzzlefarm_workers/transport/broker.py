@@ -1,4 +1,4 @@
-"""The Celery app for a broker's URL, and the sending of messages, which hold ids and never work."""
+"""Builds the Celery app for a broker's URL, and sends messages. A message holds only ids."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -47,7 +47,7 @@ _REDIS_OPTIONS = {
     "socket_connect_timeout": _SOCKET_SECONDS,
     "socket_keepalive": True,
     "health_check_interval": _SOCKET_SECONDS,
-    # Leases bring lost work back, so Redis need not track what was delivered.
+    # Lost work is sent again when its lease expires, so Redis need not track what was delivered.
     "ack_emulation": False,
     "priority_steps": [0],
     "max_retries": 0,
@@ -55,22 +55,25 @@ _REDIS_OPTIONS = {
 
 
 class Message(NamedTuple):
+    """A task's name and arguments, addressed to one worker's queue."""
+
     queue: str
     task: str
     ids: tuple[int, ...]
 
 
 def task_for(kind: str) -> str:
-    """The task that does a range of this kind."""
+    """Return the name of the task that does a range of this kind."""
     return f"puzzlefarm.{kind}"
 
 
 def queue_named(name: str) -> Queue:
-    """Each worker has a queue of its own, which the broker drops some time after it is gone."""
+    """Describe a worker's own queue, which the broker drops after an hour without use."""
     return Queue(name, Exchange(""), routing_key=name, expires=_IDLE_QUEUE_SECONDS)
 
 
 def make_app(url: str) -> Celery:
+    """Configure a Celery app for Redis or the in-memory broker, without connecting."""
     url = url.strip()
     app = Celery("puzzlefarm", set_as_current=False, fixups=[])
     app.conf.update(_CELERY_SETTINGS)
@@ -79,21 +82,22 @@ def make_app(url: str) -> Celery:
         url += "localhost"
     else:
         app.conf.update(broker_transport_options=dict(_REDIS_OPTIONS))
-        # Left to itself, Celery would accept any certificate.
-        if _parts_of(url).scheme == "rediss" and "ssl_cert_reqs" not in url:
+        # By default Celery would accept any certificate.
+        if _parse_redis_url(url).scheme == "rediss" and "ssl_cert_reqs" not in url:
             url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"
     app.conf.update(broker_read_url=url, broker_write_url=url)
     return app
 
 
-def _parts_of(url: str) -> SplitResult:
+def _parse_redis_url(url: str) -> SplitResult:
+    """Split a Redis URL. Raise `BadInput` if it is malformed or has options that are not supported."""
     scheme = re.match(r"([a-z][a-z0-9+.-]{0,30})://", url, re.IGNORECASE)
     if scheme and scheme[1].lower() not in ("redis", "rediss"):
         raise BadInput(
             f"Only Redis over TCP is supported as the broker, not {scheme[1]}://. "
             "Write redis://:PASSWORD@HOST:PORT/0, or rediss:// for TLS."
         )
-    # The text is never quoted: in a malformed URL there is no telling which part is the password.
+    # The error never quotes the URL, because any part of a malformed one could be the password.
     try:
         parts = urlsplit(url)
         int(parts.path.strip("/") or 0)
@@ -111,13 +115,15 @@ def _parts_of(url: str) -> SplitResult:
 
 
 class Sender:
+    """Sends messages to workers. It raises a broker's errors as `ServiceFault`, and then reconnects."""
+
     def __init__(self, url: str) -> None:
         self._app = make_app(url)
         self.name = without_passwords(url)
         self._connection = self._app.connection_for_write()
 
     def check(self) -> None:
-        """Raise a `ServiceFault` unless the broker takes a message. One that only answers may be full."""
+        """Raise a `ServiceFault` unless the broker accepts a message. A full one still answers pings."""
         self.send([Message(_PROBE_QUEUE, PING, ())])
         self.purge(_PROBE_QUEUE)
 
@@ -129,7 +135,7 @@ class Sender:
                 self._app.send_task(task, ids, ignore_result=True, **route)
 
     def purge(self, queue: str) -> None:
-        """Drop a queue's messages. That is always safe, since the scheduler repeats what matters."""
+        """Drop a queue's messages. This is always safe, because the scheduler repeats those that matter."""
         with self._channel() as channel:
             channel.queue_purge(queue)
 
@@ -146,29 +152,30 @@ class Sender:
         except faults as error:
             connection.collect(socket_timeout=0)
             self._connection = self._app.connection_for_write()
-            raise self._explained(error) from None
+            raise self._fault_for(error) from None
 
-    def _explained(self, error: BaseException) -> ServiceFault:
+    def _fault_for(self, error: BaseException) -> ServiceFault:
         # kombu wraps the client's error, whose class tells what Redis answered.
         while isinstance(error, OperationalError) and error.__cause__:
             error = error.__cause__
-        # The client puts the whole command of a pipeline before the answer.
-        words = without_passwords(str(error).rpartition("caused error: ")[2]).rstrip(".")
+        # For a pipeline, the client quotes the whole command before Redis's answer. Keep only the answer.
+        detail = without_passwords(str(error).rpartition("caused error: ")[2]).rstrip(".")
         if isinstance(error, redis_errors.OutOfMemoryError):
             cause = f"The broker {self.name} has reached its maxmemory, and takes no messages."
             return ServiceFault("broker-full", cause, "Raise that limit, or delete other programs' keys.")
         if isinstance(error, redis_errors.ResponseError | redis_errors.AuthenticationError):
             return ServiceFault(
                 "broker-refuses",
-                f"The broker {self.name} refuses a command: {words}.",
+                f"The broker {self.name} refuses a command: {detail}.",
                 "Check the password and the database number in --broker, that it is no replica, and that "
                 "its ACL allows the keys puzzlefarm.*, _kombu.* and unacked*.",
             )
-        cause = f"Cannot reach the broker {self.name}: {words}."
+        cause = f"Cannot reach the broker {self.name}: {detail}."
         return ServiceFault("broker-unreachable", cause, "Check that it runs, and --broker.")
 
 
 def standing_sender(url: str) -> Sender:
+    """Return a sender for a standing farm, whose processes cannot share the in-memory broker."""
     if url.strip() == IN_MEMORY_BROKER:
         raise BadInput(
             "A standing farm needs a broker that its processes share: pass --broker redis://HOST:PORT/0. "

@@ -1,7 +1,7 @@
-"""Celery's in-memory transport, driven by the worker's event loop.
+"""Celery's in-memory transport, changed to run on the worker's event loop.
 
-With the stock one Celery falls back on a pool whose children share one locked pipe, and an idle
-child that is killed takes the lock with it. This way both brokers run the same pool.
+With the stock transport, Celery falls back on a pool whose children share one locked pipe. If an idle child
+is killed, that lock is never released. With this one, both brokers use the same pool.
 """
 
 import socket
@@ -12,18 +12,18 @@ from typing import Any
 from kombu.transport import memory
 
 # The sender and the worker are threads of one process. A byte here wakes the worker's loop.
-_bell, _bell_pull = socket.socketpair()
-_bell.setblocking(False)
-_bell_pull.setblocking(False)
+_wakeup_reader, _wakeup_writer = socket.socketpair()
+_wakeup_reader.setblocking(False)
+_wakeup_writer.setblocking(False)
 _POLL_SECONDS = 1
-"""For a message that was rung for before its queue had a consumer."""
+"""Polling picks up a message that was sent before its queue had a consumer."""
 
 
 class Channel(memory.Channel):
     def _put(self, queue: str, message: Any, **options: Any) -> None:
         super()._put(queue, message, **options)
         with suppress(BlockingIOError):
-            _bell_pull.send(b"!")
+            _wakeup_writer.send(b"!")
 
 
 class Transport(memory.Transport):
@@ -31,12 +31,12 @@ class Transport(memory.Transport):
     implements = memory.Transport.implements.extend(asynchronous=True)
 
     def register_with_event_loop(self, connection: Any, loop: Any) -> None:
-        loop.add_reader(_bell.fileno(), self._deliver_all)
+        loop.add_reader(_wakeup_reader.fileno(), self._deliver_all)
         loop.call_repeatedly(_POLL_SECONDS, self._deliver_all)
 
     def _deliver_all(self) -> None:
         with suppress(BlockingIOError):
-            _bell.recv(4096)
+            _wakeup_reader.recv(4096)
         with suppress(Empty):
             while self.cycle:
                 self.cycle.get(self._deliver)
