@@ -100,3 +100,21 @@ def test_a_gallery_replaces_its_own_files_and_no_others(cli, tmp_path, name):
     assert files_in(tmp_path) == {name: b"Mine"}
     for _ in range(2):
         assert cli("gallery sums --out new --json").json() == {"files": ["new/README.md", "new/sums.svg"]}
+
+
+def test_the_architecture_page_names_real_files_and_every_package():
+    page = (ROOT / "docs/architecture.md").read_text()
+
+    def found(name):
+        top, _, rest = name.partition("/")
+        return next(path for path in (ROOT / top / f"puzzlefarm_{top}" / rest, ROOT / name) if path.exists())
+
+    for name in re.findall(r"`([a-z]+/[\w/.]*)`", page):
+        assert found(name)
+    listed, top = set(), ""
+    for indent, folder in re.findall(r"^( *)(\w+/) ", page.split("## The tree")[1], re.MULTILINE):
+        top = top if indent else folder
+        listed.add(found(top + folder if indent else top))
+    packages = [ROOT / "puzzlefarm", *ROOT.glob("*/puzzlefarm_*")]
+    inner = {file.parent for package in packages for file in package.glob("*/*.py")}
+    assert listed == {*packages, *inner}
