@@ -15,7 +15,7 @@ from tests.shell import Shell
 LOOK = """
 import json
 from puzzlefarm.catalog import load_game
-from puzzlefarm.compiling import damaged_kernels, is_compiled
+from puzzlefarm.engine.compiling import damaged_kernels, is_compiled
 
 game = load_game("seiche")
 print(json.dumps([is_compiled(game), list(map(str, damaged_kernels(game)))]))
@@ -23,8 +23,8 @@ print(json.dumps([is_compiled(game), list(map(str, damaged_kernels(game)))]))
 COMPILES_AFTER_WARMING = """
 from numba.core import event
 from puzzlefarm.catalog import built_in_recipes, load_game
-from puzzlefarm.compiling import compile_game
-from puzzlefarm.makers import maker_for
+from puzzlefarm.engine.compiling import compile_game
+from puzzlefarm.engine.maker import maker_for
 
 game = load_game("seiche")
 compile_game(game)

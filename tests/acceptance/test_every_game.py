@@ -15,7 +15,7 @@ pytestmark = pytest.mark.parametrize("game", GAMES)
 LIGHT_WORK = """
 import json, sys
 from puzzlefarm.catalog import load_game
-from puzzlefarm.makers import maker_for
+from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.models import parse
 
 record = json.load(sys.stdin)
@@ -28,7 +28,7 @@ print(sorted({"numba", "numpy"} & set(sys.modules)))
 
 KERNELS_LEFT_OUT = """
 import importlib, pkgutil, sys
-from puzzlefarm.compiling import compile_whole
+from puzzlefarm.engine.compiling import compile_whole
 from puzzlefarm.kit.kernels import _homes
 
 package = importlib.import_module(f"puzzlefarm.games.{compile_whole(sys.argv[1])}")

@@ -10,7 +10,7 @@ from tests.shell import is_running
 JOB = "run sums plenty --count 50 --workers 2 --json"
 MAIN = """
 if __name__ == "__main__":
-    from cli.main import main
+    from puzzlefarm_cli.main import main
     main()
 """
 DEFAULT_METHOD = """
