@@ -66,7 +66,7 @@ def leave(bank: Bank, worker: WorkerRow) -> None:
                 session.delete(row)
 
 
-def void_local_workers(bank: Bank) -> None:
+def remove_local_workers(bank: Bank) -> None:
     """Remove the workers of earlier `run` commands, and pause their jobs.
 
     The caller must hold an SQLite bank's file lock, which proves that those commands are dead.

@@ -30,7 +30,7 @@ _OTHER_MACHINES = (
 
 
 @dataclass(frozen=True)
-class Trial:
+class ConformanceResult:
     """The result of one test. `fault` is None if it passed."""
 
     name: str
@@ -53,12 +53,14 @@ _Test = Callable[[_Batch], Iterator[str]]
 """A test yields a message for each fault that it finds."""
 
 
-def conform(game: AnyGame, seeds: int) -> Iterator[Trial]:
+def conform(game: AnyGame, seeds: int) -> Iterator[ConformanceResult]:
     batches: list[_Batch] = []
-    yield Trial("recipes", _first_fault(lambda: _make_batches(game, seeds, batches)))
+    yield ConformanceResult("recipes", _first_fault(lambda: _make_batches(game, seeds, batches)))
     for name, test in _TESTS.items():
-        yield Trial(name, _first_fault(partial(_on_each, test, batches)))
-    yield Trial("determinism", _first_fault(lambda: _same_in_other_processes(game, seeds, batches)))
+        yield ConformanceResult(name, _first_fault(partial(_on_each, test, batches)))
+    yield ConformanceResult(
+        "determinism", _first_fault(lambda: _same_in_other_processes(game, seeds, batches))
+    )
 
 
 def _first_fault(faults: Callable[[], Iterator[str]]) -> str | None:

@@ -18,7 +18,7 @@ from typing import Any
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.maker import Maker, maker_for
-from puzzlefarm.engine.processes import serve, usable_cores
+from puzzlefarm.engine.processes import start_pool_child, usable_cores
 from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.models import Json
@@ -148,7 +148,7 @@ _makers: list[Maker] = []
 
 def _start_child(makers: list[Maker], parent: int) -> None:
     _makers[:] = makers
-    serve(parent)
+    start_pool_child(parent)
 
 
 def _run_seeds(place: int, seeds: range) -> list[_SeedResult]:

@@ -10,14 +10,14 @@ from typing import TypeVar
 
 ItemT = TypeVar("ItemT")
 
-Noting = Callable[[int], object]
+OnItem = Callable[[int], object]
 """Called with the seed or the puzzle's number before each step, so that a crash can be traced to it."""
 
 _LARGEST = 16
 _LONGEST_SECONDS = 0.01
 
 
-def unnoted(number: int) -> None:
+def ignore_item(number: int) -> None:
     """Do nothing. This is the default for callers that do not track crashes."""
 
 

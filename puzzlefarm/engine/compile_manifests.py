@@ -41,7 +41,7 @@ def are_compiled(game: AnyGame, recipes: Iterable[str | None]) -> bool:
 
 
 @contextmanager
-def one_compiler(game: AnyGame, recipe: str | None) -> Iterator[None]:
+def compile_lock(game: AnyGame, recipe: str | None) -> Iterator[None]:
     """Guard a block that runs `recipe`, so that one process compiles it while the others wait.
 
     If the recipe is already compiled, the block runs without the lock.

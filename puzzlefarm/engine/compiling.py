@@ -8,9 +8,9 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from puzzlefarm.catalog import built_in_recipes, load_game
-from puzzlefarm.engine.compile_marks import are_compiled, kernel_folders
+from puzzlefarm.engine.compile_manifests import are_compiled, kernel_folders
 from puzzlefarm.engine.maker import maker_for
-from puzzlefarm.engine.processes import serve, usable_cores
+from puzzlefarm.engine.processes import start_pool_child, usable_cores
 from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.game import AnyGame
 from puzzlefarm.kit.kernel_files import KERNEL_SUFFIX, is_damaged
@@ -37,10 +37,13 @@ def damaged_kernels(game: AnyGame) -> list[Path]:
     return sorted(filter(is_damaged, files))
 
 
-def compile_side_by_side(names: Sequence[str]) -> Iterator[str]:
+def compile_in_parallel(names: Sequence[str]) -> Iterator[str]:
     """Compile games in parallel, one on each core. Yield their names in order as they are ready."""
     pool = ProcessPoolExecutor(
-        max(1, min(usable_cores(), len(names))), multiprocessing.get_context("fork"), serve, (os.getpid(),)
+        max(1, min(usable_cores(), len(names))),
+        multiprocessing.get_context("fork"),
+        start_pool_child,
+        (os.getpid(),),
     )
     try:
         yield from pool.map(compile_whole, names)

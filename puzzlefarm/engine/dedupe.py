@@ -6,7 +6,7 @@ The bank, re-verification and collections all use this one rule, `admit`.
 from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from puzzlefarm.engine.maker import Sound
+from puzzlefarm.engine.maker import SoundPuzzle
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE, LOOKALIKE
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
@@ -33,7 +33,7 @@ class Candidate(NamedTuple):
     """In hexadecimal. None in a game without lookalikes."""
 
 
-def candidate_of(game: AnyGame, sound: Sound) -> Candidate:
+def candidate_of(game: AnyGame, sound: SoundPuzzle) -> Candidate:
     record = sound.record
     return Candidate(
         record.id,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 OUT_OF_ORDER = "out-of-order"
 
 
-class Rung(NamedTuple):
+class LevelScore(NamedTuple):
     """One level, with the range of scores that its chapter allows."""
 
     chapter: str | None
@@ -18,7 +18,7 @@ class Rung(NamedTuple):
     bounds: tuple[float, float] = (-inf, inf)
 
 
-def out_of_order(rungs: Sequence[Rung]) -> set[int]:
+def out_of_order(rungs: Sequence[LevelScore]) -> set[int]:
     """Return the indexes of the fewest levels that must be replaced to put the ladder in order."""
     scores = {
         index: rung.score

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine import outcomes
-from puzzlefarm.engine.batches import Noting, batches_of, unnoted
+from puzzlefarm.engine.batches import OnItem, batches_of, ignore_item
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.game import AnyGame, Finding, Made
 from puzzlefarm.kit.stream import Stream
@@ -27,7 +27,7 @@ Comparable = tuple[dict[str, int], list[object] | None]
 """What two machines must agree on for a seed: its rejections, and any puzzle, solution and grade."""
 
 
-class Sound(NamedTuple):
+class SoundPuzzle(NamedTuple):
     """A puzzle that passed its game's check, both as a record and as the game's own models."""
 
     record: Record
@@ -39,7 +39,7 @@ class SeedOutput(NamedTuple):
     """What one seed gave: its rejected tries by outcome, and its puzzle if the last try made one."""
 
     rejections: dict[str, int]
-    sound: Sound | None
+    sound: SoundPuzzle | None
     off_level: Record | None = None
     """The closest puzzle of a seed that missed its level. Its try is among the rejections."""
 
@@ -67,29 +67,29 @@ class Maker:
 
     def make(self, seed: int) -> SeedOutput:
         """Generate one seed's puzzle, and verify it with the game's own check."""
-        made = self._generate(seed, unnoted)
-        return self._finish(seed, made, self._check(seed, made, unnoted), unnoted)
+        made = self._generate(seed, ignore_item)
+        return self._finish(seed, made, self._check(seed, made, ignore_item), ignore_item)
 
-    def outputs(self, seeds: Iterable[int], noting: Noting = unnoted) -> Iterator[list[SeedOutput]]:
+    def outputs(self, seeds: Iterable[int], on_item: OnItem = ignore_item) -> Iterator[list[SeedOutput]]:
         """Do what `make` does for many seeds, and yield their outputs in order, a batch at a time."""
-        for batch in batches_of((seed, self._generate(seed, noting)) for seed in seeds):
-            findings = [self._check(seed, made, noting) for seed, made in batch]
-            yield [self._finish(*one, finding, noting) for one, finding in zip(batch, findings, strict=True)]
+        for batch in batches_of((seed, self._generate(seed, on_item)) for seed in seeds):
+            findings = [self._check(seed, made, on_item) for seed, made in batch]
+            yield [self._finish(*one, finding, on_item) for one, finding in zip(batch, findings, strict=True)]
 
-    def _generate(self, seed: int, noting: Noting) -> Made[Model, Model]:
-        noting(seed)
+    def _generate(self, seed: int, on_item: OnItem) -> Made[Model, Model]:
+        on_item(seed)
         return self.game.generate(
             self.recipe, self.rules, Stream.of(self.game.about.name, self.definition.name, seed)
         )
 
-    def _check(self, seed: int, made: Made[Model, Model], noting: Noting) -> Finding[Model] | None:
-        noting(seed)
+    def _check(self, seed: int, made: Made[Model, Model], on_item: OnItem) -> Finding[Model] | None:
+        on_item(seed)
         return None if made.puzzle is None else self.game.check(made.puzzle, self.rules, made.solution, 2)
 
     def _finish(
-        self, seed: int, made: Made[Model, Model], finding: Finding[Model] | None, noting: Noting
+        self, seed: int, made: Made[Model, Model], finding: Finding[Model] | None, on_item: OnItem
     ) -> SeedOutput:
-        noting(seed)
+        on_item(seed)
         game, name = self.game, self.definition.name
         rejections = {outcome: int(count) for outcome, count in made.rejections.items() if count}
         if made.puzzle is None or finding is None:
@@ -120,7 +120,7 @@ class Maker:
         if made.off_level:
             outcomes.add(rejections, {outcomes.OFF_LEVEL: 1})
             return SeedOutput(rejections, None, record)
-        return SeedOutput(rejections, Sound(record, made.puzzle, finding.solution))
+        return SeedOutput(rejections, SoundPuzzle(record, made.puzzle, finding.solution))
 
     def record(self, seed: int) -> Record:
         return self.record_of(seed, self.make(seed))

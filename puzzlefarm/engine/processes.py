@@ -21,7 +21,7 @@ def end_with_parent(parent: int) -> None:
     threading.Thread(target=watch, name="parent", daemon=True).start()
 
 
-def serve(parent: int) -> None:
+def start_pool_child(parent: int) -> None:
     """Set up a pool's child process: it leaves Ctrl-C to its parent, and does not outlive it."""
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

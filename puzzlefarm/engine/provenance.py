@@ -1,7 +1,7 @@
 """Decides which recipe, seed and share code an imported puzzle keeps."""
 
 from puzzlefarm.engine.check import Claim
-from puzzlefarm.engine.maker import Maker, Sound, maker_for, maker_of
+from puzzlefarm.engine.maker import Maker, SoundPuzzle, maker_for, maker_of
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame, Finding
 from puzzlefarm.models import Model
@@ -21,7 +21,7 @@ class Provenance:
         self._settings = settings
         self._makers: dict[str, Maker] = {}
 
-    def sound(self, claim: Claim, finding: Finding[Model]) -> Sound:
+    def sound(self, claim: Claim, finding: Finding[Model]) -> SoundPuzzle:
         """Build the record of a puzzle that passed its check, with today's id, solution and grade."""
         assert finding.solution is not None
         assert finding.grade is not None
@@ -34,7 +34,7 @@ class Provenance:
         record = Record(
             id_, name, recipe, seed, share, puzzle, finding.solution.to_dict(), finding.grade, extras
         )
-        return Sound(record, claim.puzzle, finding.solution)
+        return SoundPuzzle(record, claim.puzzle, finding.solution)
 
     def _origin(self, claim: Claim, id_: str) -> tuple[Maker | None, int | None, str | None]:
         code, recipe, seed = (claim.source.get(key) for key in ("share", "recipe", "seed"))

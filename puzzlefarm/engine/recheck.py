@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from pydantic import ValidationError
 
-from puzzlefarm.engine.batches import Noting, unnoted
+from puzzlefarm.engine.batches import OnItem, ignore_item
 from puzzlefarm.engine.check import CHECK_ERROR, UNREADABLE, guarded_check
 from puzzlefarm.engine.dedupe import keys_of
 from puzzlefarm.engine.maker import Maker
@@ -140,13 +140,13 @@ class Rechecker:
         """
         return next(iter(self.recheck_batch([stored])), None)
 
-    def recheck_batch(self, batch: Sequence[Stored], noting: Noting = unnoted) -> list[Recheck]:
+    def recheck_batch(self, batch: Sequence[Stored], on_item: OnItem = ignore_item) -> list[Recheck]:
         """Check several puzzles, and return results only for those that have changed."""
         cases = [_Case(stored) for stored in batch]
         for step in (self._read, self._check, self._compare_with_claims, self._compare_with_grade):
             for case in cases:
                 if case.outcome is None:
-                    noting(case.stored.number)
+                    on_item(case.stored.number)
                     try:
                         step(case)
                     except Unreachable:

@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass
 from hashlib import blake2b
 from statistics import mean
 
-from puzzlefarm.engine.compile_marks import one_compiler
+from puzzlefarm.engine.compile_manifests import compile_lock
 from puzzlefarm.engine.dedupe import candidate_of, warm_up
 from puzzlefarm.engine.maker import Comparable, Maker, SeedOutput
 from puzzlefarm.engine.outcomes import CRASHED
@@ -36,7 +36,7 @@ def take_sample(maker: Maker) -> Sample:
     """Run the signature's seeds. This also compiles every kernel that the recipe's jobs will need."""
     outputs: list[SeedOutput] = []
     seconds: list[float] = []
-    with one_compiler(maker.game, maker.definition.base):
+    with compile_lock(maker.game, maker.definition.base):
         for seed in _SEEDS:
             start = time.process_time()
             outputs.append(_make_or_crash(maker, seed))

@@ -44,7 +44,7 @@ def exclusive_use(bank: Bank) -> Iterator[None]:
         log.info("Another command is running workers on %s. Waiting for it to end.", bank.name)
         lock.acquire()
     try:
-        worker_registry.void_local_workers(bank)
+        worker_registry.remove_local_workers(bank)
         yield
     finally:
         lock.release()

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from puzzlefarm.catalog import load_game
-from puzzlefarm.engine.compile_marks import kernel_folders
+from puzzlefarm.engine.compile_manifests import kernel_folders
 from puzzlefarm.kit.cache import cache_root
 from tests.shell import Shell
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from puzzlefarm import check
-from puzzlefarm_jobs.generation.lifecycle import steer_job
+from puzzlefarm_jobs.generation.lifecycle import set_job_state
 from puzzlefarm_monitoring.metrics import exposition
 from tests.by_hand import HandFarm
 from tests.monitoring.scrapes import Scrape
@@ -84,7 +84,7 @@ def test_jobs_and_the_forecast_are_gauges(bank):
     bounds = scrape.by("bound", "forecast_range_puzzles")
     assert bounds["low"] <= scrape.value("forecast_puzzles") <= bounds["high"] < 20
     assert 0 <= scrape.value("job_idle_seconds") < 300
-    steer_job(bank, job, "paused")
+    set_job_state(bank, job, "paused")
     scrape = Scrape(exposition(bank).decode())
     assert (scrape.value("quota_out_of_reach"), scrape.matching("job_idle_seconds")) == (0, [])
 

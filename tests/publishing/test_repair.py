@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puzzlefarm.engine.ladder_order import Rung, out_of_order
+from puzzlefarm.engine.ladder_order import LevelScore, out_of_order
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reverification.report import full_report
 from puzzlefarm_jobs.reverification.request import request_unattended
@@ -92,14 +92,18 @@ def test_the_fewest_possible_levels_are_reported_out_of_order(some):
     def climbs(indexes):
         return all(some[a] <= some[b] for a, b in pairwise(indexes))
 
-    misplaced = out_of_order([Rung(None, score) for score in some])
+    misplaced = out_of_order([LevelScore(None, score) for score in some])
     assert climbs([index for index in sound if index not in misplaced])
     assert not misplaced or not any(map(climbs, combinations(sound, len(sound) - len(misplaced) + 1)))
 
 
 def test_a_flat_chapters_movable_end_and_a_level_out_of_bounds_are_out_of_order():
-    assert out_of_order([Rung("a", 3), Rung("a", 3), Rung("b", 4), Rung("b", 9, (0, 8))]) == {1, 3}
-    assert out_of_order([Rung("a", 3), Rung("a", 3), Rung("b", 3), Rung("b", 4)]) == {0}
+    assert out_of_order(
+        [LevelScore("a", 3), LevelScore("a", 3), LevelScore("b", 4), LevelScore("b", 9, (0, 8))]
+    ) == {1, 3}
+    assert out_of_order([LevelScore("a", 3), LevelScore("a", 3), LevelScore("b", 3), LevelScore("b", 4)]) == {
+        0
+    }
 
 
 def test_past_dates_are_replaced_only_on_request(studio, reverify):

@@ -22,6 +22,7 @@ def fault_from(sender):
         (" redis://:a%20b@host:6380/2\n", "redis://:a%20b@host:6380/2"),
         ("rediss://host", "rediss://host?ssl_cert_reqs=required"),
         ("rediss://host?ssl_ca_certs=ca.pem", "rediss://host?ssl_ca_certs=ca.pem&ssl_cert_reqs=required"),
+        ("rediss://:ssl_cert_reqs@host", "rediss://:ssl_cert_reqs@host?ssl_cert_reqs=required"),
         ("rediss://host?ssl_cert_reqs=none", "rediss://host?ssl_cert_reqs=none"),
     ],
 )

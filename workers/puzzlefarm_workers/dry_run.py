@@ -22,7 +22,7 @@ def dry_run(bank: Bank, game: AnyGame, settings: Settings, everything: bool) -> 
     """Report what re-verifying the game would do. This only reads the bank."""
     row, rules, definitions = unsaved_reverification(bank, game, settings, everything)
     review = Reviewer(game, rules, row, Rechecker(game, rules, {}, Prover(bank).maker)).review(bank)
-    if not (row.due or review.checked or review.news):
+    if not (row.due or review.checked or review.slot_results):
         return ReverificationReport(row)
     rechecker = Rechecker(game, rules, definitions, Prover(bank).maker)
 

@@ -52,13 +52,13 @@ def cancel(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
 
 def _set_job_state(job: int, state: str, as_json: bool, db: str | None) -> None:
     from puzzlefarm_cli.output.summaries import job_headline
-    from puzzlefarm_jobs.generation.lifecycle import steer_job
+    from puzzlefarm_jobs.generation.lifecycle import set_job_state
     from puzzlefarm_jobs.reports.status import read_status
     from puzzlefarm_storage.schema import open_bank
     from puzzlefarm_storage.tables import JobState
 
     with open_bank(settings_from(db=db).db) as bank:
-        steer_job(bank, job, JobState(state))
+        set_job_state(bank, job, JobState(state))
         (report,) = read_status(bank, job).jobs
     print_json(report.to_dict()) if as_json else print(job_headline(report))
 

@@ -54,11 +54,11 @@ def compile_(game: OnlyGame = None) -> None:
     Example:
       puzzlefarm compile
     """
-    from puzzlefarm.engine.compiling import compile_side_by_side
+    from puzzlefarm.engine.compiling import compile_in_parallel
     from puzzlefarm.kit.cache import cache_root
 
     settings_from()
-    for name in compile_side_by_side([one.about.name for one in _chosen_games(game)]):
+    for name in compile_in_parallel([one.about.name for one in _chosen_games(game)]):
         log.info("%s is ready in %s.", name, cache_root())
 
 

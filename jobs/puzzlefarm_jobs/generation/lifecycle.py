@@ -207,7 +207,7 @@ def stop_if_active(bank: Bank, job_id: int, ending: Ending) -> None:
             stop_job(session, job, ending)
 
 
-def steer_job(bank: Bank, job_id: int, state: JobState) -> None:
+def set_job_state(bank: Bank, job_id: int, state: JobState) -> None:
     """Pause, resume or cancel a job for an operator. Repeating a request is not an error."""
     with bank.writing() as session:
         job = lock_job(session, job_id)

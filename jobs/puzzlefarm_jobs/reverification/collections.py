@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session, select
 
-from puzzlefarm.engine.batches import Noting, unnoted
+from puzzlefarm.engine.batches import OnItem, ignore_item
 from puzzlefarm.engine.check import UNREADABLE, guarded_check
 from puzzlefarm.engine.dedupe import admit, empty_index
 from puzzlefarm.engine.ladder_order import OUT_OF_ORDER
@@ -67,7 +67,7 @@ class Review:
 
     checked: list[Slot] = field(default_factory=list)
     """The checked slots, with the values that are to be stored."""
-    news: list[SlotResult] = field(default_factory=list)
+    slot_results: list[SlotResult] = field(default_factory=list)
     results: Counter[str] = field(default_factory=Counter)
     live: int = 0
     """How many slots were live before the check."""
@@ -77,7 +77,7 @@ class Review:
         reverification.checked += len(self.checked)
         reverification.due += len(self.checked)
         reverification.results = dict(Counter(reverification.results) + self.results)
-        reverification.slots = [one._asdict() for one in self.news]
+        reverification.slots = [one._asdict() for one in self.slot_results]
 
     def store(self, session: Session) -> None:
         """Write the checked slots, except any vetoed or replaced meanwhile. The game must be locked."""
@@ -108,7 +108,7 @@ class Reviewer:
         self._game, self._rules = game, rules
         self._reverification, self._rechecker = reverification, rechecker
 
-    def review(self, bank: Bank, noting: Noting = unnoted, crashing: Container[int] = ()) -> Review:
+    def review(self, bank: Bank, noting: OnItem = ignore_item, crashing: Container[int] = ()) -> Review:
         """Check the slots that are due, without writing to the bank.
 
         `noting` is told each slot's number, so that a crash can be blamed on it. Slots whose numbers are in
@@ -129,7 +129,7 @@ class Reviewer:
             self._amend(slot, found[slot.number])
         review.results.update(one.result for one in found.values() if one.result != OK)
         review.results[NEWLY_BROKEN] = sum(one.is_newly_broken for one in found.values())
-        review.news = _slot_results(existing, found)
+        review.slot_results = _slot_results(existing, found)
         return review
 
     def _recheck(self, slot: Slot) -> Recheck:
@@ -172,12 +172,14 @@ class Reviewer:
 
 def _slot_results(existing: GameCollections, found: dict[int, Recheck]) -> list[SlotResult]:
     misordered = {slot.number for contents in existing.collections for slot in contents.out_of_order}
-    news = []
+    slot_results = []
     for slot in existing.slots:
         recheck = found.get(slot.number) or unchanged(slot)
         problems, message = recheck.problems.split(",") if recheck.problems else [], recheck.message
         if slot.number in misordered:
             problems, message = [OUT_OF_ORDER], f"Its score of {slot.score:g} is out of order in its ladder."
         if problems or recheck.result != OK:
-            news.append(SlotResult(slot.id, slot.recipe, recheck.result, problems, message, use_of(slot)))
-    return news
+            slot_results.append(
+                SlotResult(slot.id, slot.recipe, recheck.result, problems, message, use_of(slot))
+            )
+    return slot_results

@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
-from puzzlefarm.engine.ladder_order import Rung, out_of_order
+from puzzlefarm.engine.ladder_order import LevelScore, out_of_order
 from puzzlefarm.engine.outcomes import DUPLICATE, LOOKALIKE
 from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.errors import AnswerIsNo, quoted, unknown
@@ -82,7 +82,9 @@ class CollectionOutline(Generic[SlotT_co]):
         chapters = self.row.plan.get("chapters", ())
         bounds = {one["name"]: bounds_of(one["min_score"], one["max_score"]) for one in chapters}
         rungs = [
-            Rung(slot.chapter, None if slot.problems else slot.score, bounds.get(slot.chapter, UNBOUNDED))
+            LevelScore(
+                slot.chapter, None if slot.problems else slot.score, bounds.get(slot.chapter, UNBOUNDED)
+            )
             for slot in self.slots
         ]
         return [self.slots[index] for index in sorted(out_of_order(rungs))]

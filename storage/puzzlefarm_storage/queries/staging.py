@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from puzzlefarm.engine.batches import Noting, unnoted
+from puzzlefarm.engine.batches import OnItem, ignore_item
 from puzzlefarm.engine.dedupe import Candidate, candidate_of
 from puzzlefarm.engine.maker import Comparable, Maker
 
@@ -37,12 +37,12 @@ def comparable(result: SeedResult) -> Comparable:
     return rejections, [made.puzzle, made.solution, made.grade] if made else None
 
 
-def results_of(maker: Maker, seeds: range, noting: Noting = unnoted) -> Iterator[list[SeedResult]]:
-    """Generate the seeds, and yield their results in batches. `noting` is told the seed in progress."""
+def results_of(maker: Maker, seeds: range, on_item: OnItem = ignore_item) -> Iterator[list[SeedResult]]:
+    """Generate the seeds, and yield their results in batches. `on_item` is told the seed in progress."""
     remaining = iter(seeds)
-    for outputs in maker.outputs(seeds, noting):
+    for outputs in maker.outputs(seeds, on_item):
         results: list[SeedResult] = []
         for (rejections, sound, _), seed in zip(outputs, remaining, strict=False):
-            noting(seed)
+            on_item(seed)
             results.append((rejections, tuple(candidate_of(maker.game, sound)) if sound else None))
         yield results

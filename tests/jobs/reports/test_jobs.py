@@ -3,7 +3,7 @@
 import pytest
 
 from puzzlefarm_cli.output.summaries import status_summary
-from puzzlefarm_jobs.generation.lifecycle import steer_job
+from puzzlefarm_jobs.generation.lifecycle import set_job_state
 from puzzlefarm_jobs.reports.status import read_status
 from puzzlefarm_storage.queries.tallies import read_totals
 
@@ -13,7 +13,7 @@ def test_an_ended_job_keeps_the_stock_that_it_ended_with(farm):
     spent = farm.run(count=100, max_seeds=12)["job"]
     cancelled = farm.submit(count=90)
     assert farm.report(cancelled).to_dict()["live_at_end"] is None
-    steer_job(farm.bank, cancelled, "cancelled")
+    set_job_state(farm.bank, cancelled, "cancelled")
     farm.run(count=40)
     reports = [farm.report(job) for job in (done, spent, cancelled)]
     assert [report.progress for report in reports] == [(5, 5), (17, 100), (17, 90)]

@@ -83,7 +83,8 @@ def make_app(url: str) -> Celery:
     else:
         app.conf.update(broker_transport_options=dict(_REDIS_OPTIONS))
         # By default Celery would accept any certificate.
-        if _parse_redis_url(url).scheme == "rediss" and "ssl_cert_reqs" not in url:
+        parts = _parse_redis_url(url)
+        if parts.scheme == "rediss" and "ssl_cert_reqs" not in dict(parse_qsl(parts.query)):
             url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"
     app.conf.update(broker_read_url=url, broker_write_url=url)
     return app
