@@ -121,7 +121,7 @@ def _admission_rate(db: str, game: str, recipe: str, first: int) -> float:
         job = HandFarm(bank).submit(game, recipe, seeds=seeds)
         start_queued_job(bank, job, patience=0)
         for start in seeds[::RANGE_SEEDS]:
-            results = [one for batch in results_of(maker, range(start, start + RANGE_SEEDS)) for one in batch]
+            results = results_of(maker, range(start, start + RANGE_SEEDS))
             staged = Staged(results, rules_fingerprint(maker.game, maker.rules)).packed()
             with bank.writing() as session:
                 last = start + RANGE_SEEDS - 1

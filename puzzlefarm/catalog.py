@@ -68,13 +68,18 @@ def _load(name: str) -> AnyGame:
 
 
 @cache
-def built_in_recipes(game: AnyGame) -> dict[str, Json]:
-    """Read the game's recipes.toml. Each recipe's values include those that it inherits."""
-    path = game.about.folder / RECIPES_FILE
+def built_in_tables(game: AnyGame) -> Json:
+    """Read the game's recipes.toml as it is written."""
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads((game.about.folder / RECIPES_FILE).read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise BrokenGame(f"The recipes of {game.about.name!r} cannot be read: {error}.") from error
+
+
+@cache
+def built_in_recipes(game: AnyGame) -> dict[str, Json]:
+    """Return the values of each of the game's own recipes, with those that it inherits."""
+    path, tables = game.about.folder / RECIPES_FILE, built_in_tables(game)
 
     def values_of(name: str, depth: int) -> Json:
         if name not in tables or depth > len(tables):

@@ -11,6 +11,7 @@ from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from puzzlefarm.features import Bounds, Feature
 from puzzlefarm.formats import Format
 from puzzlefarm.geometry import Cell
 from puzzlefarm.models import Json, Model
@@ -58,6 +59,8 @@ class About(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """The model of a player's progress. Every key must have a default."""
     drawing_in_words: str = ""
     """How to read the game's drawing, for someone who has only a printed book."""
+    features: Sequence[Feature] = ()
+    """What its puzzles can be filtered by. Unless it lists `score`, the grade's values are added to it."""
 
 
 # `Made` and `Finding` are not frozen: every seed creates them, and freezing makes that four times slower.
@@ -76,6 +79,8 @@ class Made(Generic[PuzzleT, SolutionT]):
     solution: SolutionT | None = None
     off_level: bool = False
     """True if no try met the recipe, and this sound puzzle came closest. It is shown, but never banked."""
+    known: Json | None = None
+    """Features that the generator found on its way. A filter that they fail saves the puzzle's check."""
 
 
 @dataclass(slots=True)
@@ -265,6 +270,21 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     def off_recipe(self, recipe: RecipeT, puzzle: PuzzleT, finding: Finding[SolutionT]) -> str | None:
         """Return how a sound `puzzle` with this `finding` fails to meet `recipe`, or None if it meets it."""
         return None
+
+    def layout_features(self, puzzle: PuzzleT, solution: SolutionT) -> Json:
+        """Return the features whose source is "layout". `puzzle` is sound, or fresh from `generate`."""
+        return {}
+
+    def solve_features(self, puzzle: PuzzleT, solution: SolutionT) -> Json:
+        """Return the features of a sound `puzzle` whose source is "solve". `solution` is its own."""
+        return {}
+
+    def feature_bounds(self, recipe: RecipeT, rules: RulesT) -> Bounds:
+        """Return limits that every puzzle of `recipe` keeps, so that a filter beyond them is refused at once.
+
+        A lower limit that is an `int` says that the feature is a whole number. The upper may be `math.inf`.
+        """
+        return {}
 
     def lesson(self, recipe: RecipeT) -> str | None:
         """Return the line to show with the puzzles of `recipe` if it teaches a rule, and otherwise None."""

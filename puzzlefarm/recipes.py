@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from hashlib import blake2b
 from typing import Any
 
-from puzzlefarm.catalog import built_in_recipes
+from puzzlefarm.catalog import built_in_recipes, built_in_tables
+from puzzlefarm.conditions import SEPARATOR, filtered_name, normalised
 from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.files.toml import parse_toml
 from puzzlefarm.game import AnyGame
@@ -15,6 +17,8 @@ from puzzlefarm.models import Json, Model, parse
 
 IMPORTED = "imported"
 """The recipe under which a puzzle from elsewhere is banked."""
+
+_WHERE = "where"
 
 LONGEST_NAME = 60
 _OWN_NAME = re.compile(rf"\w[\w.-]{{0,{LONGEST_NAME - 1}}}")
@@ -24,35 +28,82 @@ _PLAIN_WORD = re.compile(r"[a-z0-9_.-]+")
 
 @dataclass(frozen=True)
 class Definition:
-    """A recipe as a built-in `base` and the `changes` to it, so that it needs no settings file."""
+    """A recipe as a built-in `base`, the `changes` to it and any filter, so that it needs no settings."""
 
     name: str
     base: str | None
     changes: Json = field(default_factory=dict)
+    where: list[str] = field(default_factory=list)
+    """The conditions of its filter, normalised."""
+    parent: str | None = None
+    """With a filter, the name of the recipe whose puzzles it picks from. That name keys the randomness."""
+
+    @property
+    def unfiltered(self) -> "Definition":
+        return Definition(self.parent or self.name, self.base, self.changes)
 
     def values(self, game: AnyGame) -> Model:
         """Return the recipe as the game's own model. Raise `BadInput` if a value is not allowed."""
-        built_in = built_in_recipes(game)
+        built_in, place = built_in_recipes(game), f"Recipe {quoted(self.name)}"
         if self.base is not None and self.base not in built_in:
             raise unknown(f"{game.about.name} recipe", self.base, built_in)
-        inherited = {} if self.base is None else built_in[self.base]
-        recipe: Model = parse(game.about.recipe, inherited | self.changes, f"Recipe {quoted(self.name)}")
+        inherited = {} if self.base is None else _split_off_filter(game, built_in[self.base])[0]
+        try:
+            recipe: Model = parse(game.about.recipe, inherited | self.changes, place)
+        except BadInput:
+            _refuse_unknown_key(game, self.changes, place)
+            raise
         return recipe
 
     def to_dict(self) -> Json:
         """Return the JSON that is stored under the recipe's name."""
-        return {"base": self.base, "changes": self.changes}
+        search = {"where": self.where, "parent": self.parent} if self.where else {}
+        return {"base": self.base, "changes": self.changes, **search}
 
     def varied(self, game: AnyGame, changes: Json, name: str) -> "Definition":
-        """Return a copy under another name, with `changes` made and normalised by the game's model."""
+        """Return an unfiltered copy under another name, with `changes` made and normalised."""
         values = Definition(name, self.base, self.changes | changes).values(game).to_dict()
         if self.base is None:
             return Definition(name, None, {key: values[key] for key in sorted(self.changes | changes)})
-        return Definition(name, self.base, differences(values, _built_in(self.base).values(game).to_dict()))
+        usual = Definition(self.base, self.base).values(game).to_dict()
+        return Definition(name, self.base, differences(values, usual))
+
+    def filtered(self, where: Iterable[object], name: str) -> "Definition":
+        """Return a recipe that picks from the same seeds' puzzles, with these conditions added."""
+        conditions = list(normalised([*self.where, *where]))
+        return replace(self, name=name, where=conditions, parent=self.unfiltered.name) if conditions else self
 
 
-def _built_in(name: str) -> Definition:
-    return Definition(name, name)
+def _refuse_unknown_key(game: AnyGame, changes: Json, place: str) -> None:
+    keys = [field.alias or name for name, field in game.about.recipe.model_fields.items()]
+    for key in (key for key in changes if key not in keys):
+        if any(feature.name == key for feature in game.about.features):
+            advice = f" It is a feature, so ask for it with --where {quoted(f'{key}={spell(changes[key])}')}."
+        else:
+            advice = "".join(f" Did you mean {one!r}?" for one in get_close_matches(key[:60], keys, 1, 0.7))
+        raise BadInput(f"{place}: unknown key {quoted(key)}.{advice} The keys are {', '.join(keys)}.")
+
+
+def _split_off_filter(game: AnyGame, table: Json) -> tuple[Json, list[object]]:
+    """Return a recipe table's values and its conditions. A game may have a `where` key of its own."""
+    values = {key: value for key, value in table.items() if key != "extends"}
+    where = [] if _WHERE in game.about.recipe.model_fields else values.pop(_WHERE, [])
+    return values, where if isinstance(where, list) else [where]
+
+
+def _derived(game: AnyGame, name: str, table: Json, parent: Definition, is_built_in: bool) -> Definition:
+    """Define the recipe of a table. If it adds only a filter, it keeps its parent's randomness."""
+    changes, where = _split_off_filter(game, table)
+    if where and not changes:
+        return parent.filtered(where, name)
+    plain = Definition(name, name) if is_built_in else parent.varied(game, changes, name)
+    return plain.filtered([*parent.where, *where], name)
+
+
+def _built_in(game: AnyGame, name: str) -> Definition:
+    table = built_in_tables(game)[name]
+    parent = _built_in(game, table["extends"]) if "extends" in table else Definition(name, name)
+    return _derived(game, name, table, parent, is_built_in=True)
 
 
 def differences(values: Json, usual: Json) -> Json:
@@ -71,7 +122,7 @@ def is_recipe_name(name: str) -> bool:
 
 def definitions(game: AnyGame, own_tables: Mapping[str, Json]) -> dict[str, Definition]:
     """Return the game's built-in recipes, then those that the settings define in `own_tables`."""
-    known = {name: _built_in(name) for name in built_in_recipes(game)}
+    known = {name: _built_in(game, name) for name in built_in_recipes(game)}
     tables = {name.lower(): table for name, table in own_tables.items()}
     if len(tables) < len(own_tables):
         raise BadInput(f"Two {game.about.name} recipes differ only in letter case. Rename one.")
@@ -87,8 +138,7 @@ def definitions(game: AnyGame, own_tables: Mapping[str, Json]) -> dict[str, Defi
     for name in tables:
         parent, lineage = _lineage(name, tables, known)
         for heir in reversed(lineage):
-            changes = {key: value for key, value in tables[heir].items() if key != "extends"}
-            parent = known[heir] = parent.varied(game, changes, heir)
+            parent = known[heir] = _derived(game, heir, tables[heir], parent, is_built_in=False)
     return known
 
 
@@ -111,19 +161,29 @@ def _lineage(
 
 
 def define(game: AnyGame, typed: str, own_tables: Mapping[str, Json], changes: Json) -> Definition:
-    """Return the recipe that a user means. `typed` may be a varied name, such as "six-fish+width=9"."""
-    name, *assignments = typed.strip().lower().split("+")
+    """Return the recipe that a user means.
+
+    `typed` may be a varied or a filtered name, such as "six-fish+width=9@what_ifs.ge.5".
+    """
+    varied_name, *where = typed.strip().lower().split(SEPARATOR)
+    name, *assignments = varied_name.split("+")
     known = definitions(game, own_tables)
     if name not in known:
         raise unknown(f"{game.about.name} recipe", name, known)
     if not all("=" in assignment for assignment in assignments):
         raise BadInput(f"The name {quoted(typed)} does not spell out its values. Give them with --set.")
-    changes = parse_assignments(assignments) | changes
+    recipe = _with_changes(game, known[name], parse_assignments(assignments) | changes)
+    added = [condition for condition in normalised(where) if condition not in recipe.where]
+    return recipe.filtered(added, filtered_name(recipe.name, added))
+
+
+def _with_changes(game: AnyGame, recipe: Definition, changes: Json) -> Definition:
     if not changes:
-        return known[name]
-    varied = known[name].varied(game, changes, name)
-    changed = differences(varied.values(game).to_dict(), known[name].values(game).to_dict())
-    return Definition(_varied_name(name, changed), varied.base, varied.changes)
+        return recipe
+    varied = recipe.varied(game, changes, recipe.name)
+    changed = differences(varied.values(game).to_dict(), recipe.values(game).to_dict())
+    unfiltered = replace(varied, name=_varied_name(recipe.unfiltered.name, changed))
+    return unfiltered.filtered(recipe.where, _varied_name(recipe.name, changed))
 
 
 def _varied_name(name: str, changed: Json) -> str:

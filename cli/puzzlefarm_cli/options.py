@@ -47,6 +47,15 @@ Changes = Annotated[
         help="Vary the recipe, which gives it a name of its own. May be repeated.",
     ),
 ]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        "--where",
+        metavar="'NAME OP VALUE'",
+        help="Only puzzles with this feature, as in 'score>=70'. May be repeated. `puzzlefarm games GAME "
+        "--features` lists them.",
+    ),
+]
 
 
 def settings_from(service: bool = False, **options: object) -> "Settings":

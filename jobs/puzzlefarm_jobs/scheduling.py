@@ -92,7 +92,7 @@ class SchedulingSnapshot:
         self.workers = session.exec(_WORKERS).all()
         # Read ranges before jobs, so that a range admitted in between is counted twice and not missed.
         self.ranges = [RangeInfo(*row) for row in connection.execute(_RANGES)]
-        self.reports = [JobReport(job, live) for job, live in session.exec(_JOBS)]
+        self.reports = [JobReport(job, live + job.stock) for job, live in session.exec(_JOBS)]
         self.reverifications = session.exec(_REVERIFICATIONS).all()
         self.proofs = {
             (worker, signature): matches for worker, signature, matches in connection.execute(_PROOFS)

@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from xml.etree import ElementTree
@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 from puzzlefarm.api import check, hint
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.filters import all_features, features_of, measure_of
 from puzzlefarm.engine.maker import Maker, SeedOutput, maker_for, rebuild
 from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm.game import AnyGame
@@ -22,6 +23,7 @@ from puzzlefarm.recipes import is_own_name
 from puzzlefarm.records import json_text
 from puzzlefarm.rendering import as_svg, as_text
 from puzzlefarm.rendering.outputs import picture_of
+from puzzlefarm.stream import Stream
 
 _OTHER_MACHINES = (
     {"PYTHONHASHSEED": "1", "LC_ALL": "C", "TZ": "Pacific/Chatham"},
@@ -45,7 +47,7 @@ class _Batch:
 
     def __init__(self, maker: Maker, seeds: int) -> None:
         self.maker, self.game = maker, maker.game
-        self.outputs = [maker.make(seed) for seed in range(seeds)]
+        self.outputs = [maker.make_unfiltered(seed) for seed in range(seeds)]
         self.sound = [output.sound for output in self.outputs if output.sound]
 
 
@@ -122,7 +124,8 @@ def _records_survive_json(batch: _Batch) -> Iterator[str]:
             yield f"the record of seed {record.seed} changes on its way through JSON."
         if not (verdict := check(read)).ok:
             yield f"read back, the record of seed {record.seed} is {', '.join(verdict.problems)}."
-    if batch.sound and rebuild(str(batch.sound[0].record.share)) != batch.sound[0].record:
+    first = batch.sound[0].record if batch.sound else None
+    if first and replace(rebuild(str(first.share)), recipe=first.recipe) != first:
         yield "a share code does not rebuild its record."
 
 
@@ -166,12 +169,38 @@ def _puzzles_have_drawings_and_hints(batch: _Batch) -> Iterator[str]:
             yield f"the first hint of seed {sound.record.seed} has no rule or no text."
 
 
+def _features_are_as_declared(batch: _Batch) -> Iterator[str]:
+    game, maker = batch.game, batch.maker
+    features, bounds = features_of(game), game.feature_bounds(maker.recipe, maker.rules)
+    for sound in batch.sound if game.about.features else ():
+        seed = sound.record.seed or 0
+        values = all_features(game, sound.puzzle, sound.solution, sound.record.grade)
+        if odd := values.keys() ^ features.keys():
+            yield f"the features {', '.join(sorted(odd))} are declared or measured, but not both."
+        measure = measure_of(game, sound.puzzle, sound.solution, sound.record.grade)
+        by_source = {source: measure(source) for source in {feature.source for feature in features.values()}}
+        for name, feature in features.items():
+            rank = feature.words.index if feature.words else lambda value: value
+            if name not in by_source[feature.source] or values[name] not in (feature.words or [values[name]]):
+                yield f"the feature {name} of seed {seed} has another source or word than is declared."
+            if name in bounds and not rank(bounds[name][0]) <= rank(values[name]) <= rank(bounds[name][1]):
+                yield f"the feature {name} of seed {seed} is {values[name]}, which is outside its bounds."
+        stream = Stream.of(game.about.name, maker.definition.unfiltered.name, seed)
+        if not (game.generate(maker.recipe, maker.rules, stream).known or {}).items() <= values.items():
+            yield f"what the generator knows of seed {seed} differs from its features."
+        for twin in game.twins(sound.puzzle):
+            found = game.check(twin, maker.rules, None, 2)
+            if found.solution and all_features(game, twin, found.solution, found.grade or {}) != values:
+                yield f"a twin of seed {seed} has other features."
+
+
 _TESTS: dict[str, _Test] = {
     "agreement": _generator_and_check_agree,
     "json": _records_survive_json,
     "duplicates": _duplicate_keys_survive_symmetries,
     "lookalikes": _lookalikes_share_an_index_key,
     "drawings-and-hints": _puzzles_have_drawings_and_hints,
+    "features": _features_are_as_declared,
 }
 
 
@@ -193,7 +222,7 @@ def _same_in_other_processes(game: AnyGame, seeds: int, batches: list[_Batch]) -
 
 def _backwards(maker: Maker, seeds: int) -> list[SeedOutput]:
     """Run the seeds in reverse order, which exposes any state that leaks from one seed to the next."""
-    return [maker.make(seed) for seed in reversed(range(seeds))][::-1]
+    return [maker.make_unfiltered(seed) for seed in reversed(range(seeds))][::-1]
 
 
 def _digest(outputs: Iterable[SeedOutput]) -> str:

@@ -47,7 +47,7 @@ def _recipes_to_show(game: AnyGame) -> list[str]:
 def _sample(game: AnyGame, recipe: str) -> Record:
     maker = maker_for(game.about.name, recipe)
     for seed in _SEEDS:
-        output = maker.make(seed)
+        output = maker.make_unfiltered(seed)
         if output.sound:
             break
     return maker.record_of(seed, output)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine.compile_manifests import are_compiled, kernel_folders
+from puzzlefarm.engine.filters import all_features
 from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.engine.processes import start_pool_child, usable_cores
 from puzzlefarm.engine.signatures import take_sample
@@ -52,12 +53,13 @@ def compile_in_parallel(names: Sequence[str]) -> Iterator[str]:
 
 
 def compile_whole(name: str) -> str:
-    """Compile all of a game's kernels, including those for hints, and remove damaged files."""
+    """Compile all of a game's kernels, including those for hints and features, and remove damaged files."""
     game = load_game(name)
     compile_game(game)
     for recipe in built_in_recipes(game):
-        if sound := maker_for(name, recipe).make(0).sound:
+        if sound := maker_for(name, recipe).make_unfiltered(0).sound:
             game.warm_up(sound.puzzle)
+            all_features(game, sound.puzzle, sound.solution, sound.record.grade)
     # A file that is still damaged belongs to a kernel that no built-in recipe calls.
     for file in damaged_kernels(game):
         log.warning("The compiled kernel %s is damaged, so it is removed.", file)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.batches import OnItem, batches_of, ignore_item
+from puzzlefarm.engine.filters import Filter, Miss, all_features, measure_of
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.game import AnyGame, Finding, Made
 from puzzlefarm.kit.stream import Stream
@@ -42,6 +43,8 @@ class SeedOutput(NamedTuple):
     sound: SoundPuzzle | None
     off_level: Record | None = None
     """The closest puzzle of a seed that missed its level. Its try is among the rejections."""
+    miss: Miss | None = None
+    """Why its puzzle is unwanted, in a filtered recipe. That try is among the rejections too."""
 
     @property
     def comparable(self) -> Comparable:
@@ -60,26 +63,66 @@ class Maker:
         self.recipe = definition.values(game)
         if cause := game.impossible(self.recipe, rules):
             raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause.rstrip('.')}.")
+        self.filter = Filter(game, definition.where) if definition.where else None
+        if self.filter and (cause := self.filter.impossible(game.feature_bounds(self.recipe, rules))):
+            raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause}.")
+        # A filter changes no randomness, so the streams and the share codes are the unfiltered recipe's.
+        self._seed_name = definition.unfiltered.name
         lesson = game.lesson(self.recipe)
         self.extras: Json = {} if lesson is None else {"lesson": lesson}
         changed_rules = differences(rules.to_dict(), parse_rules(game, {}).to_dict())
-        self._share_suffix = share_suffix(definition, changed_rules)
+        self._share_suffix = share_suffix(definition.unfiltered, changed_rules)
 
     def make(self, seed: int) -> SeedOutput:
         """Generate one seed's puzzle, and verify it with the game's own check."""
+        return self._search(self.filter, seed, ignore_item) if self.filter else self.make_unfiltered(seed)
+
+    def make_unfiltered(self, seed: int) -> SeedOutput:
+        """Do what `make` would do if the recipe had no filter."""
         made = self._generate(seed, ignore_item)
         return self._finish(seed, made, self._check(seed, made, ignore_item), ignore_item)
 
+    def comparable(self, seed: int, output: SeedOutput) -> Comparable:
+        """Return what a signature or an audit hashes for a seed that gave `output`.
+
+        Nearly every seed misses a rare filter, so a worker that made no puzzles at all would agree with a
+        sound one. A filtered recipe therefore adds the unfiltered puzzle and the features that it tests.
+        """
+        if self.filter is None or outcomes.CRASHED in output.rejections:
+            return output.comparable
+        unfiltered, values = self.make_unfiltered(seed), {}
+        if sound := unfiltered.sound:
+            values = all_features(self.game, sound.puzzle, sound.solution, sound.record.grade)
+        tested = [values.get(name) for name in self.filter.names]
+        return output.rejections, [unfiltered.comparable, tested, output.miss and output.miss.value]
+
     def outputs(self, seeds: Iterable[int], on_item: OnItem = ignore_item) -> Iterator[list[SeedOutput]]:
         """Do what `make` does for many seeds, and yield their outputs in order, a batch at a time."""
+        if self.filter:
+            yield from batches_of(self._search(self.filter, seed, on_item) for seed in seeds)
+            return
         for batch in batches_of((seed, self._generate(seed, on_item)) for seed in seeds):
             findings = [self._check(seed, made, on_item) for seed, made in batch]
             yield [self._finish(*one, finding, on_item) for one, finding in zip(batch, findings, strict=True)]
 
+    def _search(self, wanted: Filter, seed: int, on_item: OnItem) -> SeedOutput:
+        """Make one seed of a filtered recipe, and stop spending on it as soon as it misses."""
+        made = self._generate(seed, on_item)
+        miss = wanted.miss_before_check(made)
+        if miss is None:
+            finding = self._check(seed, made, on_item)
+            if made.puzzle and finding and not finding.problems and finding.solution and finding.grade:
+                miss = wanted.miss(measure_of(self.game, made.puzzle, finding.solution, finding.grade))
+            if miss is None:
+                return self._finish(seed, made, finding, on_item)
+        rejections = {outcome: int(count) for outcome, count in made.rejections.items() if count}
+        rejections[outcomes.UNWANTED] = rejections.get(outcomes.UNWANTED, 0) + 1
+        return SeedOutput(rejections, None, None, miss)
+
     def _generate(self, seed: int, on_item: OnItem) -> Made[Model, Model]:
         on_item(seed)
         return self.game.generate(
-            self.recipe, self.rules, Stream.of(self.game.about.name, self.definition.name, seed)
+            self.recipe, self.rules, Stream.of(self.game.about.name, self._seed_name, seed)
         )
 
     def _check(self, seed: int, made: Made[Model, Model], on_item: OnItem) -> Finding[Model] | None:
@@ -130,6 +173,10 @@ class Maker:
         if output.off_level:
             log.warning("Seed %d missed its level. This is the closest puzzle that it made.", seed)
             return output.off_level
+        if miss := output.miss:
+            raise AnswerIsNo(
+                f"The {self.game.about.noun} of seed {seed} is unwanted: its {miss.feature} is {miss.value}."
+            )
         if output.sound is None:
             raise AnswerIsNo(
                 f"Seed {seed} of {quoted(self.definition.name)} made no {self.game.about.noun} in "
@@ -139,7 +186,7 @@ class Maker:
         return output.sound.record
 
     def share_code(self, seed: int, id_: str) -> str:
-        return share_stem(self.game.about.name, self.definition.name, seed, id_) + self._share_suffix
+        return share_stem(self.game.about.name, self._seed_name, seed, id_) + self._share_suffix
 
 
 def maker_for(game: str, recipe: str, settings: Settings | None = None, changes: Json | None = None) -> Maker:

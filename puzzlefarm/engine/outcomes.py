@@ -9,6 +9,8 @@ LOOKALIKE = "lookalike"
 FAILED_CHECK = "failed-check"
 CRASHED = "crashed"
 OFF_LEVEL = "off-level"
+UNWANTED = "unwanted"
+"""The try made a puzzle, which does not match the recipe's filter."""
 
 SOUND = (ACCEPTED, DUPLICATE, LOOKALIKE)
 """The outcomes of a try that made a sound puzzle."""

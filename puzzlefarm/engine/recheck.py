@@ -6,13 +6,16 @@ results.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from pydantic import ValidationError
 
+from puzzlefarm.conditions import SEPARATOR
 from puzzlefarm.engine.batches import OnItem, ignore_item
 from puzzlefarm.engine.check import CHECK_ERROR, UNREADABLE, guarded_check
 from puzzlefarm.engine.dedupe import keys_of
+from puzzlefarm.engine.filters import Filter, measure_of
 from puzzlefarm.engine.maker import Maker
 from puzzlefarm.engine.outcomes import CRASHED
 from puzzlefarm.errors import BadInput, Unreachable
@@ -131,7 +134,7 @@ class Rechecker:
         self._definitions = definitions
         self._maker_of_job = maker_of_job
         self._remake = remake
-        self._recipes: dict[tuple[str, str], Model | None] = {}
+        self._recipes: dict[tuple[str, str], tuple[Model | None, Filter | None]] = {}
 
     def recheck(self, stored: Stored) -> Recheck | None:
         """Check one puzzle. Return None if it is live and nothing about it has changed.
@@ -171,12 +174,18 @@ class Rechecker:
         game, stored = self._game, case.stored
         if puzzle_id(game.about.name, case.puzzle.to_dict()) != stored.id:
             raise _Broken(WRONG_ID, "The stored puzzle is not the one that its id stands for.")
-        stem = share_stem(game.about.name, stored.recipe, stored.seed or 0, stored.id) if stored.share else ""
+        # A filtered recipe's puzzles carry the share codes of the recipe that it picks from.
+        defined = self._definitions.get(stored.recipe)
+        name = defined.unfiltered.name if defined else stored.recipe.partition(SEPARATOR)[0]
+        stem = share_stem(game.about.name, name, stored.seed or 0, stored.id) if stored.share else ""
         if stored.share and not stored.share.startswith(stem):
             raise _Broken(WRONG_SHARE, "Its share code does not agree with its recipe, seed and id.")
-        recipe = self._recipe_of(stored, (stored.share or "")[len(stem) :])
+        recipe, wanted = self._recipe_of(stored, (stored.share or "")[len(stem) :])
         if recipe is not None and (cause := game.off_recipe(recipe, case.puzzle, case.finding)):
             raise _Broken(OFF_RECIPE, f"It no longer meets its recipe: {cause.rstrip('.')}.")
+        solution, grade = case.finding.solution or case.solution, case.finding.grade or {}
+        if wanted and (miss := wanted.miss(measure_of(game, case.puzzle, solution, grade))):
+            raise _Broken(OFF_RECIPE, f"It no longer meets its filter: its {miss.feature} is {miss.value}.")
         if self._remake or stored.problems == WRONG_SEED:
             self._compare_with_seed(stored)
 
@@ -207,15 +216,17 @@ class Rechecker:
         if differs:
             raise _Broken(WRONG_SEED, f"Seed {stored.seed} makes another puzzle, so its share code is false.")
 
-    def _recipe_of(self, stored: Stored, share_values: str) -> Model | None:
+    def _recipe_of(self, stored: Stored, share_values: str) -> tuple[Model | None, Filter | None]:
         # Only the values at the end of a share code tell two recipes of one name apart.
         key = stored.recipe, share_values
         if key not in self._recipes:
-            try:
-                definition = definition_of(stored.recipe, stored.share, self._definitions)
-                self._recipes[key] = definition.values(self._game) if definition else None
-            except BadInput:
-                self._recipes[key] = None
+            recipe = wanted = None
+            # A recipe or a feature that the game no longer has says nothing against the puzzle.
+            with suppress(BadInput):
+                if definition := definition_of(stored.recipe, stored.share, self._definitions):
+                    recipe = definition.values(self._game)
+                    wanted = Filter(self._game, definition.where) if definition.where else None
+            self._recipes[key] = recipe, wanted
         return self._recipes[key]
 
 
@@ -225,7 +236,8 @@ def definition_of(recipe: str, share: str | None, definitions: Mapping[str, Defi
         return None
     if recipe in definitions:
         return definitions[recipe]
-    return parse_share(share).definition if share else Definition(recipe, recipe)
+    name, *where = recipe.split(SEPARATOR)
+    return (parse_share(share).definition if share else Definition(name, name)).filtered(where, recipe)
 
 
 def _parsed(model: type[ModelT], text: str, part: str) -> ModelT:

@@ -8,7 +8,7 @@ import json
 import logging
 import time
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from hashlib import blake2b
 from statistics import mean
 
@@ -43,10 +43,13 @@ def take_sample(maker: Maker) -> Sample:
             seconds.append(time.process_time() - start)
             if sum(sum(output.rejections.values()) for output in outputs) >= _ENOUGH_TRIES:
                 break
-        if sound := next((output.sound for output in outputs if output.sound), None):
+        pairs = list(zip(_SEEDS, outputs, strict=False))
+        digest = digest_of(maker.comparable(seed, output) for seed, output in pairs)
+        puzzles = (maker.make_unfiltered(seed) if output.miss else output for seed, output in pairs)
+        if sound := next((output.sound for output in puzzles if output.sound), None):
             warm_up(maker.game, maker.rules, candidate_of(maker.game, sound))
-    digest = digest_of(output.comparable for output in outputs)
-    signature = _digest([maker.game.about.name, asdict(maker.definition), digest])
+    definition = {"name": maker.definition.name, **maker.definition.to_dict()}
+    signature = _digest([maker.game.about.name, definition, digest])
     # The first seed pays for loading the kernels.
     return Sample(signature, mean(seconds[1:] or seconds))
 

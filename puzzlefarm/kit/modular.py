@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Generic, Protocol, TypeVar
 
+from puzzlefarm.features import Bounds
 from puzzlefarm.formats import Format
 from puzzlefarm.game import About, Finding, Game, Hint, Made, PuzzleT, RecipeT, RulesT, SolutionT
 from puzzlefarm.kit.bounds import UNGRADED
@@ -50,6 +51,16 @@ class _Hints(Protocol[_Puzzle]):
     def hint(self, puzzle: _Puzzle, position: Any, /) -> Hint: ...
 
 
+class Measures(Protocol[_Recipe, _Rules, _Puzzle, _Solution]):
+    """The module `measures`, which a game needs if it has features beyond its grade."""
+
+    def layout_features(self, puzzle: _Puzzle, solution: _Solution, /) -> Json: ...
+
+    def solve_features(self, puzzle: _Puzzle, solution: _Solution, /) -> Json: ...
+
+    def feature_bounds(self, recipe: _Recipe, rules: _Rules, /) -> Bounds: ...
+
+
 @dataclass(frozen=True)
 class Modules(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """The six modules of a `ModularGame`, each typed by the functions that it must define.
@@ -92,6 +103,9 @@ class ModularGame(Game[RecipeT, RulesT, PuzzleT, SolutionT]):
         self.modules: Modules[RecipeT, RulesT, PuzzleT, SolutionT] = Modules(
             *deferred(package, *(field.name for field in fields(Modules)))
         )
+        self.measures: Measures[RecipeT, RulesT, PuzzleT, SolutionT] | None = None
+        if any(feature.source != "grade" for feature in about.features):
+            (self.measures,) = deferred(package, "measures")
 
     def generate(self, recipe: RecipeT, rules: RulesT, stream: Stream) -> Made[PuzzleT, SolutionT]:
         return self.modules.generator.generate(recipe, rules, stream)
@@ -120,3 +134,12 @@ class ModularGame(Game[RecipeT, RulesT, PuzzleT, SolutionT]):
         if finding.solution is None or not finding.grade:
             return UNGRADED
         return self.modules.bounds.off_recipe(recipe, puzzle, finding.solution, finding.grade)
+
+    def layout_features(self, puzzle: PuzzleT, solution: SolutionT) -> Json:
+        return self.measures.layout_features(puzzle, solution) if self.measures else {}
+
+    def solve_features(self, puzzle: PuzzleT, solution: SolutionT) -> Json:
+        return self.measures.solve_features(puzzle, solution) if self.measures else {}
+
+    def feature_bounds(self, recipe: RecipeT, rules: RulesT) -> Bounds:
+        return self.measures.feature_bounds(recipe, rules) if self.measures else {}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import ceil
 
+from puzzlefarm.seeds import SEED_LIMIT
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.scheduling import RangeInfo
@@ -38,28 +39,34 @@ class JobCutter:
         self._room = _BACKLOG_FACTOR * cores * settings.ranges_per_core - len(ranges)
 
         seed_seconds = max(job.seed_seconds, 1e-7)
-        self._max_size = max(1, min(settings.range_seeds, round(settings.range_seconds / seed_seconds)))
+        # `range_seeds` limits the puzzles that a range stages, and a search stages only its matches.
+        most_seeds = settings.range_seeds * (max(1, job.seeds // (report.made + 1)) if job.search else 1)
+        self._max_size = max(1, min(most_seeds, round(settings.range_seconds / seed_seconds)))
         self._min_size = ceil(_MIN_RANGE_SHARE * settings.range_seconds / seed_seconds)
-        self._wanted = max(1, ceil(report.seeds_left)) - sum(one.last - one.first + 1 for one in ranges)
+        under_way = sum(one.last - one.first + 1 for one in ranges)
+        self._wanted = max(1, ceil(report.seeds_left)) - under_way
+        # Admission cannot stop in the middle of a search's misses, so no range may cross the budget.
+        self._budget = (job.max_seeds or SEED_LIMIT) - job.seeds - under_way
 
     def next_range(self) -> RangeInfo | None:
         """Return the next range to send, or None if the job needs no more for now."""
         if self._waiting:
             return self._waiting.pop()
-        if self._room <= 0 or self._wanted <= 0:
+        if min(self._room, self._wanted, self._budget) <= 0:
             return None
         if self._gaps is None:
             self._gaps = self._undone_from(self._first_uncut)[::-1]
         if not self._gaps:
             return None
         # Ranges shrink towards the end, so that all cores finish together.
-        size = min(self._max_size, max(self._min_size, -(-self._wanted // self._cores)))
+        size = min(self._max_size, self._budget, max(self._min_size, -(-self._wanted // self._cores)))
         gap = self._gaps.pop()
         seeds = gap[:size]
         if rest := gap[size:]:
             self._gaps.append(rest)
         self._room -= 1
         self._wanted -= len(seeds)
+        self._budget -= len(seeds)
         return RangeInfo(RangeKind.GENERATE, self._job.id, seeds[0], seeds[-1])
 
 

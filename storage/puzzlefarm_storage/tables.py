@@ -144,6 +144,8 @@ class Job(BankModel, table=True):
     recipe: str = _column(Text)
     base: str | None = _column(Text, None)
     changes: Json = _column(JSON, dict)
+    search: Json | None = _column(JSON, None)
+    """For a filtered recipe, the `where` and the `parent` of its definition."""
     rules: Json = _column(JSON)
     signature: str = _column(Text)
 
@@ -168,6 +170,10 @@ class Job(BankModel, table=True):
     """What `seeds` was at each of the last `dry_floor` accepted or replayed puzzles."""
     replayed_at: int | None = _column(BigInteger, None)
     """What `seeds` was when a seed last remade a puzzle that it had banked before."""
+    nearest: list[Any] | None = _column(JSON, None)
+    """In a search, the `Miss` that came closest to matching."""
+    stock: int = _column(BigInteger, 0)
+    """In a search, the matching live puzzles that other recipes held when it was last submitted."""
     crashed_seeds: list[int] = _column(JSON, list)
     crash_streak: int = _column(BigInteger, 0)
     live_at_end: int | None = _column(BigInteger, None)

@@ -7,7 +7,18 @@ from typer import Exit, Option
 
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm_cli import interrupts
-from puzzlefarm_cli.options import AsJson, Broker, Changes, Db, Game, Recipe, Seeds, Workers, settings_from
+from puzzlefarm_cli.options import (
+    AsJson,
+    Broker,
+    Changes,
+    Db,
+    Game,
+    Recipe,
+    Seeds,
+    Where,
+    Workers,
+    settings_from,
+)
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
@@ -32,6 +43,7 @@ def run(
     count: Count = None,
     seeds: Seeds = None,
     changes: Changes = None,
+    where: Where = None,
     max_seeds: MaxSeeds = None,
     max_cpu: MaxCpu = None,
     workers: Workers = None,
@@ -49,7 +61,9 @@ def run(
     Example:
       puzzlefarm run seiche six-fish --count 1000
       puzzlefarm run seiche six-fish --seeds 0:50000 --set width=9 --port 9400
+      puzzlefarm run sudoku hard --where hardest=swordfish --count 100
     """
+    from puzzlefarm.conditions import filtered_name
     from puzzlefarm.recipes import parse_assignments
     from puzzlefarm_cli.output.progress import progress_display
     from puzzlefarm_scheduler.local_run import exclusive_use, run_job
@@ -58,7 +72,9 @@ def run(
 
     settings = settings_from(db=db, broker=broker, workers=workers, port=port, host=host)
     quota = quota_of(count, seeds, max_seeds, max_cpu)
-    submission = Submission(settings, game, recipe, parse_assignments(changes or []), quota)
+    submission = Submission(
+        settings, game, filtered_name(recipe, where), parse_assignments(changes or []), quota
+    )
     sender = Sender(settings.broker)
     sender.check()
     with ExitStack() as stack:
@@ -86,6 +102,7 @@ def submit(
     count: Count = None,
     seeds: Seeds = None,
     changes: Changes = None,
+    where: Where = None,
     max_seeds: MaxSeeds = None,
     max_cpu: MaxCpu = None,
     priority: Annotated[
@@ -104,6 +121,7 @@ def submit(
     Example:
       puzzlefarm submit seiche six-fish --count 5000 --priority 1 --wait
     """
+    from puzzlefarm.conditions import filtered_name
     from puzzlefarm.recipes import parse_assignments
     from puzzlefarm_cli.output.progress import progress_display
     from puzzlefarm_jobs.reports.status import read_status
@@ -111,7 +129,9 @@ def submit(
 
     settings = settings_from(db=db, broker=broker)
     quota = quota_of(count, seeds, max_seeds, max_cpu, priority)
-    submission = Submission(settings, game, recipe, parse_assignments(changes or []), quota)
+    submission = Submission(
+        settings, game, filtered_name(recipe, where), parse_assignments(changes or []), quota
+    )
     with submission.open_bank() as bank:
         job = submission.submit(bank)
         if wait:

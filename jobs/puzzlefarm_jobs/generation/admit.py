@@ -21,6 +21,7 @@ from sqlalchemy import bindparam, delete, select
 from sqlmodel import Session, col
 
 from puzzlefarm.engine.dedupe import Candidate
+from puzzlefarm.engine.filters import Miss
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm_jobs.generation.lifecycle import stop_job
 from puzzlefarm_jobs.generation.live_set import AdmissionBatch, LiveSet
@@ -29,7 +30,7 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
 from puzzlefarm_storage.queries.done_seeds import mark_done
 from puzzlefarm_storage.queries.ranges import ranges_of
-from puzzlefarm_storage.queries.staging import Staged
+from puzzlefarm_storage.queries.staging import Staged, seeds_in
 from puzzlefarm_storage.queries.tallies import Recent, count_range, extend_timeline, tally_of
 from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Job, JobState, Range, RangeState, Tally
@@ -119,15 +120,18 @@ class _JobCounts:
     def admit(self, first: int, worker: str | None, staged: Staged) -> None:
         """Admit and count one range's results, stopping at the seed that ends the job."""
         admission, progress = self._admission, self._progress
-        candidates = [Candidate._make(values) if values else None for _, values in staged.results]
+        candidates = [Candidate._make(result[1]) if result[1] else None for result in staged.results]
         admission.expect([candidate.duplicate_key for candidate in candidates if candidate])
         origin = (staged.fingerprint, self._job.id, worker)
-        cpu_seconds = staged.cpu_seconds / len(candidates)
+        cpu_seconds = staged.cpu_seconds / seeds_in(staged.results)
         seed = first - 1
-        for (rejections, _), candidate in zip(staged.results, candidates, strict=True):
+        for result, candidate in zip(staged.results, candidates, strict=True):
             seed += 1
             outcome = admission.admit(candidate, origin) if candidate else None
-            tries = progress.count(seed, rejections, outcome, cpu_seconds)
+            tries = progress.count(seed, result[0], outcome, cpu_seconds)
+            if len(result) > 2:
+                seed += result[2] - 1
+                progress.count_misses(result[2], Miss(*result[3]), cpu_seconds)
             if candidate and outcome == DUPLICATE and admission.is_replay(candidate):
                 progress.note_replay()
             self._recent.count(tries, outcome is not None, outcome == ACCEPTED)
@@ -149,7 +153,7 @@ class _JobCounts:
         if not seeds:
             return
         weight = seeds / (seeds + min(job.seeds, _AVERAGING_SEEDS))
-        job.gain += weight * ((progress.live - tally.live) / seeds - job.gain)
+        job.gain += weight * ((progress.live - tally.live - job.stock) / seeds - job.gain)
         if cpu_seconds:
             job.seed_seconds += weight * (cpu_seconds / seeds - job.seed_seconds)
         time = now(self._admission.session)

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select
 
-from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm.models import Json
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game
 from puzzlefarm_storage.queries.ranges import Lease, held_range
-from puzzlefarm_storage.queries.staging import SeedResult, comparable
 from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Disagreement, Job, Range
 
@@ -19,13 +17,13 @@ log = logging.getLogger(__name__)
 AGREED, DISAGREED = "agreed", "disagreed"
 
 
-def hand_in_audit(bank: Bank, lease: Lease, game: str, results: Sequence[SeedResult]) -> None:
-    """Conclude an audit with the auditor's results. Do nothing if its lease was lost."""
+def hand_in_audit(bank: Bank, lease: Lease, game: str, digest: str) -> None:
+    """Conclude an audit with the digest of the auditor's results. Do nothing if its lease was lost."""
     with bank.writing() as session:
         # Every transaction locks the game before the range, which avoids deadlocks.
         lock_game(session, game)
         if row := held_range(session, lease):
-            conclude_audit(session, row, digest_of(map(comparable, results)))
+            conclude_audit(session, row, digest)
 
 
 def conclude_audit(session: Session, row: Range, digest: str) -> None:

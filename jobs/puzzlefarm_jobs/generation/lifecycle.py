@@ -14,6 +14,7 @@ from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.recipes import Definition
 from puzzlefarm.seeds import SEED_LIMIT
 from puzzlefarm.settings import Settings, parse_rules
+from puzzlefarm_jobs.generation.matching_stock import count_other_stock
 from puzzlefarm_jobs.generation.stop_rules import Ending, JobProgress
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import drop_curve, drop_stale_curve
@@ -47,6 +48,8 @@ class Quota:
 
 def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings) -> int:
     """Queue a job and return its id. An earlier job with the same signature, rules and goal goes on."""
+    # This may read many puzzles, so it comes before the game's lock.
+    stock = count_other_stock(bank, maker) if maker.filter and quota.count else 0
     with bank.writing() as session:
         game = enrol_game(session, maker.game, maker.rules)
         if define_recipe(session, game, maker.definition):
@@ -58,7 +61,10 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
         job = _earlier_job(session, maker, signature, quota) or _new_job(session, maker, signature, quota)
         job.max_seeds, job.max_cpu = quota.max_seeds, quota.max_cpu
         job.dry_window, job.dry_floor = settings.dry_window, settings.dry_floor
-        job.barren_tries = settings.barren_tries
+        if job.search and job.dry_floor:
+            # The share is the same, but a whole window of rare matches could take weeks to find.
+            job.dry_window, job.dry_floor = max(1, job.dry_window // job.dry_floor), 1
+        job.barren_tries, job.stock = settings.barren_tries, stock
         job.seed_seconds = job.seed_seconds or sample.seed_seconds
         if quota.priority is not None:
             job.priority = quota.priority
@@ -132,6 +138,7 @@ def _new_job(session: Session, maker: Maker, signature: str, quota: Quota) -> Jo
         recipe=maker.definition.name,
         base=maker.definition.base,
         changes=maker.definition.changes,
+        search={"where": maker.definition.where, "parent": maker.definition.parent} if maker.filter else None,
         rules=maker.rules.to_dict(),
         signature=signature,
         count=quota.count,
@@ -162,7 +169,7 @@ def stop_job(session: Session, job: Job, ending: Ending, live: int | None = None
     """
     job.state, job.reason = ending.state, ending.reason
     if job.state not in UNENDED:
-        job.live_at_end = tally_of(session, job.game, job.recipe).live if live is None else live
+        job.live_at_end = tally_of(session, job.game, job.recipe).live + job.stock if live is None else live
     job.active_at = now(session)
     drop_ranges(session, ranges_of(job.id))
 
@@ -226,4 +233,5 @@ def read_job(bank: Bank, job_id: int) -> Job | None:
 def pinned_maker(job: Job) -> Maker:
     """Build a maker from the job's own recipe and rule settings, and this process's code."""
     game = load_game(job.game)
-    return Maker(game, Definition(job.recipe, job.base, job.changes), parse_rules(game, job.rules))
+    definition = Definition(job.recipe, job.base, job.changes, **job.search or {})
+    return Maker(game, definition, parse_rules(game, job.rules))

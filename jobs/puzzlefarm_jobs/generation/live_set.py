@@ -15,6 +15,7 @@ Jobs, imports and restored puzzles all go through `LiveSet.admission`, which doe
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from sqlalchemy import case, func, select
 from sqlmodel import Session
@@ -118,7 +119,7 @@ class AdmissionBatch:
         self._game = game
         self._live_set = live_set
         self._duplicate_keys: set[str] = set()
-        self._origins: dict[str, tuple[str, int | None]] = {}
+        self._origins: dict[str, Sequence[Any]] = {}
 
     def expect(self, duplicate_keys: Sequence[str]) -> None:
         """Look up in one query which of these keys are live. Call it before judging their puzzles."""
@@ -127,8 +128,13 @@ class AdmissionBatch:
         self._origins |= held
 
     def is_replay(self, candidate: Candidate) -> bool:
-        """Return whether the same seed banked this puzzle before, under another signature or by import."""
-        return self._origins.get(candidate.duplicate_key) == (candidate.recipe, candidate.seed)
+        """Return whether the same seed banked this puzzle before.
+
+        That happens under another signature, by import, or in a recipe that differs only by a filter, whose
+        puzzles have the same share codes.
+        """
+        recipe, seed, share = self._origins.get(candidate.duplicate_key, (None, None, None))
+        return bool(seed == candidate.seed and (recipe == candidate.recipe or share == candidate.share))
 
     def judge(self, duplicate_key: str, traits: str | None) -> str:
         """Return accepted, duplicate or lookalike. The caller must make an accepted puzzle live."""

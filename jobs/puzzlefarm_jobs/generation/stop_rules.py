@@ -5,10 +5,11 @@ ends the job:
 
 1. The recipe has as many live puzzles as the quota asks for: done.
 2. `MOST_CRASHES` seeds in a row crashed: failed.
-3. No sound puzzle was made in the first `barren_tries` tries: exhausted.
+3. No puzzle was made in the first `barren_tries` tries, not even an unwanted one: exhausted.
 4. No seed is left: done if the job was for a span of seeds, and exhausted if it was for a count.
 5. The recipe is dry, which means that the last `dry_window` seeds brought fewer than `dry_floor` gains:
-   exhausted. A gain is an accepted puzzle or a replay (see `JobProgress.note_replay`).
+   exhausted. A gain is an accepted puzzle or a replay (see `JobProgress.note_replay`). A search, which is a
+   job with a filter, counts its matches here in place of its seeds.
 6. The budget of seeds or of CPU time is spent: exhausted.
 
 Every rule but the CPU budget counts seeds and tries, so a job ends on the same seed on any farm.
@@ -19,6 +20,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.filters import Miss
 from puzzlefarm_storage.tables import Job, JobState
 
 MOST_CRASHES = 20
@@ -38,7 +40,9 @@ class JobProgress:
     """A job's counts as plain values, because a table row's attributes are too slow to set for each seed."""
 
     def __init__(self, job: Job, live: int) -> None:
-        self.live = live
+        self.live = live + job.stock
+        self._is_search = job.search is not None
+        self._nearest = Miss(*job.nearest) if job.nearest else None
         self.seeds = job.seeds
         self.cpu_seconds = job.cpu_seconds
         self.outcomes = dict(job.outcomes)
@@ -65,25 +69,37 @@ class JobProgress:
             self.outcomes[outcome] = self.outcomes.get(outcome, 0) + 1
             if outcome == outcomes.ACCEPTED:
                 self.live += 1
-                self._gains.append(self.seeds)
+                self._gains.append(self._position)
         elif outcomes.CRASHED in rejections:
             self._crashed_seeds = [*self._crashed_seeds, seed][-MOST_CRASHES:]
         self._crash_streak = self._crash_streak + 1 if outcomes.CRASHED in rejections else 0
         self._tries += tries
         return tries
 
+    def count_misses(self, seeds: int, nearest: Miss, cpu_seconds: float) -> None:
+        """Note that the result which was just counted stands for this many seeds, which all missed."""
+        self.seeds += seeds - 1
+        self.cpu_seconds += (seeds - 1) * cpu_seconds
+        if nearest.is_nearer_than(self._nearest):
+            self._nearest = nearest
+
+    @property
+    def _position(self) -> int:
+        """How far the job is, in the unit in which it runs dry: matches for a search, and otherwise seeds."""
+        return self._made if self._is_search else self.seeds
+
     def note_replay(self) -> None:
         """Record that the last seed remade a puzzle that it had banked before.
 
         The puzzle is a duplicate, but no sign that the recipe is running dry, so it counts as a gain.
         """
-        self._gains.append(self.seeds)
-        self._replayed_at = self.seeds
+        self._gains.append(self._position)
+        self._replayed_at = self._position
 
     @property
     def is_replaying(self) -> bool:
         """Whether a replay was recent. Nearby seeds were judged before, so they would bias the forecast."""
-        return self._replayed_at is not None and self.seeds - self._replayed_at < _REPLAY_REACH
+        return self._replayed_at is not None and self._position - self._replayed_at < _REPLAY_REACH
 
     def ending(self) -> Ending | None:
         """Return how the job ends at this seed, or None if it goes on."""
@@ -91,10 +107,17 @@ class JobProgress:
             return Ending(JobState.DONE)
         if self._crash_streak >= MOST_CRASHES:
             return Ending(JobState.FAILED, f"{MOST_CRASHES} seeds in a row crashed. See the workers' logs.")
-        if not self._made and self._tries >= self._barren_tries:
+        if not self._made and self._tries >= self._barren_tries and outcomes.UNWANTED not in self.outcomes:
             return self._exhausted(f"Nothing was made in {self._tries:,} tries", "Loosen the recipe.")
         if self.seeds >= self._seeds_due:
             return Ending(JobState.DONE) if self._count is None else self._exhausted("No seed is left", "")
+        if self._is_search and self._is_dry():
+            return Ending(
+                JobState.EXHAUSTED,
+                f"The search has run dry: the last {self._dry_window:,} matches were all like puzzles that "
+                "the bank holds. Loosen the filter, or choose a larger board.",
+                is_dry=True,
+            )
         if self._is_dry():
             gains = sum(gain > self.seeds - self._dry_window for gain in self._gains)
             return Ending(
@@ -110,15 +133,19 @@ class JobProgress:
         return None
 
     def _is_dry(self) -> bool:
-        if not self._dry_floor or self.seeds < self._dry_window:
+        if not self._dry_floor or self._position < self._dry_window:
             return False
         if len(self._gains) < self._dry_floor:
             # If more were accepted than are listed, `dry_floor` was raised and the list is too short to tell.
             return self.outcomes.get(outcomes.ACCEPTED, 0) <= len(self._gains)
-        return self._gains[0] <= self.seeds - self._dry_window
+        return self._gains[0] <= self._position - self._dry_window
 
     def _exhausted(self, cause: str, remedy: str) -> Ending:
-        commonest = None if self._made else outcomes.commonest_rejection(self.outcomes)
+        commonest = (
+            None
+            if self._made or outcomes.UNWANTED in self.outcomes
+            else outcomes.commonest_rejection(self.outcomes)
+        )
         rejection = f"; the commonest rejection was {commonest}" if commonest else ""
         return Ending(JobState.EXHAUSTED, f"{cause}{rejection}. {remedy}".strip())
 
@@ -126,4 +153,5 @@ class JobProgress:
         """Copy the counts back to the job's row."""
         job.seeds, job.cpu_seconds, job.outcomes = self.seeds, self.cpu_seconds, dict(self.outcomes)
         job.last_gains, job.crashed_seeds = list(self._gains), self._crashed_seeds
+        job.nearest = list(self._nearest) if self._nearest else None
         job.crash_streak, job.replayed_at = self._crash_streak, self._replayed_at

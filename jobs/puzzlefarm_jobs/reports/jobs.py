@@ -104,14 +104,17 @@ class JobReport:
         job, (reached, goal) = self.job, self.progress
         if self.has_ended:
             return 0
-        left = goal - reached if job.count is None else (goal - reached) / max(job.gain, 1e-4)
+        # A search's matches are too far apart for a recent share, so it goes by all of its seeds.
+        gain = (self.accepted + 0.5) / (job.seeds + 1) if job.search else max(job.gain, 1e-4)
+        left = goal - reached if job.count is None else (goal - reached) / gain
         if self.forecast and self.made:
             seeds_each = job.seeds / self.made
             if job.count is not None:
                 left = seeds_each * self.forecast.made_for(goal - reached)
             if (holds := self._puzzles_until_dry) < inf:
                 to_dry = seeds_each * self.forecast.made_for(holds) if holds else 0
-                left = min(left, max(to_dry, job.dry_window - job.seeds) + job.dry_window / 2 * bool(holds))
+                window = job.dry_window * (seeds_each if job.search else 1)
+                left = min(left, max(to_dry, window - job.seeds) + window / 2 * bool(holds))
         if job.max_seeds is not None:
             left = min(left, job.max_seeds - job.seeds)
         if job.max_cpu is not None and job.seed_seconds:
@@ -197,7 +200,9 @@ def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None =
         query = query.where(or_(unended, col(Job.id).in_(latest)))
     with bank.reading() as session:
         rows = session.exec(query).all()
-    return [JobReport(job, tally.live, _forecast_for(job, tally, epoch)) for job, tally, epoch in rows]
+    return [
+        JobReport(job, tally.live + job.stock, _forecast_for(job, tally, epoch)) for job, tally, epoch in rows
+    ]
 
 
 def _forecast_for(job: Job, tally: Tally, epoch: int) -> Forecast | None:

@@ -52,16 +52,17 @@ def insert_puzzles(session: Session, game: str, admitted: Iterable[tuple[Candida
     insert_rows(session, puzzles, _ADMITTED_COLUMNS, rows)
 
 
-def live_duplicate_keys(session: Session, keys: Sequence[str]) -> dict[str, tuple[str, int | None]]:
-    """Return those of `keys` that a live puzzle has, each with that puzzle's recipe and seed."""
+def live_duplicate_keys(session: Session, keys: Sequence[str]) -> dict[str, Sequence[Any]]:
+    """Return those of `keys` that a live puzzle has, each with that puzzle's recipe, seed and share code."""
     if session.get_bind().dialect.name == "sqlite":
         among = "IN (SELECT value FROM json_each(?))"
         values: Any = '["' + '","'.join(keys) + '"]'
     else:
         among, values = "= ANY(%s::text[])", "{" + ",".join(keys) + "}"
-    query = f"SELECT duplicate_key, recipe, seed FROM puzzles WHERE state = 'live' AND duplicate_key {among}"
+    columns = "duplicate_key, recipe, seed, share"
+    query = f"SELECT {columns} FROM puzzles WHERE state = 'live' AND duplicate_key {among}"
     rows = session.connection().exec_driver_sql(query, (values,)).all() if keys else ()
-    return {key: (recipe, seed) for key, recipe, seed in rows}
+    return {row[0]: row[1:] for row in rows}
 
 
 def live_in(game: str, recipe: str) -> list[ColumnElement[bool]]:

@@ -11,9 +11,8 @@ from sqlalchemy import BindParameter, ColumnElement, and_, bindparam, delete, or
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.staging import Staged, comparable
+from puzzlefarm_storage.queries.staging import Staged, seeds_in
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
@@ -88,14 +87,14 @@ _STAGE = (
 
 
 def stage(
-    bank: Bank, lease: Lease, job: int, seeds: range, staged: Staged, audited: range | None = None
+    bank: Bank, lease: Lease, job: int, seeds: range, staged: Staged, audit: tuple[range, str] | None = None
 ) -> Receipt | None:
     """Store a range's results for admission. Return None if the lease was lost.
 
-    The results may cover only the first seeds, and the rest then become a new range. An audit is queued for
-    the seeds in `audited`.
+    The results may cover only the first seeds, and the rest then become a new range. `audit` has seeds
+    for another worker to make again, and the digest that it should get.
     """
-    reached = seeds[len(staged.results) - 1]
+    reached = seeds[seeds_in(staged.results) - 1]
     values: dict[str, object] = {"range_id": lease.range_id, "token": lease.token}
     values |= {"job": job, "reached": reached, "packed": staged.packed()}
     with bank.writing() as session:
@@ -104,12 +103,11 @@ def stage(
             return None
         if reached < seeds[-1]:
             session.add(Range(owner=job, first=reached + 1, last=seeds[-1]))
-        if audited:
-            audit = Range(kind=RangeKind.AUDIT, owner=job, first=audited[0], last=audited[-1])
-            offset = audited.start - seeds.start
-            results = staged.results[offset : offset + len(audited)]
-            audit.author, audit.expected = row.worker, digest_of(map(comparable, results))
-            session.add(audit)
+        if audit:
+            audited, expected = audit
+            again = Range(kind=RangeKind.AUDIT, owner=job, first=audited[0], last=audited[-1])
+            again.author, again.expected = row.worker, expected
+            session.add(again)
     return Receipt(row.more_coming)
 
 

@@ -4,9 +4,11 @@ import logging
 import random
 import time
 from functools import partial
+from itertools import chain
 from math import inf
 
 from puzzlefarm.engine.maker import Maker, rules_fingerprint
+from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.game import AnyGame
 from puzzlefarm_jobs.generation.admit import admit_staged
@@ -17,7 +19,7 @@ from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_jobs.worker_registry import record_proof
 from puzzlefarm_storage.queries import ranges
 from puzzlefarm_storage.queries.ranges import Lease, Receipt
-from puzzlefarm_storage.queries.staging import SeedResult, Staged, results_of
+from puzzlefarm_storage.queries.staging import SeedResult, Staged, comparable, results_of, seeds_in
 from puzzlefarm_storage.tables import JobState
 from puzzlefarm_workers.tasks.context import HandIn, TaskContext
 
@@ -83,8 +85,11 @@ class GenerationTasks:
         results = self._make(maker, seeds, self._context.time_to_stop())
         fingerprint = rules_fingerprint(maker.game, maker.rules)
         staged = Staged(results, fingerprint, time.process_time() - cpu_started, time.monotonic() - started)
-        audited = self._seeds_to_audit(seeds[: len(results)])
-        return partial(ranges.stage, self._bank, lease, job_id, seeds, staged, audited)
+        audit = None
+        if audited := self._seeds_to_audit(seeds[: seeds_in(results)]):
+            own = results[audited.start - seeds.start :][: len(audited)]
+            audit = audited, self._audit_digest(maker, audited, own)
+        return partial(ranges.stage, self._bank, lease, job_id, seeds, staged, audit)
 
     def _seeds_to_audit(self, seeds: range) -> range | None:
         """Pick some consecutive seeds for another worker to make again, in `audit_share` of the ranges."""
@@ -94,14 +99,19 @@ class GenerationTasks:
         return seeds[start : start + _MAX_AUDITED_SEEDS]
 
     def _make_for_audit(self, maker: Maker, lease: Lease, seeds: range) -> HandIn:
-        return partial(hand_in_audit, self._bank, lease, maker.game.about.name, self._make(maker, seeds))
+        return partial(
+            hand_in_audit, self._bank, lease, maker.game.about.name, self._audit_digest(maker, seeds)
+        )
+
+    def _audit_digest(self, maker: Maker, seeds: range, results: list[SeedResult] | None = None) -> str:
+        """Hash the seeds' results. A search keeps nothing of its misses, so it makes the seeds again."""
+        if maker.filter is None:
+            return digest_of(map(comparable, results or self._make(maker, seeds)))
+        outputs = chain.from_iterable(maker.outputs(seeds, self._context.state.current.set_seed))
+        return digest_of(map(maker.comparable, seeds, outputs))
 
     def _make(self, maker: Maker, seeds: range, time_to_stop: float = inf) -> list[SeedResult]:
-        results: list[SeedResult] = []
         state = self._context.state
-        for batch in results_of(maker, seeds, state.current.set_seed):
-            results += batch
-            if time.monotonic() > time_to_stop:
-                break
-        state.tries += sum(sum(rejections.values()) + bool(made) for rejections, made in results)
+        results = results_of(maker, seeds, state.current.set_seed, time_to_stop)
+        state.tries += sum(sum(rejections.values()) + bool(made) for rejections, made, *_ in results)
         return results

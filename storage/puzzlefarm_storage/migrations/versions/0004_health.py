@@ -1,4 +1,4 @@
-"""What workers and schedulers report of their health, and what keeps the figures of past work true."""
+"""The health that workers and schedulers report, what keeps past figures true, and filtered searches."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -14,6 +14,9 @@ def upgrade() -> None:
     op.add_column("workers", sa.Column("silent_seconds", sa.Double(), nullable=False, server_default="0"))
     op.add_column("schedulers", sa.Column("sending_since", sa.Double(), nullable=True))
     op.add_column("jobs", sa.Column("live_at_end", sa.BigInteger(), nullable=True))
+    for column in ("search", "nearest"):
+        op.add_column("jobs", sa.Column(column, sa.JSON(), nullable=True))
+    op.add_column("jobs", sa.Column("stock", sa.BigInteger(), nullable=False, server_default="0"))
     op.add_column("tallies", sa.Column("curve_basis", sa.Text(), nullable=True))
     # An audit that is still to be made holds a hash that this format computes in another way. It would
     # accuse two sound workers, and dropping it loses no result.
