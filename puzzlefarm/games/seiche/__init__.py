@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About, Lookalikes
+from puzzlefarm.games.seiche.features import FEATURES
 from puzzlefarm.games.seiche.model import Lesson, Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.modular import ModularGame, Modules
 
@@ -27,6 +28,7 @@ _ABOUT = About(
         "only help to tell the rings apart. White tiles are water and grey ones are bank. The number of "
         "fish is under the pond."
     ),
+    features=FEATURES,
 )
 _LESSONS: dict[Lesson, str] = {
     "last-fish": "The last fish is on all the rings that still lack one. Look where they cross.",
@@ -53,6 +55,7 @@ class Seiche(ModularGame[Recipe, Rules, Puzzle, Solution]):
 game = Seiche(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.seiche import bounds, checking, drawing, duplicates, generator, hints
+    from puzzlefarm.games.seiche import bounds, checking, drawing, duplicates, generator, hints, measures
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
+    game.measures = measures

@@ -50,21 +50,31 @@ def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
         return "it takes two fish to teach that a ring holds only one"
     if fish == 1 and recipe.teaches == "empty-inside":
         return "a lone fish is on every ring and so inside none: it takes two fish to teach empty-inside"
-    # The plain rules always find a lone fish. Each round of what-ifs closes a tile that has no ripple.
-    plain = fish == 1 or recipe.teaches == "last-fish"
-    most_rounds = 0 if plain else water_tiles(water_of(recipe)).bit_count() - fish
-    if fewest_rounds > most_rounds:
+    if fewest_rounds > (most_rounds := most_what_ifs(recipe)):
         return f"min_what_ifs is {fewest_rounds}, and these ponds cannot need more than {most_rounds}"
-    if recipe.max_what_ifs is not None:
-        most_rounds = min(most_rounds, recipe.max_what_ifs)
-    # A pond needs what-ifs exactly when it has hidden fish, and then it has at least two of them.
-    lowest = 11 * fish + (2 * fewest_rounds + 2 if fewest_rounds else 0)
-    highest = 10 * fish + recipe.most_rings(rules) + (2 * most_rounds + fish if most_rounds else 0)
+    lowest, highest = score_range(recipe, rules)
     if recipe.max_score is not None and recipe.max_score < lowest:
         return f"max_score is {recipe.max_score}, and these ponds score at least {lowest}"
     if recipe.min_score > highest:
         return f"min_score is {recipe.min_score}, and these ponds score at most {highest}"
     return None
+
+
+def most_what_ifs(recipe: Recipe) -> int:
+    """Return a limit on the rounds of what-ifs, whatever `max_what_ifs` is."""
+    # The plain rules always find a lone fish. Each round of what-ifs closes a tile that has no ripple.
+    plain = recipe.fish == 1 or recipe.teaches == "last-fish"
+    return 0 if plain else water_tiles(water_of(recipe)).bit_count() - recipe.fish
+
+
+def score_range(recipe: Recipe, rules: Rules) -> tuple[int, int]:
+    """Return limits on the score, whatever `min_score` and `max_score` are."""
+    fish, fewest_rounds, most_rounds = recipe.fish, recipe.min_what_ifs, most_what_ifs(recipe)
+    if recipe.max_what_ifs is not None:
+        most_rounds = min(most_rounds, recipe.max_what_ifs)
+    # A pond needs what-ifs exactly when it has hidden fish, and then it has at least two of them.
+    lowest = 11 * fish + (2 * fewest_rounds + 2 if fewest_rounds else 0)
+    return lowest, 10 * fish + recipe.most_rings(rules) + (2 * most_rounds + fish if most_rounds else 0)
 
 
 def off_recipe(recipe: Recipe, pond: Puzzle, solution: Solution, grade: Json) -> str | None:

@@ -12,7 +12,7 @@ from puzzlefarm.games.seiche.counter import count_solutions
 from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
 from puzzlefarm.games.seiche.referee import solves
 from puzzlefarm.games.seiche.rings import board_with, packed, unpacked
-from puzzlefarm.games.seiche.solver import is_fair, read, score_of
+from puzzlefarm.games.seiche.solver import Grade, grade_of, is_fair, read
 from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple
 from puzzlefarm.kit.bits import Bits, Words, members, nothing, only
 from puzzlefarm.kit.budget import budget_of, is_spent
@@ -20,9 +20,6 @@ from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.counts import most_to_count
 from puzzlefarm.kit.faults import Fault, problems_and_message
 from puzzlefarm.kit.kernels import entry_kernel
-
-_Grade = tuple[int, int, int]
-"""The score, the rounds of what-ifs and the number of hidden fish. The score is 0 for an unfair pond."""
 
 
 def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
@@ -71,11 +68,11 @@ def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: i
 @entry_kernel
 def _examine(
     water: Words, fish_count: int, places: NDArray[np.int64], most: int
-) -> tuple[int, Bits, Bits, _Grade, Bits, bool]:
+) -> tuple[int, Bits, Bits, Grade, Bits, bool]:
     """Count a pond's layouts and, if there is exactly one, grade the pond and look for spare ripples.
 
     Returns the count (at most `most`), the first two layouts, the grade, the indexes of the spare ripples,
-    and whether the step budget ran out.
+    and whether the step budget ran out. An unfair pond has a score of 0.
     """
     ripples, shown = unpacked(water, fish_count, places)
     board, budget = board_with(ripples, shown), budget_of(CHECK_STEPS)
@@ -84,7 +81,7 @@ def _examine(
     if found == 1 and not is_spent(budget):
         reading = read(board, budget)
         if reading.finished and reading.fish == first:
-            grade = score_of(board, reading), reading.what_ifs, reading.hidden_fish
+            grade = grade_of(board, reading)
             for ripple in members(shown):
                 if is_fair(ripples, shown ^ only(ripple), first, budget):
                     spare |= only(ripple)

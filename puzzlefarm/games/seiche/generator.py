@@ -18,7 +18,7 @@ from puzzlefarm.games.seiche.prune import prune
 from puzzlefarm.games.seiche.rings import Board, blank_ripples, board_with
 from puzzlefarm.games.seiche.search import search
 from puzzlefarm.games.seiche.shapes import water_of
-from puzzlefarm.games.seiche.solver import read, score_of
+from puzzlefarm.games.seiche.solver import Grade, grade_of, read
 from puzzlefarm.games.seiche.teaching import LESSONS, teaches
 from puzzlefarm.games.seiche.tiles import CELLS, cells_of, ripple_sites, tiles_of, water_tiles
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing, size
@@ -59,14 +59,16 @@ class _KernelInputs(NamedTuple):
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     """Run one seed's tries, and return its rejections, with the pond and solution if one was made."""
     tally, places = blank_tally(constants.OUTCOME_NAMES), np.empty((MOST_TILES, 3), np.int64)
-    fish, rings = _run_tries(np.uint64(stream.key), *_kernel_inputs(recipe, rules), tally, places)
+    inputs = _kernel_inputs(recipe, rules)
+    fish, rings, (score, what_ifs, hidden_fish) = _run_tries(np.uint64(stream.key), *inputs, tally, places)
     rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if not fish:
         return Made(rejections)
     pond = Puzzle(
         water=water_of(recipe), fish=recipe.fish, ripples=tuple(map(tuple, places[:rings].tolist()))
     )
-    return Made(rejections, pond, Solution(fish=cells_of(fish)))
+    known = {"score": score, "what_ifs": what_ifs, "hidden_fish": hidden_fish, "rings": rings}
+    return Made(rejections, pond, Solution(fish=cells_of(fish)), known=known)
 
 
 @lru_cache(maxsize=64)
@@ -103,14 +105,15 @@ def _run_tries(
     sites: Words,
     tally: Tally,
     places: NDArray[np.int64],
-) -> tuple[Bits, int]:
+) -> tuple[Bits, int, Grade]:
     """Run tries until one makes a pond, and count the rejected ones in `tally`.
 
-    Writes each ripple's row, column and radius to `places`. Returns the fish and the number of ripples, or no
-    fish if every try failed.
+    Writes each ripple's row, column and radius to `places`. Returns the fish, the number of ripples and the
+    grade, or no fish if every try failed.
     """
     ripples = blank_ripples(bits_at(water, 0), wanted.fish)
     spacing, seed_budget = Spacing(too_close, sites), budget_of(constants.SEED_STEPS)
+    grade = 0, 0, 0
     for number in range(wanted.max_tries):
         draws, budget = draws_for_try(key, number), budget_of(constants.TRY_STEPS)
         fish = hide_fish(ripples.water, wanted.fish, spacing, draws)
@@ -124,29 +127,30 @@ def _run_tries(
         else:
             outcome, draft = search(ripples, draft, wanted.most_rings, spacing, draws, budget)
         if outcome == constants.MADE:
-            outcome = _outcome_of(board_with(ripples, draft.ripples), wanted, budget)
+            board = board_with(ripples, draft.ripples)
+            grade = grade_of(board, read(board, budget))
+            outcome = _outcome_of(board, grade, wanted, budget)
         if is_spent(budget):
             outcome = constants.STEP_LIMIT
         if outcome == constants.MADE:
             for index, tile in enumerate(members(draft.ripples)):
                 places[index, 0], places[index, 1] = divmod(tile, LONGEST_SIDE)
                 places[index, 2] = ripples.radius[tile]
-            return draft.fish, size(draft.ripples)
+            return draft.fish, size(draft.ripples), grade
         tally[outcome] += 1
         spent = constants.TRY_STEPS - steps_left(budget)
         spend(seed_budget, _STEPS_A_TILE * (1 + size(ripples.water)) + spent)
         if is_spent(seed_budget):
             break
-    return nothing(), 0
+    return nothing(), 0, grade
 
 
 @kernel
-def _outcome_of(board: Board, wanted: _Wanted, budget: Budget) -> int:
+def _outcome_of(board: Board, grade: Grade, wanted: _Wanted, budget: Budget) -> int:
     """Return MADE if a fair pond has the recipe's difficulty and lesson, or else why it is rejected."""
-    reading = read(board, budget)
-    score = score_of(board, reading)
-    if score < wanted.min_score or reading.what_ifs < wanted.min_what_ifs:
+    score, what_ifs, _ = grade
+    if score < wanted.min_score or what_ifs < wanted.min_what_ifs:
         return constants.TOO_EASY
-    if score > wanted.max_score or reading.what_ifs > wanted.max_what_ifs:
+    if score > wanted.max_score or what_ifs > wanted.max_what_ifs:
         return constants.TOO_HARD
     return constants.MADE if teaches(board, wanted.lesson, budget) else constants.NO_LESSON

@@ -7,14 +7,14 @@ from puzzlefarm.game import Hint
 from puzzlefarm.games.seiche.checking import check
 from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.model import Position, Puzzle, Rules
-from puzzlefarm.games.seiche.rings import Board, board_with, packed, unpacked
-from puzzlefarm.games.seiche.solver import Known, propagate, round_of_what_ifs
+from puzzlefarm.games.seiche.rings import board_with, packed, unpacked
+from puzzlefarm.games.seiche.solver import Known, lone_tiles, propagate, round_of_what_ifs, without_served
 from puzzlefarm.games.seiche.tiles import CELLS, cells_of, tiles_of
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, lowest, nothing, size
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.hints import check_position, mistake, no_hint, solved
-from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.models import Json
 
 _REASONS = (
@@ -69,10 +69,7 @@ def _next_fish(
     ripples, shown = unpacked(water, fish_count, places)
     board, budget = board_with(ripples, shown), budget_of(CHECK_STEPS)
     caught = bits_at(played, 0)
-    open_tiles = board.open & ~bits_at(played, 1)
-    for index in range(board.ring_count):
-        if board.rings[index] & caught:
-            open_tiles &= ~board.rings[index]
+    open_tiles = without_served(board, board.open & ~bits_at(played, 1), caught)
     # Whenever counting applies, one-tile-left does too. Prefer counting if it proves several fish.
     if size(open_tiles) == fish_count - size(caught) > 1:
         return _COUNTING, open_tiles, 0, nothing()
@@ -86,18 +83,8 @@ def _next_fish(
     for _ in range(size(open_tiles)):
         learnt = round_of_what_ifs(board, known, budget)
         ruled_out |= known.open & ~learnt.open & ~learnt.fish
-        proved = (learnt.fish ^ caught) | _lone_tiles(board, learnt.open)
+        proved = (learnt.fish ^ caught) | lone_tiles(board, learnt.open)
         if proved:
             return _WHAT_IF, proved, 0, ruled_out
         known = learnt
     raise AssertionError("The reader finishes a fair pond from any true position.")
-
-
-@kernel
-def _lone_tiles(board: Board, open_tiles: Bits) -> Bits:
-    """Return each tile that is the only open tile of some ring."""
-    lone = nothing()
-    for index in range(board.ring_count):
-        if size(board.rings[index] & open_tiles) == 1:
-            lone |= board.rings[index] & open_tiles
-    return lone

@@ -14,6 +14,9 @@ from puzzlefarm.kit.bits import Bits, members, nothing, only, several, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import kernel
 
+Grade = tuple[int, int, int]
+"""The score, the rounds of what-ifs and the number of hidden fish."""
+
 
 class Known(NamedTuple):
     """The tiles that are still open, and those known to hold a fish. All other tiles are empty."""
@@ -72,6 +75,25 @@ def propagate(board: Board, known: Known, use_last_fish: bool, budget: Budget) -
 
 
 @kernel
+def without_served(board: Board, open_tiles: Bits, fish: Bits) -> Bits:
+    """Return the open tiles that share no ring with a fish."""
+    for index in range(board.ring_count):
+        if board.rings[index] & fish:
+            open_tiles &= ~board.rings[index]
+    return open_tiles
+
+
+@kernel
+def lone_tiles(board: Board, open_tiles: Bits) -> Bits:
+    """Return each tile that is the only open tile of some ring."""
+    lone = nothing()
+    for index in range(board.ring_count):
+        if size(board.rings[index] & open_tiles) == 1:
+            lone |= board.rings[index] & open_tiles
+    return lone
+
+
+@kernel
 def round_of_what_ifs(board: Board, known: Known, budget: Budget) -> Known:
     """Probe each open tile both ways, and return the position with all that this proves.
 
@@ -102,8 +124,9 @@ def read(board: Board, budget: Budget) -> Reading:
 
 
 @kernel
-def score_of(board: Board, reading: Reading) -> int:
-    return 10 * board.fish_count + board.ring_count + 2 * reading.what_ifs + reading.hidden_fish
+def grade_of(board: Board, reading: Reading) -> Grade:
+    score = 10 * board.fish_count + board.ring_count + 2 * reading.what_ifs + reading.hidden_fish
+    return score, reading.what_ifs, reading.hidden_fish
 
 
 @kernel
