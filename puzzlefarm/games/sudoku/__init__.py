@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About
+from puzzlefarm.games.sudoku.features import FEATURES
 from puzzlefarm.games.sudoku.formats import FORMATS
 from puzzlefarm.games.sudoku.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.modular import ModularGame, Modules
@@ -22,6 +23,7 @@ _ABOUT = About(
     solution=Solution,
     position=Position,
     drawing_in_words="Heavy lines part the boxes. In the solutions, the given digits are bold.",
+    features=FEATURES,
 )
 
 
@@ -35,6 +37,7 @@ class Sudoku(ModularGame[Recipe, Rules, Puzzle, Solution]):
 game = Sudoku(__name__, _ABOUT, FORMATS)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.sudoku import bounds, checking, drawing, duplicates, generator, hints
+    from puzzlefarm.games.sudoku import bounds, checking, drawing, duplicates, generator, hints, measures
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
+    game.measures = measures

@@ -11,7 +11,7 @@ from puzzlefarm.games.sudoku.counter import count_solutions
 from puzzlefarm.games.sudoku.geometry import MOST_PLACES
 from puzzlefarm.games.sudoku.grades import FORCING_CHAIN, grade_of
 from puzzlefarm.games.sudoku.least_twin import SOURCES, least_twin
-from puzzlefarm.games.sudoku.marks import MARK_SLOTS, mark_clues
+from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, mark_grid
 from puzzlefarm.games.sudoku.model import Puzzle, Rules, Solution
 from puzzlefarm.games.sudoku.referee import solves
 from puzzlefarm.games.sudoku.solver import solve
@@ -55,16 +55,13 @@ def _examine(
     found = count_solutions(side, twin, most, budget, kept)
     solved, measures = False, (0, 0, 0, 0)
     if found == 1:
-        digits, marks = slots(MARK_SLOTS, nothing()), slots(MARK_SLOTS, nothing())
-        for digit in range(side + 1):
-            digits[digit] = nothing()
-        for place in range(side * side):
-            digits[twin[place]] |= only(place)
-        mark_clues(side, marks, digits, ~digits[0])
+        marks = slots(MARK_SLOTS, nothing())
+        mark_grid(side, marks, twin)
+        clues = side * side - size(marks[EMPTY])
         solved, hardest, chain, effort = solve(side, marks, FORCING_CHAIN, True)
         for place in range(side * side):
             solved &= bool(marks[int(kept[0, place])] & only(place))
-        measures = side * side - size(digits[0]), hardest, chain, effort
+        measures = clues, hardest, chain, effort
     for index in range(min(found, 2)):
         for place in range(side * side):
             twin[SOURCES[side, motion, place]] = names[kept[index, place]]

@@ -68,12 +68,12 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
     """Run one seed's tries until one makes a puzzle or the recipe's `max_tries` is reached."""
     side = recipe.size
     tally, grids = blank_tally(OUTCOME_NAMES), np.empty((2, side * side), np.uint8)
-    made = _run_tries(np.uint64(stream.key), side, _setting(recipe), tally, grids)
+    clues = _run_tries(np.uint64(stream.key), side, _setting(recipe), tally, grids)
     rejections = rejections_in(tally, OUTCOME_NAMES)
-    if not made:
+    if not clues:
         return Made(rejections)
     rows = as_rows(grids, side)
-    return Made(rejections, Puzzle(grid=rows[:side]), Solution(grid=rows[side:]))
+    return Made(rejections, Puzzle(grid=rows[:side]), Solution(grid=rows[side:]), known={"clues": clues})
 
 
 @lru_cache(maxsize=64)
@@ -83,10 +83,10 @@ def _setting(recipe: Recipe) -> _Setting:
 
 
 @entry_kernel
-def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids: Squares) -> bool:
-    """Return whether a try made a puzzle, and if so write it and its solution to the rows of `grids`.
+def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids: Squares) -> int:
+    """Return how many clues the puzzle has, or 0 if no try made one.
 
-    Rejected tries are counted in `tally`.
+    The puzzle and its solution go to the rows of `grids`. Rejected tries are counted in `tally`.
     """
     wanted, solution = _Wanted(*setting), slots(MARK_SLOTS, nothing())
     by_singles = wanted.too_weak == _NO_TIER
@@ -104,9 +104,9 @@ def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids
             for digit in range(1, side + 1):
                 for place in members(solution[digit]):
                     grids[0, place], grids[1, place] = digit if clues & only(place) else 0, digit
-            return True
+            return size(clues)
         tally[outcome] += 1
-    return False
+    return 0
 
 
 @kernel

@@ -24,7 +24,7 @@ from puzzlefarm.games.sudoku.geometry import (
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing, only
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask
-from puzzlefarm.kit.slots import Slots
+from puzzlefarm.kit.slots import Slots, slots
 
 Marks = Slots[Bits]
 """One set of places for each digit, and at index `EMPTY` the squares with no digit written yet."""
@@ -94,6 +94,17 @@ def mark_clues(side: int, marks: Marks, digits: Marks, clues: Bits) -> None:
     for digit in range(1, side + 1):
         given = digits[digit] & clues
         marks[digit] = given | (marks[EMPTY] & ~seen_by_any(side, given))
+
+
+@kernel
+def mark_grid(side: int, marks: Marks, squares: Slots[int]) -> None:
+    """Set `marks` from each square's digit, which is 0 if it is empty. The digits must not clash."""
+    digits = slots(MARK_SLOTS, nothing())
+    for digit in range(side + 1):
+        digits[digit] = nothing()
+    for place in range(side * side):
+        digits[squares[place]] |= only(place)
+    mark_clues(side, marks, digits, ~digits[0])
 
 
 @kernel

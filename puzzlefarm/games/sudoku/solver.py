@@ -12,7 +12,7 @@ from puzzlefarm.games.sudoku.marks import EMPTY, Marks, Step
 from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, write_singles
 from puzzlefarm.games.sudoku.subsets import fish, subset
 from puzzlefarm.kit.bits import size
-from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.kernels import inlined, kernel
 
 _EFFORT_PER_SQUARE = 10
 
@@ -43,6 +43,20 @@ def eliminate(side: int, marks: Marks, technique: int) -> Step:
     return subset(side, marks, count, technique in (grades.HIDDEN_PAIR, grades.HIDDEN_TRIPLE))
 
 
+@inlined
+def deduce(side: int, marks: Marks, technique: int, measured: bool) -> tuple[int, int]:
+    """Take one step by any technique. Return how many deductions it made, and its chain's length or 0."""
+    length = 0
+    if technique <= grades.NAKED_SINGLE:
+        found = write_singles(side, marks, HIDDEN if technique == grades.HIDDEN_SINGLE else NAKED)
+    elif technique == grades.FORCING_CHAIN:
+        length = forcing_chains(side, marks, measured)
+        found = min(length, 1)
+    else:
+        found = 1 if eliminate(side, marks, technique).places else 0
+    return found, length
+
+
 @kernel
 def solve(side: int, marks: Marks, ceiling: int, measured: bool) -> Solve:
     """Apply the techniques up to `ceiling` until the grid is full or none helps. The grid must be solvable.
@@ -53,14 +67,9 @@ def solve(side: int, marks: Marks, ceiling: int, measured: bool) -> Solve:
     chain = effort = 0
     while marks[EMPTY] and technique <= ceiling:
         empty = size(marks[EMPTY])
-        if technique <= grades.NAKED_SINGLE:
-            found = write_singles(side, marks, HIDDEN if technique == grades.HIDDEN_SINGLE else NAKED)
-        elif technique == grades.FORCING_CHAIN:
-            length = forcing_chains(side, marks, measured)
-            found, chain = min(length, 1), max(chain, length)
-        else:
-            found = 1 if eliminate(side, marks, technique).places else 0
+        found, length = deduce(side, marks, technique, measured)
         if found > 0:
+            chain = max(chain, length)
             effort += _EFFORT_PER_SQUARE * empty // found
             technique, hardest = grades.HIDDEN_SINGLE, max(hardest, technique)
         else:
