@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About
+from puzzlefarm.games.bridges.features import FEATURES
 from puzzlefarm.games.bridges.formats import FORMATS
 from puzzlefarm.games.bridges.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.modular import ModularGame, Modules
@@ -23,11 +24,13 @@ _ABOUT = About(
     solution=Solution,
     position=Position,
     drawing_in_words="A circle is an island. In the solutions, each line is one bridge.",
+    features=FEATURES,
 )
 
 game = ModularGame(__name__, _ABOUT, FORMATS)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.bridges import bounds, checking, drawing, duplicates, generator, hints
+    from puzzlefarm.games.bridges import bounds, checking, drawing, duplicates, generator, hints, measures
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
+    game.measures = measures

@@ -23,7 +23,7 @@ from puzzlefarm.games.bridges.constants import (
     TOO_EASY,
     TOO_HARD,
 )
-from puzzlefarm.games.bridges.grades import LEVEL_POINTS
+from puzzlefarm.games.bridges.grades import LEVEL_POINTS, grade_of
 from puzzlefarm.games.bridges.graph import (
     NONE,
     SPAN_SLOTS,
@@ -56,18 +56,21 @@ _STEPS_PER_SQUARE = 10
 _WATER, _ZERO, _SPACE = ord(WATER), ord("0"), ord(" ")
 
 _Setting = tuple[int, int, int, int, int, int, int, int, int]
+_Grade = tuple[int, int, int, int]
+"""The arguments of `grade_of`."""
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     """Run one seed's tries. If none reaches the level, return the closest puzzle that was found."""
     room = recipe.height * (recipe.width + 1)
     text, codes, tally = bytearray(room), np.empty(2 * room, np.int64), blank_tally(OUTCOME_NAMES)
-    outcome, end = _run_tries(np.uint64(stream.key), _setting(recipe), text, codes, tally)
+    outcome, end, grade = _run_tries(np.uint64(stream.key), _setting(recipe), text, codes, tally)
     rejections = rejections_in(tally, OUTCOME_NAMES)
     if outcome == NONE:
         return Made(rejections)
     puzzle = Puzzle(grid=tuple(text.decode().split()))
-    return Made(rejections, puzzle, solution_of(codes[:end]), outcome != MADE)
+    known = grade_of(*grade) if outcome == MADE else None
+    return Made(rejections, puzzle, solution_of(codes[:end]), outcome != MADE, known)
 
 
 @lru_cache(maxsize=64)
@@ -80,15 +83,17 @@ def _setting(recipe: Recipe) -> _Setting:
 @entry_kernel
 def _run_tries(
     key: np.uint64, setting: _Setting, text: bytearray, codes: Codes, tally: Tally
-) -> tuple[int, int]:
+) -> tuple[int, int, _Grade]:
     """Write the closest puzzle to `text` and `codes`, and count the other tries by outcome in `tally`.
 
-    Returns that puzzle's outcome, or `NONE` if there is no puzzle, and the index where its codes end.
+    Returns that puzzle's outcome, or `NONE` if there is no puzzle, the index where its codes end, and its
+    grade if the outcome is `MADE`.
     """
     height, width, min_islands, max_islands, loops, doubles, level, max_edits, max_tries = setting
     style, grid = Style(min_islands, max_islands, loops, doubles), Grid(height, width, slots(PLACES, 0))
     blank, bridged, counts = blank_graph(), slots(PLACES, 0), slots(SPAN_SLOTS, 0)
     budget, kept, least_distance, end = budget_of(SEED_STEPS), NONE, _FAR, 0
+    grade = (0, 0, 0, 0)
     for number in range(max_tries):
         draws = draws_for_try(key, number)
         spend(budget, _STEPS_PER_SQUARE * height * width)
@@ -96,7 +101,9 @@ def _run_tries(
         if grow_islands(draws, style, grid, bridged):
             graph = upright_graph(blank, grid)
             lay_bridges(draws, style, graph, bridged, counts)
-            outcome, distance = _local_search(draws, style, graph, counts, grid, level, max_edits, budget)
+            outcome, distance, grade = _local_search(
+                draws, style, graph, counts, grid, level, max_edits, budget
+            )
             if distance < least_distance:
                 kept, least_distance, end = outcome, distance, write_codes(graph, counts, codes, 0)
                 write_numbers(graph, counts, grid)
@@ -106,7 +113,7 @@ def _run_tries(
             break
     if kept != NONE:
         tally[kept] -= 1
-    return kept, end
+    return kept, end, grade
 
 
 @kernel
@@ -119,15 +126,16 @@ def _local_search(
     level: int,
     max_edits: int,
     budget: Budget,
-) -> tuple[int, int]:
+) -> tuple[int, int, _Grade]:
     """Edit the layout in `best` towards `level`, and leave the closest one there.
 
-    Returns that layout's outcome and distance.
+    Returns that layout's outcome, its distance, and its grade if the outcome is `MADE`.
     """
     blank, first, second = blank_graph(), slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
     current, trial = slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
     copy_counts(graph, best, trial)
     best_outcome, best_distance, current_distance, span = NO_ROOM, _FAR, _FAR, NONE
+    made_grade = (0, 0, 0, 0)
     for edits in range(max_edits + 1):
         if edits:
             copy_counts(graph, current, trial)
@@ -146,6 +154,7 @@ def _local_search(
             outcome, distance = TOO_HARD, grade.score - LEVEL_POINTS * level
         else:
             outcome, distance = MADE, 0
+            made_grade = grade.level, grade.hardest, grade.what_ifs, grade.score
         taken = distance <= current_distance + (_MOST_POINTS_LOST if distance < _FAR else 0)
         if taken:
             current_distance = distance
@@ -161,7 +170,7 @@ def _local_search(
             span = _same_span(graph, twin, _differing_span(draws, twin, first, second))
         elif taken and outcome == TOO_HARD:
             span = _same_span(graph, twin, grade.hardest_span)
-    return best_outcome, best_distance
+    return best_outcome, best_distance, made_grade
 
 
 @kernel

@@ -6,6 +6,8 @@ from puzzlefarm.models import Json
 TECHNIQUES = ("counting", "crossing", "isolated-pair", "closed-group", "only-link", "what-if")
 COUNTING, CROSSING, ISOLATED_PAIR, CLOSED_GROUP, ONLY_LINK, WHAT_IF = range(len(TECHNIQUES))
 
+MOST_HARD_WHAT_IFS = 2
+
 LEVEL_POINTS = 10_000
 """The points that each level adds to a score. Bridges uses this in place of the kit's value."""
 

@@ -12,6 +12,7 @@ from puzzlefarm.games.bridges.grades import (
     CROSSING,
     ISOLATED_PAIR,
     LEVEL_POINTS,
+    MOST_HARD_WHAT_IFS,
     ONLY_LINK,
     WHAT_IF,
 )
@@ -30,7 +31,6 @@ from puzzlefarm.kit.levels import EASY, EXPERT, HARD, MEDIUM
 
 UNSOLVED = -1
 
-_MOST_WHAT_IFS_WHEN_HARD = 2
 _POINTS = (3, 4, 6, 12, 16, 40)
 """The points for one round of each technique."""
 _POINTS_PER_CONSEQUENCE = 3
@@ -68,7 +68,7 @@ def solve(graph: Graph, domains: Domains, solution: Counts, budget: Budget) -> G
         effort += _POINTS[WHAT_IF] + slack + _POINTS_PER_CONSEQUENCE * consequences
         effort += propagate(graph, domains, checkpoint, NO_LIMIT, budget).effort
     if what_ifs:
-        level = HARD if what_ifs <= _MOST_WHAT_IFS_WHEN_HARD else EXPERT
+        level = HARD if what_ifs <= MOST_HARD_WHAT_IFS else EXPERT
     else:
         level = EASY if hardest <= CROSSING else MEDIUM
     hardest_span = NONE

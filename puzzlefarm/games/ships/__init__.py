@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About
+from puzzlefarm.games.ships.features import FEATURES
 from puzzlefarm.games.ships.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.modular import ModularGame, Modules
 
@@ -26,11 +27,13 @@ _ABOUT = About(
         "is a whole ship, a rounded piece an end, a square a middle, and a diamond any piece. In the "
         "solutions, given pieces are black and the others grey."
     ),
+    features=FEATURES,
 )
 
 game = ModularGame(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.ships import bounds, checking, drawing, duplicates, generator, hints
+    from puzzlefarm.games.ships import bounds, checking, drawing, duplicates, generator, hints, measures
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
+    game.measures = measures

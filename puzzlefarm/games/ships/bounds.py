@@ -23,7 +23,7 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
         return f"revealed is {recipe.revealed}, which leaves nothing to find on {board}"
     if recipe.level != "easy" and (min(height, width) == 1 or len(fleet) == 1):
         return f"with one ship, one row or one column, a puzzle is easy, not {recipe.level}"
-    hidden = height * width - _fewest_given(recipe)
+    hidden = height * width - fewest_given(recipe)
     if recipe.level != "easy" and hidden < _FEWEST_OPEN_SQUARES:
         return f"with {recipe.revealed} squares of {board} revealed, a puzzle is easy, not {recipe.level}"
     return None
@@ -38,10 +38,11 @@ def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) 
     if (level := grade["level"]) != recipe.level:
         return f"it is {level}, not {recipe.level}"
     given = recipe.height * recipe.width - "".join(puzzle.given).count(UNKNOWN)
-    if given < _fewest_given(recipe):
+    if given < fewest_given(recipe):
         return f"it gives {given} squares, not {recipe.revealed} or more"
     return None
 
 
-def _fewest_given(recipe: Recipe) -> int:
+def fewest_given(recipe: Recipe) -> int:
+    """Return how many squares every puzzle of the recipe gives."""
     return 0 if recipe.drop_spares else recipe.revealed

@@ -11,15 +11,12 @@ from puzzlefarm.games.ships.grades import grade_of
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.model import Puzzle, Rules, Solution
 from puzzlefarm.games.ships.referee import solves
-from puzzlefarm.games.ships.solver import solve
+from puzzlefarm.games.ships.solver import PlainWork, solve
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
 from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.vectors import no_squares
-
-_Measures = tuple[int, int, int, int]
-"""The solver's `Work` as a plain tuple, which a kernel returns faster."""
 
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
@@ -45,7 +42,7 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
 @entry_kernel
 def _examine(
     height: int, width: int, encoded: bytes, fleet: bytes, most: int, steps: int, kept: Bytes
-) -> tuple[int, bool, bool, _Measures]:
+) -> tuple[int, bool, bool, PlainWork]:
     """Return the count, whether the steps ran out, whether the solver finished, and the solver's work.
 
     The first two solutions are written to the rows of `kept`.

@@ -38,11 +38,12 @@ from puzzlefarm.games.ships.constants import (
     TRY_STEPS,
 )
 from puzzlefarm.games.ships.counter import count_solutions
+from puzzlefarm.games.ships.grades import grade_of
 from puzzlefarm.games.ships.least_twin import least_twin, write_out
 from puzzlefarm.games.ships.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.ships.revealing import Wanted, choose_given
 from puzzlefarm.games.ships.shapes import ACROSS, DOWN, ship_at, starts_between, surroundings
-from puzzlefarm.games.ships.solver import solve
+from puzzlefarm.games.ships.solver import PlainWork, solve
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend, steps_left
 from puzzlefarm.kit.draws import Draws, below, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel
@@ -61,14 +62,15 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
     height, width = recipe.height, recipe.width
     lines = height + width
     tally, out = blank_tally(OUTCOME_NAMES), np.empty((2, lines + height * width), np.uint8)
-    made = _run_tries(np.uint64(stream.key), _setting(recipe), bytes(recipe.fleet), tally, out)
+    made, work = _run_tries(np.uint64(stream.key), _setting(recipe), bytes(recipe.fleet), tally, out)
     rejections = rejections_in(tally, OUTCOME_NAMES)
     if not made:
         return Made(rejections)
     asked, answer = out[0].tobytes(), out[1].tobytes()
     rows, cols = tuple(asked[:height]), tuple(asked[height:lines])
     puzzle = Puzzle(rows=rows, cols=cols, fleet=recipe.fleet, given=ALPHABET.rows_of(asked[lines:], width))
-    return Made(rejections, puzzle, Solution(grid=ALPHABET.rows_of(answer[lines:], width)))
+    solution = Solution(grid=ALPHABET.rows_of(answer[lines:], width))
+    return Made(rejections, puzzle, solution, False, grade_of(*work))
 
 
 @lru_cache(maxsize=64)
@@ -78,10 +80,16 @@ def _setting(recipe: Recipe) -> _Setting:
 
 
 @entry_kernel
-def _run_tries(key: np.uint64, setting: _Setting, fleet: bytes, tally: Tally, out: Bytes) -> bool:
-    """Count rejections in `tally`. If a try makes a puzzle, write it and its solution to `out`."""
+def _run_tries(
+    key: np.uint64, setting: _Setting, fleet: bytes, tally: Tally, out: Bytes
+) -> tuple[bool, PlainWork]:
+    """Count rejections in `tally`. If a try makes a puzzle, write it and its solution to `out`.
+
+    Returns whether one did, and the solver's work on that puzzle.
+    """
     wanted, budget = Wanted(*setting), budget_of(SEED_STEPS)
     hidden, board = blank_board(wanted.height, wanted.width), blank_board(wanted.height, wanted.width)
+    work = (0, 0, 0, 0)
     for number in range(wanted.max_tries):
         draws, outcome = draws_for_try(key, number), NO_ROOM
         if _hide_fleet(fleet, draws, hidden):
@@ -91,17 +99,17 @@ def _run_tries(key: np.uint64, setting: _Setting, fleet: bytes, tally: Tally, ou
             outcome, revealed = choose_given(truth, wanted, draws)
             if outcome == MADE:
                 fill(board, ~revealed, UNKNOWN)
-                outcome = _count_and_grade(board, fleet, wanted.level, budget)
+                outcome, work = _count_and_grade(board, fleet, wanted.level, budget)
             if outcome == MADE:
                 write_out(board, motion, out, 0)
                 fill(board, truth.shown[PIECE], PIECE)
                 fill(board, truth.shown[WATER], WATER)
                 write_out(board, motion, out, 1)
-                return True
+                return True, work
         tally[outcome] += 1
         if is_spent(budget):
             break
-    return False
+    return False, work
 
 
 @kernel
@@ -134,14 +142,15 @@ def _hide_fleet(fleet: bytes, draws: Draws, board: Board) -> bool:
 
 
 @inlined
-def _count_and_grade(board: Board, fleet: bytes, level: int, seed_budget: Budget) -> int:
-    """Grade and count the puzzle exactly as its check will, and return the try's outcome."""
+def _count_and_grade(board: Board, fleet: bytes, level: int, seed_budget: Budget) -> tuple[int, PlainWork]:
+    """Grade and count the puzzle exactly as its check will, and return the outcome and the solver's work."""
     twin = blank_board(board.height, board.width)
     least_twin(board, twin)
     clues, budget = clues_of(twin, fleet), budget_of(TRY_STEPS)
     _, work = solve(clues)
+    plain = work.level, work.hardest, work.lookaheads, work.effort
     if work.level != level:
-        return TOO_EASY if work.level < level else TOO_HARD
+        return TOO_EASY if work.level < level else TOO_HARD, plain
     count_solutions(clues, 2, budget, slots(2, no_squares()))
     spend(seed_budget, TRY_STEPS - steps_left(budget))
-    return STEP_LIMIT if is_spent(budget) else MADE
+    return STEP_LIMIT if is_spent(budget) else MADE, plain

@@ -49,6 +49,10 @@ class Work(NamedTuple):
     effort: int
 
 
+PlainWork = tuple[int, int, int, int]
+"""A `Work` as a plain tuple, which an entry kernel returns faster."""
+
+
 @kernel
 def given_squares(clues: Clues) -> Known:
     return Known(clues.shown[PIECE], clues.shown[WATER])
@@ -59,9 +63,7 @@ def solve(clues: Clues) -> tuple[Known, Work]:
     """Apply one deduction at a time until the puzzle is solved or no technique helps."""
     known, hardest, lookaheads, effort = given_squares(clues), NONE, 0, 0
     while open_squares(known):
-        step = deduce(clues, known)
-        if step.technique == NONE:
-            step = look_ahead(clues, known, Known(no_squares(), no_squares()), 1)
+        step = simplest_step(clues, known)
         if step.technique <= NONE:
             break
         if step.technique == LOOKAHEAD:
@@ -76,6 +78,15 @@ def solve(clues: Clues) -> tuple[Known, Work]:
     if lookaheads:
         level = EXPERT if lookaheads > MOST_HARD_LOOKAHEADS else HARD
     return known, Work(level, hardest, lookaheads, effort)
+
+
+@kernel
+def simplest_step(clues: Clues, known: Known) -> Step:
+    """Return the grading solver's next step, which is a lookahead only if no other technique helps."""
+    step = deduce(clues, known)
+    if step.technique == NONE:
+        step = look_ahead(clues, known, Known(no_squares(), no_squares()), 1)
+    return step
 
 
 @kernel

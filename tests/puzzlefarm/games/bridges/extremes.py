@@ -15,6 +15,7 @@ def answers():
         for seed in range(10):
             yield (one := made(name, seed))
             yield check(one.puzzle)
+            yield game.solve_features(one.puzzle, one.solution)
         yield list(hints_to_the_end(one.puzzle))
         for height, width in ((3, 3), (3, 25), (25, 3), (25, 25)):
             yield made(name, height=height, width=width, max_cover=50, max_edits=10, max_tries=3)
@@ -24,4 +25,6 @@ def answers():
     for rows in (FULLEST, MOST_CROSSINGS, [LONGEST], list(LONGEST)):
         yield check(puzzle(rows))
         yield deductions(puzzle(rows), position())
+    for one in map(puzzle, (FULLEST, [LONGEST], list(LONGEST))):
+        yield game.solve_features(one, check(one).solution)
     yield game.hint(puzzle(FULLEST), position([[[24, 23], [24, 24], 1]]))

@@ -1,5 +1,6 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
+from puzzlefarm.games.ships import game
 from tests.puzzlefarm.games.ships.puzzles import RECIPES, bare, check, hints_to_the_end, made, puzzle
 
 FULLEST = puzzle([8, 0] * 8, [8, 0] * 8, [1] * 64)
@@ -15,6 +16,7 @@ def answers():
         yield list(hints_to_the_end(one.puzzle))
         yield (one := made(name, height=16, width=16, fleet=BIG_FLEET))
         yield check(one.puzzle)
+        yield game.solve_features(one.puzzle, one.solution)
         for height, width, fleet in ((1, 1, (1,)), (1, 16, (16,)), (16, 2, (9, 3, 1)), (16, 16, (1,) * 64)):
             yield made(name, height=height, width=width, fleet=fleet, max_tries=3)
     yield made(height=16, width=16, revealed=256, drop_spares=True)
