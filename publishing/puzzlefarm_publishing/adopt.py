@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from puzzlefarm.conditions import SEPARATOR, filtered_name
 from puzzlefarm.engine.check import Claim, guarded_check, read_claim
 from puzzlefarm.engine.dedupe import Candidate, candidate_of
+from puzzlefarm.engine.filters import Filter
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm.engine.provenance import Provenance
-from puzzlefarm.engine.recheck import VETOED
+from puzzlefarm.engine.recheck import VETOED, definition_of
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import Finding
 from puzzlefarm.models import Model
 from puzzlefarm.reading import Entry
-from puzzlefarm.recipes import IMPORTED
+from puzzlefarm.recipes import IMPORTED, Definition
 from puzzlefarm.records import json_text, puzzle_id
 from puzzlefarm.seeds import SKIPS_A_DAY, parse_date
 from puzzlefarm.settings import Settings
@@ -24,7 +26,7 @@ from puzzlefarm_jobs.generation.importing import ImportReport
 from puzzlefarm_jobs.reverification.apply import evidence_of
 from puzzlefarm_publishing.calendars.build import MOST_DAYS
 from puzzlefarm_publishing.calendars.weekdays import MOST_A_DAY
-from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer, run_edit
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer, as_stored, run_edit
 from puzzlefarm_publishing.editions import WITHDRAWN
 from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
 from puzzlefarm_publishing.names import valid_name
@@ -131,7 +133,7 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
     name = contents.row.name  # The stored spelling may differ in case.
     held = {(slot.date, slot.place): slot for slot in contents.slots}
     unique_set, provenance, added = edit.unique_set(), Provenance(edit.settings), []
-    former = former_slots(edit.bank, name)
+    former, filters = former_slots(edit.bank, name), _StatedFilters(edit, contents)
     for one, place in _assign_places(contents, shipped, former):
         day = one.day.isoformat() if one.day else None
         if occupant := held.get((day, place)):
@@ -144,6 +146,7 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
             candidate = _unsound_candidate(one, finding)
         else:
             candidate = candidate_of(edit.game, provenance.sound(one.claim, finding))
+            candidate = filters.named(candidate, one.claim.source.get("recipe"))
         slot = edit.slot(name, Offer(candidate), date=day, place=place, chapter=one.chapter, skip=one.skip)
         if finding.problems:
             rival = json_text(finding.rival.to_dict()) if finding.rival else None
@@ -159,6 +162,48 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
     if out_of_order := CollectionContents(contents.row, [*contents.slots, *added]).out_of_order:
         log.warning("%s does not climb at %s.", quoted(name), listed(out_of_order))
     return added
+
+
+class _StatedFilters:
+    """Keeps the filtered recipe that a record states, which its share code does not name."""
+
+    def __init__(self, edit: CollectionEdit, contents: CollectionContents) -> None:
+        self._edit, self._contents = edit, contents
+        self._found: dict[tuple[str, str], tuple[Definition, Filter] | None] = {}
+
+    def named(self, candidate: Candidate, stated: object) -> Candidate:
+        """Return the candidate under the stated recipe if it meets the filter, and else under the parent."""
+        if not isinstance(stated, str) or candidate.recipe == IMPORTED:
+            return candidate
+        key = stated, candidate.recipe
+        if key not in self._found:
+            self._found[key] = self._look_up(candidate, stated)
+        if (found := self._found[key]) is None:
+            return candidate
+        definition, wanted = found
+        matches = wanted.matches_stored(candidate.puzzle, candidate.solution, candidate.grade)
+        return candidate._replace(recipe=definition.name if matches else definition.unfiltered.name)
+
+    def _look_up(self, candidate: Candidate, stated: str) -> tuple[Definition, Filter] | None:
+        edit, row = self._edit, self._contents.row
+        try:
+            try:
+                definition: Definition | None = as_stored(edit.definition(stated, row.definitions), row)
+            except BadInput:
+                # The settings lack the parent, but the share code has its values.
+                parent, *where = stated.split(SEPARATOR)
+                definition = definition_of(filtered_name(parent, where), candidate.share, {})
+                if definition and definition.parent != parent:
+                    return None
+            if not definition or not definition.where:
+                return None
+            wanted = Filter(edit.game, definition.where)
+        except BadInput:
+            return None
+        if candidate.recipe not in (definition.name, definition.parent):
+            return None
+        edit.store_definitions(self._contents, [definition])
+        return definition, wanted
 
 
 def _carry_version(row: Collection, shipped: Sequence[Shipped]) -> None:

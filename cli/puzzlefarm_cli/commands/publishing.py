@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from puzzlefarm.errors import AnswerIsNo
-from puzzlefarm_cli.options import AsJson, Db, Game, settings_from
+from puzzlefarm_cli.options import AsJson, Db, Game, Where, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
@@ -66,19 +66,22 @@ def daily(
     name: NewName,
     first: Annotated[str, Option("--from", metavar="YYYY-MM-DD", help="The first date.")],
     days: Annotated[int, Option(metavar="N", help="How many dates.")],
+    where: Where = None,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
     """Build a calendar of daily puzzles, or add to one.
 
-    A date that it already has never changes.
+    A date that it already has never changes. --where applies to every recipe, and draws on the bank first.
 
     \b
     Example:
       puzzlefarm daily seiche five-fish --name dailies --from 2027-01-01 --days 365
       puzzlefarm daily sudoku mon-fri=hard sat,sun=expert --name paper --from 2027-01-01 --days 90
+      puzzlefarm daily sudoku hard --where hardest=swordfish --name fish --from 2027-01-01 --days 30
     """
     from puzzlefarm.catalog import load_game
+    from puzzlefarm.conditions import filtered_name
     from puzzlefarm.seeds import parse_date
     from puzzlefarm_publishing.calendars.build import build_calendar, dates_from
     from puzzlefarm_publishing.calendars.weekdays import week_of
@@ -86,7 +89,8 @@ def daily(
     from puzzlefarm_publishing.names import valid_name
 
     settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
-    week, dates = week_of(recipes), dates_from(parse_date(first), days)
+    week = [[filtered_name(recipe, where) for recipe in day] for day in week_of(recipes)]
+    dates = dates_from(parse_date(first), days)
     with _open_or_create_bank(settings, loaded, [recipe for day in week for recipe in day]) as bank:
         built = run_edit(bank, loaded, settings, lambda edit: build_calendar(edit, name, week, dates))
         _print_built(bank, settings, built, as_json)

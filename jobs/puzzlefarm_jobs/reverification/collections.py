@@ -33,6 +33,7 @@ from puzzlefarm_storage.queries.collections import (
     IS_CURRENT,
     NOTHING,
     SLOT_FAULTS,
+    CollectionContents,
     GameCollections,
     read_game_collections,
     use_of,
@@ -117,10 +118,12 @@ class Reviewer:
         existing = read_game_collections(bank, self._game.about.name)
         review = Review(live=sum(slot.problems is None for slot in existing.slots))
         found: dict[int, Recheck] = {}
-        for slot in existing.slots:
-            if is_due(slot, self._reverification):
+        for contents in existing.collections:
+            for slot in (slot for slot in contents.slots if is_due(slot, self._reverification)):
                 noting(slot.number)
-                found[slot.number] = crashed(slot) if slot.number in crashing else self._recheck(slot)
+                found[slot.number] = (
+                    crashed(slot) if slot.number in crashing else self._recheck(contents, slot)
+                )
         noting(NO_SLOT)
         if found and self._reverification.suspect is None:
             self._dedupe(existing, found)
@@ -132,7 +135,7 @@ class Reviewer:
         review.slot_results = _slot_results(existing, found)
         return review
 
-    def _recheck(self, slot: Slot) -> Recheck:
+    def _recheck(self, contents: CollectionContents, slot: Slot) -> Recheck:
         """Check one slot. An adopted puzzle that has no solution is solved first."""
         if slot.solution == NOTHING:
             try:
@@ -143,7 +146,7 @@ class Reviewer:
             if finding.solution is None:
                 return unchanged(slot).broken_by(",".join(finding.problems), finding.message or "")
             slot.solution = json_text(finding.solution.to_dict())
-        return self._rechecker.recheck(slot) or unchanged(slot)
+        return self._rechecker.recheck(contents.with_filter(slot)) or unchanged(slot)
 
     def _dedupe(self, existing: GameCollections, found: dict[int, Recheck]) -> None:
         """Add to `found` the slots that are too like an earlier one.

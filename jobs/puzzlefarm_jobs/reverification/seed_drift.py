@@ -61,7 +61,8 @@ def _makes(game: AnyGame, rules: Model, definitions: Mapping[str, Definition], r
     """Return whether the row's seed still generates the row's puzzle."""
     try:
         definition = definition_of(row.recipe, row.share, definitions)
-        sound = Maker(game, definition, rules).make(row.seed).sound if definition else None
+        # A puzzle that no longer meets its filter is the recheck's to report. Its seed has not drifted.
+        sound = Maker(game, definition.unfiltered, rules).make(row.seed).sound if definition else None
     except Exception:
         # A recipe that is now impossible, or a generator that fails, does not make the puzzle either.
         return False

@@ -1,20 +1,19 @@
-"""Builds and extends calendars. Each date takes the first of its seeds that gives a new puzzle."""
+"""Builds and extends calendars. `DateSupply` finds each date's puzzle."""
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
-from puzzlefarm.engine import outcomes
-from puzzlefarm.engine.dedupe import candidate_of
-from puzzlefarm.engine.maker import Maker
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
-from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
+from puzzlefarm.seeds import seed_of_date
+from puzzlefarm_publishing.calendars.supply import DateSupply
 from puzzlefarm_publishing.calendars.weekdays import Week, plan_of
-from puzzlefarm_publishing.editing.transaction import Built, CollectionEdit, Offer
-from puzzlefarm_publishing.editing.unique_set import UniqueSet
+from puzzlefarm_publishing.editing.stock import bank_more
+from puzzlefarm_publishing.editing.transaction import Built, CollectionEdit
+from puzzlefarm_publishing.wording import counted
 from puzzlefarm_storage.queries.collection_changes import Change
-from puzzlefarm_storage.tables import CollectionKind
+from puzzlefarm_storage.tables import CollectionKind, Slot
 
 log = logging.getLogger(__name__)
 
@@ -37,25 +36,17 @@ def build_calendar(edit: CollectionEdit, name: str, week: Week, dates: Sequence[
     row, unique_set = contents.row, edit.unique_set()
     makers = {typed: edit.maker(edit.definition(typed, row.definitions)) for day in week for typed in day}
     names = [[makers[typed].definition.name for typed in day] for day in week]
+    edit.store_definitions(contents, [maker.definition for maker in makers.values()])
+    supplies = {maker.definition.name: DateSupply(edit, maker, unique_set) for maker in makers.values()}
     have: dict[str | None, list[str]] = {}
     for slot in contents.slots:
         have.setdefault(slot.date, []).append(slot.recipe)
-    added, differing = [], 0
-    for day in dates:
-        if day.isoformat() in have:
-            differing += have[day.isoformat()] != names[day.weekday()]
-            continue
-        for place, typed in enumerate(week[day.weekday()], 1):
-            try:
-                offer, skip = make_daily(day, makers[typed], unique_set, edit.settings.barren_tries)
-            except AnswerIsNo as error:
-                remedy = "End before that date, or use a larger recipe."
-                raise AnswerIsNo(f"{error} Nothing was stored. {remedy}") from None
-            added.append(edit.slot(row.name, offer, date=day.isoformat(), place=place, skip=skip))
+    differing = sum(have[str(day)] != names[day.weekday()] for day in dates if str(day) in have)
+    added = _fill(
+        edit, row.name, {day: names[day.weekday()] for day in dates if str(day) not in have}, supplies
+    )
     if added or not row.plan:
         row.plan = plan_of(names)
-    used = {maker.definition.name: maker.definition.to_dict() for maker in makers.values()}
-    row.definitions = row.definitions | used
     edit.commit([Change(row, added)])
     if differing:
         log.warning(
@@ -64,26 +55,36 @@ def build_calendar(edit: CollectionEdit, name: str, week: Week, dates: Sequence[
     return Built(row.name, len(added))
 
 
-def make_daily(day: date, maker: Maker, unique_set: UniqueSet, barren_tries: int) -> tuple[Offer, int]:
-    """Return a date's puzzle and the number of seeds skipped, and add the puzzle to `unique_set`.
-
-    Raises `AnswerIsNo` when the date's seeds run out, or after `barren_tries` rejected tries in a row.
-    """
-    refusals: Counter[str] = Counter()
-    barren = 0
-    for skip in range(SKIPS_A_DAY):
-        output = maker.make(seed_of_date(day, skip))
-        if output.sound is None:
-            refusals[outcomes.commonest_rejection(output.rejections) or ""] += 1
-            barren += sum(output.rejections.values())
-            if barren >= barren_tries:
-                break
-            continue
-        candidate, barren = candidate_of(maker.game, output.sound), 0
-        if (outcome := unique_set.admit(candidate)) == outcomes.ACCEPTED:
-            return Offer(candidate), skip
-        refusals[outcome] += 1
-    raise AnswerIsNo(
-        f"{quoted(maker.definition.name)} has no new puzzle for {day}: of {refusals.total():,} seeds, "
-        f"most were {refusals.most_common(1)[0][0]}."
-    )
+def _fill(
+    edit: CollectionEdit, calendar: str, wanted: Mapping[date, list[str]], supplies: Mapping[str, DateSupply]
+) -> list[Slot]:
+    """Return a slot for each recipe of each date. Raise `AnswerIsNo` if one cannot be filled."""
+    needs = Counter(recipe for recipes in wanted.values() for recipe in recipes)
+    # Each recipe gets its own stock first, or a loose filter would take what was banked for a strict one.
+    for reserve in (DateSupply.reserve_own, DateSupply.reserve):
+        for recipe, count in needs.items():
+            reserve(supplies[recipe], count)
+    added: list[Slot] = []
+    short: dict[str, DateSupply] = {}
+    for day, recipes in wanted.items():
+        for place, recipe in enumerate(recipes, 1):
+            if recipe in short:
+                continue
+            try:
+                offer, skip = supplies[recipe].take(day)
+            except AnswerIsNo as error:
+                if supplies[recipe].maker.filter is None:
+                    remedy = "End before that date, or use a larger recipe."
+                    raise AnswerIsNo(f"{error} Nothing was stored. {remedy}") from None
+                short[recipe] = supplies[recipe]
+            else:
+                added.append(edit.slot(calendar, offer, date=day.isoformat(), place=place, skip=skip))
+    if short:
+        causes = " ".join(
+            f"The dates need {counted(needs[recipe], 'puzzle')} of {recipe}. The bank has {supply.banked:,} "
+            "to give, and a short search did not find the rest."
+            for recipe, supply in short.items()
+        )
+        commands = (supply.command_for(needs[recipe] - supply.banked) for recipe, supply in short.items())
+        raise AnswerIsNo(f"{causes} Nothing was stored. {bank_more(commands)}")
+    return added

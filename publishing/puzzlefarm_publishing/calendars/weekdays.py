@@ -18,8 +18,8 @@ def week_of(words: Sequence[str]) -> Week:
     """Parse recipe arguments. Each is RECIPE, for every day, or DAYS=RECIPE, such as mon-fri,sun=easy."""
     week: Week = [[] for _ in _WEEKDAYS]
     for word in words:
-        # A varied recipe has "=" in its name too, but only after a "+".
-        parts = re.fullmatch(r"([^+=:]*)[=:](.*)", word)
+        # A varied or filtered recipe has "=" in its name too, but only after a "+" or an "@".
+        parts = re.fullmatch(r"([^+@=:]*)[=:](.*)", word)
         days, recipe = (_parse_days(parts[1]), parts[2]) if parts else (range(len(_WEEKDAYS)), word)
         for day in days:
             week[day].append(recipe)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from puzzlefarm.engine.dedupe import Candidate, keys_from_json
 from puzzlefarm.engine.maker import Maker, rules_fingerprint
-from puzzlefarm.engine.recheck import OK, Rechecker
+from puzzlefarm.engine.recheck import OFF_RECIPE, OK, WRONG_SHARE, Recheck, Rechecker
 from puzzlefarm.errors import AnswerIsNo, BadInput, Unreachable, quoted
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model
@@ -97,11 +97,31 @@ class CollectionEdit:
         contents.refuse_gaps()
         for slot in contents.slots:
             is_due = slot.problems is None and (everything or slot.fingerprint != self.fingerprint)
-            if is_due and (found := self._rechecker.recheck(slot)) and found.result != OK:
+            if is_due and (found := self._recheck(contents, slot)) and found.result != OK:
                 option = " --all" if slot.fingerprint == self.fingerprint else ""
                 raise AnswerIsNo(
                     f"Checked again, {label_of(slot)} of {quoted(slot.collection)} is now {found.result}. "
                     f"Run `puzzlefarm reverify {slot.game}{option}` first."
+                )
+
+    def _recheck(self, contents: CollectionContents, slot: Slot) -> Recheck | None:
+        return self._rechecker.recheck(contents.with_filter(slot))
+
+    def store_definitions(self, contents: CollectionContents, definitions: Iterable[Definition]) -> None:
+        """Put definitions in the collection's row, which the commit stores.
+
+        Slots are checked against the stored filter of their recipe. So this raises `AnswerIsNo` if a recipe
+        was defined anew in a way that would break a live slot.
+        """
+        row, new = contents.row, {one.name: one.to_dict() for one in definitions}
+        old, row.definitions = row.definitions, row.definitions | new
+        changed = {name for name, one in new.items() if _differs_in_filter(old.get(name, {}), one)}
+        for slot in contents.slots:
+            found = self._recheck(contents, slot) if slot.recipe in changed and not slot.problems else None
+            if found and found.problems in (OFF_RECIPE, WRONG_SHARE):
+                raise AnswerIsNo(
+                    f"The recipe {quoted(slot.recipe)} has changed, and {label_of(slot)} of "
+                    f"{quoted(row.name)} does not meet it. Give the changed recipe another name."
                 )
 
     def definition(self, typed: str, known: Json) -> Definition:
@@ -129,6 +149,17 @@ class CollectionEdit:
     def commit(self, changes: Sequence[Change], vetoes: Sequence[Veto] = ()) -> None:
         """Store the changes. Raise `ConcurrentChange` if the snapshot is out of date."""
         commit_changes(self.bank, self.game, self.rules, self.existing, changes, vetoes)
+
+
+def _differs_in_filter(old: Json, new: Json) -> bool:
+    return any(old.get(key) != new.get(key) for key in ("where", "parent"))
+
+
+def as_stored(definition: Definition, row: Collection) -> Definition:
+    """Return the collection's own definition of this name if its filter differs, since slots must meet it."""
+    stored = row.definitions.get(definition.name)
+    differs = stored is not None and _differs_in_filter(stored, definition.to_dict())
+    return Definition(definition.name, **row.definitions[definition.name]) if differs else definition
 
 
 def begin_edit(bank: Bank, game: AnyGame, settings: Settings) -> CollectionEdit:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.models import Json, parse
 from puzzlefarm.recipes import Definition
+from puzzlefarm_publishing.editing.stock import bank_more
 from puzzlefarm_publishing.editing.transaction import Built, CollectionEdit
 from puzzlefarm_publishing.ladders.assign import Level
 from puzzlefarm_publishing.ladders.fill import Filler, UnmetPlan
@@ -25,6 +26,7 @@ def build_ladder(edit: CollectionEdit, name: str, plan: Plan | None, rebuild: bo
     plan, definitions = resolve_recipes(edit, plan or earlier or built_in_plan(edit.game), row.definitions)
     retired, kept = (contents.slots, []) if rebuild else ([], contents.slots)
     edit.require_verified(CollectionContents(row, kept))
+    edit.store_definitions(CollectionContents(row, kept), definitions.values())
     amended = _assign_chapters(kept, plan)
     levels = kept_levels(CollectionContents(row, kept)) + list(_new_levels(kept, plan))
     # Raise now if a recipe is impossible under the rules. Only a repair carries on without it.
@@ -34,10 +36,11 @@ def build_ladder(edit: CollectionEdit, name: str, plan: Plan | None, rebuild: bo
         added = Filler(edit, definitions, edit.unique_set(leaving=retired)).fill(row.name, levels)
     except UnmetPlan as unmet:
         remedy = "Shorten the chapter, widen its bounds, add a recipe or bank more."
+        if unmet.commands:
+            remedy = f"Nothing was stored. {bank_more(unmet.commands)}"
         raise AnswerIsNo(f"{unmet} {remedy}") from None
     whole = plan if rebuild or earlier is None else _merge_plans(earlier, plan, kept)
     row.plan = whole.to_dict()
-    row.definitions = row.definitions | {recipe: one.to_dict() for recipe, one in definitions.items()}
     edit.commit([Change(row, added, retired, amended)])
     return Built(row.name, len(added))
 

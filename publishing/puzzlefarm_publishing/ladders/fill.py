@@ -7,6 +7,7 @@ no more can be found, it reports which chapter lacks which scores.
 import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from math import inf, nextafter
 
 from puzzlefarm.errors import AnswerIsNo, quoted
@@ -33,9 +34,26 @@ _SEEDS_PER_LEVEL = 30
 class UnmetPlan(AnswerIsNo):
     """A shortfall that remains after the bank and the seeds have been searched."""
 
-    def __init__(self, shortfall: Shortfall, supplies: Sequence[RecipeSupply]) -> None:
-        super().__init__(_describe_shortfall(shortfall, supplies))
+    def __init__(
+        self, shortfall: Shortfall, supplies: Mapping[str, RecipeSupply], levels: Sequence[Level]
+    ) -> None:
+        super().__init__(_describe_shortfall(shortfall, [supplies[one] for one in shortfall.level.recipes]))
         self.level = shortfall.level
+        self._shortfall, self._supplies, self._levels = shortfall, supplies, levels
+
+    @cached_property
+    def commands(self) -> list[str]:
+        """The searches to run: one for the level that fell short, and any that later levels will need."""
+        shortfall, commands = self._shortfall, []
+        filtered = [one for one in self.level.recipes if self._supplies[one].is_filtered]
+        if not filtered or shortfall.bounds[0] > shortfall.bounds[1]:
+            return []
+        for recipe, supply in self._supplies.items():
+            own = sum(level.recipes == (recipe,) for level in self._levels)
+            lacking = shortfall.count if recipe == filtered[0] else 0
+            if supply.is_filtered and (lacking or own > len(supply.offers)):
+                commands.append(supply.command_for(own, shortfall.bounds, lacking))
+        return commands
 
 
 def _describe_shortfall(shortfall: Shortfall, supplies: Sequence[RecipeSupply]) -> str:
@@ -89,7 +107,7 @@ class Filler:
                     self._announced.add(shortfall.level.chapter)
                     log.info("Looking for more puzzles for level %d.", shortfall.level.number)
                 if not _find_more(shortfall, levels, supplies, most_seeds):
-                    raise UnmetPlan(shortfall, [supplies[one] for one in shortfall.level.recipes]) from None
+                    raise UnmetPlan(shortfall, supplies, levels) from None
         return [
             self._edit.slot(ladder, offer, place=level.number, chapter=level.chapter)
             for level, offer in chosen.items()

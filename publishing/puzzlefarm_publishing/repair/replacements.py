@@ -6,12 +6,12 @@ from dataclasses import replace
 from datetime import date
 from math import inf
 
-from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.engine.recheck import definition_of
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm.recipes import Definition
-from puzzlefarm_publishing.calendars.build import make_daily
-from puzzlefarm_publishing.editing.transaction import CollectionEdit
+from puzzlefarm.recipes import Definition, definitions
+from puzzlefarm_publishing.calendars.supply import DateSupply
+from puzzlefarm_publishing.editing.stock import bank_more
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, as_stored
 from puzzlefarm_publishing.editing.unique_set import UniqueSet
 from puzzlefarm_publishing.ladders.assign import Level
 from puzzlefarm_publishing.ladders.build import kept_levels, resolve_recipes, stored_plan
@@ -36,9 +36,10 @@ def replace_levels(
     After a shortfall it tries the extra recipes first, and then widens, as far as `options` allow. Raises
     `UnmetPlan` if that is not enough.
     """
-    opened, definitions = _open_levels(edit, contents)
+    opened, own_recipes = _open_levels(edit, contents)
     extra_recipes = options.extra_recipes(edit.game, edit.settings)
-    filler = Filler(edit, definitions | extra_recipes, unique_set)
+    recipes = {name: _settled(edit, contents, one) for name, one in (own_recipes | extra_recipes).items()}
+    filler = Filler(edit, recipes, unique_set)
     levels = {level.number: level for level in kept_levels(contents)}
     levels |= {slot.place: opened[slot.place] for slot in due}
     while True:
@@ -56,6 +57,14 @@ def replace_levels(
                 raise
 
 
+def _settled(edit: CollectionEdit, contents: CollectionContents, definition: Definition) -> Definition:
+    """Return the definition to draw on. A filter is the collection's own, or else is now stored with it."""
+    definition = as_stored(definition, contents.row)
+    if definition.where:
+        edit.store_definitions(contents, [definition])
+    return definition
+
+
 def _kept_neighbours(number: int, levels: dict[int, Level]) -> list[int]:
     """Return the numbers of the nearest kept levels below and above."""
     kept = sorted(one for one, level in levels.items() if level.kept is not None)
@@ -66,10 +75,10 @@ def _open_levels(
     edit: CollectionEdit, contents: CollectionContents
 ) -> tuple[dict[int, Level], dict[str, Definition]]:
     """Return every level as it would be if it were open, by number, and the recipes' definitions."""
-    plan, chapters, definitions = stored_plan(contents), {}, {}
+    plan, chapters, defined = stored_plan(contents), {}, {}
     if plan:
         plan, known = resolve_recipes(edit, plan, contents.row.definitions)
-        chapters, definitions = {chapter.name: chapter for chapter in plan.chapters}, dict(known)
+        chapters, defined = {chapter.name: chapter for chapter in plan.chapters}, dict(known)
     opened, index = {}, Counter[str | None]()
     for slot in contents.slots:
         if chapter := chapters.get(slot.chapter or ""):
@@ -77,10 +86,10 @@ def _open_levels(
             opened[slot.place] = Level(slot.place, slot.chapter, None, recipes, chapter.bounds)
         else:
             own = _nearby_recipes(edit, contents, slot)
-            definitions |= own
+            defined |= own
             opened[slot.place] = Level(slot.place, slot.chapter, None, tuple(own))
         index[slot.chapter] += 1
-    return opened, definitions
+    return opened, defined
 
 
 def replace_dates(
@@ -93,19 +102,31 @@ def replace_dates(
     """Return new slots for as many of `due` as possible, and the first error if any is left."""
     extra_recipes = options.extra_recipes(edit.game, edit.settings).values()
     added, failures, cause = [], Counter[str](), None
+    supplies: dict[str, DateSupply] = {}
+    unfilled: Counter[str] = Counter()
     for slot in due:
         day = date.fromisoformat(str(slot.date))
         own = _own_recipe(edit, contents, slot) or _nearest_recipe(edit, slot)
         for definition in (one for one in (own, *extra_recipes) if failures[one.name] < _MOST_FAILED_DATES):
             try:
-                offer, skip = make_daily(day, edit.maker(definition), unique_set, edit.settings.barren_tries)
+                if definition.name not in supplies:
+                    maker = edit.maker(_settled(edit, contents, definition))
+                    supplies[definition.name] = DateSupply(edit, maker, unique_set)
+                supply = supplies[definition.name]
+                supply.reserve(supply.banked + 1)
+                offer, skip = supply.take(day)
             except (AnswerIsNo, BadInput) as error:
                 failures[definition.name] += 1
                 cause = cause or str(error)
             else:
                 added.append(edit.slot(slot.collection, offer, date=slot.date, place=slot.place, skip=skip))
                 break
-    return added, cause if len(added) < len(due) else None
+        else:
+            unfilled[own.name] += 1
+    short = [(supplies[name], count) for name, count in unfilled.items() if name in supplies]
+    if commands := [supply.command_for(count) for supply, count in short if supply.maker.filter]:
+        cause = f"{cause} {bank_more(commands)}"
+    return added, cause if unfilled else None
 
 
 def _own_recipe(edit: CollectionEdit, contents: CollectionContents, slot: Slot) -> Definition | None:
@@ -119,12 +140,12 @@ def _own_recipe(edit: CollectionEdit, contents: CollectionContents, slot: Slot) 
 def _nearby_recipes(edit: CollectionEdit, contents: CollectionContents, slot: Slot) -> dict[str, Definition]:
     """Return the recipes for a level that has no plan: its own and its neighbours'.
 
-    If its own recipe is unknown, all the built-in recipes are added.
+    If its own recipe is unknown, the built-in recipes are added.
     """
     near = contents.slots[max(slot.place - 2, 0) : slot.place + 1]
     own = [definition for one in near if (definition := _own_recipe(edit, contents, one))]
     if not _own_recipe(edit, contents, slot):
-        own += [Definition(name, name) for name in built_in_recipes(edit.game)]
+        own += _general_recipes(edit)
     return {definition.name: definition for definition in own}
 
 
@@ -138,4 +159,10 @@ def _nearest_recipe(edit: CollectionEdit, slot: Slot) -> Definition:
             return inf
         return abs(float(sound.record.grade["score"]) - slot.score) if sound else inf
 
-    return min((Definition(name, name) for name in built_in_recipes(edit.game)), key=distance)
+    return min(_general_recipes(edit), key=distance)
+
+
+def _general_recipes(edit: CollectionEdit) -> list[Definition]:
+    """Return the built-in recipes that have no filter, or all of them if each has one."""
+    built_in = list(definitions(edit.game, {}).values())
+    return [one for one in built_in if not one.where] or built_in

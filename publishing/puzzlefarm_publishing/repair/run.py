@@ -13,6 +13,7 @@ from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import today_in
+from puzzlefarm_publishing.editing.stock import bank_more
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit
 from puzzlefarm_publishing.ladders.fill import UnmetPlan
 from puzzlefarm_publishing.repair.options import RepairOptions
@@ -125,6 +126,8 @@ def _repair(
             added = replace_levels(edit, contents, due, unique_set, options)
         except UnmetPlan as unmet:
             remedy = _remedy(name, may_widen=not options.widen)
+            if unmet.commands:
+                remedy = f"{bank_more(unmet.commands)} {remedy}"
             return Repair(failures=[f"{quoted(name)} is as it was. {unmet} {remedy}"])
     else:
         added, cause = replace_dates(edit, contents, due, unique_set, options)

@@ -14,6 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
+from puzzlefarm.conditions import filtered_name
 from puzzlefarm.engine.ladder_order import LevelScore, out_of_order
 from puzzlefarm.engine.outcomes import DUPLICATE, LOOKALIKE
 from puzzlefarm.engine.recheck import VETOED
@@ -92,6 +93,18 @@ class CollectionOutline(Generic[SlotT_co]):
 
 class CollectionContents(CollectionOutline[Slot]):
     """A collection with the whole record of each slot."""
+
+    def with_filter(self, slot: Slot) -> Slot:
+        """Return the slot as a recheck must see it: with any filter spelled out in its recipe's name.
+
+        A share code holds the values of the unfiltered recipe. Only the collection knows the filter.
+        """
+        stored = self.row.definitions.get(slot.recipe, {})
+        if "where" not in stored:
+            return slot
+        return Slot(
+            **slot.model_dump(exclude={"recipe"}), recipe=filtered_name(stored["parent"], stored["where"])
+        )
 
     def refuse_gaps(self) -> None:
         """Raise `AnswerIsNo` if a ladder lacks one of its levels."""
