@@ -1,9 +1,10 @@
 """Checks a record that a user supplies: reads it as its game's puzzle, and verifies what it claims."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.filters import all_features
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import AnyGame, Finding, Hint
 from puzzlefarm.models import Json, Model, parse
@@ -30,6 +31,7 @@ class Verdict:
         grade: The grade that the check found, if it could grade the puzzle.
         message: The problems in words.
         marks: An assessment of the moves, if the record has a `position` and its game assesses play.
+        features: The value of each feature, if they were asked for and the record has no problems.
 
     Example:
         >>> import puzzlefarm
@@ -44,6 +46,7 @@ class Verdict:
     grade: Json | None
     message: str | None = None
     marks: list[Json] | None = None
+    features: Json | None = None
 
     @property
     def ok(self) -> bool:
@@ -53,11 +56,13 @@ class Verdict:
     def in_words(self) -> str:
         """Return the verdict as the line of text that `puzzlefarm check` prints."""
         if self.ok:
-            return f"Line {self.line}: ok ({grade_in_words(self.grade or {})})."
+            line = f"Line {self.line}: ok ({grade_in_words(self.grade or {})})."
+            features = ", ".join(f"{name}={value}" for name, value in (self.features or {}).items())
+            return f"{line} Features: {features}." if features else line
         return f"Line {self.line}: {', '.join(self.problems)}. {self.message or ''}".rstrip()
 
     def to_dict(self) -> Json:
-        """Return the verdict as JSON values. `message` and `marks` are left out if they are None."""
+        """Return the verdict as JSON values. `message`, `marks` and `features` are left out if None."""
         verdict = {
             "line": self.line,
             "game": self.game,
@@ -66,7 +71,7 @@ class Verdict:
             "problems": self.problems,
             "grade": self.grade,
         }
-        optional = {"message": self.message, "marks": self.marks}
+        optional = {"message": self.message, "marks": self.marks, "features": self.features}
         return verdict | {key: value for key, value in optional.items() if value is not None}
 
 
@@ -144,6 +149,18 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
         entry.line, claim.game.about.name, finding.solutions, problems, finding.grade, message, marks
     )
     return Judged(verdict, claim, finding)
+
+
+def with_features(judged: Judged) -> Verdict:
+    """Return the verdict, with the puzzle's features if it is sound."""
+    verdict, claim, finding = judged.verdict, judged.claim, judged.finding
+    if not verdict.ok or claim is None or finding is None or finding.solution is None:
+        return verdict
+    try:
+        features = all_features(claim.game, claim.puzzle, finding.solution, finding.grade or {})
+    except Exception as error:
+        return replace(verdict, problems=[CHECK_ERROR], message=f"Measuring its features raised {error!r}.")
+    return replace(verdict, features=features)
 
 
 def guarded_check(

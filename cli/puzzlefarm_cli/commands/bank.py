@@ -4,8 +4,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from puzzlefarm.errors import AnswerIsNo, unknown
-from puzzlefarm_cli.options import AsJson, Db, DefaultGame, File, Format, OnlyGame, Solved, settings_from
+from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm_cli.options import (
+    AsJson,
+    Db,
+    DefaultGame,
+    File,
+    Format,
+    OnlyGame,
+    Solved,
+    Where,
+    settings_from,
+)
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json, print_records
 
@@ -44,6 +54,15 @@ def export(
     collection: Annotated[
         str | None, Option(metavar="NAME", help="A ladder or a calendar, in its own order.")
     ] = None,
+    where: Where = None,
+    unused: Annotated[bool, Option("--unused", help="Only stock that is in no collection.")] = False,
+    limit: Annotated[int | None, Option(metavar="N", min=1, max=10**12, help="Only the first N.")] = None,
+    first_day: Annotated[
+        str | None, Option("--from", metavar="YYYY-MM-DD", help="A calendar's first date to write.")
+    ] = None,
+    last_day: Annotated[
+        str | None, Option("--to", metavar="YYYY-MM-DD", help="A calendar's last date to write.")
+    ] = None,
     form: Format = None,
     solved: Solved = False,
     as_json: AsJson = False,
@@ -51,29 +70,30 @@ def export(
 ) -> None:
     """Write out banked puzzles, in the order of admission.
 
+    A filter finds a recipe's matching puzzles whether they were banked with that filter, another or none.
+
     \b
     Example:
       puzzlefarm export seiche six-fish > ponds.jsonl
       puzzlefarm export --collection main --format csv > levels.csv
+      puzzlefarm export seiche six-fish --where 'what_ifs>=3' --unused --limit 10
     """
-    from puzzlefarm_storage.queries.names import banked_names
-    from puzzlefarm_storage.queries.puzzles import Damaged, banked_records
+    from puzzlefarm.seeds import parse_date
+    from puzzlefarm_publishing.exports import Selection, records_in_stock, records_of_collection
+    from puzzlefarm_storage.queries.puzzles import Damaged
     from puzzlefarm_storage.schema import open_bank
     from puzzlefarm_storage.tables import PuzzleState
 
     settings = settings_from(db=db)
     wanted = (state or PuzzleState.LIVE).lower()
-    if wanted not in list(PuzzleState):
-        raise unknown("state", wanted, map(str, PuzzleState))
+    first, last = (None if day is None else parse_date(day) for day in (first_day, last_day))
+    selection = Selection(game, recipe, collection, wanted, where or (), unused, limit, first, last)
     damage: list[Damaged] = []
     with open_bank(settings.db) as bank:
-        names = banked_names(bank, settings, game, recipe)
         if collection is None:
-            records, omission = banked_records(bank, *names, wanted, damage.append), None
+            records, omission = records_in_stock(bank, settings, selection, damage.append), None
         else:
-            from puzzlefarm_publishing.exports import records_of_collection
-
-            records, omission = records_of_collection(bank, collection, *names, wanted)
+            records, omission = records_of_collection(bank, settings, collection, selection)
         print_records(records, form, as_json, solved)
     if damage:
         raise Damaged(f"{len(damage):,} could not be written. {damage[0]}")

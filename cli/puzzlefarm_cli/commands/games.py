@@ -7,36 +7,37 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.rendering.numbers import cpu_time, percent
-from puzzlefarm_cli.options import AsJson, Changes, Game, OnlyGame, Recipe, Workers, settings_from
+from puzzlefarm_cli.options import AsJson, Changes, Game, OnlyGame, Recipe, Where, Workers, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json, table
 
 if TYPE_CHECKING:
+    from puzzlefarm.authoring.tuning import Variant
     from puzzlefarm.game import AnyGame
     from puzzlefarm.models import Json
+    from puzzlefarm.settings import Settings
 
 
-def games(as_json: AsJson = False) -> None:
-    """List the games and their recipes.
+def games(
+    game: OnlyGame = None,
+    features: Annotated[
+        bool, Option("--features", help="List the game's features instead, which --where can ask for.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the games and their recipes, or one game's features.
 
     \b
     Example:
       puzzlefarm games
+      puzzlefarm games sudoku --features
     """
-    from puzzlefarm.catalog import working_games
-    from puzzlefarm.recipes import definitions
-
     settings = settings_from()
-    listing = {
-        game.about.name: {
-            "recipes": list(definitions(game, settings.recipes_of(game))),
-            "about": game.about.rules_in_words,
-            "rules": settings.rules_of(game).to_dict(),
-        }
-        for game in working_games()
-    }
+    if features:
+        return _print_features(game, as_json)
+    listing = {one.about.name: _game_entry(one, settings) for one in _chosen_games(game)}
     if as_json:
         return print_json(listing)
     wrapper = textwrap.TextWrapper(80, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
@@ -44,7 +45,37 @@ def games(as_json: AsJson = False) -> None:
         print(f"\n{name}" if index else name)
         print(wrapper.fill(str(entry["about"])))
         print(wrapper.fill(f"Recipes: {', '.join(entry['recipes'])}"))
+        for recipe, where in entry["filters"].items():
+            print(wrapper.fill(f"Filter of {recipe}: {', '.join(where)}"))
     return None
+
+
+def _game_entry(game: "AnyGame", settings: "Settings") -> "Json":
+    from puzzlefarm.recipes import definitions
+
+    recipes = definitions(game, settings.recipes_of(game))
+    return {
+        "recipes": list(recipes),
+        "about": game.about.rules_in_words,
+        "rules": settings.rules_of(game).to_dict(),
+        "filters": {name: recipe.where for name, recipe in recipes.items() if recipe.where},
+    }
+
+
+def _print_features(game: str | None, as_json: bool) -> None:
+    from puzzlefarm.catalog import load_game
+    from puzzlefarm.engine.filters import features_of
+    from puzzlefarm_cli.output.features import feature_list
+
+    if game is None:
+        raise BadInput(
+            "Each game has its own features. Name one, as in `puzzlefarm games sudoku --features`."
+        )
+    features = features_of(load_game(game)).values()
+    if as_json:
+        print_json({"features": [{"name": one.name, "meaning": one.meaning} for one in features]})
+    else:
+        print(feature_list(features))
 
 
 def compile_(game: OnlyGame = None) -> None:
@@ -124,6 +155,8 @@ def tune(
     ] = None,
     tries: Annotated[int, Option(metavar="N", min=1, max=10**8, help="Tries for each variant.")] = 10_000,
     changes: Changes = None,
+    where: Where = None,
+    features: Annotated[bool, Option("--features", help="Draw the spread of each feature too.")] = False,
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
@@ -132,12 +165,15 @@ def tune(
     \b
     Example:
       puzzlefarm tune seiche six-fish-classic --vary shape=plain,stones,bay,island,ell,pools
+      puzzlefarm tune sudoku hard --features
     """
     from puzzlefarm.authoring import tuning
+    from puzzlefarm.conditions import filtered_name
     from puzzlefarm.recipes import parse_assignments
 
     settings = settings_from(workers=workers)
-    variants = tuning.variants_of(game, recipe, settings, parse_assignments(changes or []), vary or [])
+    recipe, assigned = filtered_name(recipe, where), parse_assignments(changes or [])
+    variants = tuning.variants_of(game, recipe, settings, assigned, vary or [], features)
     results = []
     for variant in tuning.tune(variants, tries, settings.workers):
         results.append(variant.to_dict())
@@ -147,14 +183,39 @@ def tune(
     else:
         headings = ("VARIANT", "YIELD", "95% INTERVAL", "COMMONEST REJECTION", "CPU EACH", "SCORE", "RANGE")
         print(table([headings, *map(_variant_row, results)], "<>><>>>"))
+        for variant, result in zip(variants, results, strict=True):
+            _print_details(variant, result)
+
+
+def _print_details(variant: "Variant", result: "Json") -> None:
+    """Print how rare a filter's matches were, and the spread of the features."""
+    from puzzlefarm.engine.filters import features_of
+    from puzzlefarm.engine.outcomes import UNWANTED
+    from puzzlefarm.engine.searching import nearest_in_words
+    from puzzlefarm_cli.output.features import histograms, rarity
+
+    name, made = _variant_name(result), result["made"]
+    tested = made + variant.rejections[UNWANTED]
+    if variant.maker.filter and made:
+        print(f"\n{name}: {made:,} of {tested:,} puzzles matched ({rarity(made, tested)}).")
+    elif variant.maker.filter:
+        print(f"\n{name}: 0 of {tested:,} puzzles matched. {nearest_in_words(variant.nearest)}")
+    elif variant.measures_features:
+        print(f"\n{name}: the features of {made:,} puzzles.")
+    if variant.measures_features and made:
+        print(f"\n{histograms(features_of(variant.maker.game), result['features'])}")
+
+
+def _variant_name(result: "Json") -> str:
+    from puzzlefarm.recipes import spell
+
+    return " ".join(f"{key}={spell(value)}" for key, value in result["values"].items()) or result["recipe"]
 
 
 def _variant_row(result: "Json") -> list[str]:
-    from puzzlefarm.recipes import spell
-
     rejection, score = result["commonest_rejection"], result["score"]
     return [
-        " ".join(f"{key}={spell(value)}" for key, value in result["values"].items()) or result["recipe"],
+        _variant_name(result),
         percent(result["yield"]),
         " to ".join(map(percent, result["yield_interval"])),
         f"{rejection} {result['rejections'][rejection] / result['tries']:.0%}" if rejection else "-",

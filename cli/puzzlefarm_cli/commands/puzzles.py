@@ -19,6 +19,7 @@ from puzzlefarm_cli.options import (
     Recipe,
     Seeds,
     Solved,
+    Where,
     settings_from,
 )
 from puzzlefarm_cli.output.logs import log
@@ -40,6 +41,7 @@ def generate(
     skip: Annotated[int | None, Option(metavar="N", help="With --date: a later seed of that date.")] = None,
     seeds: Seeds = None,
     changes: Changes = None,
+    where: Where = None,
     form: Format = None,
     solved: Solved = False,
     as_json: AsJson = False,
@@ -48,16 +50,22 @@ def generate(
 
     With no seed given, it picks a fresh code. Exits 1 if a seed gives no puzzle.
 
+    With a filter and no seed, it searches on from that code, for at most 100,000 seeds or a minute. With a
+    filter and --seeds, it prints those that match, and exits 1 only if none does.
+
     \b
     Example:
       puzzlefarm generate seiche six-fish --code K7MP2Q
       puzzlefarm generate seiche six-fish --seeds 0:12 --format svg > ponds.svg
+      puzzlefarm generate seiche six-fish --where 'what_ifs>=3'
     """
+    from puzzlefarm.conditions import filtered_name
     from puzzlefarm.engine.maker import maker_for
+    from puzzlefarm.engine.searching import first_match, matches_in
     from puzzlefarm.recipes import parse_assignments
     from puzzlefarm.seeds import chosen_seeds
 
-    maker = maker_for(game, recipe, settings_from(), parse_assignments(changes or []))
+    maker = maker_for(game, filtered_name(recipe, where), settings_from(), parse_assignments(changes or []))
     wanted, failures = chosen_seeds(seed, code, date, skip, seeds), 0
 
     def records() -> Iterator["Record"]:
@@ -69,7 +77,13 @@ def generate(
                 log.error("%s", error)
                 failures += 1
 
-    print_records(records(), form, as_json, solved, single=seeds is None)
+    if maker.filter and seeds is not None:
+        found = matches_in(maker, wanted)
+    elif maker.filter and (seed, code, date) == (None, None, None):
+        found = first_match(maker, wanted.start)
+    else:
+        found = records()
+    print_records(found, form, as_json, solved, single=seeds is None)
     if failures:
         raise Exit(AnswerIsNo.exit_status)
 
@@ -78,6 +92,7 @@ def check(
     file: File,
     game: DefaultGame = None,
     max_solutions: Annotated[int, Option(metavar="N", help="Stop counting solutions at N.")] = 2,
+    features: Annotated[bool, Option("--features", help="Add the features of each sound puzzle.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Judge each puzzle in a file.
@@ -91,7 +106,7 @@ def check(
     from functools import cache
 
     from puzzlefarm.catalog import game_name
-    from puzzlefarm.engine.check import UNREADABLE, judge
+    from puzzlefarm.engine.check import UNREADABLE, judge, with_features
     from puzzlefarm.records import json_text
     from puzzlefarm.rendering.outputs import write_json_array
 
@@ -101,7 +116,8 @@ def check(
     def verdicts() -> Iterator["Verdict"]:
         nonlocal status
         for entry in entries:
-            verdict = judge(entry, rules_of, default_game, max_solutions).verdict
+            judged = judge(entry, rules_of, default_game, max_solutions)
+            verdict = with_features(judged) if features else judged.verdict
             if not verdict.ok:
                 status = max(status, (BadInput if UNREADABLE in verdict.problems else AnswerIsNo).exit_status)
             yield verdict

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache, partial
+
+from sqlmodel import Session
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.check import Verdict, judge
@@ -16,6 +19,8 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.live_set import LiveSet
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import enrol_game, rules_in_force
+from puzzlefarm_storage.queries.names import banked_recipes
+from puzzlefarm_storage.queries.tallies import tally_of
 
 _BATCH = 1000
 
@@ -39,7 +44,7 @@ class Importer:
         self._bank = bank
         self._settings = settings
         self._on_refusal = on_refusal
-        self._provenance = Provenance(settings)
+        self._provenance = Provenance(settings, cache(partial(banked_recipes, bank)))
         self._rules: dict[AnyGame, Model] = {}
         self._live_sets: dict[AnyGame, LiveSet] = {}
         self._report = ImportReport()
@@ -81,4 +86,12 @@ class Importer:
             enrol_game(admission.session, game, rules)
             admission.expect([candidate.duplicate_key for candidate in batch])
             results = [admission.admit(candidate, origin) for candidate in batch]
+            self._define_filtered(admission.session, game, {one.recipe for one, _ in admission.admitted})
         self._report.outcomes.update(results)
+
+    def _define_filtered(self, session: Session, game: AnyGame, recipes: Iterable[str]) -> None:
+        """Store the filtered recipes' definitions, which quotas and checks need and share codes lack."""
+        for recipe in recipes:
+            if definition := self._provenance.filtered_recipes.get((game.about.name, recipe)):
+                tally = tally_of(session, game.about.name, recipe)
+                tally.definition = tally.definition or definition.to_dict()

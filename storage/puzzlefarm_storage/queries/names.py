@@ -1,34 +1,66 @@
 """Resolves the game and recipe names that a user typed to those in the bank."""
 
+from collections.abc import Iterable, Sequence
+
 from puzzlefarm.catalog import game_names, load_game
+from puzzlefarm.conditions import SEPARATOR, filtered_name, normalised
 from puzzlefarm.errors import unknown
-from puzzlefarm.recipes import IMPORTED, definitions
+from puzzlefarm.recipes import IMPORTED, Definition, definitions
 from puzzlefarm.settings import Settings
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.tallies import read_totals
 
+BankedRecipes = dict[str, Definition | None]
+"""A game's recipes in the bank. One whose puzzles were only imported may have no definition."""
 
-def banked_names(
-    bank: Bank, settings: Settings, game: str | None, recipe: str | None
-) -> tuple[str | None, str | None]:
-    """Return the normalised game and recipe, or raise `BadInput` for an unknown name.
 
-    A name that the bank holds is known even if its game or recipe is no longer installed.
+def banked_game(bank: Bank, typed: str) -> str:
+    """Return the normalised name of a game that is installed or banked, or raise `BadInput`."""
+    return _one_of("game", typed, [*game_names(), *(tally.game for tally in read_totals(bank).tallies)])
+
+
+def banked_recipes(bank: Bank, game: str) -> BankedRecipes:
+    return {
+        tally.recipe: Definition(tally.recipe, **tally.definition) if tally.definition else None
+        for tally in read_totals(bank).tallies
+        if tally.game == game
+    }
+
+
+def recipe_named(
+    banked: BankedRecipes, settings: Settings, game: str, typed: str, where: Sequence[str] = ()
+) -> Definition:
+    """Return the recipe with these conditions added, or raise `BadInput` for an unknown name.
+
+    A name that the bank holds is known even if its game or recipe is no longer installed, and it means what
+    the bank says.
     """
-    if game is None:
-        return None, None
-    tallies = read_totals(bank).tallies
-    game = _one_of("game", game, [*game_names(), *(tally.game for tally in tallies)])
-    if recipe is None:
-        return game, None
-    recipes = [tally.recipe for tally in tallies if tally.game == game]
+    stored = {name: one for name, one in banked.items() if one}
+    known = {name: Definition(name, name) for name in (one.partition(SEPARATOR)[0] for one in banked)}
+    known |= {one.unfiltered.name: one.unfiltered for one in stored.values()}
     if game in game_names():
         installed = load_game(game)
-        recipes += [*definitions(installed, settings.recipes_of(installed)), IMPORTED]
-    return game, _one_of(f"{game} recipe", recipe, recipes)
+        known |= definitions(installed, settings.recipes_of(installed))
+        known[IMPORTED] = Definition(IMPORTED, None)
+    known |= stored
+    name, *conditions = typed.split(SEPARATOR)
+    recipe = known[_one_of(f"{game} recipe", name, known)]
+    added = [one for one in normalised([*conditions, *where]) if one not in recipe.where]
+    name = filtered_name(recipe.name, added)
+    return stored.get(name) or recipe.filtered(added, name)
 
 
-def _one_of(kind: str, typed: str, known: list[str]) -> str:
+def relatives_of(banked: BankedRecipes, recipe: Definition) -> list[str]:
+    """Return the other recipes that pick from the same seeds' puzzles as a filtered one."""
+    return [
+        name
+        for name, stored in banked.items()
+        if name != recipe.name
+        and (stored.unfiltered == recipe.unfiltered if stored else name == recipe.parent)
+    ]
+
+
+def _one_of(kind: str, typed: str, known: Iterable[str]) -> str:
     name = typed.strip().lower()
     if name not in known:
         raise unknown(kind, typed, dict.fromkeys(known))

@@ -3,6 +3,7 @@
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from heapq import merge
 from itertools import chain
 from math import inf
 from typing import Any
@@ -18,9 +19,10 @@ from puzzlefarm.records import Record
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.engines import plain_rows
 from puzzlefarm_storage.sql import insert_rows
-from puzzlefarm_storage.tables import BankModel, Puzzle, PuzzleState
+from puzzlefarm_storage.tables import BankModel, Puzzle, PuzzleState, Slot
 
 PAGE = 2000
+_SMALLEST_PAGE = 20
 
 puzzles = BankModel.metadata.tables[str(Puzzle.__tablename__)]
 
@@ -81,10 +83,11 @@ def page_of(
     columns: Sequence[str | ColumnElement[Any]],
     after: int,
     *conditions: ColumnElement[bool],
+    size: int | None = None,
 ) -> Sequence[Any]:
     """Return the page of rows after the number `after`, each with its `number` and `columns`."""
     query = select(*columns_named(["number", *columns])).where(puzzles.c.number > after, *conditions)
-    query = query.order_by(puzzles.c.number).limit(PAGE)
+    query = query.order_by(puzzles.c.number).limit(size or PAGE)
     row_type = _row_type(tuple(query.selected_columns.keys()))
     return list(map(row_type._make, plain_rows(session.connection(), query)))
 
@@ -95,15 +98,19 @@ def _row_type(names: tuple[str, ...]) -> Any:
 
 
 def pages_of(
-    bank: Bank, columns: Sequence[str | ColumnElement[Any]], *conditions: ColumnElement[bool], after: int = 0
+    bank: Bank,
+    columns: Sequence[str | ColumnElement[Any]],
+    *conditions: ColumnElement[bool],
+    after: int = 0,
+    size: int | None = None,
 ) -> Iterator[Sequence[Any]]:
     """Yield pages in order of admission. Each has its own transaction, so a slow reader holds none open."""
     while True:
         with bank.reading() as session:
-            page = page_of(session, columns, after, *conditions)
+            page = page_of(session, columns, after, *conditions, size=size)
         if page:
             yield page
-        if len(page) < PAGE:
+        if len(page) < (size or PAGE):
             return
         after = page[-1].number
 
@@ -136,9 +143,31 @@ def banked_records(
     on_damage: Callable[[Damaged], None] | None = None,
 ) -> Iterator[Record]:
     """Yield records in order of admission. A damaged row raises, unless `on_damage` is there to take it."""
-    wanted = {"game": game, "recipe": recipe, "state": state}
-    conditions = [puzzles.c[name] == value for name, value in wanted.items() if value is not None]
-    for row in chain.from_iterable(pages_of(bank, RECORD_COLUMNS, *conditions)):
+    return records_of(banked_rows(bank, game, None if recipe is None else [recipe], state), on_damage)
+
+
+def banked_rows(bank: Bank, game: str | None, recipes: Sequence[str] | None, state: str) -> Iterator[Any]:
+    """Yield rows in order of admission, each with a record's columns and its duplicate key."""
+    columns = (*RECORD_COLUMNS, "duplicate_key")
+    conditions = [puzzles.c.state == state] + [puzzles.c.game == game] * (game is not None)
+    if recipes is None:
+        return chain.from_iterable(pages_of(bank, columns, *conditions))
+    # Each recipe is read by its own index, since one query for several would sort them all for every page.
+    size = max(PAGE // len(recipes), min(PAGE, _SMALLEST_PAGE))
+    paged = (pages_of(bank, columns, *conditions, puzzles.c.recipe == one, size=size) for one in recipes)
+    return merge(*map(chain.from_iterable, paged), key=lambda row: row.number)
+
+
+def keys_in_collections(bank: Bank, game: str | None) -> set[str]:
+    """Return the duplicate keys of the puzzles that ladders and calendars hold today."""
+    conditions = [col(Slot.retired_at).is_(None), *[col(Slot.game) == game] * (game is not None)]
+    with bank.reading() as session:
+        return set(session.connection().scalars(select(col(Slot.duplicate_key)).where(*conditions)))
+
+
+def records_of(rows: Iterable[Any], on_damage: Callable[[Damaged], None] | None = None) -> Iterator[Record]:
+    """Yield the rows' records. A damaged row raises, unless `on_damage` is there to take it."""
+    for row in rows:
         try:
             yield record_of(row)
         except Damaged as damage:
