@@ -33,6 +33,7 @@ def deep(records, least=3):
     return [one for one in records if one["grade"]["what_ifs"] >= least]
 
 
+@pytest.mark.slow
 def test_a_filter_finds_its_matches_whichever_job_banked_them(run, farm, monkeypatch):
     farm.run("seiche", "six-fish@what_ifs.ge.2", seeds=range(20))
     farm.run("seiche", "six-fish", seeds=range(20, 40))
@@ -89,7 +90,7 @@ def test_a_calendar_is_cut_by_dates_filter_and_limit(run, farm):
         ("seiche --where depth>1", "Its features are"),
         ("seiche six-fish@depth=1", "Its features are"),
         ("seiche six-fish --where score", "is not a filter"),
-        ("seiche seven-fishes --where score>1", "six-fish"),
+        ("seiche seven-fishes --where score>1", "Unknown seiche recipe"),
         ("--unused --collection main", "in no collection"),
         ("--from 2027-01-01", "Name one with --collection"),
         ("--collection days --from 2027-01-02 --to 2027-01-01", "is after"),
