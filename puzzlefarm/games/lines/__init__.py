@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About
+from puzzlefarm.games.lines.features import FEATURES
 from puzzlefarm.games.lines.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.modular import ModularGame, Modules
 
@@ -25,11 +26,13 @@ _ABOUT = About(
         "An arrow is a line's head. Cross out each line as it leaves. In the solutions, the numbers on "
         "the tails give one order that works."
     ),
+    features=FEATURES,
 )
 
 game = ModularGame(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.lines import bounds, checking, drawing, duplicates, generator, hints
+    from puzzlefarm.games.lines import bounds, checking, drawing, duplicates, generator, hints, measures
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
+    game.measures = measures

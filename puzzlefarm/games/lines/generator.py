@@ -67,8 +67,10 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
     cuts = [0, *ends[:count].tolist()]
     cells = tuple([_CELLS[place] for place in places[: cuts[-1]].tolist()])
     puzzle = Puzzle(shape=shapes[shape], lines=tuple([cells[start:end] for start, end in pairwise(cuts)]))
-    order = sorted(range(count), key=waves[:count].tolist().__getitem__)
-    return Made(rejections, puzzle, Solution(order=tuple(order)))
+    wave_of = waves[:count].tolist()
+    order = sorted(range(count), key=wave_of.__getitem__)
+    known = {"depth": wave_of[order[-1]], "free": wave_of.count(1)}
+    return Made(rejections, puzzle, Solution(order=tuple(order)), known=known)
 
 
 @lru_cache(maxsize=64)

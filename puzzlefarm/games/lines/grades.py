@@ -10,9 +10,14 @@ _AREAS = (8 * 8, 12 * 12, 16 * 16, 20 * 20)
 _LOOK_POINTS = 5
 
 
+def level_of(area: int) -> int:
+    """Return the number of the level of a board of `area` squares."""
+    return level_nearest(area, _AREAS)
+
+
 def grade_of(area: int, waves: Sequence[int]) -> Json:
     """Return the grade of a board of `area` squares whose waves have these sizes."""
-    level, left = level_nearest(area, _AREAS), sum(waves)
+    level, left = level_of(area), sum(waves)
     # A board below the top level has at most 164 lines, too few for its score to reach the next level.
     score = LEVEL_POINTS * level
     for wave in waves:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About
+from puzzlefarm.games.slidesmith.features import FEATURES
 from puzzlefarm.games.slidesmith.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.modular import ModularGame, Modules
 from puzzlefarm.models import Json
@@ -28,6 +29,7 @@ _ABOUT = About(
         "where the last one ended. The solutions list the taps as [row, column], counted from [0, 0] at "
         "the top left."
     ),
+    features=FEATURES,
 )
 
 
@@ -46,6 +48,7 @@ class Slidesmith(ModularGame[Recipe, Rules, Puzzle, Solution]):
 game = Slidesmith(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.slidesmith import bounds, checking, drawing, duplicates, generator, hints
+    from puzzlefarm.games.slidesmith import bounds, checking, drawing, duplicates, generator, hints, measures
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
+    game.measures = measures

@@ -9,7 +9,8 @@ from puzzlefarm.kit.cells import beside
 from puzzlefarm.kit.walls import Wall, ends_of
 from puzzlefarm.models import Json
 
-_INNER_CORNERS = (SIDE - 1) ** 2
+MOST_LEGAL_WALLS = (SIDE - 1) ** 2
+"""Bars share no grid point, and each has at most one on the rim, so a wall takes an inner one."""
 _ENDS: dict[Wall, int] = {
     (cell, other): sum(1 << row * (SIDE + 1) + column for row, column in ends_of((cell, other)))
     for cell, other in product(CELLS, CELLS)
@@ -30,9 +31,8 @@ def impossible(recipe: Recipe, rules: Rules) -> str | None:
         return f"the costs add up to a par from {least} to {most}, which min_par and max_par rule out"
     if recipe.fair and not recipe.min_bars:
         return "a run needs a bar that touches the rim, so min_bars is at least 1"
-    # Bars share no grid point, and each has at most one on the rim.
-    if recipe.min_bars * recipe.min_bar_length > _INNER_CORNERS:
-        return f"the board has room for {_INNER_CORNERS} walls, not {recipe.min_bars * recipe.min_bar_length}"
+    if (walls := recipe.min_bars * recipe.min_bar_length) > MOST_LEGAL_WALLS:
+        return f"the board has room for {MOST_LEGAL_WALLS} walls, not {walls}"
     return None
 
 
@@ -46,7 +46,7 @@ def off_recipe(recipe: Recipe, run: Puzzle, solution: Solution, grade: Json) -> 
             return f"its rounds cost {list(costs)}"
     if not recipe.min_par <= run.par <= recipe.max_par:
         return f"its par is {run.par}"
-    lengths = _bar_lengths(run.walls)
+    lengths = bar_lengths(run.walls)
     if not recipe.min_bars <= len(lengths) <= recipe.max_bars:
         return f"it has {len(lengths)} bars"
     if lengths and (min(lengths) < recipe.min_bar_length or max(lengths) > recipe.max_bar_length):
@@ -54,7 +54,7 @@ def off_recipe(recipe: Recipe, run: Puzzle, solution: Solution, grade: Json) -> 
     return None
 
 
-def _bar_lengths(walls: Sequence[Wall]) -> list[int]:
+def bar_lengths(walls: Sequence[Wall]) -> list[int]:
     """Return the number of walls in each bar. A legal bar is a path, so that is one less than its points."""
     bars: list[int] = []
     for wall in walls:

@@ -34,6 +34,7 @@ from puzzlefarm.games.slidesmith.solver import (
     cost_from,
     give_up,
     keep_finishes,
+    score_of,
     solution_of,
     start_search,
     trace,
@@ -95,8 +96,7 @@ def check(run: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: in
     problems, message = problems_and_message(faults)
     if par is None:
         return Finding(problems, solution=claimed, message=message)
-    score = sum([cost * size for cost, size in zip(costs, tiles, strict=True)])
-    grade = {"score": score, "costs": costs, "widest_frontier": widest}
+    grade = {"score": score_of(costs, tiles), "costs": costs, "widest_frontier": widest}
     solution = solution_of(costs, places) if claimed is None else claimed
     return Finding(problems, solution=solution, grade=grade, message=message)
 

@@ -13,6 +13,8 @@ has just moved is then in neither of the next two lines, so it moves at most onc
 the lower bound.
 """
 
+from collections.abc import Iterable
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -195,6 +197,18 @@ def trace(search: Search, costs: NDArray[np.int64], places: Places) -> None:
         for tap in range(costs[round_]):
             places[end + tap] = search.routes[index * DEEPEST + tap]
         index = search.parents[index]
+
+
+@kernel
+def write_widths(search: Search, widths: NDArray[np.int64]) -> None:
+    """Write the number of boards in the frontier that each round leaves."""
+    for round_ in range(ROUNDS):
+        widths[round_] = search.starts[round_ + 2] - search.starts[round_ + 1]
+
+
+def score_of(costs: Iterable[int], tiles: Iterable[int]) -> int:
+    """Return the score of a run, given each round's cost and the number of tiles in its pattern."""
+    return sum(map(mul, costs, tiles))
 
 
 def solution_of(costs: list[int], places: Places) -> Solution:
