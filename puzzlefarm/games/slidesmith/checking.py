@@ -38,6 +38,7 @@ from puzzlefarm.games.slidesmith.solver import (
     solution_of,
     start_search,
     trace,
+    width_after,
 )
 from puzzlefarm.games.slidesmith.walls import (
     FAULTS,
@@ -132,7 +133,7 @@ def _examine(
             slowed = round_ if open_cost >= 0 else -1
         if is_spent(search.budget):
             break
-        passed, widest = passed + 1, max(widest, search.starts[round_ + 2] - search.starts[round_ + 1])
+        passed, widest = passed + 1, max(widest, width_after(search, round_))
     if passed == ROUNDS:
         trace(search, costs, places)
     return wall_fault(walls), passed, other_cost, slowed, open_cost, widest

@@ -1,11 +1,8 @@
 """The features by which runs can be filtered. measures.py finds their values."""
 
-from collections.abc import Sequence
-
 from puzzlefarm.features import Feature
 from puzzlefarm.games.slidesmith.model import ROUNDS
 from puzzlefarm.kit.features import SCORE
-from puzzlefarm.models import Json
 
 COSTS = tuple(f"cost_{number}" for number in range(1, ROUNDS + 1))
 GAPS = ("corner", "edge", "inner", "centre")
@@ -26,13 +23,3 @@ FEATURES = (
     Feature("opening", "How many boards the shortest finishes of the first round can leave.", "solve"),
     Feature("endings", "How many boards a player who never wastes a move can end on.", "solve"),
 )
-
-
-def round_values(costs: Sequence[int], widths: Sequence[int]) -> Json:
-    """Return the features of the solve, given each round's cost and the size of the frontier it leaves."""
-    return dict(zip(COSTS, costs, strict=True)) | {
-        "longest_round": max(costs),
-        "shortest_round": min(costs),
-        "opening": widths[0],
-        "endings": widths[-1],
-    }

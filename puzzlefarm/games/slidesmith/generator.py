@@ -15,7 +15,6 @@ from puzzlefarm.games.slidesmith import constants
 from puzzlefarm.games.slidesmith.bars import BAR_ATTEMPTS, draw_walls
 from puzzlefarm.games.slidesmith.boards import EVERY_CELL, Board, Letters, filled, with_tile, write_grid
 from puzzlefarm.games.slidesmith.constants import MADE, NO_ROOM, SEED_STEPS, TRY_STEPS
-from puzzlefarm.games.slidesmith.features import round_values
 from puzzlefarm.games.slidesmith.grids import as_rows, walls_of
 from puzzlefarm.games.slidesmith.model import AREA, ROUNDS, TILES_A_COLOUR, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.slidesmith.patterns import TryState, find_pattern
@@ -28,7 +27,7 @@ from puzzlefarm.games.slidesmith.solver import (
     solution_of,
     start_search,
     trace,
-    write_widths,
+    width_after,
 )
 from puzzlefarm.games.slidesmith.walls import Walls, as_bits, blank_reach, fill_reach
 from puzzlefarm.kit.budget import budget_of, is_spent, spend, steps_left
@@ -64,18 +63,15 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
     """Run one seed's tries, and return its rejections, with the run and solution if one was made."""
     tally, costs = blank_tally(constants.OUTCOME_NAMES), np.empty(ROUNDS, np.int64)
     letters, places = np.empty(_GRID_STARTS.stop, np.uint8), np.empty(MOST_PLACES, np.uint8)
-    widths = np.empty(ROUNDS, np.int64)
-    walls = _run_tries(np.uint64(stream.key), *_kernel_inputs(recipe), tally, letters, costs, widths, places)
+    walls, widest = _run_tries(np.uint64(stream.key), *_kernel_inputs(recipe), tally, letters, costs, places)
     rejections = rejections_in(tally, constants.OUTCOME_NAMES)
     if walls < 0:
         return Made(rejections)
     text, each_cost = letters.tobytes().decode(), costs.tolist()
     board, *patterns = [as_rows(text[start : start + AREA]) for start in _GRID_STARTS]
     run = Puzzle(board=board, walls=walls_of(walls), patterns=tuple(patterns), par=sum(each_cost))
-    known, each_width = None, widths.tolist()
-    if recipe.fair:  # Otherwise the frontiers hold only the luckiest finishes, and the check's are others.
-        known = round_values(each_cost, each_width)
-        known["score"], known["widest_frontier"] = score_of(each_cost, recipe.tiles), max(each_width)
+    # An unfair recipe's frontiers hold only the luckiest finishes, so they may not be the check's.
+    known = {"score": score_of(each_cost, recipe.tiles), "widest_frontier": widest} if recipe.fair else None
     return Made(rejections, run, solution_of(each_cost, places), known=known)
 
 
@@ -102,13 +98,12 @@ def _run_tries(
     tally: Tally,
     letters: Letters,
     costs: NDArray[np.int64],
-    widths: NDArray[np.int64],
     places: Places,
-) -> int:
+) -> tuple[int, int]:
     """Run tries until one makes a run, and count the rejected ones in `tally`.
 
-    Writes the board and patterns to `letters`, the rounds' costs to `costs`, their frontiers' sizes to
-    `widths` and a solution to `places`. Returns the walls' bits, or -1 if every try failed.
+    Writes the board and patterns to `letters`, the rounds' costs to `costs` and a solution to `places`.
+    Returns the walls' bits, or -1 if every try failed, and the number of boards in the widest frontier.
     """
     walled, open_, seed_budget = blank_reach(), blank_reach(), budget_of(SEED_STEPS)
     fill_reach(open_, Walls(0, 0))
@@ -127,13 +122,15 @@ def _run_tries(
         if outcome == MADE:
             write_grid(letters, 0, search.boards[0])
             trace(search, costs, places)
-            write_widths(search, widths)
-            return as_bits(walls)
+            widest = 1
+            for round_ in range(ROUNDS):
+                widest = max(widest, width_after(search, round_))
+            return as_bits(walls), widest
         tally[outcome] += 1
         spend(seed_budget, TRY_STEPS - steps_left(search.budget))
         if is_spent(seed_budget):
             break
-    return -1
+    return -1, 0
 
 
 @kernel

@@ -7,7 +7,7 @@ from puzzlefarm.features import Bounds
 from puzzlefarm.games.slidesmith.boards import Letters, as_letters, read_grid, read_pattern
 from puzzlefarm.games.slidesmith.bounds import MOST_LEGAL_WALLS, bar_lengths
 from puzzlefarm.games.slidesmith.constants import CHECK_STEPS, DEEPEST, MOST_BOARDS
-from puzzlefarm.games.slidesmith.features import COSTS, GAPS, round_values
+from puzzlefarm.games.slidesmith.features import COSTS, GAPS
 from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
 from puzzlefarm.games.slidesmith.model import (
     BLANK,
@@ -27,7 +27,7 @@ from puzzlefarm.games.slidesmith.solver import (
     keep_finishes,
     score_of,
     start_search,
-    write_widths,
+    width_after,
 )
 from puzzlefarm.games.slidesmith.walls import blank_reach, fill_reach, from_bits
 from puzzlefarm.kit.budget import budget_of
@@ -54,7 +54,13 @@ def solve_features(run: Puzzle, solution: Solution) -> Json:
     letters = as_letters("".join([*run.board, *map(grid_of, run.patterns)]))
     costs, widths = np.empty(ROUNDS, np.int64), np.empty(ROUNDS, np.int64)
     _play(letters, wall_bits(run.walls), costs, widths)
-    return round_values(costs.tolist(), widths.tolist())
+    each_cost = costs.tolist()
+    return dict(zip(COSTS, each_cost, strict=True)) | {
+        "longest_round": max(each_cost),
+        "shortest_round": min(each_cost),
+        "opening": int(widths[0]),
+        "endings": int(widths[-1]),
+    }
 
 
 def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
@@ -98,4 +104,4 @@ def _play(letters: Letters, bits: int, costs: NDArray[np.int64], widths: NDArray
         costs[round_] = min(DEEPEST, cost_from(search, search.starts[round_], pattern, reach, DEEPEST))
         for index in range(search.starts[round_], search.starts[round_ + 1]):
             keep_finishes(search, round_, index, pattern, reach, costs[round_])
-    write_widths(search, widths)
+        widths[round_] = width_after(search, round_)

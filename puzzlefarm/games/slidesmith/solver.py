@@ -200,10 +200,9 @@ def trace(search: Search, costs: NDArray[np.int64], places: Places) -> None:
 
 
 @kernel
-def write_widths(search: Search, widths: NDArray[np.int64]) -> None:
-    """Write the number of boards in the frontier that each round leaves."""
-    for round_ in range(ROUNDS):
-        widths[round_] = search.starts[round_ + 2] - search.starts[round_ + 1]
+def width_after(search: Search, round_: int) -> int:
+    """Return the number of boards in the frontier that this round leaves."""
+    return search.starts[round_ + 2] - search.starts[round_ + 1]
 
 
 def score_of(costs: Iterable[int], tiles: Iterable[int]) -> int:

@@ -45,7 +45,8 @@ def test_features_agree_with_the_grade_the_generator_the_bounds_and_twins(name, 
         values = features(one.puzzle)
         assert values.keys() == features_of(game).keys()
         assert [values[cost] for cost in COSTS] == check(one.puzzle).grade["costs"]
-        assert {"score", "widest_frontier", "endings"} <= one.known.keys()
+        assert one.known.keys() == {"score", "widest_frontier"}
+        assert max(values["opening"], values["endings"]) <= values["widest_frontier"]
         assert one.known.items() <= values.items()
         assert [key for key, (least, most) in bounds.items() if not least <= values[key] <= most] == []
         if seed < 10:
