@@ -29,7 +29,7 @@ from puzzlefarm_monitoring.upkeep import Upkeep
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import forecast_of
 from puzzlefarm_storage.queries.tallies import DURATION_BOUNDS, Recent
-from puzzlefarm_storage.tables import GameRow, PuzzleState, ReverificationState, Tally
+from puzzlefarm_storage.tables import GameRow, JobState, PuzzleState, ReverificationState, Tally
 
 _RECIPE = ["game", "recipe"]
 _COLLECTION = ["game", "collection"]
@@ -55,6 +55,7 @@ class BankCollector(Collector):
         yield _findings(health.findings)
         yield from _recipe_metrics(totals.tallies)
         yield from _job_and_forecast_metrics(totals.tallies, status, self._settings)
+        yield from _search_metrics(totals.tallies, status)
         yield _by_state("ranges", "Ranges that are not admitted yet.", totals.ranges)
         workers = dict.fromkeys(WorkerState, 0) | Counter(worker.state for worker in status.workers)
         yield _by_state("workers", "Workers that the bank knows.", workers)
@@ -107,7 +108,7 @@ def _job_and_forecast_metrics(tallies: list[Tally], status: Status, settings: Se
     unreachable = _gauge("quota_out_of_reach", "1 if an active job's quota looks out of reach.", _RECIPE)
     for tally in (tally for tally in tallies if tally.definition):
         labels = [tally.game, tally.recipe]
-        own = [report for report in status.jobs if [report.job.game, report.job.recipe] == labels]
+        own = status.jobs_of(tally)
         for state in UNENDED:
             jobs.add_metric([*labels, state], sum(report.job.state == state for report in own))
         if active := [report for report in own if report.job.state in ACTIVE]:
@@ -120,6 +121,38 @@ def _job_and_forecast_metrics(tallies: list[Tally], status: Status, settings: Se
             for bound, count in zip(("low", "high"), forecast.holds_between(settings.dry_share), strict=True):
                 bounds.add_metric([*labels, bound], round(count))
     yield from (jobs, idle, holds, bounds, unreachable)
+
+
+def _search_metrics(tallies: list[Tally], status: Status) -> Iterator[Metric]:
+    seeds = _counter("search_seeds", "Seeds that a filtered recipe has searched.", _RECIPE)
+    matches = _counter("search_matches", "Seeds that matched, whether or not they were banked.", _RECIPE)
+    one_in = _gauge("search_rarity_seeds", "The N of 1 match in N seeds.", _RECIPE)
+    bounds = _gauge("search_rarity_range_seeds", "The ends of its 95% interval.", [*_RECIPE, "bound"])
+    nearest = _gauge("search_nearest", "1 for the latest job's nearest miss.", [*_RECIPE, "feature", "value"])
+    stock = _gauge("search_stock_puzzles", "Other recipes' puzzles that count for its quota.", _RECIPE)
+    left = _gauge("search_left_seconds", "Estimated time until the running job ends.", _RECIPE)
+    cpu_left = _gauge("search_cpu_left_seconds", "Estimated CPU time until it ends.", _RECIPE)
+    for tally in tallies:
+        if (rarity := status.rarity_of(tally)) is None:
+            continue
+        labels, reports = [tally.game, tally.recipe], status.jobs_of(tally)
+        seeds.add_metric(labels, rarity.seeds)
+        matches.add_metric(labels, rarity.matches)
+        if rarity.one_in:
+            one_in.add_metric(labels, rarity.one_in)
+        for bound, value in zip(("low", "high"), rarity.interval, strict=True):
+            if value and rarity.seeds:
+                bounds.add_metric([*labels, bound], value)
+        if not reports:
+            continue
+        latest = max(reports, key=lambda one: (one.job.state == JobState.RUNNING, one.job.active_at))
+        stock.add_metric(labels, latest.job.stock)
+        if latest.search and (miss := latest.search.nearest):
+            nearest.add_metric([*labels, miss.feature, str(miss.value)], 1)
+        for family, seconds in ((left, latest.seconds_left), (cpu_left, latest.cpu_seconds_left)):
+            if seconds is not None and not latest.has_ended:
+                family.add_metric(labels, seconds)
+    yield from (seeds, matches, one_in, bounds, nearest, stock, left, cpu_left)
 
 
 def _by_state(name: str, meaning: str, counts: Mapping[Any, int]) -> Metric:

@@ -84,7 +84,8 @@ def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None
 
     def page(request: Request) -> Response:
         try:
-            html = dashboard.dashboard(bank(), settings, request.query_params)
+            query = {**request.query_params, "where": ", ".join(request.query_params.getlist("where"))}
+            html = dashboard.dashboard(bank(), settings, query)
             return HTMLResponse(html, headers=_PAGE_HEADERS)
         except PuzzlefarmError as error:
             return HTMLResponse(dashboard.unavailable(str(error)), status_code=503, headers=_PAGE_HEADERS)

@@ -170,12 +170,13 @@ def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_dow
         # The alerts panel needs an alert to show.
         shell.run("block birch")
         farm.submit("seiche six-fish --seeds 0:100000000")
+        farm.submit("seiche six-fish --where score=76 --seeds 0:100000000")
         with suppress(TimeoutError):
             wait_until(lambda: not panels_without_data(prometheus), seconds=40, pause=0.5)
         assert panels_without_data(prometheus) == []
         chosen = {variable["name"]: choices(prometheus, variable) for variable in VARIABLES}
-        assert chosen == {"game": ["seiche"], "recipe": ["six-fish"]}
-        assert panels_without_data(prometheus, game="seiche", recipe="six-fish") == []
+        assert chosen == {"game": ["seiche"], "recipe": ["six-fish", "six-fish@score=76"]}
+        assert panels_without_data(prometheus, game="seiche", recipe="six-fish.*") == []
         assert "Recent acceptance" in panels_without_data(prometheus, recipe="another")
         assert prometheus.firing() == {"WorkerBlocked"}
 

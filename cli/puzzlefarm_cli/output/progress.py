@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
-from puzzlefarm.rendering.numbers import duration
+from puzzlefarm.rendering.numbers import duration, roughly
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reverification.report import ReverificationReport
@@ -19,11 +19,26 @@ def _pace_text(report: JobReport, noun: str) -> str:
     job = report.job
     if not report.pace:
         return report.held_up or ("starting" if job.state == JobState.RUNNING else job.state)
+    if report.search:
+        left, cpu = report.time_left_in_words, report.cpu_left_in_words
+        ending = (
+            f"{left} {'until dry' if report.warning else 'left'}, {cpu} of CPU" if left else "no estimate yet"
+        )
+        return f"{roughly(report.pace)} seeds/s" + ("" if report.has_ended else f" · {ending}")
     rate, left = report.pace * report.made / job.seeds, report.seconds_left
     ending = (
         "no end in sight" if left is None else f"{duration(left)} {'until dry' if report.warning else 'left'}"
     )
     return f"yield {report.yield_:.1%} · {rate:,.0f} {noun}s/s · {ending}"
+
+
+def _search_parts(report: JobReport) -> list[str]:
+    search, job = report.search, report.job
+    if search is None or not job.seeds:
+        return []
+    extent = f"{search.rarity.matches:,} matched" if job.count is None else f"{job.seeds:,} seeds"
+    nearest = search.nearest_in_words
+    return [extent, str(search.rarity), *([f"nearest {nearest}"] if nearest else [])]
 
 
 class _Update(NamedTuple):
@@ -41,7 +56,10 @@ def progress_display(noun: str, log_format: str) -> Iterator[Callable[[JobReport
     def update_for(report: JobReport) -> _Update:
         reached, goal = report.progress
         unit = "seed" if report.job.count is None else noun
-        text = f"{reached:,}/{goal:,} {unit}s · {_pace_text(report, noun)}"
+        stock = f", {report.job.stock:,} from stock" if report.job.stock else ""
+        text = " · ".join(
+            [f"{reached:,}/{goal:,} {unit}s{stock}", *_search_parts(report), _pace_text(report, noun)]
+        )
         return _Update(reached, goal, text, report.has_ended, report.warning)
 
     with _display(log_format) as show:

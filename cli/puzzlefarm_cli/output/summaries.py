@@ -70,8 +70,12 @@ def repair_summary(done: "Repair") -> str:
 
 def outcome_table(counts: Mapping[str, int]) -> str:
     total = sum(counts.values())
-    rows = [(name, f"{count:,}", f"{count / total:.1%}") for name, count in outcomes.in_order(counts).items()]
+    rows = [(name, f"{count:,}", _share(count / total)) for name, count in outcomes.in_order(counts).items()]
     return table(rows, "<>>", indent="  ") if rows else ""
+
+
+def _share(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
 def job_headline(report: JobReport) -> str:
@@ -85,17 +89,31 @@ def job_headline(report: JobReport) -> str:
 def job_summary(report: JobReport) -> str:
     job, lines = report.job, [job_headline(report)]
     if report.tries:
-        low, high = report.yield_interval
         lines += [
             f"{job.seeds:,} seeds, {report.tries:,} tries, {job.cpu_seconds:,.1f} s of CPU.",
-            f"Yield {report.yield_:.2%} (95% interval {low:.2%} to {high:.2%}), "
-            f"acceptance {report.acceptance:.2%}.",
+            *(_search_lines(report) or [_yield_line(report)]),
             "",
             outcome_table(job.outcomes),
         ]
+    elif report.search:
+        lines += report.search.notes
     if job.crashed_seeds:
         lines.append(f"Crashed seeds: {', '.join(map(str, job.crashed_seeds))}.")
     return "\n".join(lines)
+
+
+def _yield_line(report: JobReport) -> str:
+    low, high = report.yield_interval
+    interval = f"95% interval {low:.2%} to {high:.2%}"
+    return f"Yield {report.yield_:.2%} ({interval}), acceptance {report.acceptance:.2%}."
+
+
+def _search_lines(report: JobReport) -> list[str]:
+    if report.search is None:
+        return []
+    cpu = None if report.has_ended else report.cpu_left_in_words
+    time = f"{report.time_left_in_words}, and " if report.time_left_in_words else ""
+    return [report.search.headline, *([f"Left: {time}{cpu} of CPU."] if cpu else []), *report.search.notes]
 
 
 def status_summary(status: Status, overviews: Sequence[Json], findings: Sequence[HealthFinding]) -> str:
@@ -117,14 +135,17 @@ def _job_table(reports: Sequence[JobReport], findings: Sequence[HealthFinding]) 
         job, (reached, goal) = report.job, report.progress
         progress = f"{reached:,}/{goal:,} {report.progress_unit}"
         yield_ = f"{report.yield_:.1%}" if report.tries else "-"
-        left = duration(report.seconds_left) if report.seconds_left else "-"
+        if report.search and report.tries:
+            yield_ = report.search.rarity.in_words if report.made else "no match"
+        left = (report.seconds_left and report.time_left_in_words) or "-"
         figures = (f"{report.accepted:,}", yield_, duration(job.cpu_seconds), left)
         rows.append((str(job.id), job.game, job.recipe, job.state, progress, *figures))
     # A job that has a finding of its own is explained there.
     explained = {finding.subject for finding in findings if finding.part == "jobs"}
     unexplained = (one for one in reports if one.reason and f"job {one.job.id}" not in explained)
     reasons = [f"Job {one.job.id}: {one.reason}" for one in unexplained]
-    return "\n".join([table(rows, "><<<>>>>>"), *reasons])
+    searches = [f"Job {one.job.id}: {line}" for one in reports for line in _search_lines(one)]
+    return "\n".join([table(rows, "><<<>>>>>"), *searches, *reasons])
 
 
 def _worker_table(workers: Sequence[WorkerReport]) -> str:

@@ -1,18 +1,25 @@
 """Job reports, which commands print and other programs read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
+from math import exp, inf, sqrt
 
-from sqlmodel import and_, col, or_, select
+from sqlmodel import and_, col, func, or_, select
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.forecasts import Forecast
 from puzzlefarm.models import Json
-from puzzlefarm.rendering.numbers import rough_range
+from puzzlefarm.rendering.numbers import cpu_time, duration, rough_range, roughly
 from puzzlefarm_jobs.generation.lifecycle import UNENDED
+from puzzlefarm_jobs.reports.searches import SearchReport
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import curve_matches, drop_stale_curve, forecast_of
 from puzzlefarm_storage.tables import GameRow, Job, JobState, Tally
+
+_TRIAL_SEEDS = 100
+"""A search that banks nothing from this many seeds gets all the workers that it can use."""
+_NARROW_SPREAD = 1.5
+"""An estimate that may be out by a larger factor is shown as a range."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,11 @@ class JobReport:
     forecast: Forecast | None = None
     held_up: str | None = None
     """Why an active job cannot move."""
+    live_in_game: int = 0
+
+    @property
+    def search(self) -> SearchReport | None:
+        return SearchReport(self.job, max(0, self.live_in_game - self.live)) if self.job.search else None
 
     @property
     def reason(self) -> str | None:
@@ -33,7 +45,20 @@ class JobReport:
                 f"It is paused. Repeat its `run` command, or `puzzlefarm resume {self.job.id}` it "
                 "for a standing farm."
             )
+        if self.job.search and self.job.state == JobState.EXHAUSTED and self._seeds_in_budget <= 0:
+            cause, _, remedy = str(self.job.reason).partition(". ")
+            return f"{cause}. {self._how_far} {remedy}".rstrip()
         return self.job.reason or self.held_up
+
+    @property
+    def _how_far(self) -> str:
+        job, (reached, goal) = self.job, self.progress
+        if job.count is None:
+            return f"It searched {reached:,} of {goal:,} seeds, and banked {self.accepted:,}."
+        rest = (
+            f", and the rest would take about {roughly(self._seeds_to_quota)} more" if self.accepted else ""
+        )
+        return f"It reached {reached:,} of {goal:,} in {job.seeds:,} seeds{rest}."
 
     @property
     def tries(self) -> int:
@@ -99,14 +124,13 @@ class JobReport:
     def seeds_left(self) -> float:
         """The estimated seeds until the job meets its quota, spends a budget or runs dry.
 
-        Without a forecast, the estimate uses the recent share of seeds that brought a new puzzle.
+        Without a forecast, the estimate uses the recent share of seeds that brought a new puzzle. The
+        scheduler cuts no more seeds than this, so it has a value even where no time can be promised.
         """
         job, (reached, goal) = self.job, self.progress
         if self.has_ended:
             return 0
-        # A search's matches are too far apart for a recent share, so it goes by all of its seeds.
-        gain = (self.accepted + 0.5) / (job.seeds + 1) if job.search else max(job.gain, 1e-4)
-        left = goal - reached if job.count is None else (goal - reached) / gain
+        left = goal - reached if job.count is None else self._seeds_to_quota
         if self.forecast and self.made:
             seeds_each = job.seeds / self.made
             if job.count is not None:
@@ -115,22 +139,71 @@ class JobReport:
                 to_dry = seeds_each * self.forecast.made_for(holds) if holds else 0
                 window = job.dry_window * (seeds_each if job.search else 1)
                 left = min(left, max(to_dry, window - job.seeds) + window / 2 * bool(holds))
-        if job.max_seeds is not None:
-            left = min(left, job.max_seeds - job.seeds)
+        return max(0, min(left, self._seeds_in_budget))
+
+    @property
+    def _seeds_to_quota(self) -> float:
+        job, (reached, goal) = self.job, self.progress
+        if not job.search:
+            return (goal - reached) / max(job.gain, 1e-4)
+        if not self.accepted:
+            is_trial = job.seeds < _TRIAL_SEEDS
+            return (goal - reached) * 2 * (job.seeds + 1) if is_trial else job.seeds_due - job.seeds
+        # Matches are too far apart for a recent share, so all seeds count. Stock that was met again came from
+        # these seeds too, and later seeds will bring new puzzles in its place.
+        gains = self.accepted + min(job.stock, job.outcomes.get(outcomes.DUPLICATE, 0))
+        return (goal - reached) * job.seeds / gains
+
+    @property
+    def _seeds_in_budget(self) -> float:
+        job = self.job
+        left = inf if job.max_seeds is None else job.max_seeds - job.seeds
         if job.max_cpu is not None and job.seed_seconds:
             left = min(left, (job.max_cpu - job.cpu_seconds) / job.seed_seconds)
         return max(0, left)
 
     @property
+    def _has_no_estimate(self) -> bool:
+        """Whether this is an open search for a count that has banked nothing, so only a budget limits it."""
+        return bool(self.job.search) and self.job.count is not None and not (self.accepted or self.has_ended)
+
+    @property
+    def _seeds_expected(self) -> float:
+        return self._seeds_in_budget if self._has_no_estimate else self.seeds_left
+
+    @property
     def seconds_left(self) -> float | None:
-        return self.seeds_left / self.pace if self.pace and self.seeds_left < inf else None
+        return self._seeds_expected / self.pace if self.pace and self._seeds_expected < inf else None
 
     @property
     def cpu_seconds_left(self) -> float | None:
         """The estimated CPU time left. None if unknown, as it is for a count before its first seed."""
         job = self.job
         is_known = job.count is None or job.seeds > 0
-        return self.seeds_left * job.seed_seconds if is_known and self.seeds_left < inf else None
+        return self._seeds_expected * job.seed_seconds if is_known and self._seeds_expected < inf else None
+
+    @property
+    def time_left_in_words(self) -> str | None:
+        return self._left_in_words(self.seconds_left, duration)
+
+    @property
+    def cpu_left_in_words(self) -> str | None:
+        return self._left_in_words(self.cpu_seconds_left, cpu_time)
+
+    def _left_in_words(self, seconds: float | None, in_words: Callable[[float], str]) -> str | None:
+        """Word an estimate. That of a search is a range while it rests on few matches."""
+        if seconds is None:
+            return None
+        if not (self.job.search and self.job.count and seconds):
+            return in_words(seconds)
+        if self._has_no_estimate or self._seeds_expected == self._seeds_in_budget:
+            return f"at most {in_words(seconds)}"
+        # Chance is in both the matches so far and those to come. This is about their 95% interval.
+        reached, goal = self.progress
+        spread = exp(2 * sqrt(1 / self.accepted + 1 / max(1, goal - reached)))
+        low = in_words(seconds / spread)
+        high = in_words(seconds * min(spread, self._seeds_in_budget / self._seeds_expected))
+        return f"about {in_words(seconds)}" if spread < _NARROW_SPREAD or low == high else f"{low} to {high}"
 
     @property
     def _puzzles_until_dry(self) -> float:
@@ -150,8 +223,9 @@ class JobReport:
         count, more = self.job.count, self.holds_more
         if self.has_ended or count is None or more is None or self.live + more[1] >= count:
             return None
+        what = "search" if self.job.search else "recipe"
         return (
-            f"The quota of {count:,} looks out of reach: the recipe is running dry, and is forecast to "
+            f"The quota of {count:,} looks out of reach: the {what} is running dry, and is forecast to "
             f"hold {rough_range(self.live + more[0], self.live + more[1])} in all."
         )
 
@@ -177,7 +251,9 @@ class JobReport:
             "reason": self.reason,
             "warning": self.warning,
             "seconds_left": 0 if self.has_ended else self.seconds_left,
+            "cpu_seconds_left": 0 if self.has_ended else self.cpu_seconds_left,
             "crashed_seeds": job.crashed_seeds,
+            "search": self.search and self.search.to_dict(),
         }
 
 
@@ -200,8 +276,12 @@ def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None =
         query = query.where(or_(unended, col(Job.id).in_(latest)))
     with bank.reading() as session:
         rows = session.exec(query).all()
+        live = dict(session.exec(select(Tally.game, func.sum(Tally.live)).group_by(Tally.game)).all())
     return [
-        JobReport(job, tally.live + job.stock, _forecast_for(job, tally, epoch)) for job, tally, epoch in rows
+        JobReport(
+            job, tally.live + job.stock, _forecast_for(job, tally, epoch), live_in_game=int(live[job.game])
+        )
+        for job, tally, epoch in rows
     ]
 
 

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
+from puzzlefarm.engine import outcomes
 from puzzlefarm.models import Json
 from puzzlefarm_jobs.generation.audits import disagreement_as_dict, open_disagreements
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
 from puzzlefarm_jobs.reports.findings import HealthFinding
 from puzzlefarm_jobs.reports.hold_ups import Processes, why_job_waits
 from puzzlefarm_jobs.reports.jobs import JobReport, read_reports
+from puzzlefarm_jobs.reports.searches import Rarity, is_search
 from puzzlefarm_jobs.reports.workers import WorkerReport, read_workers
 from puzzlefarm_jobs.reverification.report import ReverificationReport, latest_reverifications
 from puzzlefarm_jobs.worker_registry import running_schedulers
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.sql import now
-from puzzlefarm_storage.tables import Disagreement, Job, Reverification
+from puzzlefarm_storage.tables import Disagreement, Job, Reverification, Tally
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Status:
     reverifications: list[ReverificationReport]
     hold_ups: dict[int, HealthFinding]
     """Why each stuck job is not moving, by job id."""
+    seeds: dict[tuple[str, str], int]
+    """The seeds of all jobs, by game and recipe. A recipe's tally counts only tries."""
 
     @property
     def workers(self) -> Sequence[WorkerReport]:
@@ -37,6 +41,15 @@ class Status:
     @property
     def schedulers(self) -> list[str]:
         return [one.host for one in self.processes.schedulers]
+
+    def rarity_of(self, tally: Tally) -> Rarity | None:
+        """How rare a filtered recipe's matches have been over its life. It is None for any other recipe."""
+        seeds = self.seeds.get((tally.game, tally.recipe), 0)
+        # The tally is read a moment apart from the jobs, so it may be ahead of them.
+        return Rarity(min(seeds, outcomes.made(tally.outcomes)), seeds) if is_search(tally) else None
+
+    def jobs_of(self, tally: Tally) -> list[JobReport]:
+        return [one for one in self.jobs if (one.job.game, one.job.recipe) == (tally.game, tally.recipe)]
 
     def to_dict(self) -> Json:
         return {
@@ -53,6 +66,8 @@ def read_status(bank: Bank, job_id: int | None = None, most_ended: int | None = 
     processes, reverifications = _read_processes(bank), latest_reverifications(bank)
     with bank.reading() as session:
         active = session.exec(select(Job).where(col(Job.state).in_(ACTIVE))).all()
+        sums = select(Job.game, Job.recipe, func.sum(Job.seeds)).group_by(Job.game, Job.recipe)
+        seeds = {(game, recipe): int(count) for game, recipe, count in session.exec(sums)}
     hold_ups = {
         job.id: why for job in active if (why := why_job_waits(job, processes, active, reverifications))
     }
@@ -63,7 +78,7 @@ def read_status(bank: Bank, job_id: int | None = None, most_ended: int | None = 
         for report in read_reports(bank, job_id, most_ended)
     ]
     reports = _with_hold_ups(reverifications, processes)
-    return Status(jobs, processes, open_disagreements(bank), reports, hold_ups)
+    return Status(jobs, processes, open_disagreements(bank), reports, hold_ups, seeds)
 
 
 def _read_processes(bank: Bank) -> Processes:

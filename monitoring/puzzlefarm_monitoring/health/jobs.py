@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from puzzlefarm.engine import outcomes
-from puzzlefarm.rendering.numbers import percent
+from puzzlefarm.rendering.numbers import percent, roughly
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
 from puzzlefarm_jobs.reports.findings import HealthFinding
 from puzzlefarm_jobs.reports.jobs import JobReport
+from puzzlefarm_jobs.reports.searches import is_search
 from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_storage.tables import JobState, Tally
 
@@ -16,6 +17,8 @@ RECENT_SECONDS = 86_400
 _YIELD_SECONDS = 1800
 # With fewer puzzles than these, chance alone could halve a yield.
 _LEAST_MADE_BEFORE, _LEAST_EXPECTED = 100, 50
+# A search may stay near those counts for weeks, which gives chance many more goes.
+_SEARCH_FACTOR = 4
 
 _FAULTS = {outcomes.FAILED_CHECK: "failed-checks", outcomes.CRASHED: "seeds-crashed"}
 
@@ -35,12 +38,11 @@ def job_findings(status: Status) -> Iterator[HealthFinding]:
             remedy = f"Repeat its command, `puzzlefarm resume {job.id}`, or `puzzlefarm cancel {job.id}`."
             yield _job_finding(report, "job-paused", "It is paused.", remedy)
         if job.state in (JobState.EXHAUSTED, JobState.FAILED) and not _was_resubmitted(report, status.jobs):
-            ending = HealthFinding.from_message(f"job-{job.state}", job.reason)
+            ending = HealthFinding.from_message(f"job-{job.state}", report.reason)
             remedy = ending.remedy or "Submit another job if you need more."
             yield _job_finding(report, ending.kind, f"It ended {job.state}. {ending.cause}", remedy)
         if not report.has_ended and (dryness := _dryness_warning(report)):
-            remedy = "Ask for fewer, or widen the recipe with --set."
-            yield _job_finding(report, "running-dry", dryness, remedy)
+            yield _job_finding(report, "running-dry", dryness, _dryness_remedy(report))
         for outcome, kind in _FAULTS.items():
             if job.outcomes.get(outcome):
                 cause = f"Some of its tries ended as {outcome}, which is a fault in the game."
@@ -51,7 +53,15 @@ def job_findings(status: Status) -> Iterator[HealthFinding]:
 def _dryness_warning(report: JobReport) -> str | None:
     more = report.holds_more
     is_nearly_dry = report.job.state in ACTIVE and more is not None and more[1] < report.live / 10
-    return report.warning or ("The recipe is running out of new puzzles." if is_nearly_dry else None)
+    what = "search" if report.search else "recipe"
+    return report.warning or (f"The {what} is running out of new puzzles." if is_nearly_dry else None)
+
+
+def _dryness_remedy(report: JobReport) -> str:
+    if report.search is None:
+        return "Ask for fewer, or widen the recipe with --set."
+    own_bank = ", search in a bank of its own with --db" if report.search.common_stock else ""
+    return f"Ask for fewer{own_bank}, or loosen the filter."
 
 
 def _job_finding(report: JobReport, kind: str, cause: str, remedy: str) -> HealthFinding:
@@ -73,16 +83,18 @@ def yield_findings(tallies: Sequence[Tally], time: float) -> Iterator[HealthFind
     """Report each recipe whose yield in the last half hour is under half of its earlier yield."""
     for tally in tallies:
         earlier = [point for point in tally.timeline if point[0] <= time - _YIELD_SECONDS]
-        if not earlier or earlier[-1][2] < _LEAST_MADE_BEFORE:
+        factor = _SEARCH_FACTOR if is_search(tally) else 1
+        if not earlier or earlier[-1][2] < factor * _LEAST_MADE_BEFORE:
             continue
         (tries_before, made_before), (tries, made) = earlier[-1][1:3], tally.timeline[-1][1:3]
         usual = made_before / tries_before
         expected = usual * (tries - tries_before)
-        if expected >= _LEAST_EXPECTED and made - made_before < expected / 2:
+        if expected >= factor * _LEAST_EXPECTED and made - made_before < expected / 2:
             name = f"{tally.game} {tally.recipe}"
+            rate = f"1 match in {roughly(1 / usual)} tries" if is_search(tally) else percent(usual)
             yield HealthFinding(
                 "yield-low",
-                f"In the last half hour {name} has yielded less than half of its usual {percent(usual)}.",
+                f"In the last half hour {name} has yielded less than half of its usual {rate}.",
                 "Suspect a new release or rule setting. The page shows which rejection grew.",
                 name,
                 {"game": tally.game, "recipe": tally.recipe},

@@ -90,7 +90,7 @@ def _steps_of(timeline: Sequence[Sequence[float]]) -> Iterator[_Step]:
             yield _Step(int(after[1] - before[1]), int(after[2] - before[2]), busy, is_idle)
 
 
-def yield_chart(timeline: Sequence[Sequence[float]]) -> Chart | None:
+def yield_chart(timeline: Sequence[Sequence[float]], per_million: bool = False) -> Chart | None:
     """Chart the yield of each step of a `Tally.timeline`, with its 95% confidence interval.
 
     Idle time is left out, and shows as a break in the line.
@@ -114,7 +114,8 @@ def yield_chart(timeline: Sequence[Sequence[float]]) -> Chart | None:
     start, end = timeline[0][0], timeline[-1][0]
     form = "%d %b %H:%M" if end - start > 12 * 3600 else "%H:%M:%S"
     first, last = (f"{datetime.fromtimestamp(time, UTC):{form}}" for time in (start, end))
-    chart = Chart((first, f"{last} UTC"), frame.y_labels(lambda share: f"{100 * share:g}%"))
+    labels = frame.y_labels(lambda share: _abbreviate(1e6 * share) if per_million else f"{100 * share:g}%")
+    chart = Chart((first, f"{last} UTC"), labels)
     for run in runs:
         middle, low, high = ([(point[0], point[column]) for point in run] for column in (1, 2, 3))
         chart.lines.append(frame.path(middle))

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from puzzlefarm import __version__
-from puzzlefarm.errors import BadInput
+from puzzlefarm.errors import BadInput, BrokenGame
 from puzzlefarm.records import Record, grade_in_words
 from puzzlefarm.rendering import COLOURS, as_inline_svg, numbers
 from puzzlefarm.rendering.outputs import picture_of
@@ -72,11 +72,15 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
     status, totals = health.status, health.totals
     ended = sorted((one for one in status.jobs if one.has_ended), key=lambda one: -one.job.active_at)
     try:
-        selection, complaint = parse_selection(query), None
-    except BadInput as error:
+        selection, complaint = parse_selection(query, {one.game for one in totals.tallies}), None
+    except (BadInput, BrokenGame) as error:
         selection, complaint = Selection(), str(error)
     page = gallery_page(bank, totals.tallies, selection)
     filters = {key: query[key] for key in FILTERS if query.get(key) and not complaint}
+    # A filter that was refused stays in the form, so that it can be corrected.
+    typed = {key: query[key] for key in ("recipe", "where") if query.get("where") and key in query}
+    earlier = page.earlier and link_to(filters, "before", page.earlier)
+    later = page.later and link_to(filters, "after", page.later)
     latest_first = sorted(totals.tallies, key=lambda tally: -tally.timeline[-1][0] if tally.timeline else 0)
     return _templates.get_template("dashboard.html").render(
         bank=bank.name,
@@ -87,12 +91,14 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
         findings=health.findings,
         collections=health.collections,
         tallies=totals.tallies,
-        cards=[RecipeCard(tally, settings.dry_share) for tally in latest_first],
-        filters=filters | {"order": selection.order},
+        cards=[RecipeCard(tally, settings.dry_share, status.rarity_of(tally)) for tally in latest_first],
+        filters=typed | filters | {"order": selection.order},
         complaint=complaint,
         records=page.records,
-        earlier=page.earlier and link_to(filters, "before", page.earlier),
-        later=page.later and link_to(filters, "after", page.later),
+        earlier=earlier,
+        later=later,
+        stopped_after=page.stopped_after,
+        onward=earlier if selection.backwards else later,
     )
 
 

@@ -1,16 +1,19 @@
 """Writes and parses the query strings that select a page of the gallery."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from math import isfinite
 from typing import cast, get_args
 from urllib.parse import urlencode
 
+from puzzlefarm.catalog import load_game
+from puzzlefarm.conditions import parse_condition
+from puzzlefarm.engine.filters import Filter, features_of
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.seeds import SEED_LIMIT
 from puzzlefarm_storage.queries.gallery import Cursor, Order, Selection
 from puzzlefarm_storage.tables import PuzzleState
 
-FILTERS = ("recipe", "state", "min", "max", "order")
+FILTERS = ("recipe", "state", "min", "max", "where", "order")
 
 
 def link_to(filters: Mapping[str, str], side: str, cursor: Cursor) -> str:
@@ -18,8 +21,11 @@ def link_to(filters: Mapping[str, str], side: str, cursor: Cursor) -> str:
     return f"?{urlencode({**filters, side: f'{cursor.score!r}_{cursor.number}'})}#gallery"
 
 
-def parse_selection(query: Mapping[str, str]) -> Selection:
-    """Parse a query, or raise `BadInput`. With a bound on the score, "newest" becomes "easiest"."""
+def parse_selection(query: Mapping[str, str], games: Collection[str]) -> Selection:
+    """Parse a query to a bank of these games, or raise `BadInput`.
+
+    With a bound on the score, "newest" becomes "easiest".
+    """
     game, _, recipe = query.get("recipe", "").partition(":")
     state, order = query.get("state") or PuzzleState.LIVE, query.get("order") or "newest"
     if state not in list(PuzzleState) or order not in get_args(Order):
@@ -38,7 +44,30 @@ def parse_selection(query: Mapping[str, str]) -> Selection:
         cast(Order, order),
         cursor,
         bool(query.get("before")),
+        _parse_filter(query.get("where", ""), [game] if game else games, state),
     )
+
+
+def _parse_filter(text: str, games: Collection[str], state: str) -> Filter | None:
+    conditions = [part.strip() for part in text.split(",") if part.strip()]
+    if not conditions:
+        return None
+    if len(games) != 1:
+        raise BadInput("Each game has its own features, so choose a game or a recipe to filter.")
+    for condition in conditions:
+        try:
+            parse_condition(condition)
+        except BadInput:
+            raise BadInput(
+                f"{quoted(condition)} is not a filter. Write NAME OP VALUE, as in score>=70, where OP is one "
+                "of = != < <= > >=, and put commas between several."
+            ) from None
+    game = load_game(*games)
+    wanted = Filter(game, conditions)
+    # A game measures only sound puzzles, and one in quarantine may be anything.
+    if state != PuzzleState.LIVE and any(features_of(game)[name].source != "grade" for name in wanted.names):
+        raise BadInput("Quarantined puzzles can only be filtered by the values of their grade.")
+    return wanted
 
 
 def _parse_score(text: str) -> float:

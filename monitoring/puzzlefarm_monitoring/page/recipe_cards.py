@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm.rendering.numbers import cpu_time, percent, rough_range, roughly
+from puzzlefarm_jobs.reports.searches import Rarity
 from puzzlefarm_monitoring.page.charts import Chart, dryness_chart, score_chart, yield_chart
 from puzzlefarm_storage.queries.curves import curve_of, forecast_of
 from puzzlefarm_storage.queries.tallies import Recent
@@ -34,6 +35,8 @@ class Shares(NamedTuple):
 class RecipeCard:
     tally: Tally
     dry_share: float
+    rarity: Rarity | None = None
+    """It is set for a filtered recipe, whose card shows this in place of yield."""
 
     @property
     def tries(self) -> int:
@@ -63,8 +66,8 @@ class RecipeCard:
         counts, left = outcomes.in_order(self.tally.outcomes), self.tries
         rejections = [name for name in counts if name not in outcomes.SOUND]
         repeats = [name for name in (outcomes.DUPLICATE, outcomes.LOOKALIKE) if name in counts]
-        stages = []
-        for kept, losses in (("Tries", rejections), ("Sound", repeats), ("Banked", [])):
+        stages, sound = [], "Matches" if self.rarity else "Sound"
+        for kept, losses in (("Tries", rejections), (sound, repeats), ("Banked", [])):
             stages.append(Stage("kept", kept, left, 0, left / self.tries))
             for name in losses:
                 left -= counts[name]
@@ -77,13 +80,15 @@ class RecipeCard:
     def outlook(self) -> str:
         """Describe the forecast of how many more puzzles the recipe can give."""
         forecast = forecast_of(self.tally)
+        if forecast is None and self.rarity:
+            return "There are too few new matches for a forecast."
         if forecast is None:
             since = " since the recipe or the live puzzles changed" if self.has_restarted else ""
             return f"Too few have been made{since} for a forecast."
         least, most = forecast.holds_between(self.dry_share)
         if not most:
             return "It has run dry, and holds none more."
-        new = f"{percent(forecast.share)} of those made now are new."
+        new = f"{percent(forecast.share)} of {'its matches' if self.rarity else 'those made'} now are new."
         if most == inf:
             unsure = " There is no forecast until that share surely falls."
             return new + unsure if forecast.scale == inf else new
@@ -101,7 +106,7 @@ class RecipeCard:
 
     @property
     def yield_chart(self) -> Chart | None:
-        return yield_chart(self.tally.timeline)
+        return yield_chart(self.tally.timeline, per_million=bool(self.rarity))
 
     @property
     def dryness_chart(self) -> Chart | None:

@@ -1,17 +1,23 @@
 """Pages of banked puzzles for the gallery. Keyset pagination keeps them fast in a bank of any size."""
 
-from collections.abc import Sequence
+import heapq
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Select, select, tuple_
+from sqlalchemy import Connection, Select, select, tuple_
 
+from puzzlefarm.engine.filters import Filter
 from puzzlefarm.records import Record
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.puzzles import RECORD_COLUMNS, Damaged, columns_named, puzzles, record_of
 from puzzlefarm_storage.tables import PuzzleState, Tally
 
 PAGE_SIZE = 12
+MOST_EXAMINED, MOST_SECONDS = 50_000, 1.0
+"""A filter stops at whichever of these it reaches first, even if the page is not full."""
+_LARGEST_BATCH = 500
 
 Order = Literal["newest", "easiest", "hardest"]
 
@@ -37,6 +43,8 @@ class Selection:
     beyond: Cursor | None = None
     backwards: bool = False
     """Whether to return the page before `beyond` instead of the one after it."""
+    wanted: Filter | None = None
+    """A filter on features. The selection must then hold puzzles of its game only."""
 
 
 @dataclass(frozen=True)
@@ -45,34 +53,73 @@ class GalleryPage:
     earlier: Cursor | None
     later: Cursor | None
     """`earlier` and `later` are the cursors for the neighbouring pages, or None where there is none."""
+    stopped_after: int | None = None
+    """How many puzzles a filter examined, if it reached its limit before it had filled the page."""
 
 
 def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> GalleryPage:
-    """Return one page, by reading a page's worth from each recipe's index and merging them."""
+    """Return one page, by merging the recipes' indexes until it is full or a filter reaches its limit."""
     descending = (selection.order != "easiest") != selection.backwards
     with bank.reading() as session:
         connection = session.connection()
-        cursors = [
-            Cursor(*row)
-            for tally in tallies
-            if _may_hold(tally, selection)
-            for row in connection.execute(_best_few(tally, selection, descending))
-        ]
-        cursors.sort(
-            key=lambda cursor: cursor.number if selection.order == "newest" else cursor, reverse=descending
+        rows = heapq.merge(
+            *(
+                _rows_of(connection, one, selection, descending)
+                for one in tallies
+                if _may_hold(one, selection)
+            ),
+            key=lambda row: row.number if selection.order == "newest" else (row.score, row.number),
+            reverse=descending,
         )
-        shown = cursors[:PAGE_SIZE][:: -1 if selection.backwards else 1]
+        scan = _scan(rows, selection.wanted)
+        shown = scan.found[:: -1 if selection.backwards else 1]
         query = select(*columns_named(["number", *RECORD_COLUMNS])).where(
             puzzles.c.number.in_([one.number for one in shown])
         )
-        rows = {row.number: row for row in connection.execute(query)}
-    sides = bool(selection.beyond), len(cursors) > PAGE_SIZE
-    has_earlier, has_later = sides[::-1] if selection.backwards else sides
+        whole_rows = {row.number: row for row in connection.execute(query)}
+    sides = scan.first if selection.beyond else None, scan.onward
+    earlier, later = sides[::-1] if selection.backwards else sides
     return GalleryPage(
-        [record for cursor in shown if (record := _readable(rows[cursor.number]))],
-        shown[0] if shown and has_earlier else None,
-        shown[-1] if shown and has_later else None,
+        [record for cursor in shown if (record := _readable(whole_rows[cursor.number]))],
+        earlier,
+        later,
+        scan.examined if scan.onward and len(shown) < PAGE_SIZE else None,
     )
+
+
+class _Scan(NamedTuple):
+    found: list[Cursor]
+    examined: int
+    first: Cursor | None
+    onward: Cursor | None
+    """The last puzzle that this page covers, or None if no later page can have any."""
+
+
+def _scan(rows: Iterator[Any], wanted: Filter | None) -> _Scan:
+    found: list[Cursor] = []
+    examined, first, last = 0, None, None
+    deadline = time.monotonic() + MOST_SECONDS
+    for row in rows:
+        if wanted and examined and (examined >= MOST_EXAMINED or time.monotonic() > deadline):
+            return _Scan(found, examined, first, last)
+        cursor = Cursor(row.score, row.number)
+        if wanted is None or wanted.matches_stored(row.puzzle, row.solution, row.grade):
+            if len(found) == PAGE_SIZE:
+                return _Scan(found, examined, first, last)
+            found.append(cursor)
+        examined, first, last = examined + 1, first or cursor, cursor
+    return _Scan(found, examined, first, None)
+
+
+def _rows_of(connection: Connection, tally: Tally, selection: Selection, descending: bool) -> Iterator[Any]:
+    """Yield a recipe's rows in order. Batches start small, since most recipes give a page few rows."""
+    beyond, size = selection.beyond, PAGE_SIZE + 1
+    while True:
+        batch = connection.execute(_in_order(tally, selection, descending, beyond).limit(size)).all()
+        yield from batch
+        if len(batch) < size:
+            return
+        beyond, size = Cursor(batch[-1].score, batch[-1].number), min(2 * size, _LARGEST_BATCH)
 
 
 def _may_hold(tally: Tally, selection: Selection) -> bool:
@@ -80,9 +127,10 @@ def _may_hold(tally: Tally, selection: Selection) -> bool:
     return bool(count) and selection.game in (None, tally.game) and selection.recipe in (None, tally.recipe)
 
 
-def _best_few(tally: Tally, selection: Selection, descending: bool) -> Select[Any, Any]:
+def _in_order(tally: Tally, selection: Selection, descending: bool, beyond: Cursor | None) -> Select[Any]:
     score, number = puzzles.c.score, puzzles.c.number
-    query = select(score, number).where(
+    tested = columns_named(["puzzle", "solution", "grade"]) if selection.wanted else []
+    query = select(score, number, *tested).where(
         puzzles.c.game == tally.game, puzzles.c.recipe == tally.recipe, puzzles.c.state == selection.state
     )
     if selection.min_score is not None:
@@ -90,10 +138,10 @@ def _best_few(tally: Tally, selection: Selection, descending: bool) -> Select[An
     if selection.max_score is not None:
         query = query.where(score <= selection.max_score)
     keys = [number] if selection.order == "newest" else [score, number]
-    if selection.beyond:
-        here, there = tuple_(*keys), tuple(selection.beyond[-len(keys) :])
+    if beyond:
+        here, there = tuple_(*keys), tuple(beyond[-len(keys) :])
         query = query.where(here < there if descending else here > there)
-    return query.order_by(*(key.desc() if descending else key for key in keys)).limit(PAGE_SIZE + 1)
+    return query.order_by(*(key.desc() if descending else key for key in keys))
 
 
 def _readable(row: Any) -> Record | None:

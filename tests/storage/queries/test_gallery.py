@@ -3,6 +3,9 @@ from itertools import pairwise
 
 import pytest
 
+from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.filters import Filter
+from puzzlefarm_storage.queries import gallery
 from puzzlefarm_storage.queries.gallery import Selection, gallery_page
 from puzzlefarm_storage.queries.tallies import read_totals
 
@@ -40,6 +43,28 @@ def test_pages_cover_the_selection_in_order_both_ways(farm, selection):
             gallery_page(farm.bank, tallies, replace(selection, beyond=following.earlier, backwards=True))
             == page
         )
+
+
+@pytest.mark.parametrize(
+    "limit", [("MOST_EXAMINED", 7), ("MOST_EXAMINED", 1000), ("MOST_SECONDS", -1)], ids=str
+)
+def test_a_filter_finds_every_match_once_both_ways_wherever_it_stops(farm, monkeypatch, limit):
+    monkeypatch.setattr(gallery, *limit)
+    farm.run(recipe="few", count=20)
+    farm.run(count=40)
+    tallies = read_totals(farm.bank).tallies
+    selection = Selection(game="sums", order="easiest", wanted=Filter(load_game("sums"), ["score>=30"]))
+    records = sorted(farm.export(), key=lambda record: record["grade"]["score"])
+    wanted = [record["id"] for record in records if record["grade"]["score"] >= 30]
+    pages = [gallery_page(farm.bank, tallies, selection)]
+    while pages[-1].later:
+        pages.append(gallery_page(farm.bank, tallies, replace(selection, beyond=pages[-1].later)))
+    assert len(pages) > 1
+    assert [one.id for page in pages for one in page.records] == wanted
+    pages = pages[-1:]
+    while cursor := pages[0].earlier:
+        pages.insert(0, gallery_page(farm.bank, tallies, replace(selection, beyond=cursor, backwards=True)))
+    assert [one.id for page in pages for one in page.records] == wanted
 
 
 def test_the_spread_of_scores_follows_the_live_puzzles(farm):

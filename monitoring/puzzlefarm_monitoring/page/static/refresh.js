@@ -50,7 +50,7 @@ async function awaitResult() {
   if (isAwaitingResult) return;
   isAwaitingResult = true;
   try {
-    const response = await fetch(`result${location.search}`, { cache: "no-store" });
+    const response = await fetch("result", { cache: "no-store" });
     if (response.status !== 204) {
       show(await pageIn(response), true);
       results += 1;
@@ -65,7 +65,8 @@ async function keepFresh() {
   const resultsBefore = results;
   try {
     if (!document.hidden) {
-      const page = await pageIn(await fetch(location.href, { signal: AbortSignal.timeout(20000) }));
+      // A chosen gallery is never replaced, so the query is left out, which spares the server its filter.
+      const page = await pageIn(await fetch(location.pathname, { signal: AbortSignal.timeout(20000) }));
       // A result that came meanwhile is newer than this page.
       if (results === resultsBefore) show(page, false);
       awaitResult();
