@@ -20,9 +20,9 @@ def _pace_text(report: JobReport, noun: str) -> str:
     if not report.pace:
         return report.held_up or ("starting" if job.state == JobState.RUNNING else job.state)
     if report.search:
-        left, cpu = report.time_left_in_words, report.cpu_left_in_words
+        wait, cpu = report.time_left_in_words, report.cpu_left_in_words
         ending = (
-            f"{left} {'until dry' if report.warning else 'left'}, {cpu} of CPU" if left else "no estimate yet"
+            f"{wait} {'until dry' if report.warning else 'left'}, {cpu} of CPU" if wait else "no estimate yet"
         )
         return f"{roughly(report.pace)} seeds/s" + ("" if report.has_ended else f" · {ending}")
     rate, left = report.pace * report.made / job.seeds, report.seconds_left

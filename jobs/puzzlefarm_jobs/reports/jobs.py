@@ -55,10 +55,10 @@ class JobReport:
         job, (reached, goal) = self.job, self.progress
         if job.count is None:
             return f"It searched {reached:,} of {goal:,} seeds, and banked {self.accepted:,}."
-        rest = (
-            f", and the rest would take about {roughly(self._seeds_to_quota)} more" if self.accepted else ""
-        )
-        return f"It reached {reached:,} of {goal:,} in {job.seeds:,} seeds{rest}."
+        so_far = f"It reached {reached:,} of {goal:,} in {job.seeds:,} seeds"
+        if not self.accepted:
+            return f"{so_far}."
+        return f"{so_far}, and at that rate the rest would take {roughly(self._seeds_to_quota)} more."
 
     @property
     def tries(self) -> int:
@@ -149,10 +149,10 @@ class JobReport:
         if not self.accepted:
             is_trial = job.seeds < _TRIAL_SEEDS
             return (goal - reached) * 2 * (job.seeds + 1) if is_trial else job.seeds_due - job.seeds
-        # Matches are too far apart for a recent share, so all seeds count. Stock that was met again came from
-        # these seeds too, and later seeds will bring new puzzles in its place.
-        gains = self.accepted + min(job.stock, job.outcomes.get(outcomes.DUPLICATE, 0))
-        return (goal - reached) * job.seeds / gains
+        # Matches are too far apart for a recent share, so all count, except those up to the last replay.
+        # Their seeds were judged before, and could bring nothing new.
+        fresh = max(self.accepted, self.made - (job.replayed_at or 0))
+        return (goal - reached) * (job.seeds / self.made) * (fresh / self.accepted)
 
     @property
     def _seeds_in_budget(self) -> float:

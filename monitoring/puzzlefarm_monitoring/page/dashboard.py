@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from puzzlefarm import __version__
-from puzzlefarm.errors import BadInput, BrokenGame
+from puzzlefarm.errors import BadInput
 from puzzlefarm.records import Record, grade_in_words
 from puzzlefarm.rendering import COLOURS, as_inline_svg, numbers
 from puzzlefarm.rendering.outputs import picture_of
@@ -73,7 +73,7 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
     ended = sorted((one for one in status.jobs if one.has_ended), key=lambda one: -one.job.active_at)
     try:
         selection, complaint = parse_selection(query, {one.game for one in totals.tallies}), None
-    except (BadInput, BrokenGame) as error:
+    except BadInput as error:
         selection, complaint = Selection(), str(error)
     page = gallery_page(bank, totals.tallies, selection)
     filters = {key: query[key] for key in FILTERS if query.get(key) and not complaint}

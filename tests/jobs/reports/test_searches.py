@@ -45,6 +45,12 @@ def test_the_time_left_is_a_range_until_many_matches_support_it():
     assert running(400, count=800).time_left_in_words == "about 17 min"
 
 
+def test_seeds_that_only_remade_stock_do_not_slow_the_estimate():
+    counts = {"accepted": 10, "duplicate": 90}
+    assert running(10, outcomes=counts).seeds_left == 9_000_000
+    assert running(10, outcomes=counts, replayed_at=90).seeds_left == 900_000
+
+
 def test_progress_gives_seeds_and_rarity_in_place_of_yield(caplog, monkeypatch):
     monkeypatch.setattr("time.monotonic", iter(range(0, 1000, 10)).__next__)
     with caplog.at_level(logging.INFO), progress_display("pond", "json") as show:
