@@ -33,6 +33,7 @@ class JobReport:
     held_up: str | None = None
     """Why an active job cannot move."""
     live_in_game: int = 0
+    """For a search, the live puzzles of the game's recipes, except those that were begun after it."""
 
     @property
     def search(self) -> SearchReport | None:
@@ -258,6 +259,11 @@ class JobReport:
 
 
 OF_ITS_RECIPE = and_(Tally.game == Job.game, Tally.recipe == Job.recipe)
+_STOCKS = (
+    select(Tally.game, Tally.live, func.min(Job.created_at))
+    .outerjoin(Job, OF_ITS_RECIPE)
+    .group_by(Tally.game, Tally.recipe)
+)
 
 
 def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> list[JobReport]:
@@ -276,11 +282,13 @@ def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None =
         query = query.where(or_(unended, col(Job.id).in_(latest)))
     with bank.reading() as session:
         rows = session.exec(query).all()
-        live = dict(session.exec(select(Tally.game, func.sum(Tally.live)).group_by(Tally.game)).all())
+        stocks = session.exec(_STOCKS).all() if any(job.search for job, *_ in rows) else []
+
+    def live_in_game(job: Job) -> int:
+        return sum(live for game, live, since in stocks if game == job.game and (since or 0) <= job.active_at)
+
     return [
-        JobReport(
-            job, tally.live + job.stock, _forecast_for(job, tally, epoch), live_in_game=int(live[job.game])
-        )
+        JobReport(job, tally.live + job.stock, _forecast_for(job, tally, epoch), None, live_in_game(job))
         for job, tally, epoch in rows
     ]
 

@@ -13,6 +13,7 @@ from puzzlefarm.engine.outcomes import wilson_interval
 WIDTH, HEIGHT = 300, 132
 LEFT, RIGHT, TOP, BOTTOM = 38, 294, 8, 112
 _MOST_BARS = 24
+_LEAST_MATCHES = 10
 _FORECAST_REACH = 3
 """The forecast is drawn up to this multiple of the puzzles made so far."""
 _IDLE_SECONDS = 3
@@ -90,12 +91,21 @@ def _steps_of(timeline: Sequence[Sequence[float]]) -> Iterator[_Step]:
             yield _Step(int(after[1] - before[1]), int(after[2] - before[2]), busy, is_idle)
 
 
-def yield_chart(timeline: Sequence[Sequence[float]], per_million: bool = False) -> Chart | None:
+def _with_enough_matches(timeline: Sequence[Sequence[float]]) -> Sequence[Sequence[float]]:
+    """Drop points until each step has some matches, since the interval of one with none dwarfs the rest."""
+    kept = list(timeline[:1])
+    for point in timeline[1:-1]:
+        if min(point[2] - kept[-1][2], timeline[-1][2] - point[2]) >= _LEAST_MATCHES:
+            kept.append(point)
+    return [*kept, *timeline[-1:]]
+
+
+def yield_chart(timeline: Sequence[Sequence[float]], is_search: bool = False) -> Chart | None:
     """Chart the yield of each step of a `Tally.timeline`, with its 95% confidence interval.
 
-    Idle time is left out, and shows as a break in the line.
+    Idle time is left out, and shows as a break in the line. A search's yield is in matches a million tries.
     """
-    steps = list(_steps_of(timeline))
+    steps = list(_steps_of(_with_enough_matches(timeline) if is_search else timeline))
     if not steps:
         return None
     busy = sum(step.busy_seconds for step in steps) or 1
@@ -114,7 +124,7 @@ def yield_chart(timeline: Sequence[Sequence[float]], per_million: bool = False) 
     start, end = timeline[0][0], timeline[-1][0]
     form = "%d %b %H:%M" if end - start > 12 * 3600 else "%H:%M:%S"
     first, last = (f"{datetime.fromtimestamp(time, UTC):{form}}" for time in (start, end))
-    labels = frame.y_labels(lambda share: _abbreviate(1e6 * share) if per_million else f"{100 * share:g}%")
+    labels = frame.y_labels(lambda share: _abbreviate(1e6 * share) if is_search else f"{100 * share:g}%")
     chart = Chart((first, f"{last} UTC"), labels)
     for run in runs:
         middle, low, high = ([(point[0], point[column]) for point in run] for column in (1, 2, 3))

@@ -106,7 +106,7 @@ class RecipeCard:
 
     @property
     def yield_chart(self) -> Chart | None:
-        return yield_chart(self.tally.timeline, per_million=bool(self.rarity))
+        return yield_chart(self.tally.timeline, is_search=bool(self.rarity))
 
     @property
     def dryness_chart(self) -> Chart | None:

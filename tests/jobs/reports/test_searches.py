@@ -85,6 +85,14 @@ def test_stock_that_is_met_again_is_no_loss(farm):
     assert f"gave {stock} of its quota" in job_summary(farm.report(report["job"]))
 
 
+def test_stock_that_came_after_a_search_is_not_blamed_for_its_losses(farm):
+    before = farm.run(recipe=RARE, count=1)["job"]
+    farm.sql("UPDATE jobs SET active_at = 2, created_at = 1")
+    farm.run(count=20)
+    after = farm.run(recipe=NEVER, seeds=range(5))["job"]
+    assert [farm.report(job).search.common_stock for job in (before, after)] == [0, 21]
+
+
 @pytest.mark.slow
 def test_a_bank_of_its_own_saves_the_matches_that_common_stock_shuts_out(tmp_path):
     def search(name, common_seeds):
