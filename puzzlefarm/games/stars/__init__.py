@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About
+from puzzlefarm.games.stars.features import FEATURES
 from puzzlefarm.games.stars.formats import FORMATS
 from puzzlefarm.games.stars.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.modular import ModularGame, Modules
@@ -21,11 +22,13 @@ _ABOUT = About(
     solution=Solution,
     position=Position,
     drawing_in_words="Heavy lines part the regions.",
+    features=FEATURES,
 )
 
 game = ModularGame(__name__, _ABOUT, FORMATS)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.stars import bounds, checking, drawing, duplicates, generator, hints
+    from puzzlefarm.games.stars import bounds, checking, drawing, duplicates, generator, hints, measures
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
+    game.measures = measures

@@ -40,6 +40,14 @@ def next_step(board: Board, open_: Squares) -> Step:
 
 
 @kernel
+def open_after(board: Board, open_: Squares, step: Step) -> Squares:
+    """Return the squares that a step leaves open."""
+    if step.technique == LAST_SQUARE:
+        return open_ & ~ruled_out_by(board, first_place(step.squares))
+    return open_ & ~step.squares
+
+
+@kernel
 def solve(board: Board) -> tuple[Squares, Measures]:
     """Return the stars that the techniques can place, and the measures for the grade."""
     open_, stars = every_square(board), no_squares()
@@ -54,9 +62,7 @@ def solve(board: Board) -> tuple[Squares, Measures]:
             group = max(group, count_of(step.units))
         if step.technique == LAST_SQUARE:
             stars |= step.squares
-            open_ &= ~ruled_out_by(board, first_place(step.squares))
-        else:
-            open_ &= ~step.squares
+        open_ = open_after(board, open_, step)
     return stars, (hardest, group, effort)
 
 

@@ -9,7 +9,7 @@ from puzzlefarm.game import Finding
 from puzzlefarm.games.trail.constants import CHECK_STEPS
 from puzzlefarm.games.trail.counter import KEPT_SLOTS, Layout, count_solutions
 from puzzlefarm.games.trail.grades import grade_of
-from puzzlefarm.games.trail.least_twin import least_twin
+from puzzlefarm.games.trail.least_twin import Twin, least_twin
 from puzzlefarm.games.trail.links import Places, build_wall, clear_walls
 from puzzlefarm.games.trail.model import MOST_PLACES, Puzzle, Rules, Solution
 from puzzlefarm.games.trail.places import cells_at
@@ -21,11 +21,7 @@ from puzzlefarm.kit.slots import slots
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     height, width, twin = puzzle.height, puzzle.width, least_twin(puzzle)
-    clues, kept = np.frombuffer(twin.numbers + twin.walls, np.uint8), np.empty((2, height * width), np.uint8)
-    most = most_to_count(max_solutions, CHECK_STEPS)
-    found, gave_up, guesses, unsure = _examine(
-        height, width, clues, len(twin.numbers), most, CHECK_STEPS, kept
-    )
+    (found, gave_up, guesses, unsure), kept = count_paths(puzzle, twin, max_solutions)
 
     def solution(index: int) -> Solution | None:
         if index >= found:
@@ -36,6 +32,13 @@ def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions:
     grade = grade_of(twin.numbers, kept[0].tobytes(), guesses, unsure) if found == 1 else None
     count = Count(found, solution(0), solution(1), gave_up)
     return finding_of(count, grade, claimed, lambda one: solves(puzzle, one))
+
+
+def count_paths(puzzle: Puzzle, twin: Twin, max_solutions: int) -> tuple[tuple[int, bool, int, int], Places]:
+    """Count the paths of the puzzle's least twin. Return a `Counted` as a plain tuple, and the first two."""
+    height, width, most = puzzle.height, puzzle.width, most_to_count(max_solutions, CHECK_STEPS)
+    clues, kept = np.frombuffer(twin.numbers + twin.walls, np.uint8), np.empty((2, height * width), np.uint8)
+    return _examine(height, width, clues, len(twin.numbers), most, CHECK_STEPS, kept), kept
 
 
 @entry_kernel

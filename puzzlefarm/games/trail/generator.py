@@ -19,6 +19,7 @@ from puzzlefarm.games.trail.numbering import (
     Draft,
     add_until_unique,
     list_numbers,
+    longest_leg,
     longest_run,
     space_out,
     thin,
@@ -53,7 +54,7 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
     """Run one seed's tries until one makes a puzzle or the recipe's `max_tries` is reached."""
     height, width, length = recipe.height, recipe.width, recipe.height * recipe.width
     tally, written = blank_tally(OUTCOME_NAMES), np.empty((3, 2 * length), np.uint8)
-    numbers, walls = _run_tries(np.uint64(stream.key), _setting(recipe), tally, written)
+    numbers, walls, leg = _run_tries(np.uint64(stream.key), _setting(recipe), tally, written)
     rejections = rejections_in(tally, OUTCOME_NAMES)
     if not numbers:
         return Made(rejections)
@@ -63,7 +64,8 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
         numbers=cells_at(written[1, :numbers].tobytes(), height, width),
         walls=walls_at(written[2, : 2 * walls].tobytes(), height, width),
     )
-    return Made(rejections, puzzle, Solution(path=cells_at(written[0, :length].tobytes(), height, width)))
+    solution = Solution(path=cells_at(written[0, :length].tobytes(), height, width))
+    return Made(rejections, puzzle, solution, known={"numbers": numbers, "walls": walls, "longest_leg": leg})
 
 
 @lru_cache(maxsize=64)
@@ -74,8 +76,8 @@ def _setting(recipe: Recipe) -> _Setting:
 
 
 @entry_kernel
-def _run_tries(key: np.uint64, setting: _Setting, tally: Tally, written: Places) -> tuple[int, int]:
-    """Return how many numbers and walls the puzzle has, or (0, 0) if no try made one.
+def _run_tries(key: np.uint64, setting: _Setting, tally: Tally, written: Places) -> tuple[int, int, int]:
+    """Return how many numbers and walls the puzzle has and its longest leg, or zeros if no try made one.
 
     The path, the numbers and the walls go to the three rows of `written`. Rejected tries are counted in
     `tally`.
@@ -102,9 +104,9 @@ def _run_tries(key: np.uint64, setting: _Setting, tally: Tally, written: Places)
                 written[1, index] = numbers[index]
             for index in range(walls):
                 written[2, 2 * index], written[2, 2 * index + 1] = sides_of(lines[index], width)
-            return count, walls
+            return count, walls, longest_leg(draft)
         tally[outcome] += 1
-    return 0, 0
+    return 0, 0, 0
 
 
 @kernel

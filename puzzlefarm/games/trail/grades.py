@@ -10,8 +10,12 @@ _AREAS = (25, 36, 49, 64)
 """The board areas of the built-in recipes, one for each level."""
 
 
+def level_of(squares: int) -> int:
+    return level_nearest(squares, _AREAS)
+
+
 def grade_of(numbers: bytes, path: bytes, guesses: int, unsure: int) -> Json:
-    level = level_nearest(len(path), _AREAS)
+    level = level_of(len(path))
     legs = [end - start for start, end in pairwise(map(path.index, numbers))]
     reach = 10 * sum([leg * leg for leg in legs]) // sum(legs)
     score = LEVEL_POINTS * level + reach + 5 * unsure + isqrt(400 * guesses)

@@ -51,6 +51,16 @@ def longest_run(draft: Draft) -> int:
 
 
 @kernel
+def longest_leg(draft: Draft) -> int:
+    """Return the most steps from one number to the next."""
+    longest = start = 0
+    for index in range(draft.length):
+        if draft.numbered[index]:
+            longest, start = max(longest, index - start), index
+    return longest
+
+
+@kernel
 def space_out(draft: Draft, count: int, draws: Draws) -> None:
     """Replace the numbers with up to `count` new ones, about evenly spaced along the path."""
     last, legs = draft.length - 1, count - 1
