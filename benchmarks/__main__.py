@@ -7,5 +7,6 @@ from benchmarks import one_machine
 
 one_machine.main(one_machine.baseline_from_options())
 # Each in a process of its own, as some install the tests' game and some measure in their own process.
-for name in ("levels", "every_game", "reverifying", "slidesmith", "many_machines", "seiche_yields"):
+NAMES = ("levels", "every_game", "reverifying", "slidesmith", "many_machines", "searching", "seiche_yields")
+for name in NAMES:
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -47,6 +47,8 @@ def uses_in(file):
             pattern = getattr(module, names.get(call, ""), None)
             if not isinstance(pattern, re.Pattern):
                 pattern = re.compile(eval(ast.unparse(call.args[0]), LOCAL_VALUES | vars(module)))
+            if isinstance(pattern.pattern, bytes):
+                pattern = re.compile(pattern.pattern.decode("latin-1"))
             used_by = methods[names.get(call)] if call.func.attr == "compile" else {call.func.attr}
             for method in sorted(used_by) or ["search"]:
                 yield pytest.param(pattern, method, id=f"{file.relative_to(ROOT)}:{call.lineno}:{method}")

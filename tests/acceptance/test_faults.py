@@ -15,7 +15,7 @@ import pytest
 from redis import RedisError
 
 from tests.servers import PASSWORD, PostgreSQL, Redis, program, wait_until
-from tests.shell import CALM_JOB, counts_of
+from tests.shell import CALM_JOB, Shell, counts_of
 from tests.standing import StandingFarm
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="it needs root")
@@ -213,3 +213,19 @@ def test_a_full_disk_under_sqlite_is_a_clear_error_and_the_job_resumes(shell, ca
         assert (counts_of(shell.run(f"run {CALM_JOB} --json").json()), shell.run("export").out) == calm
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_a_search_goes_on_after_its_worker_and_its_scheduler_are_killed(standing, tmp_path):
+    job = "seiche six-fish --where what_ifs>=5 --count 80"
+    with Shell(tmp_path / "calm") as shell:
+        calm = counts_of(shell.run(f"run {job} --workers 1 --json").json()), shell.run("export").out
+    standing.shell.env["PUZZLEFARM_RANGE_SECONDS"] = "0.1"
+    first = [standing.scheduler(), standing.worker("a", processes=2)]
+    standing.submit(job)
+    standing.wait(lambda status: status["jobs"][0]["seeds"] > 1000)
+    for process in first:
+        process.kill()
+    assert standing.report(1)["state"] == "running"
+    standing.scheduler()
+    standing.worker("b", processes=2)
+    assert_ends_as_if_calm(standing, calm)

@@ -24,6 +24,11 @@ def two_workers_finish_a_job_through_redis(services):
     assert (job["state"], job["live"]) == ("done", 5000)
 
 
+def a_search_finds_rare_puzzles(services):
+    job = services.run("submit sudoku hard --where x-wing>=1 --count 3 --wait --json").json()
+    assert (job["state"], job["live"]) == ("done", 3)
+
+
 def run_works_through_redis(services):
     broker = services.environment("worker")["PUZZLEFARM_BROKER"]
     job = services.run(
@@ -49,6 +54,7 @@ def a_calendar_becomes_a_pack_and_a_book(services):
 STEPS = (
     doctor_finds_no_fault,
     two_workers_finish_a_job_through_redis,
+    a_search_finds_rare_puzzles,
     run_works_through_redis,
     the_page_shows_the_job,
     a_calendar_becomes_a_pack_and_a_book,

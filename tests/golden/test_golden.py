@@ -48,6 +48,7 @@ def extremes_of(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_and_so_it_does_on_another_kind_of_machine_with_no_index_out_of_bounds(game, shell, request):
     # Such kernels need a cache of their own. Lightly optimised, they take the least time to compile and run.
     cache = request.config.cache.mkdir("kernels-with-bounds-checks")
