@@ -166,10 +166,19 @@ class Job(BankModel, table=True):
     """What `seeds` will be when no seed from `first` to `last` is left."""
     outcomes: dict[str, int] = _column(JSON, dict)
     cpu_seconds: float = _column(Double, 0.0)
+    wall_seconds: float = _column(Double, 0.0)
+    """The time by the clock that worker processes spent on its seeds. Format 0003 did not count it."""
+    admission_seconds: float = _column(Double, 0.0)
+    """How long its admissions held the game's lock."""
+    admitter_seconds: float = _column(Double, 0.0)
+    """How long its admissions took in all, with the reading and unpacking that come before the lock."""
     last_gains: list[int] = _column(JSON, list)
-    """What `seeds` was at each of the last `dry_floor` accepted or replayed puzzles."""
+    """Its position at each of the last `dry_floor` accepted or replayed puzzles.
+
+    A position is a number of seeds or, in a search, of matches.
+    """
     replayed_at: int | None = _column(BigInteger, None)
-    """What `seeds` was when a seed last remade a puzzle that it had banked before."""
+    """Its position when a seed last remade a puzzle that it had banked before."""
     nearest: list[Any] | None = _column(JSON, None)
     """In a search, the `Miss` that came closest to matching."""
     stock: int = _column(BigInteger, 0)
@@ -180,7 +189,9 @@ class Job(BankModel, table=True):
     """Its recipe's live puzzles when it ended. None before that, and if it ended in format 0003 or older."""
 
     seed_seconds: float = _column(Double, 0.0)
-    """The recent CPU time of a seed, by which ranges are sized."""
+    """The recent CPU time of a seed."""
+    seed_wall_seconds: float = _column(Double, 0.0)
+    """The recent time of a seed by the clock, by which ranges are sized. 0 if format 0003 last ran it."""
     gain: float = _column(Double, 1.0)
     """The recent share of seeds that brought a new puzzle."""
     recent_seeds: float = _column(Double, 0.0)
@@ -218,6 +229,8 @@ class Range(BankModel, table=True):
     lease: int | None = _column(BigInteger, None)
     """A token that is new with every claim. The holder of an older one can change nothing."""
     deadline: float = _column(Double, 0.0)
+    time_limit: float = _column(Double, 0.0)
+    """The seconds after which its worker hands in what it has done, and returns the rest."""
     strikes: int = _column(BigInteger, 0)
     """How often it has failed in a way that splitting it cannot narrow down."""
     staged: bytes | None = _column(LargeBinary, None)
@@ -296,6 +309,10 @@ class WorkerRow(BankModel, table=True):
     """Whether it has received SIGTERM and is finishing its claimed ranges."""
     speed: float = _column(Double, 0.0)
     """Recent tries a second."""
+    busy_share: float = _column(Double, 0.0)
+    """The recent share of its children's time that they spent working on tasks."""
+    database_share: float = _column(Double, 0.0)
+    """The recent share of its children's time that they spent waiting for the database."""
     seen_at: float = _column(Double, 0.0)
     deadline: float = _column(Double, 0.0)
     """It counts as gone unless it sends a heartbeat by this time."""

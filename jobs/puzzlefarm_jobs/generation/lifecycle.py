@@ -49,7 +49,7 @@ class Quota:
 def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings) -> int:
     """Queue a job and return its id. An earlier job with the same signature, rules and goal goes on."""
     # This may read many puzzles, so it comes before the game's lock.
-    stock = count_other_stock(bank, maker) if maker.filter and quota.count else 0
+    stock = count_other_stock(bank, maker) if maker.filter else 0
     with bank.writing() as session:
         game = enrol_game(session, maker.game, maker.rules)
         if define_recipe(session, game, maker.definition):

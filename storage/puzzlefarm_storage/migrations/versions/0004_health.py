@@ -1,4 +1,4 @@
-"""The health that workers and schedulers report, what keeps past figures true, and filtered searches."""
+"""Health and load as processes report them, what keeps past figures true, searches, and clock times."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,7 +11,13 @@ def upgrade() -> None:
     for table in ("workers", "schedulers"):
         op.add_column(table, sa.Column("broker", sa.Text(), nullable=False, server_default=""))
         op.add_column(table, sa.Column("fault", sa.JSON(), nullable=True))
-    op.add_column("workers", sa.Column("silent_seconds", sa.Double(), nullable=False, server_default="0"))
+    for table, columns in {
+        "workers": ("silent_seconds", "busy_share", "database_share"),
+        "jobs": ("wall_seconds", "seed_wall_seconds", "admission_seconds", "admitter_seconds"),
+        "ranges": ("time_limit",),
+    }.items():
+        for column in columns:
+            op.add_column(table, sa.Column(column, sa.Double(), nullable=False, server_default="0"))
     op.add_column("schedulers", sa.Column("sending_since", sa.Double(), nullable=True))
     op.add_column("jobs", sa.Column("live_at_end", sa.BigInteger(), nullable=True))
     for column in ("search", "nearest"):
