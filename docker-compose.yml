@@ -20,8 +20,7 @@ services:
   postgres:
     image: postgres:17.6-bookworm
     restart: unless-stopped
-    # Each worker process holds one connection.
-    command: [postgres, -c, max_connections=300, -c, shared_buffers=512MB, -c, max_wal_size=4GB]
+    command: [postgres, -c, shared_buffers=512MB, -c, max_wal_size=4GB]
     shm_size: 256m
     environment:
       POSTGRES_USER: farm
@@ -90,10 +89,24 @@ services:
       - --storage.tsdb.retention.time=90d
     ports: ["127.0.0.1:9090:9090"]
     volumes: ["./monitoring/prometheus:/etc/prometheus:ro", "metrics:/prometheus"]
-    depends_on: [monitor]
+    depends_on: [monitor, alertmanager]
     healthcheck:
       <<: *health
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+
+  alertmanager:
+    image: prom/alertmanager:v0.28.1
+    restart: unless-stopped
+    entrypoint: [sh, /etc/alertmanager/start.sh]
+    # There is only one, so its cluster listener is off.
+    command: [--storage.path=/alertmanager, --cluster.listen-address=]
+    environment:
+      ALERT_WEBHOOK_URL: ${ALERT_WEBHOOK_URL:-}
+    ports: ["127.0.0.1:9093:9093"]
+    volumes: ["./monitoring/alertmanager:/etc/alertmanager:ro", "alerts:/alertmanager"]
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9093/-/ready"]
 
   grafana:
     image: grafana/grafana:12.1.1
@@ -116,4 +129,5 @@ services:
 volumes:
   bank:
   metrics:
+  alerts:
   grafana:

@@ -7,6 +7,11 @@ rule_files:
   - recording.yml
   - alerts.yml
 
+alerting:
+  alertmanagers:
+    - static_configs:
+        - targets: ["alertmanager:9093"]
+
 scrape_configs:
   # One monitor covers the whole farm, since it reads every figure from the bank.
   - job_name: puzzlefarm

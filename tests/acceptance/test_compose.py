@@ -65,6 +65,16 @@ def test_prometheus_is_given_its_configuration_and_finds_the_monitor(tmp_path):
     assert scrape["static_configs"] == [{"targets": [f"monitor:{port}"]}]
 
 
+def test_alertmanager_is_given_its_files_and_prometheus_finds_it(tmp_path):
+    service = services_of(tmp_path)["alertmanager"]
+    script = Path(service["entrypoint"][-1])
+    assert {script, script.with_name("alertmanager.yml")} <= mounted_files(service, tmp_path).keys()
+    config = yaml.safe_load((ROOT / "monitoring/prometheus/prometheus.yml").read_text())
+    (target,) = config["alerting"]["alertmanagers"][0]["static_configs"][0]["targets"]
+    ready = service["healthcheck"]["test"][-1]
+    assert ready.replace("127.0.0.1", "alertmanager") == f"http://{target}/-/ready"
+
+
 def test_grafana_is_given_its_password_and_dashboard_and_finds_prometheus(tmp_path):
     services = services_of(tmp_path, PASSWORDS + "GRAFANA_PASSWORD=its0wn\n")
     environment, files = services["grafana"]["environment"], mounted_files(services["grafana"], tmp_path)

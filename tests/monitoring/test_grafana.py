@@ -1,12 +1,9 @@
 """Tests the dashboard without Grafana, by sending its queries to a Prometheus that scrapes a real farm."""
 
 import json
-import math
 import re
-import shutil
 from contextlib import suppress
 from itertools import product
-from urllib.parse import urlencode
 
 import pytest
 import yaml
@@ -15,49 +12,14 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_monitoring.server import listen, make_site, serve_in_background
 from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
-from tests.servers import PostgreSQL, Server, free_port, program, wait_until
-from tests.shell import ROOT, fetch
+from tests.monitoring.servers import PROMETHEUS, Prometheus
+from tests.servers import PostgreSQL, free_port, wait_until
+from tests.shell import ROOT
 from tests.standing import StandingFarm
 
 DASHBOARD = json.loads((ROOT / "monitoring/grafana/dashboards/puzzlefarm.json").read_text())
 PANELS = [panel for panel in DASHBOARD["panels"] if panel["type"] != "row"]
 VARIABLES = DASHBOARD["templating"]["list"]
-PROMETHEUS = ROOT / "monitoring/prometheus"
-
-
-class Prometheus(Server):
-    """Runs with the project's configuration and rules, except for the target and the intervals."""
-
-    def __init__(self, monitor_port):
-        self.program = program("prometheus")
-        super().__init__()
-        shutil.copytree(PROMETHEUS, self.folder, dirs_exist_ok=True)
-        config = yaml.safe_load((PROMETHEUS / "prometheus.yml").read_text())
-        config["global"] |= {"scrape_interval": "1s", "evaluation_interval": "1s"}
-        config["scrape_configs"][0]["static_configs"][0]["targets"] = [f"127.0.0.1:{monitor_port}"]
-        (self.folder / "prometheus.yml").write_text(yaml.safe_dump(config))
-
-    def command(self):
-        options = ["--config.file=prometheus.yml", "--storage.tsdb.path=data"]
-        return [self.program, *options, f"--web.listen-address=127.0.0.1:{self.port}"]
-
-    def answers(self):
-        return fetch(self.port, "/-/ready")[0] == 200
-
-    def ask(self, path, parameters=()):
-        status, text = fetch(self.port, f"/api/v1/{path}?{urlencode(parameters)}")
-        assert status == 200, f"{parameters}: {text}"
-        return json.loads(text)["data"]
-
-    def now(self, query):
-        """Return the labels and the value of each series that has a number."""
-        found = [
-            (one["metric"], float(one["value"][1])) for one in self.ask("query", {"query": query})["result"]
-        ]
-        return [(labels, value) for labels, value in found if math.isfinite(value)]
-
-    def firing(self):
-        return {labels["alertname"] for labels, _ in self.now('ALERTS{alertstate="firing"}')}
 
 
 def filled_in(query, **chosen):
