@@ -20,8 +20,9 @@ from puzzlefarm.engine.recheck import RESULTS
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.audits import AGREED, DISAGREED
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, UNENDED
+from puzzlefarm_jobs.reports.capacity import Capacity, Limit
 from puzzlefarm_jobs.reports.findings import HealthFinding
-from puzzlefarm_jobs.reports.status import Status
+from puzzlefarm_jobs.reports.status import Status, read_admission_seconds
 from puzzlefarm_jobs.reports.workers import WorkerState
 from puzzlefarm_jobs.reverification.report import awaiting_a_check
 from puzzlefarm_monitoring.health.farm import read_health
@@ -59,6 +60,8 @@ class BankCollector(Collector):
         yield _by_state("ranges", "Ranges that are not admitted yet.", totals.ranges)
         workers = dict.fromkeys(WorkerState, 0) | Counter(worker.state for worker in status.workers)
         yield _by_state("workers", "Workers that the bank knows.", workers)
+        yield from _capacity_metrics(status.capacity)
+        yield _admission_seconds(read_admission_seconds(self._bank))
         yield _range_durations(totals.games)
         yield from _audit_metrics(totals.games, status)
         yield from _collection_metrics(collections)
@@ -159,6 +162,24 @@ def _by_state(name: str, meaning: str, counts: Mapping[Any, int]) -> Metric:
     family = _gauge(name, meaning, ["state"])
     for state, count in counts.items():
         family.add_metric([str(state)], count)
+    return family
+
+
+def _capacity_metrics(capacity: Capacity) -> Iterator[Metric]:
+    cores = _gauge("cores", "Cores of the workers that take work.", [])
+    cores.add_metric([], capacity.cores)
+    usable = _gauge("usable_cores", "Cores that the open work could use, for an autoscaler to follow.", [])
+    usable.add_metric([], capacity.usable_cores)
+    limits = _gauge("limit", "1 for what now limits the farm, and 0 for the others.", ["limit"])
+    for limit in Limit:
+        limits.add_metric([limit], limit == capacity.limit)
+    yield from (cores, usable, limits)
+
+
+def _admission_seconds(by_game: Mapping[str, float]) -> Metric:
+    family = _counter("admission_seconds", "Time for which admission held the game's lock.", ["game"])
+    for game, seconds in sorted(by_game.items()):
+        family.add_metric([game], seconds)
     return family
 
 

@@ -7,6 +7,7 @@ import pytest
 from puzzlefarm import check
 from puzzlefarm_jobs.generation.lifecycle import set_job_state
 from puzzlefarm_monitoring.metrics import exposition
+from puzzlefarm_storage.tables import GameRow
 from tests.by_hand import HandFarm
 from tests.monitoring.scrapes import Scrape
 from tests.servers import free_port, program, wait_until
@@ -37,6 +38,16 @@ def test_counters_are_there_at_zero_before_a_job_starts(farm):
         scrape.value("tries_total", outcome="accepted") == scrape.value("tries_total", outcome="crashed") == 0
     )
     assert scrape.value("range_duration_seconds_count") == 0
+
+
+def test_admission_seconds_are_summed_over_a_games_jobs_and_are_zero_without_any(farm):
+    farm.run(count=3)
+    farm.submit(recipe="few", count=3)
+    farm.sql("UPDATE jobs SET admission_seconds = 0.25 * id, admitter_seconds = 9")
+    with farm.bank.writing() as session:
+        session.add(GameRow(name="seiche", rules={}))
+    scrape = Scrape(exposition(farm.bank).decode())
+    assert scrape.by("game", "admission_seconds_total") == {"seiche": 0, "sums": 0.75}
 
 
 def test_acceptance_falls_as_a_recipe_runs_dry(bank):

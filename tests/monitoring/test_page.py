@@ -93,6 +93,19 @@ def test_the_page_shows_jobs_recipes_workers_and_the_last_reverification(page, b
     expect(page.locator("#reverification")).to_contain_text("30 checked")
 
 
+def test_the_page_says_what_limits_the_farm(page, shell):
+    with open_bank(shell.folder / "puzzlefarm.db", create=True) as bank:
+        farm = HandFarm(bank)
+        farm.submit(seeds=range(10**9))
+        farm.sql("UPDATE jobs SET seed_wall_seconds = 0.01, wall_seconds = 500, admitter_seconds = 10")
+    page.goto(f"http://127.0.0.1:{shell.monitor('sqlite:///puzzlefarm.db')}/")
+    expect(page.locator("#usable-cores")).to_have_text("50")
+    expect(page.locator("#capacity")).to_have_text(
+        "Cores limit the farm: it has 0 cores, and its open work could use 50."
+    )
+    page.goto("about:blank")
+
+
 def test_the_gallery_is_filtered_and_paged(page, busy):
     url, farm = busy
     ponds = farm.export(game="seiche")

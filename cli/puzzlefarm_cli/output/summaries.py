@@ -117,7 +117,7 @@ def _search_lines(report: JobReport) -> list[str]:
 
 
 def status_summary(status: Status, overviews: Sequence[Json], findings: Sequence[HealthFinding]) -> str:
-    parts = [_job_table(status.jobs, findings), _worker_table(status.workers)]
+    parts = [_job_table(status.jobs, findings), _worker_table(status.workers), status.capacity.in_words]
     if overviews:
         parts.append("\n".join(map(collection_headline, overviews)))
     if status.reverifications:

@@ -9,6 +9,7 @@ from puzzlefarm.engine import outcomes
 from puzzlefarm.models import Json
 from puzzlefarm_jobs.generation.audits import disagreement_as_dict, open_disagreements
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
+from puzzlefarm_jobs.reports.capacity import Capacity, estimate_capacity
 from puzzlefarm_jobs.reports.findings import HealthFinding
 from puzzlefarm_jobs.reports.hold_ups import Processes, why_job_waits
 from puzzlefarm_jobs.reports.jobs import JobReport, read_reports
@@ -18,7 +19,7 @@ from puzzlefarm_jobs.reverification.report import ReverificationReport, latest_r
 from puzzlefarm_jobs.worker_registry import running_schedulers
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.sql import now
-from puzzlefarm_storage.tables import Disagreement, Job, Reverification, Tally
+from puzzlefarm_storage.tables import Disagreement, GameRow, Job, Reverification, Tally
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Status:
     def schedulers(self) -> list[str]:
         return [one.host for one in self.processes.schedulers]
 
+    @property
+    def capacity(self) -> Capacity:
+        """What limits the farm, and the cores that these jobs and re-verifications could use."""
+        return estimate_capacity(self.jobs, [one.row for one in self.reverifications], self.processes)
+
     def rarity_of(self, tally: Tally) -> Rarity | None:
         """How rare a filtered recipe's matches have been over its life. It is None for any other recipe."""
         seeds = self.seeds.get((tally.game, tally.recipe), 0)
@@ -56,6 +62,7 @@ class Status:
             "jobs": [report.to_dict() for report in self.jobs],
             "workers": [worker.to_dict() for worker in self.workers],
             "schedulers": self.schedulers,
+            "capacity": self.capacity.to_dict(),
             "disagreements": [disagreement_as_dict(found) for found in self.disagreements],
             "reverifications": [report.to_dict() for report in self.reverifications],
         }
@@ -79,6 +86,14 @@ def read_status(bank: Bank, job_id: int | None = None, most_ended: int | None = 
     ]
     reports = _with_hold_ups(reverifications, processes)
     return Status(jobs, processes, open_disagreements(bank), reports, hold_ups, seeds)
+
+
+def read_admission_seconds(bank: Bank) -> dict[str, float]:
+    """Return how long admission has held each game's lock, over all of its jobs."""
+    sums = select(GameRow.name, func.sum(Job.admission_seconds)).outerjoin(Job).group_by(GameRow.name)
+    with bank.reading() as session:
+        # The last digits of a sum depend on the rows' order, and Prometheus takes any fall for a restart.
+        return {game: round(seconds or 0.0, 6) for game, seconds in session.exec(sums)}
 
 
 def _read_processes(bank: Bank) -> Processes:

@@ -87,7 +87,7 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
         now=status.processes.time,
         status=status,
         jobs=[one for one in status.jobs if not one.has_ended] + ended[:_ENDED_JOBS],
-        working=[one for one in status.workers if one.takes_work],
+        capacity=status.capacity,
         findings=health.findings,
         collections=health.collections,
         tallies=totals.tallies,
