@@ -94,6 +94,10 @@ def _split_off_filter(game: AnyGame, table: Json) -> tuple[Json, list[object]]:
 def _derived(game: AnyGame, name: str, table: Json, parent: Definition, is_built_in: bool) -> Definition:
     """Define the recipe of a table. If it adds only a filter, it keeps its parent's randomness."""
     changes, where = _split_off_filter(game, table)
+    try:
+        normalised(where)
+    except BadInput as error:
+        raise BadInput(f"Recipe {quoted(name)}: {error}") from None
     if where and not changes:
         return parent.filtered(where, name)
     plain = Definition(name, name) if is_built_in else parent.varied(game, changes, name)

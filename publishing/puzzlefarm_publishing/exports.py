@@ -9,6 +9,7 @@ from typing import Any
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.filters import Filter
 from puzzlefarm.errors import BadInput, quoted, unknown
+from puzzlefarm.recipes import Definition, define
 from puzzlefarm.records import Record
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.wording import listed
@@ -91,6 +92,8 @@ def _scope_of(
         if recipe.name in banked:
             return only_its_own
         raise
+    if recipe.name not in banked and _has_known_values(recipe, settings, game):
+        wanted.refuse_if_impossible(recipe, settings.rules_of(load_game(game)))
     # A collection may hold puzzles of recipes that no job has run.
     for name in {slot.recipe for slot in slots} - set(banked):
         try:
@@ -98,6 +101,15 @@ def _scope_of(
         except BadInput:
             banked[name] = None
     return _Scope(recipe.name, [recipe.name, *relatives_of(banked, recipe)], wanted)
+
+
+def _has_known_values(recipe: Definition, settings: Settings, game: str) -> bool:
+    """Say whether the recipe is still defined so. Imported puzzles have no recipe that bounds them."""
+    loaded, parent = load_game(game), recipe.unfiltered
+    try:
+        return define(loaded, parent.name, settings.recipes_of(loaded), {}).unfiltered == parent
+    except BadInput:
+        return False
 
 
 def records_in_stock(

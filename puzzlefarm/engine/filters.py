@@ -20,6 +20,7 @@ from puzzlefarm.settings import parse_rules
 from puzzlefarm.stream import Stream
 
 _SOURCES: tuple[Source, ...] = get_args(Source)
+_HARDEST = "hardest"
 _SAMPLE_SEEDS = range(1 << 62, (1 << 62) + 3)
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -161,13 +162,41 @@ class Filter:
     def impossible(self, bounds: Bounds) -> str | None:
         """Say why no puzzle within `bounds` can match, if that can be seen."""
         for name in self.names:
-            tests = [test for test in self._tests if test.feature.name == name]
+            tests = self._tests_of(name)
             wishes = " and ".join(str(test.condition) for test in tests)
             if not _can_all_hold(tests, -inf, inf):
                 return f"{name} is never such that {wishes}"
             if name in bounds and not _can_all_hold(tests, *map(tests[0].comparable, bounds[name])):
                 return f"it asks for {wishes}, but {name} is {_span_in_words(*bounds[name])} in this recipe"
-        return None
+        return self._techniques_contradict(bounds)
+
+    def refuse_if_impossible(self, definition: Definition, rules: Model) -> None:
+        """Raise `BadInput` if it can be seen that no puzzle of this recipe matches."""
+        if cause := self.impossible(self._game.feature_bounds(definition.values(self._game), rules)):
+            raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause}.")
+
+    def _tests_of(self, name: str) -> list[_Test]:
+        return [test for test in self._tests if test.feature.name == name]
+
+    def _techniques_contradict(self, bounds: Bounds) -> str | None:
+        """Say why no technique can be the hardest. That one is used at least once, and no later one is."""
+        hardest = features_of(self._game).get(_HARDEST)
+        techniques = list(hardest.words or ()) if hardest else []
+        if not any(map(self._tests_of, techniques)):
+            return None
+
+        def allows(name: str, least: float, most: float) -> bool:
+            tests = self._tests_of(name)
+            return not tests or _can_all_hold(tests, least, most)
+
+        first, last = bounds.get(_HARDEST, (techniques[0], techniques[-1]))
+        for rank in range(techniques.index(str(first)), techniques.index(str(last)) + 1):
+            is_used = allows(_HARDEST, rank, rank) and allows(techniques[rank], 1, inf)
+            if is_used and all(allows(later, 0, 0) for later in techniques[rank + 1 :]):
+                return None
+        involved = (test for name in (_HARDEST, *techniques) for test in self._tests_of(name))
+        wishes = " and ".join(str(test.condition) for test in involved)
+        return f"it asks for {wishes}, but a puzzle uses its hardest technique, and none that is harder"
 
     def miss_before_check(self, made: Made[Model, Model]) -> Miss | None:
         """Test what needs no solver: first the values that the generator reports, then the layout.

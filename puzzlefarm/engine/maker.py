@@ -64,8 +64,8 @@ class Maker:
         if cause := game.impossible(self.recipe, rules):
             raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause.rstrip('.')}.")
         self.filter = Filter(game, definition.where) if definition.where else None
-        if self.filter and (cause := self.filter.impossible(game.feature_bounds(self.recipe, rules))):
-            raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause}.")
+        if self.filter:
+            self.filter.refuse_if_impossible(definition, rules)
         # A filter changes no randomness, so the streams and the share codes are the unfiltered recipe's.
         self._seed_name = definition.unfiltered.name
         lesson = game.lesson(self.recipe)

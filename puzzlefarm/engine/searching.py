@@ -62,7 +62,7 @@ def nearer(nearest: Miss | None, miss: Miss | None) -> Miss | None:
 def nearest_in_words(nearest: Miss | None) -> str:
     if nearest is None:
         return "The recipe made no puzzle to test."
-    return f"The nearest miss had {nearest.feature} {nearest.value}."
+    return f"The nearest miss had {nearest.feature}={nearest.value}."
 
 
 def _outputs(maker: Maker, seeds: range) -> Iterator[tuple[int, SeedOutput]]:

@@ -91,6 +91,7 @@ def test_a_calendar_is_cut_by_dates_filter_and_limit(run, farm):
         ("seiche six-fish@depth=1", "Its features are"),
         ("seiche six-fish --where score", "is not a filter"),
         ("seiche seven-fishes --where score>1", "Unknown seiche recipe"),
+        ("seiche six-fish --where fish=5", "fish is always 6 in this recipe"),
         ("--unused --collection main", "in no collection"),
         ("--from 2027-01-01", "Name one with --collection"),
         ("--collection days --from 2027-01-02 --to 2027-01-01", "is after"),
@@ -131,6 +132,12 @@ def test_a_record_that_misses_its_filter_falls_back_to_the_recipe_that_it_meets(
     assert run("export").lines()[-1]["recipe"] == "imported"
     farm.add_worker("first")
     assert farm.reverify("seiche", everything=True)["affected"] == {}
+
+
+def test_puzzles_from_elsewhere_are_filtered_with_no_recipes_bounds(run):
+    puzzle = run("generate seiche five-fish --seed 0").json()["puzzle"]
+    run("import -", stdin=lines([{"game": "seiche", "puzzle": puzzle}]))
+    assert run("export seiche imported --where fish=5").json()["puzzle"] == puzzle
 
 
 def test_imported_matches_count_towards_the_quota_of_another_filter(run, farm):

@@ -26,6 +26,12 @@ def test_games_lists_the_features_that_check_measures(cli):
     assert "Name one" in cli("games --features", status=2).err
 
 
+def test_a_features_words_are_listed_once(cli):
+    listing = cli("games sudoku --features").out
+    assert "easy < medium < hard < expert" in listing
+    assert listing.count("quarter-turn") == 1
+
+
 def test_only_a_sound_puzzle_has_features(cli, monkeypatch):
     record = cli(f"{GENERATE} --seed 1").out
     wrong = record.replace('"score":', '"score":1')
@@ -50,7 +56,7 @@ def test_generate_prints_the_seeds_that_match_and_nothing_of_the_others(cli):
     assert 0 < len(wanted) < 30
     assert (result.lines(), result.err) == (wanted, "")
     most = max(one["grade"]["what_ifs"] for one in plain)
-    assert f"nearest miss had what_ifs {most}." in cli(f"{GENERATE} --seeds 0:30 {NEVER}", status=1).err
+    assert f"nearest miss had what_ifs={most}." in cli(f"{GENERATE} --seeds 0:30 {NEVER}", status=1).err
     first = plain[0]["grade"]["what_ifs"]
     assert f"its what_ifs is {first}." in cli(f"{GENERATE} --seed 0 {NEVER}", status=1).err
 
@@ -74,7 +80,7 @@ def test_tune_counts_the_features_of_the_puzzles_that_it_made(shell):
     assert variant["features"]["what_ifs"] == [{"value": one, "count": counts[one]} for one in sorted(counts)]
     deep = sum(count for value, count in counts.items() if value >= 3)
     assert f"{deep} of {len(records)} puzzles matched" in shell.run(f"{line} --where what_ifs>=3").out
-    none = f"0 of {len(records)} puzzles matched. The nearest miss had what_ifs {max(counts)}."
+    none = f"0 of {len(records)} puzzles matched. The nearest miss had what_ifs={max(counts)}."
     assert none in shell.run(f"{line} {NEVER}").out
 
 

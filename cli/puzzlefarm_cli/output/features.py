@@ -20,14 +20,18 @@ Spread = Sequence[Json]
 
 def feature_list(features: Iterable[Feature]) -> str:
     """List each feature with its meaning, and with the words that it can be."""
-    meanings = {
-        one.name: one.meaning + (f" One of {' < '.join(one.words)}." if one.words else "") for one in features
-    }
+    meanings = {one.name: _meaning_with_words(one) for one in features}
     indent = max(map(len, meanings)) + 2
     wrapper = textwrap.TextWrapper(max(_WIDTH - indent, 40), break_on_hyphens=False)
     return "\n".join(
         f"{name:<{indent}}" + f"\n{' ' * indent}".join(wrapper.wrap(text)) for name, text in meanings.items()
     )
+
+
+def _meaning_with_words(feature: Feature) -> str:
+    if not feature.words or ", ".join(feature.words) in feature.meaning:
+        return feature.meaning
+    return f"{feature.meaning} One of {' < '.join(feature.words)}."
 
 
 def rarity(count: int, total: int) -> str:

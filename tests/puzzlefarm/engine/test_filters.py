@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import puzzlefarm
-from puzzlefarm.catalog import load_game
+from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.conditions import filtered_name, normalised
-from puzzlefarm.engine.filters import Filter, features_of
+from puzzlefarm.engine.filters import Filter, all_features, features_of
 from puzzlefarm.engine.maker import maker_for, rebuild
 from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.errors import AnswerIsNo, BadInput
@@ -71,6 +71,35 @@ def test_a_filter_is_impossible_exactly_when_no_value_within_the_bounds_matches(
         assert (wanted.impossible({"score": (least, most)}) is None) == matches
 
 
+@pytest.mark.parametrize(
+    ("game", "recipe"),
+    [
+        ("sudoku", "hard@hardest=x-wing@swordfish>0"),
+        ("sudoku", "hard@hardest=x-wing@x-wing=0"),
+        ("sudoku", "hard@hardest<=swordfish@xy-wing>=2"),
+        ("sudoku", "hard@hardest>=xyz-wing@xyz-wing=0@simple-colouring<1"),
+        ("seiche", "six-fish@hardest!=what-if@what-if>3"),
+    ],
+)
+def test_counts_of_techniques_that_contradict_the_hardest_are_refused(game, recipe):
+    with pytest.raises(BadInput, match="uses its hardest technique, and none that is harder"):
+        maker_for(game, recipe)
+
+
+@pytest.mark.parametrize("game", ["seiche", "sudoku", "bridges", "ships", "stars"])
+def test_the_techniques_of_a_real_puzzle_are_never_refused(game):
+    loaded = load_game(game)
+    techniques = features_of(loaded)["hardest"].words
+    for recipe in list(built_in_recipes(loaded))[:4]:
+        maker = maker_for(game, recipe)
+        for sound in filter(None, (maker.make(seed).sound for seed in range(5))):
+            values = all_features(loaded, sound.puzzle, sound.solution, sound.record.grade)
+            where = [f"{name}={values[name]}" for name in ("hardest", *techniques) if name in values]
+            assert (
+                maker_for(game, filtered_name(recipe, where)).record(sound.record.seed).id == sound.record.id
+            )
+
+
 def test_a_plug_ins_grade_gives_features_with_no_change_to_it():
     assert list(features_of(load_game("sums"))) == ["score"]
 
@@ -113,6 +142,11 @@ def test_a_filter_is_inherited():
     tables = {"a": {"extends": "plenty", "where": ["score>5"]}, "b": {"extends": "a", "top": 9}}
     found = definitions(load_game("sums"), tables)["b"]
     assert (found.where, found.unfiltered.name) == (["score>5"], "b")
+
+
+def test_a_malformed_condition_names_its_recipe():
+    with pytest.raises(BadInput, match="Recipe 'high': 'score>>5' is not a filter"):
+        definitions(load_game("sums"), {"high": {"extends": "plenty", "where": ["score>>5"]}})
 
 
 def test_an_unwanted_seed_says_why():
