@@ -28,17 +28,28 @@ def examples_in(page):
                     yield ["bash", "-o", "pipefail", "-c", line], int(line.partition("# exits ")[2] or 0)
 
 
-def test_the_readme_and_then_the_quick_start_run_as_they_are_written(tmp_path):
+def follow(page, folder):
     env = os.environ | {"PATH": f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"}
+    examples = list(examples_in(page))
+    assert examples, page
+    for command, status in examples:
+        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+        assert done.returncode == status, f"{command[-1]}\n{done.stderr}"
+        assert status == 0 or done.stdout, f"{command[-1]} failed with no report\n{done.stderr}"
+
+
+def test_the_readme_and_then_the_quick_start_run_as_they_are_written(tmp_path):
     for page in (ROOT / "README.md", DOCS / "quick-start.md"):
-        examples = list(examples_in(page))
-        assert examples, page
-        for command, status in examples:
-            done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-            assert done.returncode == status, f"{command[-1]}\n{done.stderr}"
-            assert status == 0 or done.stdout, f"{command[-1]} failed with no report\n{done.stderr}"
+        follow(page, tmp_path)
     assert len((tmp_path / "ponds.csv").read_text().splitlines()) == 1 + 500
     assert (tmp_path / "dailies.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_guide_to_rare_puzzles_runs_as_it_is_written(tmp_path):
+    page = DOCS / "find-rare-puzzles.md"
+    (tmp_path / "puzzlefarm.toml").write_text(dict(BLOCK.findall(page.read_text()))["toml"])
+    follow(page, tmp_path)
+    assert (tmp_path / "rare.db").exists()
 
 
 def prose_of(page):
