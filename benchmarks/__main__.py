@@ -8,5 +8,6 @@ from benchmarks import one_machine
 one_machine.main(one_machine.baseline_from_options())
 # Each in a process of its own, as some install the tests' game and some measure in their own process.
 NAMES = ("levels", "every_game", "reverifying", "slidesmith", "many_machines", "searching", "seiche_yields")
-for name in NAMES:
+AT_SCALE = ("admission", "many_processes", "thousand_cores")
+for name in (*NAMES, *AT_SCALE):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

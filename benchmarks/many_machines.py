@@ -16,13 +16,7 @@ import psutil
 
 from benchmarks.measuring import COMMAND, cost_of, print_table
 from puzzlefarm.catalog import built_in_recipes, load_game
-from puzzlefarm.engine.maker import maker_for, rules_fingerprint
-from puzzlefarm_jobs.generation.admit import admit_staged
-from puzzlefarm_jobs.generation.live_set import LiveSet
-from puzzlefarm_jobs.scheduling import start_queued_job
-from puzzlefarm_storage.queries.staging import Staged, results_of
 from puzzlefarm_storage.schema import open_bank
-from puzzlefarm_storage.tables import Range, RangeState
 from tests.by_hand import HandFarm
 from tests.servers import PostgreSQL, Redis
 from tests.shell import PLUGINS, Shell, fetch
@@ -30,7 +24,6 @@ from tests.standing import StandingFarm
 
 WINDOW_SECONDS = 12
 MILLION = 1_000_000
-ADMITTED_SEEDS = 100_000
 RANGE_SEEDS = 2000
 PAGES = (
     "/metrics",
@@ -114,33 +107,6 @@ def _ceilings(servers: Servers, full: str) -> Iterator[list[str]]:
         yield [words, f"{found.rate:,.0f} {unit}s/s", *parts]
 
 
-def _admission_rate(db: str, game: str, recipe: str, first: int) -> float:
-    """Puzzles a second through admission alone, with all ranges staged beforehand."""
-    maker, seeds = maker_for(game, recipe), range(first, first + ADMITTED_SEEDS)
-    with open_bank(db, create=True) as bank:
-        job = HandFarm(bank).submit(game, recipe, seeds=seeds)
-        start_queued_job(bank, job, patience=0)
-        for start in seeds[::RANGE_SEEDS]:
-            results = results_of(maker, range(start, start + RANGE_SEEDS))
-            staged = Staged(results, rules_fingerprint(maker.game, maker.rules)).packed()
-            with bank.writing() as session:
-                last = start + RANGE_SEEDS - 1
-                session.add(Range(owner=job, first=start, last=last, state=RangeState.STAGED, staged=staged))
-        began = time.perf_counter()
-        admit_staged(bank, LiveSet(bank, maker.game), job)
-        return ADMITTED_SEEDS / (time.perf_counter() - began)
-
-
-def _admission(servers: Servers, full: str) -> Iterator[list[str]]:
-    for words, db, game, recipe in (
-        ("The trivial game, an empty bank", servers.postgresql.new_database(), "sums", "plenty"),
-        ("The trivial game, a million banked", full, "sums", "plenty"),
-        ("`six-fish`, of which a tenth are banked", servers.postgresql.new_database(), "seiche", "six-fish"),
-        ("`six-fish` at 9×9", servers.postgresql.new_database(), "seiche", "six-fish+height=9+width=9"),
-    ):
-        yield [words, f"{_admission_rate(db, game, recipe, first=10**7):,.0f}"]
-
-
 def _export(db: str, banked: str) -> list[str]:
     cost = cost_of([COMMAND, "export", "--db", db], {"PYTHONPATH": str(PLUGINS)})
     return [banked, f"{cost.wall:.1f} s", f"{cost.megabytes:.0f} MB"]
@@ -187,7 +153,6 @@ def main() -> None:
             exports.append(_export(full, f"{count:,}"))
         print_table(["Puzzles in `export`", "Time", "Memory"], exports)
         print_table(["Request", "On PostgreSQL", "On SQLite"], _answers(full))
-        print_table(["Admission alone", "Puzzles a second"], _admission(servers, full))
         print_table(
             ["Whole farm", "Rate", "Scheduler", "Workers", "PostgreSQL", "Redis"], _ceilings(servers, full)
         )

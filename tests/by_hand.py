@@ -24,6 +24,7 @@ from puzzlefarm_workers.child_state import shared_child_states
 from puzzlefarm_workers.identity import describe_worker
 from puzzlefarm_workers.tasks.context import TaskContext
 from puzzlefarm_workers.tasks.dispatch import Dispatcher
+from puzzlefarm_workers.transport.broker import ADMIT
 
 
 def faults(recipe, **seeds):
@@ -70,6 +71,10 @@ class HandFarm:
     def step(self):
         self.scheduler.make_round()
         self.deliver_all()
+
+    def admit(self, job):
+        """Admit what is staged, without the round of scheduling that would ask for it."""
+        next(iter(self.children.values())).perform(ADMIT, job)
 
     def start(self):
         """Prove the jobs, give them their turn and send their first ranges, which stay in the mail."""

@@ -104,7 +104,7 @@ def _give_up(session: Session, row: Range, owner: Job | Reverification, is_one_i
         conclude_audit(session, row, digest=CRASHED)
     elif row.kind == RangeKind.GENERATE and is_one_item:
         row.state, row.lease = RangeState.STAGED, None
-        row.staged = Staged([({CRASHED: 1}, None)]).packed()
+        row.staged = Staged.of([({CRASHED: 1}, None)]).packed()
     elif row.kind == RangeKind.CHECK and is_one_item:
         stored = page_of(session, STORED_COLUMNS, row.first - 1, puzzles.c.number == row.first)
         record_checks(session, row, row.last, len(stored), list(map(crashed, stored)))

@@ -14,10 +14,11 @@ from puzzlefarm_jobs.reports.jobs import OF_ITS_RECIPE, JobReport
 from puzzlefarm_jobs.reverification.request import start_reverification
 from puzzlefarm_jobs.worker_registry import proofs_for
 from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.engines import plain_rows
 from puzzlefarm_storage.queries import done_seeds
 from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges
 from puzzlefarm_storage.queries.reverifications import IS_UNDER_WAY
-from puzzlefarm_storage.sql import Now
+from puzzlefarm_storage.sql import Now, now
 from puzzlefarm_storage.tables import (
     BankModel,
     Job,
@@ -46,13 +47,15 @@ _PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(proofs_for(
 _RANGES = (
     _ranges.select()
     .with_only_columns(*_ranges.c["kind", "owner", "first", "last", "id", "state", "worker", "author"])
+    .add_columns(func.coalesce(func.length(_ranges.c.staged), 0))
     .order_by(_ranges.c.first)
 )
 _SENT = {"state": RangeState.SENT, "deadline": Now() + bindparam("seconds")}
+_SHORTEN = update(Range).where(col(Range.id) == bindparam("range_id")).values(first=bindparam("start"))
 _SEND_AGAIN = (
     update(Range)
     .where(col(Range.id) == bindparam("range_id"), col(Range.state) == RangeState.WAITING)
-    .values(worker=bindparam("to"), **_SENT)
+    .values(worker=bindparam("to"), time_limit=bindparam("limit"), **_SENT)
 )
 _SEND_NEW = insert(Range).values(strikes=0, **_SENT).returning(*_ranges.c["id", "kind", "owner", "worker"])
 
@@ -69,6 +72,13 @@ class RangeInfo:
     state: str = RangeState.WAITING
     worker: str | None = None
     author: str | None = None
+    staged_bytes: int = 0
+    time_limit: float = 0.0
+    """The scheduler sets this for a range that it sends."""
+
+    @property
+    def size(self) -> int:
+        return self.last - self.first + 1
 
 
 class SentRange(NamedTuple):
@@ -91,7 +101,9 @@ class SchedulingSnapshot:
         connection = session.connection()
         self.workers = session.exec(_WORKERS).all()
         # Read ranges before jobs, so that a range admitted in between is counted twice and not missed.
-        self.ranges = [RangeInfo(*row) for row in connection.execute(_RANGES)]
+        self.ranges = [RangeInfo(*row) for row in plain_rows(connection, _RANGES)]
+        self._waiting = [(one, one.first) for one in self.ranges if one.state == RangeState.WAITING]
+        self.time = now(session)
         self.reports = [JobReport(job, live + job.stock) for job, live in session.exec(_JOBS)]
         self.reverifications = session.exec(_REVERIFICATIONS).all()
         self.proofs = {
@@ -107,17 +119,26 @@ class SchedulingSnapshot:
             drop_ranges(self._session, col(Range.id).in_([range_info.id for range_info in ranges]))
 
     def send(self, ranges: Sequence[RangeInfo], seconds: float) -> list[SentRange]:
-        """Record each range as sent to its worker, which has `seconds` to claim it."""
+        """Record each range as sent to its worker, which has `seconds` to claim it.
+
+        A new range may have been split off the start of a waiting one, whose `first` is then saved too.
+        """
         connection = self._session.connection()
+        split = [{"range_id": one.id, "start": one.first} for one, was in self._waiting if one.first > was]
+        if split:
+            connection.execute(_SHORTEN, split)
         sent = [
             SentRange(one.id, one.kind, one.owner, str(one.worker)) for one in ranges if one.id is not None
         ]
         if sent:
-            connection.execute(
-                _SEND_AGAIN, [{"range_id": one.id, "to": one.worker, "seconds": seconds} for one in sent]
-            )
+            again = [
+                {"range_id": one.id, "to": one.worker, "limit": one.time_limit, "seconds": seconds}
+                for one in ranges
+                if one.id is not None
+            ]
+            connection.execute(_SEND_AGAIN, again)
         new = [
-            {key: getattr(one, key) for key in ("kind", "owner", "first", "last", "worker")}
+            {key: getattr(one, key) for key in ("kind", "owner", "first", "last", "worker", "time_limit")}
             | {"seconds": seconds}
             for one in ranges
             if one.id is None

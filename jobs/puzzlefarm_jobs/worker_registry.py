@@ -1,7 +1,7 @@
 """Keeps the bank's record of workers and schedulers: joining, heartbeats, proofs and leaving."""
 
 import socket
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import ColumnElement, case, delete, func, or_, update
 from sqlmodel import Session, col, select
@@ -25,6 +25,7 @@ from puzzlefarm_storage.tables import (
 )
 
 _SECONDS_TO_FORGET = 7 * 86_400
+_REPORTED = ("speed", "busy_share", "database_share", "leaving", "silent_seconds", "fault")
 
 
 def join(bank: Bank, worker: WorkerRow, seconds: float, is_dead: Callable[[WorkerRow, float], bool]) -> bool:
@@ -44,9 +45,9 @@ def join(bank: Bank, worker: WorkerRow, seconds: float, is_dead: Callable[[Worke
         return True
 
 
-def heartbeat(bank: Bank, worker: WorkerRow, leases: Iterable[Lease], seconds: float) -> bool:
+def heartbeat(bank: Bank, worker: WorkerRow, leases: Sequence[Lease], seconds: float) -> bool:
     """Store the worker's state and renew its leases. Return False if the bank no longer knows it."""
-    state = {key: getattr(worker, key) for key in ("speed", "leaving", "silent_seconds", "fault")}
+    state = {key: getattr(worker, key) for key in _REPORTED}
     this = update(WorkerRow).where(col(WorkerRow.queue) == worker.queue)
     with bank.writing() as session:
         beat = this.values(**state, seen_at=Now(), deadline=Now() + seconds)

@@ -29,18 +29,20 @@ _ENOUGH_TRIES = 1000
 class Sample:
     signature: str
     seed_seconds: float
-    """A first estimate of a seed's CPU time, by which a job's first ranges are sized."""
+    """A first estimate of a seed's CPU time."""
+    seed_wall_seconds: float
+    """The same by the clock, by which a job's first ranges are sized."""
 
 
 def take_sample(maker: Maker) -> Sample:
     """Run the signature's seeds. This also compiles every kernel that the recipe's jobs will need."""
     outputs: list[SeedOutput] = []
-    seconds: list[float] = []
+    seconds: list[tuple[float, float]] = []
     with compile_lock(maker.game, maker.definition.base):
         for seed in _SEEDS:
-            start = time.process_time()
+            cpu, clock = time.process_time(), time.perf_counter()
             outputs.append(_make_or_crash(maker, seed))
-            seconds.append(time.process_time() - start)
+            seconds.append((time.process_time() - cpu, time.perf_counter() - clock))
             if sum(sum(output.rejections.values()) for output in outputs) >= _ENOUGH_TRIES:
                 break
         pairs = list(zip(_SEEDS, outputs, strict=False))
@@ -51,7 +53,7 @@ def take_sample(maker: Maker) -> Sample:
     definition = {"name": maker.definition.name, **maker.definition.to_dict()}
     signature = _digest([maker.game.about.name, definition, digest])
     # The first seed pays for loading the kernels.
-    return Sample(signature, mean(seconds[1:] or seconds))
+    return Sample(signature, *map(mean, zip(*(seconds[1:] or seconds), strict=True)))
 
 
 def _make_or_crash(maker: Maker, seed: int) -> SeedOutput:

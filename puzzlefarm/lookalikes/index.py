@@ -38,12 +38,19 @@ class LookalikeIndex:
     def add_unless_alike(self, traits: bytes) -> bool:
         """Add a puzzle unless it is a lookalike of one in the index. Return whether it was added."""
         keys = self._lookalikes.keys(traits, self._rules)
-        while (count := enter_and_gather(*self._next_row(keys, traits), self._found)) > len(self._found):
-            self._found = _with_room(self._found, count)
-        if count and self._lookalikes.any_alike(traits, self._found[:count], self._rules):
+        if self._has_alike(traits, keys):
             return False
         self._keep(keys)
         return True
+
+    def has_alike(self, traits: bytes) -> bool:
+        """Return whether a puzzle is a lookalike of one in the index."""
+        return self._has_alike(traits, self._lookalikes.keys(traits, self._rules))
+
+    def _has_alike(self, traits: bytes, keys: Keys) -> bool:
+        while (count := enter_and_gather(*self._next_row(keys, traits), self._found)) > len(self._found):
+            self._found = _with_room(self._found, count)
+        return count > 0 and self._lookalikes.any_alike(traits, self._found[:count], self._rules)
 
     def _next_row(self, keys: Keys, traits: bytes) -> tuple[Ints, Ints, int, int, Keys, Rows, int, bytes]:
         """Grow the arrays to fit one more puzzle, and return the arguments for `enter`."""

@@ -3,10 +3,9 @@
 All state that matters is in the bank, so any scheduler can make the next round.
 """
 
-import random
 import time
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf
@@ -22,8 +21,10 @@ from puzzlefarm_jobs.scheduling import (
     start_queued_job,
     start_queued_reverification,
 )
+from puzzlefarm_scheduler.admissions import Admissions
 from puzzlefarm_scheduler.fair_share import Demand, FairShare
-from puzzlefarm_scheduler.range_sizing import CheckCutter, JobCutter
+from puzzlefarm_scheduler.range_sizing import LATE_FACTOR, CheckCutter, JobCutter, planned_seconds
+from puzzlefarm_scheduler.reminders import Reminders
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.reverifications import KINDS
 from puzzlefarm_storage.tables import (
@@ -35,36 +36,13 @@ from puzzlefarm_storage.tables import (
     ReverificationState,
     WorkerRow,
 )
-from puzzlefarm_workers.transport.broker import ADMIT, PROVE, PROVE_RULES, Message, Sender, task_for
+from puzzlefarm_workers.transport.broker import PROVE, PROVE_RULES, Message, Sender, task_for
 
 _MIN_PAUSE = 0.01
 _MAX_PAUSE = 0.25
 _ABOVE_ANY_JOB = inf
 _MAX_AUDITS = 100
 """Audits wait while there is no second worker, so the oldest are dropped beyond this many."""
-
-
-class Reminders:
-    """Limits how often a message is repeated while the bank shows that nobody has acted on it."""
-
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self._due_at: dict[Hashable, float] = {}
-        self._asked: set[Hashable] = set()
-
-    def is_due(self, key: Hashable, at_once: bool = False) -> bool:
-        """Return True at most once every `seconds` for a key. A new key waits too, unless `at_once`."""
-        now = time.monotonic()
-        self._asked.add(key)
-        if now < self._due_at.setdefault(key, now if at_once else now + self.seconds):
-            return False
-        self._due_at[key] = now + self.seconds
-        return True
-
-    def forget_unused(self) -> None:
-        """Forget the keys that `is_due` has not been asked about since the last call."""
-        self._due_at = {key: self._due_at[key] for key in self._asked}
-        self._asked = set()
 
 
 @dataclass(frozen=True)
@@ -86,8 +64,8 @@ class Scheduler:
         self._sender = sender
         self._local = local
         self._fair_share = FairShare(settings.ranges_per_core)
-        self._claim_seconds = settings.lease_seconds / 3
-        self.reminders = Reminders(self._claim_seconds)
+        self.reminders = Reminders(settings.lease_seconds / 3)
+        self._admissions = Admissions(self.reminders)
         self.pause = _MIN_PAUSE
         """Seconds to wait before the next round. The pause grows while there is nothing to send."""
 
@@ -96,13 +74,14 @@ class Scheduler:
 
         Return True if it started a job or a re-verification, whose first ranges the next round will send.
         """
-        self.pause = min(self.pause * 1.4, _MAX_PAUSE)
+        started_at, self.pause = time.monotonic(), min(self.pause * 1.4, _MAX_PAUSE)
         with reclaim_and_load(self._bank) as snapshot:
             if snapshot is None:
                 return False
             snapshot.drop(_ranges_to_drop(snapshot))
-            plan = _RoundPlan(snapshot, self._settings, self.reminders, self._local)
-            sent = snapshot.send(self._fair_share.share(plan.demands, snapshot.ranges), self._claim_seconds)
+            plan = _RoundPlan(snapshot, self._settings, self.reminders, self._admissions, self._local)
+            to_send = self._fair_share.share(plan.demands, snapshot.ranges)
+            sent = snapshot.send(to_send, self._seconds_to_claim(snapshot, to_send))
         self.reminders.forget_unused()
         # Send only after the commit, so that a worker finds the range when its message arrives.
         queues = {worker.name: worker.queue for worker in snapshot.workers}
@@ -113,21 +92,34 @@ class Scheduler:
         started = [start_queued_job(self._bank, job.id, patience) for job in _jobs_to_start(plan.servable)]
         started += [start_queued_reverification(self._bank, one.id) for one in plan.ready_to_reverify]
         if messages or any(started):
-            self.pause = _MIN_PAUSE
+            # A large farm always has something to send, and rounds must not take up a whole core.
+            self.pause = min(max(_MIN_PAUSE, 2 * (time.monotonic() - started_at)), _MAX_PAUSE)
         return any(started)
+
+    def _seconds_to_claim(self, snapshot: SchedulingSnapshot, ranges: Sequence[RangeInfo]) -> float:
+        """Allow for the message's delivery, and for the wait behind the ranges that a child already has."""
+        full_range = planned_seconds(sum(one.cores for one in snapshot.workers), self._settings)
+        longest = max([LATE_FACTOR * full_range, *(one.time_limit for one in ranges)])
+        return self._settings.lease_seconds / 3 + longest * (self._settings.ranges_per_core - 1)
 
 
 class _RoundPlan:
     """Works out from a snapshot what needs workers, what can start, and which other messages are due."""
 
     def __init__(
-        self, snapshot: SchedulingSnapshot, settings: Settings, reminders: Reminders, local: LocalScope | None
+        self,
+        snapshot: SchedulingSnapshot,
+        settings: Settings,
+        reminders: Reminders,
+        admissions: Admissions,
+        local: LocalScope | None,
     ) -> None:
         self.demands: list[Demand] = []
         self.messages: list[Message] = []
         self.servable: list[Job] = []
         self.ready_to_reverify: list[Reverification] = []
         self._snapshot, self._settings, self._reminders = snapshot, settings, reminders
+        self._admissions = admissions
         self._workers = [
             one for one in snapshot.workers if (one.name == local.worker.name if local else not one.local)
         ]
@@ -153,9 +145,8 @@ class _RoundPlan:
             cores = sum(one.cores for one in proven)
             cutter = JobCutter(report, ranges, partial(snapshot.undone, job), cores, self._settings)
             self.demands.append(Demand(job.id, job.priority, ranges, eligible, cutter.next_range))
-            # The worker that stages a range normally admits it. This covers one that died in between.
-            if ranges and ranges[0].state == RangeState.STAGED and self._reminders.is_due(ranges[0].id):
-                self.messages.append(Message(random.choice(eligible).queue, ADMIT, (job.id,)))
+            can_wait = cutter.wants_more and snapshot.time - job.active_at < self._settings.admit_seconds
+            self.messages += self._admissions.messages(job, ranges, eligible, can_wait)
         for audit in self._ranges[RangeKind.AUDIT, job.id]:
             if audit.state == RangeState.WAITING:
                 others = [worker for worker in eligible if worker.name != audit.author]
@@ -166,7 +157,7 @@ class _RoundPlan:
         eligible = self._eligible_workers(fingerprint, PROVE_RULES, row.id)
         if eligible and row.state == ReverificationState.RUNNING:
             ranges = [one for kind in KINDS for one in self._ranges[kind, row.id]]
-            cutter = CheckCutter(row, ranges, self._settings)
+            cutter = CheckCutter(row, ranges, sum(one.cores for one in eligible), self._settings)
             self.demands.append(Demand((KINDS, row.id), _ABOVE_ANY_JOB, ranges, eligible, cutter.next_range))
         elif eligible and all(
             one.state != ReverificationState.RUNNING
@@ -180,8 +171,9 @@ class _RoundPlan:
         proofs = self._snapshot.proofs
         for worker in self._workers:
             has_tried = (worker.name, signature) in proofs
-            if not has_tried and self._reminders.is_due((worker.queue, signature), at_once=True):
-                self.messages.append(Message(worker.queue, prove, (owner,)))
+            if not has_tried and self._reminders.is_due((worker.queue, signature)):
+                # Every child must reproduce it before its first range, so let them all start at once.
+                self.messages += [Message(worker.queue, prove, (owner,))] * worker.cores
         return [worker for worker in self._workers if proofs.get((worker.name, signature))]
 
 

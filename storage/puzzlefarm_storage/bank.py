@@ -4,10 +4,11 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
 from urllib.parse import unquote
 
 from sqlalchemy import URL, Engine
@@ -21,6 +22,17 @@ from puzzlefarm_storage.database_faults import postgresql_fault, sqlite_fault
 from puzzlefarm_storage.engines import BACKEND, PATIENT, SNAPSHOT, WRITES, engine_for, parse_url
 from puzzlefarm_storage.locks import postgresql, sqlite, waits
 from puzzlefarm_storage.locks.waits import LockWaits, Transaction
+
+P = ParamSpec("P")
+ResultT = TypeVar("ResultT")
+
+
+class BankCaller(Protocol):
+    """Calls `function(bank, ...)`, perhaps in another process, so all of the call must be picklable."""
+
+    def call(
+        self, function: Callable[Concatenate["Bank", P], ResultT], *args: P.args, **kwargs: P.kwargs
+    ) -> ResultT: ...
 
 
 class NoBank(BadInput):
@@ -49,6 +61,12 @@ class Bank:
         )
         self._next_sweep = 0.0
         _open_banks.add(self)
+
+    def call(
+        self, function: Callable[Concatenate["Bank", P], ResultT], *args: P.args, **kwargs: P.kwargs
+    ) -> ResultT:
+        """Call a function with this bank, which makes a bank the simplest `BankCaller`."""
+        return function(self, *args, **kwargs)
 
     def reading(self) -> AbstractContextManager[Session]:
         """Open a transaction that only reads."""

@@ -191,7 +191,7 @@ class Job(BankModel, table=True):
     seed_seconds: float = _column(Double, 0.0)
     """The recent CPU time of a seed."""
     seed_wall_seconds: float = _column(Double, 0.0)
-    """The recent time of a seed by the clock, by which ranges are sized. 0 if format 0003 last ran it."""
+    """The recent time of a seed by the clock, by which ranges are sized."""
     gain: float = _column(Double, 1.0)
     """The recent share of seeds that brought a new puzzle."""
     recent_seeds: float = _column(Double, 0.0)

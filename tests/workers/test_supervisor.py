@@ -8,6 +8,7 @@ from puzzlefarm_jobs.worker_registry import read_proof
 from puzzlefarm_storage.faults import ServiceFault
 from puzzlefarm_storage.queries.ranges import claim
 from puzzlefarm_workers.child_state import shared_child_states
+from puzzlefarm_workers.relay import Relay
 from puzzlefarm_workers.supervisor import ROUND_SECONDS, Supervisor
 from tests.by_hand import HandFarm
 
@@ -36,7 +37,7 @@ def kills(monkeypatch):
 @pytest.fixture
 def supervise(farm, state, clock, kills):
     """A function that makes the supervisor's rounds for some seconds of the fake clock."""
-    supervisor = Supervisor(farm.bank, farm.settings, farm.add_worker("first"), [state])
+    supervisor = Supervisor(farm.bank, farm.settings, farm.add_worker("first"), [state], Relay(farm.bank, 1))
 
     def run(seconds):
         for _ in range(round(seconds / ROUND_SECONDS)):
@@ -129,3 +130,13 @@ def test_a_forgotten_worker_joins_again_unless_its_name_was_taken(farm, supervis
     farm.add_worker("first")
     with pytest.raises(BadInput, match="Another process has taken the name first"):
         supervise(2)
+
+
+@pytest.mark.parametrize(("awaits_database", "shares"), [(False, (1, 0)), (True, (0, 1))])
+def test_the_heartbeat_says_how_the_children_spend_their_time(
+    farm, state, supervise, awaits_database, shares
+):
+    with state.running_task():
+        state.awaits_database = awaits_database
+        supervise(60)
+    assert farm.sql("SELECT busy_share, database_share FROM workers")[0] == pytest.approx(shares, abs=0.01)

@@ -52,6 +52,7 @@ class ChildState(ctypes.Structure):
     _fields_ = (
         ("pid", ctypes.c_int64),
         ("busy", ctypes.c_bool),
+        ("awaits_database", ctypes.c_bool),
         ("has_claimed", ctypes.c_bool),
         ("leaving", ctypes.c_bool),
         ("ticks", ctypes.c_int64),
@@ -66,6 +67,7 @@ class ChildState(ctypes.Structure):
     )
     pid: int
     busy: bool
+    awaits_database: bool
     has_claimed: bool
     """Whether the running task has got as far as trying to claim a range."""
     leaving: bool
@@ -108,6 +110,7 @@ class ChildState(ctypes.Structure):
             self.abandoned_signature = self.signature
         self.current, self.signature = CurrentWork(0, 0, NO_SEED), b""
         self.fault, self.busy, self.pid = b"", False, os.getpid()
+        self.awaits_database = False
 
     @contextmanager
     def running_task(self) -> Iterator[None]:

@@ -18,7 +18,7 @@ from puzzlefarm.engine.processes import end_with_parent
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm_workers.child_state import ChildState
 from puzzlefarm_workers.tasks.dispatch import TASK_NAMES, Dispatcher
-from puzzlefarm_workers.transport.broker import queue_named
+from puzzlefarm_workers.transport.broker import ADMIT, queue_named
 
 _REPLACE_SECONDS = 0.25
 _START_SECONDS = 20
@@ -113,7 +113,9 @@ class Pool:
 
     def _task_function(self, task: str) -> Callable[..., None]:
         def perform(*ids: int) -> None:
-            self._dispatcher.perform(task, *ids)
+            # The main process has already passed this one to the admitter.
+            if task != ADMIT:
+                self._dispatcher.perform(task, *ids)
 
         return perform
 

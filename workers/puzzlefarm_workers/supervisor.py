@@ -16,11 +16,14 @@ from puzzlefarm_jobs.crashes import release_crashed_range
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.tables import WorkerRow
 from puzzlefarm_workers.child_state import ChildState, CurrentWork
+from puzzlefarm_workers.relay import Relay
 from puzzlefarm_workers.retry import RecentFault
 
 log = logging.getLogger(__name__)
 
 ROUND_SECONDS = 0.2
+_LOAD_SECONDS = 10
+"""The time constant of the averages of how the children spend their time."""
 _SETUP_TIMEOUT = 600
 """Seconds that a task with no lease may go without progress, as when it compiles or builds an index."""
 
@@ -28,7 +31,11 @@ _SETUP_TIMEOUT = 600
 class Supervisor:
     """Reads the children's shared state. The worker calls `make_round` every `ROUND_SECONDS`."""
 
-    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, states: list[ChildState]) -> None:
+    def __init__(
+        self, bank: Bank, settings: Settings, worker: WorkerRow, states: list[ChildState], relay: Relay
+    ) -> None:
+        """`states` has those of the pool's children first, and then the admitter's."""
+        self._relay = relay
         self._bank = bank
         self._settings = settings
         self._worker = worker
@@ -62,8 +69,19 @@ class Supervisor:
             self._count_death_while_proving(state)
             if fault := state.take_fault():
                 self.fault.record(fault)
-        if now - self._heartbeat_at >= self._settings.lease_seconds / 8:
-            self._send_heartbeat(now)
+        self._sample_load(elapsed)
+        if now - self._heartbeat_at >= (period := self._settings.lease_seconds / 8):
+            # Sharing the children's connection saves one, but a lease must not run out behind a slow call.
+            with self._relay.turn(patience=period):
+                self._send_heartbeat(now)
+
+    def _sample_load(self, elapsed: float) -> None:
+        worker, weight = self._worker, elapsed / _LOAD_SECONDS
+        children = self._states[: worker.cores]
+        waiting = sum(state.awaits_database for state in children) / len(children)
+        busy = sum(state.busy and not state.awaits_database for state in children) / len(children)
+        worker.busy_share += weight * (busy - worker.busy_share)
+        worker.database_share += weight * (waiting - worker.database_share)
 
     def _kill_if_hung(self, index: int, state: ChildState, elapsed: float) -> None:
         progress = (state.pid, state.ticks, state.current.range_id, state.current.seed)

@@ -1,103 +1,155 @@
 """Admission: moves the results that workers have staged into the bank, in seed order.
 
 Being alike is not transitive, so the order decides which puzzles stay. A fixed order gives the same bank on
-any number of workers. Each transaction holds the game's lock and does this:
+any number of workers. The staged ranges at the front of the job are read and unpacked with no lock held. A
+range that is not staged yet holds up all later ones. Then one transaction locks the game, and does this:
 
-1. Delete the staged ranges at the front of the job. A range that is not staged yet holds up all later ones.
+1. Check that those ranges are still as they were read, and delete them.
 2. Go through their seeds. `live_set` accepts each puzzle or refuses it as a duplicate or a lookalike, and
-   `stop_rules` counts the seed and says whether the job ends there. Seeds after the end are dropped.
+   `stop_rules` counts the seeds and says at which one the job ends. Seeds after the end are dropped.
 3. Save the job's counts and the recipe's tally, and mark the counted seeds done.
 4. Stop the job if a stop rule applied.
 
 Nothing else adds to a job's counts or marks seeds done, so a seed counts exactly once.
 """
 
-from collections.abc import Sequence
-from itertools import takewhile
+import time
+from collections.abc import Iterator
+from itertools import accumulate, islice, takewhile
 from math import exp
+from typing import NamedTuple
 
-from sqlalchemy import Row as Values
-from sqlalchemy import bindparam, delete, select
-from sqlmodel import Session, col
+from sqlalchemy import bindparam, delete, func, select, update
+from sqlmodel import col
 
+from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.dedupe import Candidate
-from puzzlefarm.engine.filters import Miss
-from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm_jobs.generation.lifecycle import stop_job
 from puzzlefarm_jobs.generation.live_set import AdmissionBatch, LiveSet
 from puzzlefarm_jobs.generation.stop_rules import Ending, JobProgress
+from puzzlefarm_jobs.reclaim import TAKEN_BACK
 from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries import fates
 from puzzlefarm_storage.queries.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
 from puzzlefarm_storage.queries.done_seeds import mark_done
 from puzzlefarm_storage.queries.ranges import ranges_of
-from puzzlefarm_storage.queries.staging import Staged, seeds_in
+from puzzlefarm_storage.queries.staging import Screened, Staged
 from puzzlefarm_storage.queries.tallies import Recent, count_range, extend_timeline, tally_of
 from puzzlefarm_storage.sql import now
 from puzzlefarm_storage.tables import Job, JobState, Range, RangeState, Tally
 
-_SEEDS_PER_TRANSACTION = 4000
+_MOST_RANGES, _MOST_BYTES = 500, 4_000_000
+"""One transaction takes no more than this, so that others do not wait long for the game's lock."""
 _AVERAGING_SEEDS = 1000
 """In a job's moving averages, its history weighs at most as much as this many seeds."""
 _PACE_SECONDS = 10
 """The time constant with which a job's recent seeds and seconds decay."""
+_FATES = {outcomes.ACCEPTED: fates.BANKED, outcomes.LOOKALIKE: fates.LOOKALIKE}
 
-_Span = Values[int, str, int, int]
 _IN_SEED_ORDER = (
-    select(col(Range.id), col(Range.state), col(Range.first), col(Range.last))
+    select(col(Range.id), col(Range.state), func.length(Range.staged).label("size"))
     .where(ranges_of(bindparam("job")))
     .order_by(col(Range.first))
+    .limit(_MOST_RANGES + 1)
 )
 _THESE = col(Range.id).in_(bindparam("ids", expanding=True))
-_TAKE = delete(Range).where(_THESE).returning(col(Range.first), col(Range.worker), col(Range.staged))
+_STAGED = select(col(Range.id), col(Range.first), col(Range.last), col(Range.worker)).where(
+    _THESE, col(Range.state) == RangeState.STAGED
+)
+_WITH_RESULTS = _STAGED.add_columns(col(Range.staged))
+_DELETE = delete(Range).where(_THESE)
 
 
-def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> None:
-    """Admit every staged range of the job that has no unfinished range before it."""
-    with bank.reading() as session:
-        more = bool(_ready(session, job_id))
-    while more:
-        with live_set.admission() as admission:
-            more = _admit_some(admission, job_id)
+class _Ready(NamedTuple):
+    """A staged range, unpacked."""
+
+    id: int
+    first: int
+    last: int
+    worker: str | None
+    staged: Staged
+    candidates: list[Candidate]
 
 
-def _ready(session: Session, job_id: int) -> list[_Span]:
-    """Return the staged ranges at the front of the job, in seed order."""
-    rows = session.connection().execute(_IN_SEED_ORDER, {"job": job_id}).all()
-    return list(takewhile(lambda row: row.state == RangeState.STAGED, rows))
-
-
-def _admit_some(admission: AdmissionBatch, job_id: int) -> bool:
-    """Admit as many ranges as fit in one transaction. Return True if more are ready."""
-    session = admission.session
-    ready = _ready(session, job_id)
-    job = session.get(Job, job_id) if ready else None
-    if job is None or job.state != JobState.RUNNING:
+def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> bool:
+    """Admit as many ranges from the front of the job as fit in one transaction. Return True if more wait."""
+    started = time.perf_counter()
+    ready, has_more = _read_ready(bank, job_id)
+    if not ready:
         return False
-    ids = _ids_for_one_transaction(ready)
-    taken = sorted(session.connection().execute(_TAKE, {"ids": ids}), key=lambda row: row.first)
+    unpacking = time.perf_counter() - started
+    if first := next((one for one in ready if one.candidates), None):
+        live_set.warm_up(first.candidates[0], first.staged.fingerprint)
+    with live_set.admission() as admission:
+        job = admission.session.get(Job, job_id)
+        if job is None or job.state != JobState.RUNNING:
+            return False
+        _admit(admission, job, _take(admission, ready))
+    _add_seconds(bank, job_id, time.perf_counter() - admission.locked_at, unpacking)
+    return has_more and job.state == JobState.RUNNING
+
+
+def _read_ready(bank: Bank, job_id: int) -> tuple[list[_Ready], bool]:
+    """Return the next staged ranges in seed order, and whether more are ready after them."""
+    with bank.reading() as session:
+        connection = session.connection()
+        front = connection.execute(_IN_SEED_ORDER, {"job": job_id}).all()
+        front = list(takewhile(lambda row: row.state == RangeState.STAGED, front))
+        bytes_before = accumulate((row.size for row in front[: _MOST_RANGES - 1]), initial=0)
+        ids = [row.id for row, size in zip(front, bytes_before, strict=False) if size < _MOST_BYTES]
+        rows = {row.id: row for row in connection.execute(_WITH_RESULTS, {"ids": ids})} if ids else {}
+    ready = []
+    for *span, packed in map(rows.__getitem__, takewhile(rows.__contains__, ids)):
+        staged = Staged.unpack(packed)
+        ready.append(_Ready._make([*span, staged, list(map(Candidate._make, staged.candidates))]))
+    return ready, len(ready) < len(front)
+
+
+def _take(admission: AdmissionBatch, ready: list[_Ready]) -> list[_Ready]:
+    """Delete and return the ranges up to the first that has changed, or whose screening no longer holds."""
+    connection, epochs = admission.session.connection(), (None, admission.game_row.epoch)
+    now_staged = set(map(tuple, connection.execute(_STAGED, {"ids": [one.id for one in ready]})))
+    unchanged = list(takewhile(lambda one: one[:4] in now_staged, ready))
+    # A puzzle that was screened out may be like one that is no longer live, so its range is made again.
+    if outdated := [one.id for one in unchanged if one.staged.epoch not in epochs]:
+        connection.execute(update(Range).where(_THESE).values(staged=None, **TAKEN_BACK), {"ids": outdated})
+    taken = list(takewhile(lambda one: one.staged.epoch in epochs, unchanged))
+    connection.execute(_DELETE, {"ids": [one.id for one in taken]})
+    return taken
+
+
+def _admit(admission: AdmissionBatch, job: Job, taken: list[_Ready]) -> None:
+    session = admission.session
     tally = tally_of(session, job.game, job.recipe)
     drop_stale_curve(tally, admission.game_row.epoch, job.signature)
     with session.no_autoflush:
+        admission.expect(
+            (candidate.duplicate_key for one in taken for candidate in one.candidates),
+            (values[0] for one in taken for values in one.staged.screened),
+        )
         counts = _JobCounts(admission, job, tally)
-        for first, worker, packed in taken:
-            if packed and not counts.ending:
-                counts.admit(first, worker, Staged.unpack(packed))
+        for one in taken:
+            if not counts.ending:
+                counts.admit(one)
         counts.save()
     for first, last in counts.spans:
         mark_done(session, job.signature, first, last)
     if counts.ending:
         stop_job(session, job, counts.ending, counts.live)
-    return not counts.ending and len(ids) < len(ready)
 
 
-def _ids_for_one_transaction(ready: Sequence[_Span]) -> list[int]:
-    ids, seeds = [], 0
-    for row in ready:
-        if seeds >= _SEEDS_PER_TRANSACTION:
-            break
-        ids.append(row.id)
-        seeds += row.last - row.first + 1
-    return ids
+def _add_seconds(bank: Bank, job_id: int, locked: float, unpacking: float) -> None:
+    """Store an admission's time. That includes its commit, so it takes a transaction of its own."""
+    added = (
+        update(Job)
+        .where(col(Job.id) == job_id)
+        .values(
+            admission_seconds=Job.admission_seconds + locked,
+            admitter_seconds=Job.admitter_seconds + locked + unpacking,
+        )
+    )
+    with bank.writing() as session:
+        session.connection().execute(added)
 
 
 class _JobCounts:
@@ -117,34 +169,46 @@ class _JobCounts:
         """The recipe's live puzzles, including those that the tally gets only when the admission is saved."""
         return self._progress.live
 
-    def admit(self, first: int, worker: str | None, staged: Staged) -> None:
+    def admit(self, ready: _Ready) -> None:
         """Admit and count one range's results, stopping at the seed that ends the job."""
-        admission, progress = self._admission, self._progress
-        candidates = [Candidate._make(result[1]) if result[1] else None for result in staged.results]
-        admission.expect([candidate.duplicate_key for candidate in candidates if candidate])
-        origin = (staged.fingerprint, self._job.id, worker)
-        cpu_seconds = staged.cpu_seconds / seeds_in(staged.results)
-        seed = first - 1
-        for result, candidate in zip(staged.results, candidates, strict=True):
-            seed += 1
-            outcome = admission.admit(candidate, origin) if candidate else None
-            tries = progress.count(seed, result[0], outcome, cpu_seconds)
-            if len(result) > 2:
-                seed += result[2] - 1
-                progress.count_misses(result[2], Miss(*result[3]), cpu_seconds)
-            if candidate and outcome == DUPLICATE and admission.is_replay(candidate):
-                progress.note_replay()
-            self._recent.count(tries, outcome is not None, outcome == ACCEPTED)
-            if outcome and not progress.is_replaying:
-                self._curve.count(outcome == ACCEPTED)
-            if ending := progress.ending():
-                self.ending = ending
-                break
+        progress, staged, first = self._progress, ready.staged, ready.first
+        verdicts = self._judge(ready)
+        size, before, start = ready.last - first + 1, progress.seeds, 0
+        while start < len(staged.fates) and not self.ending:
+            entries = slice(start, min(start + progress.safe_entries(staged), len(staged.fates)))
+            judged = "".join(islice(verdicts, entries.stop - start))
+            seed = first + progress.seeds - before
+            self._curve.count(progress.count(staged, entries, judged, seed, staged.cpu_seconds / size))
+            self._recent.count(staged.tries[entries], judged)
+            self.ending, start = progress.ending(), entries.stop
+        seeds = progress.seeds - before
         if self.spans and self.spans[-1][1] == first - 1:
             first = self.spans.pop()[0]
-        self.spans.append((first, seed))
-        count_range(admission.game_row, staged.wall_seconds)
-        self._wall_seconds += staged.wall_seconds
+        self.spans.append((first, ready.first + seeds - 1))
+        count_range(self._admission.game_row, staged.wall_seconds)
+        self._wall_seconds += staged.wall_seconds * seeds / size
+
+    def _judge(self, ready: _Ready) -> Iterator[str]:
+        """Yield each entry's final fate. A candidate is judged only when its fate is asked for."""
+        admit, live_keys = self._admission.admit, self._admission.live_keys
+        candidates, screened = iter(ready.candidates), iter(ready.staged.screened)
+        origin = (ready.staged.fingerprint, self._job.id, ready.worker)
+        for fate in ready.staged.fates:
+            if fate == fates.CANDIDATE:
+                candidate = next(candidates)
+                yield _FATES.get(admit(candidate, origin)) or self._fate_of_duplicate(candidate)
+            elif fate == fates.SCREENED:
+                values = next(screened)
+                is_duplicate = values[0] in live_keys
+                yield self._fate_of_duplicate(Screened._make(values)) if is_duplicate else fates.LOOKALIKE
+            else:
+                yield fate
+
+    def _fate_of_duplicate(self, puzzle: Candidate | Screened) -> str:
+        recipe = self._admission.banked_before_as(puzzle, self._job.recipe)
+        if recipe is None:
+            return fates.DUPLICATE
+        return fates.REPLAY if self._job.search or recipe == self._job.recipe else fates.FOUND_BY_SEARCH
 
     def save(self) -> None:
         """Write the counts, moving averages, curve and timeline to the job and its tally."""
@@ -156,6 +220,8 @@ class _JobCounts:
         job.gain += weight * ((progress.live - tally.live - job.stock) / seeds - job.gain)
         if cpu_seconds:
             job.seed_seconds += weight * (cpu_seconds / seeds - job.seed_seconds)
+            job.seed_wall_seconds += weight * (self._wall_seconds / seeds - job.seed_wall_seconds)
+        job.wall_seconds += self._wall_seconds
         time = now(self._admission.session)
         fading = exp(min(0, job.active_at - time) / _PACE_SECONDS)
         job.recent_seeds = job.recent_seeds * fading + seeds

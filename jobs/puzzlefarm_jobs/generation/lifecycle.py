@@ -66,6 +66,7 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
             job.dry_window, job.dry_floor = max(1, job.dry_window // job.dry_floor), 1
         job.barren_tries, job.stock = settings.barren_tries, stock
         job.seed_seconds = job.seed_seconds or sample.seed_seconds
+        job.seed_wall_seconds = job.seed_wall_seconds or sample.seed_wall_seconds
         if quota.priority is not None:
             job.priority = quota.priority
         job.crash_streak, job.live_at_end = 0, None

@@ -2,41 +2,34 @@
 
 Jobs, imports and restored puzzles all go through `LiveSet.admission`, which does this:
 
-1. Lock the game. If its epoch has changed, live puzzles were removed or altered, so start an empty lookalike
-   index.
+1. Lock the game. If its epoch has changed, live puzzles were removed or altered, so release the lock, build
+   a new lookalike index, and start again.
 2. Add to the index the puzzles that were admitted since it was last used. If they fill a page, release the
-   lock, catch up, and go back to step 1.
+   lock, catch up, and start again.
 3. Yield an `AdmissionBatch`. It finds duplicates by a query and lookalikes by the index, and adds each
    accepted puzzle to the index at once.
 4. Insert the accepted puzzles, update the tallies and commit. After a rollback the index holds puzzles that
    the bank does not, so the next admission rebuilds it.
 """
 
+import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import case, func, select
+from sqlalchemy import func, select
 from sqlmodel import Session
 
-from puzzlefarm.engine.dedupe import Candidate, admit, empty_index, traits_from_json
-from puzzlefarm.engine.maker import rules_fingerprint
+from puzzlefarm.engine.dedupe import Candidate, admit, traits_from_json, warm_up
 from puzzlefarm.engine.outcomes import ACCEPTED
 from puzzlefarm.game import AnyGame
-from puzzlefarm.settings import parse_rules
+from puzzlefarm_jobs.generation.live_index import LiveIndex
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.games import lock_game, rules_of
-from puzzlefarm_storage.queries.puzzles import (
-    IS_LIVE,
-    PAGE,
-    Origin,
-    insert_puzzles,
-    live_duplicate_keys,
-    puzzles,
-)
+from puzzlefarm_storage.queries.games import lock_game, read_game
+from puzzlefarm_storage.queries.puzzles import Origin, insert_puzzles, live_duplicate_keys, puzzles
+from puzzlefarm_storage.queries.staging import Screened
 from puzzlefarm_storage.queries.tallies import count_scores, tally_of
-from puzzlefarm_storage.queries.watermark import last_checked_under
 from puzzlefarm_storage.tables import GameRow
 
 
@@ -45,105 +38,93 @@ class LiveSet:
 
     def __init__(self, bank: Bank, game: AnyGame, tick: Callable[[], None] = lambda: None) -> None:
         """`tick` is called often while a large index is built, to show that the process is not hung."""
+        self.game = game
         self._tick = tick
         self._bank = bank
-        self._game = game
-        self._reset(None)
+        self._index: LiveIndex | None = None
 
-    def _reset(self, row: GameRow | None) -> None:
-        """Start an empty index for the game's rules. Without a row, there is no index yet."""
-        rules = rules_of(self._game, row) if row else parse_rules(self._game, {})
-        self.fingerprint = rules_fingerprint(self._game, rules)
-        self.index = empty_index(self._game, rules) if row else None
-        self._epoch = row.epoch if row else None
-        self._indexed_to = 0
+    def warm_up(self, candidate: Candidate, fingerprint: str) -> None:
+        """Load the kernels that judging needs, so that this does not happen while the game is locked."""
+        if self._index is None and (row := read_game(self._bank, self.game.about.name)):
+            index = LiveIndex(self.game, row)
+            if fingerprint == index.fingerprint:
+                warm_up(self.game, index.rules, candidate)
+            self._catch_up(index)
 
     @contextmanager
     def admission(self) -> Iterator["AdmissionBatch"]:
         """Open a transaction that holds the game's lock, with the index up to date."""
-        name = self._game.about.name
         while True:
             with self._bank.writing() as session:
-                row = lock_game(session, name)
-                if row.epoch != self._epoch:
-                    self._reset(row)
-                if self._index_a_page(session):
-                    admission = AdmissionBatch(self._game, self, session, row)
+                row = lock_game(session, self.game.about.name)
+                locked_at = time.perf_counter()
+                is_current = self._index and self._index.epoch == row.epoch
+                index = self._index if self._index and is_current else LiveIndex(self.game, row)
+                if is_current and index.add_next_page(session):
                     # The index now gets ahead of the bank. Unless this commits, it must be rebuilt.
-                    self._epoch = None
+                    self._index = None
+                    admission = AdmissionBatch(self.game, index, session, row, locked_at)
                     yield admission
                     admission.save()
-                    if self.index and admission.admitted:
-                        self._indexed_to = self._highest_number(session)
                     break
-            self._catch_up_unlocked()
-        self._epoch = row.epoch
+            self._catch_up(index)
+        # The transaction itself may have begun a new epoch, as one that restores puzzles does.
+        self._index, index.epoch = index, row.epoch
 
-    def _catch_up_unlocked(self) -> None:
-        caught_up = False
+    def _catch_up(self, index: LiveIndex) -> None:
+        """Fill the index with no lock held. If the epoch changes meanwhile, `admission` starts again."""
+        self._index, caught_up = index, False
         while not caught_up:
             self._tick()
             with self._bank.reading() as session:
-                caught_up = self._index_a_page(session)
-
-    def _index_a_page(self, session: Session) -> bool:
-        """Index the next page of live puzzles. Return True if the index is now up to date."""
-        if self.index is None:
-            return True
-        # Traits written under another fingerprint may have another format, so they are computed again.
-        foreign = last_checked_under(self._game.about.name) != self.fingerprint
-        texts = (case((foreign, puzzles.c[name])) for name in ("puzzle", "solution"))
-        query = select(puzzles.c.number, puzzles.c.traits, *texts).where(
-            puzzles.c.number > self._indexed_to, puzzles.c.game == self._game.about.name, IS_LIVE
-        )
-        page = session.connection().execute(query.order_by(puzzles.c.number).limit(2 * PAGE)).all()
-        for number, stored, puzzle, solution in page:
-            if traits := stored if puzzle is None else traits_from_json(self._game, puzzle, solution):
-                self.index.add(bytes.fromhex(traits))
-            self._indexed_to = number
-        return len(page) < 2 * PAGE
-
-    def _highest_number(self, session: Session) -> int:
-        """Return the highest puzzle number of any game. This game is locked, so it cannot add a lower one."""
-        highest: int = session.connection().execute(select(func.max(puzzles.c.number))).scalar_one()
-        return highest
+                caught_up = index.add_next_page(session)
 
 
 class AdmissionBatch:
     """Admits candidates one by one, and writes the accepted ones together."""
 
-    def __init__(self, game: AnyGame, live_set: LiveSet, session: Session, game_row: GameRow) -> None:
+    def __init__(
+        self, game: AnyGame, index: LiveIndex, session: Session, game_row: GameRow, locked_at: float
+    ) -> None:
         self.session = session
         self.game_row = game_row
+        self.locked_at = locked_at
+        """The `time.perf_counter` at which it got the game's lock."""
         self.admitted: list[tuple[Candidate, Origin]] = []
         self._game = game
-        self._live_set = live_set
-        self._duplicate_keys: set[str] = set()
+        self._index = index
+        self.live_keys: set[str] = set()
+        """The expected duplicate keys that are live, with those that have been accepted since."""
         self._origins: dict[str, Sequence[Any]] = {}
 
-    def expect(self, duplicate_keys: Sequence[str]) -> None:
-        """Look up in one query which of these keys are live. Call it before judging their puzzles."""
-        held = live_duplicate_keys(self.session, duplicate_keys)
-        self._duplicate_keys.update(held)
+    def expect(self, duplicate_keys: Iterable[str], screened: Iterable[str] = ()) -> None:
+        """Look up in one query which of these keys are live. Call it before judging their puzzles.
+
+        `screened` has the keys of puzzles that were screened out.
+        """
+        wanted = [*duplicate_keys, *self._index.duplicate_keys.intersection(screened)]
+        held = live_duplicate_keys(self.session, wanted)
+        self.live_keys.update(held)
         self._origins |= held
 
-    def is_replay(self, candidate: Candidate) -> bool:
-        """Return whether the same seed banked this puzzle before.
+    def banked_before_as(self, puzzle: Candidate | Screened, recipe: str) -> str | None:
+        """Return the recipe under which the same seed banked this puzzle of `recipe` before, if it did.
 
         That happens under another signature, by import, or in a recipe that differs only by a filter, whose
         puzzles have the same share codes.
         """
-        recipe, seed, share = self._origins.get(candidate.duplicate_key, (None, None, None))
-        return bool(seed == candidate.seed and (recipe == candidate.recipe or share == candidate.share))
+        banked_as, seed, share = self._origins.get(puzzle.duplicate_key, (None, None, None))
+        is_same = seed == puzzle.seed and (banked_as == recipe or share == puzzle.share)
+        return banked_as if is_same else None
 
     def judge(self, duplicate_key: str, traits: str | None) -> str:
         """Return accepted, duplicate or lookalike. The caller must make an accepted puzzle live."""
-        return admit(duplicate_key, traits, self._duplicate_keys, self._live_set.index)
+        return admit(duplicate_key, traits, self.live_keys, self._index.lookalikes)
 
     def admit(self, candidate: Candidate, origin: Origin) -> str:
         """Judge a candidate and return its outcome. An accepted one is kept for `save`."""
         traits = candidate.traits
-        if origin[0] != self._live_set.fingerprint:
+        if origin[0] != self._index.fingerprint:
             traits = traits_from_json(self._game, candidate.puzzle, candidate.solution)
         outcome = self.judge(candidate.duplicate_key, traits)
         if outcome == ACCEPTED:
@@ -153,6 +134,12 @@ class AdmissionBatch:
     def save(self) -> None:
         """Insert the accepted puzzles, and add them to the game's and the recipes' totals."""
         insert_puzzles(self.session, self._game.about.name, self.admitted)
+        if self._index.lookalikes:
+            self._index.duplicate_keys |= self.live_keys
+        if self._index.lookalikes and self.admitted:
+            # This is the highest number of any game. This game is locked, so it cannot add a lower one.
+            highest = select(func.max(puzzles.c.number))
+            self._index.indexed_to = self.session.connection().execute(highest).scalar_one()
         if added := Counter(origin[0] for _, origin in self.admitted):
             self.game_row.checked_under = dict(added + Counter(self.game_row.checked_under))
         for recipe in {candidate.recipe for candidate, _ in self.admitted}:

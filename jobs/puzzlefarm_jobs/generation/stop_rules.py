@@ -1,31 +1,35 @@
-"""Counts a job's seeds one by one, and decides when the job ends.
+"""Counts a job's seeds, and decides when the job ends.
 
-Admission calls `JobProgress.count` and then `JobProgress.ending` for each seed. The first rule that applies
-ends the job:
+Admission asks `JobProgress.safe_entries` how far it can go before a rule could apply, counts that far at
+once, and then asks `JobProgress.ending`. The first rule that applies ends the job:
 
 1. The recipe has as many live puzzles as the quota asks for: done.
 2. `MOST_CRASHES` seeds in a row crashed: failed.
 3. No puzzle was made in the first `barren_tries` tries, not even an unwanted one: exhausted.
 4. No seed is left: done if the job was for a span of seeds, and exhausted if it was for a count.
 5. The recipe is dry, which means that the last `dry_window` seeds brought fewer than `dry_floor` gains:
-   exhausted. A gain is an accepted puzzle or a replay (see `JobProgress.note_replay`). A search, which is a
-   job with a filter, counts its matches here in place of its seeds.
+   exhausted. A gain is an accepted puzzle or a replay, in which a seed remakes what it had banked before. A
+   search, which is a job with a filter, counts its matches here in place of its seeds.
 6. The budget of seeds or of CPU time is spent: exhausted.
 
 Every rule but the CPU budget counts seeds and tries, so a job ends on the same seed on any farm.
 """
 
+import re
 from collections import deque
-from collections.abc import Mapping
+from math import ceil
 from typing import NamedTuple
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.filters import Miss
+from puzzlefarm_storage.queries import fates
+from puzzlefarm_storage.queries.staging import Staged
 from puzzlefarm_storage.tables import Job, JobState
 
 MOST_CRASHES = 20
 _REPLAY_REACH = 200
-"""A job counts as replaying for this many seeds after a replay."""
+"""Seeds this near after a replay were judged before, so they would bias the forecast and are left out."""
+_GAIN = re.compile(f"[{fates.BANKED}{fates.REPLAY}{fates.FOUND_BY_SEARCH}]")
 
 
 class Ending(NamedTuple):
@@ -57,49 +61,67 @@ class JobProgress:
         self._dry_window, self._dry_floor = job.dry_window, job.dry_floor
         self._barren_tries = job.barren_tries
 
-    def count(self, seed: int, rejections: Mapping[str, int], outcome: str | None, cpu_seconds: float) -> int:
-        """Count one seed and return its number of tries. `outcome` is None if it made no puzzle."""
-        self.seeds += 1
-        self.cpu_seconds += cpu_seconds
-        outcomes.add(self.outcomes, rejections)
-        tries = sum(rejections.values())
-        if outcome is not None:
-            tries += 1
-            self._made += 1
-            self.outcomes[outcome] = self.outcomes.get(outcome, 0) + 1
-            if outcome == outcomes.ACCEPTED:
-                self.live += 1
-                self._gains.append(self._position)
-        elif outcomes.CRASHED in rejections:
-            self._crashed_seeds = [*self._crashed_seeds, seed][-MOST_CRASHES:]
-        self._crash_streak = self._crash_streak + 1 if outcomes.CRASHED in rejections else 0
-        self._tries += tries
-        return tries
+    def safe_entries(self, staged: Staged) -> int:
+        """Return how many of a range's entries can be counted at once, so that only the last can end the job.
 
-    def count_misses(self, seeds: int, nearest: Miss, cpu_seconds: float) -> None:
-        """Note that the result which was just counted stands for this many seeds, which all missed."""
-        self.seeds += seeds - 1
-        self.cpu_seconds += (seeds - 1) * cpu_seconds
-        if nearest.is_nearer_than(self._nearest):
-            self._nearest = nearest
+        An entry is one seed, or a run of a search's misses, and it brings one puzzle at most.
+        """
+        if outcomes.CRASHED in staged.rejections or self._is_barren_so_far:
+            return 1
+        limits = [self._seeds_due - self.seeds]
+        if self._count is not None:
+            limits.append(self._count - self.live)
+        if self._dry_floor:
+            oldest_gain = self._gains[0] if len(self._gains) == self._dry_floor else 0
+            limits.append(oldest_gain + self._dry_window - self._position)
+        if self._max_seeds is not None:
+            limits.append(self._max_seeds - self.seeds)
+        if self._max_cpu is not None and staged.cpu_seconds:
+            ranges_left = min(1, (self._max_cpu - self.cpu_seconds) / staged.cpu_seconds)
+            limits.append(ceil(ranges_left * len(staged.fates)))
+        return max(1, min(limits))
+
+    def count(self, staged: Staged, entries: slice, judged: str, first_seed: int, seed_seconds: float) -> str:
+        """Count some entries, whose fates are `judged`. Return the fates that the forecast should see."""
+        sound = judged.replace(fates.NO_PUZZLE, "")
+        fresh = self._count_gains(sound if self._is_search else judged)
+        seeds, banked = sum(staged.seeds[entries]), sound.count(fates.BANKED)
+        counts = {outcome: sum(column[entries]) for outcome, column in staged.rejections.items()}
+        counts |= {outcomes.ACCEPTED: banked, outcomes.LOOKALIKE: sound.count(fates.LOOKALIKE)}
+        counts[outcomes.DUPLICATE] = len(sound) - banked - counts[outcomes.LOOKALIKE]
+        outcomes.add(self.outcomes, {outcome: count for outcome, count in counts.items() if count})
+        self.seeds += seeds
+        self.cpu_seconds += seeds * seed_seconds
+        self.live += banked
+        self._made += len(sound)
+        self._tries += sum(counts.values())
+        if counts.get(outcomes.CRASHED):
+            self._crashed_seeds = [*self._crashed_seeds, first_seed][-MOST_CRASHES:]
+        self._crash_streak = self._crash_streak + 1 if counts.get(outcomes.CRASHED) else 0
+        for miss in map(Miss._make, filter(None, staged.misses[entries])):
+            if miss.is_nearer_than(self._nearest):
+                self._nearest = miss
+        return fresh
+
+    def _count_gains(self, steps: str) -> str:
+        """Note the gains among the fates of the next positions, and return those far from any replay."""
+        start = self._position
+        self._gains.extend(start + gain.end() for gain in _GAIN.finditer(steps))
+        near = 0 if self._replayed_at is None else max(0, self._replayed_at + _REPLAY_REACH - 1 - start)
+        before, *after_replays = steps.split(fates.REPLAY)
+        if after_replays:
+            self._replayed_at = start + steps.rindex(fates.REPLAY) + 1
+        far = before[near:] + "".join(stretch[_REPLAY_REACH - 1 :] for stretch in after_replays)
+        return far.replace(fates.NO_PUZZLE, "").replace(fates.FOUND_BY_SEARCH, "")
 
     @property
     def _position(self) -> int:
         """How far the job is, in the unit in which it runs dry: matches for a search, and otherwise seeds."""
         return self._made if self._is_search else self.seeds
 
-    def note_replay(self) -> None:
-        """Record that the last seed remade a puzzle that it had banked before.
-
-        The puzzle is a duplicate, but no sign that the recipe is running dry, so it counts as a gain.
-        """
-        self._gains.append(self._position)
-        self._replayed_at = self._position
-
     @property
-    def is_replaying(self) -> bool:
-        """Whether a replay was recent. Nearby seeds were judged before, so they would bias the forecast."""
-        return self._replayed_at is not None and self._position - self._replayed_at < _REPLAY_REACH
+    def _is_barren_so_far(self) -> bool:
+        return not self._made and outcomes.UNWANTED not in self.outcomes
 
     def ending(self) -> Ending | None:
         """Return how the job ends at this seed, or None if it goes on."""
@@ -107,7 +129,7 @@ class JobProgress:
             return Ending(JobState.DONE)
         if self._crash_streak >= MOST_CRASHES:
             return Ending(JobState.FAILED, f"{MOST_CRASHES} seeds in a row crashed. See the workers' logs.")
-        if not self._made and self._tries >= self._barren_tries and outcomes.UNWANTED not in self.outcomes:
+        if self._is_barren_so_far and self._tries >= self._barren_tries:
             return self._exhausted(f"Nothing was made in {self._tries:,} tries", "Loosen the recipe.")
         if self.seeds >= self._seeds_due:
             return Ending(JobState.DONE) if self._count is None else self._exhausted("No seed is left", "")
@@ -141,11 +163,7 @@ class JobProgress:
         return self._gains[0] <= self._position - self._dry_window
 
     def _exhausted(self, cause: str, remedy: str) -> Ending:
-        commonest = (
-            None
-            if self._made or outcomes.UNWANTED in self.outcomes
-            else outcomes.commonest_rejection(self.outcomes)
-        )
+        commonest = outcomes.commonest_rejection(self.outcomes) if self._is_barren_so_far else None
         rejection = f"; the commonest rejection was {commonest}" if commonest else ""
         return Ending(JobState.EXHAUSTED, f"{cause}{rejection}. {remedy}".strip())
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from puzzlefarm.engine.forecasts import Curve, Forecast, forecast_from
+from puzzlefarm_storage.queries.fates import BANKED
 from puzzlefarm_storage.tables import Tally
 
 
@@ -66,12 +67,17 @@ class CurveKeeper:
     def __init__(self, tally: Tally) -> None:
         *self._milestones, (self._made, self._accepted) = tally.curve or [[0, 0]]
 
-    def count(self, accepted: bool) -> None:
-        last = self._milestones[-1][0] if self._milestones else 0
-        if self._made >= last + max(10, last // 10):
-            self._milestones.append([self._made, self._accepted])
-        self._made += 1
-        self._accepted += accepted
+    def count(self, fates: str) -> None:
+        """Count some sound puzzles, given the fate of each."""
+        while fates:
+            last = self._milestones[-1][0] if self._milestones else 0
+            room = last + max(10, last // 10) - self._made
+            if room <= 0:
+                self._milestones.append([self._made, self._accepted])
+                continue
+            counted, fates = fates[:room], fates[room:]
+            self._made += len(counted)
+            self._accepted += counted.count(BANKED)
 
     @property
     def points(self) -> list[list[int]]:

@@ -10,7 +10,7 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, parse
 from puzzlefarm.recipes import spell
 from puzzlefarm.settings import FILE_NAME, Settings
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, BankCaller
 from puzzlefarm_storage.locks.postgresql import queue_for
 from puzzlefarm_storage.sql import insert_unless_there
 from puzzlefarm_storage.tables import GameRow
@@ -45,10 +45,14 @@ def rules_of(game: AnyGame, row: GameRow) -> Model:
     return rules
 
 
-def rules_in_bank(bank: Bank, game: AnyGame) -> Model | None:
-    """Return the bank's rule settings for a game, or None if the game is new to it."""
+def read_game(bank: Bank, name: str) -> GameRow | None:
     with bank.reading() as session:
-        row = session.get(GameRow, game.about.name)
+        return session.get(GameRow, name)
+
+
+def rules_in_bank(bank: BankCaller, game: AnyGame) -> Model | None:
+    """Return the bank's rule settings for a game, or None if the game is new to it."""
+    row = bank.call(read_game, game.about.name)
     return None if row is None else rules_of(game, row)
 
 

@@ -94,7 +94,13 @@ def page_of(
 
 @cache
 def _row_type(names: tuple[str, ...]) -> Any:
-    return namedtuple("PuzzleRow", names)
+    # Pickle could not find this class by its name, and rows are sent between a worker's processes.
+    members = {"__slots__": (), "__reduce__": lambda row: (_row_of, (names, tuple(row)))}
+    return type("PuzzleRow", (namedtuple("PuzzleRow", names),), members)
+
+
+def _row_of(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    return _row_type(names)._make(values)
 
 
 def pages_of(

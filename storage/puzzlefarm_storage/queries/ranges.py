@@ -4,15 +4,14 @@ A worker's every change names its lease, so a late or repeated change matches no
 """
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, and_, bindparam, delete, or_, update
-from sqlalchemy.orm import aliased
+from sqlalchemy import BindParameter, ColumnElement, and_, bindparam, delete, tuple_, update
 from sqlmodel import Session, col, select
 
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.staging import Staged, seeds_in
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
@@ -28,12 +27,12 @@ class Lease:
     token: int
 
 
-@dataclass(frozen=True)
-class Receipt:
-    """Confirms that a range was staged."""
+class Claim(NamedTuple):
+    """A leased range: its seeds or puzzle numbers, and the seconds after which it should be handed in."""
 
-    more_coming: bool
-    """Whether another range of the job has been sent. Its worker will admit after staging it."""
+    lease: Lease
+    span: range
+    time_limit: float
 
 
 _CLAIM = (
@@ -45,70 +44,60 @@ _CLAIM = (
         select(WorkerRow.name).where(WorkerRow.name == bindparam("claimant"), TAKES_WORK).exists(),
     )
     .values(state=RangeState.LEASED, lease=bindparam("token"), deadline=Now() + bindparam("seconds"))
-    .returning(col(Range.first), col(Range.last))
+    .returning(col(Range.first), col(Range.last), col(Range.time_limit))
 )
 
 
-def claim(bank: Bank, range_id: int, worker: str, seconds: float) -> tuple[Lease, range] | None:
-    """Lease a range and return its seeds or puzzle numbers, or None if this worker may no longer have it."""
+def claim(bank: Bank, range_id: int, worker: str, seconds: float) -> Claim | None:
+    """Lease a range, or return None if this worker may no longer have it."""
     lease = Lease(range_id, secrets.randbits(63))
     values = {"range_id": range_id, "claimant": worker, "token": lease.token, "seconds": seconds}
     with bank.writing() as session:
         row = session.connection().execute(_CLAIM, values).first()
-    return None if row is None else (lease, range(row.first, row.last + 1))
+    return None if row is None else Claim(lease, range(row.first, row.last + 1), row.time_limit)
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:
     return and_(col(Range.id) == lease.range_id, col(Range.lease) == lease.token)
 
 
-def renew(session: Session, leases: Iterable[Lease], seconds: float) -> None:
-    if held := [_held(lease) for lease in leases]:
-        session.connection().execute(update(Range).where(or_(*held)).values(deadline=Now() + seconds))
+def renew(session: Session, leases: Sequence[Lease], seconds: float) -> None:
+    if leases:
+        pairs = [(lease.range_id, lease.token) for lease in leases]
+        held = unlocked_ranges(tuple_(col(Range.id), col(Range.lease)).in_(pairs))
+        session.connection().execute(update(Range).where(held).values(deadline=Now() + seconds))
 
 
-_other = aliased(Range)
 _STAGE = (
     update(Range)
     .where(col(Range.id) == bindparam("range_id"), col(Range.lease) == bindparam("token"))
     .values(state=RangeState.STAGED, lease=None, last=bindparam("reached"), staged=bindparam("packed"))
-    .returning(
-        col(Range.worker),
-        select(_other.id)
-        .where(
-            _other.kind == RangeKind.GENERATE,
-            _other.owner == bindparam("job"),
-            _other.state == RangeState.SENT,
-        )
-        .exists()
-        .label("more_coming"),
-    )
+    .returning(col(Range.owner), col(Range.worker))
 )
 
 
 def stage(
-    bank: Bank, lease: Lease, job: int, seeds: range, staged: Staged, audit: tuple[range, str] | None = None
-) -> Receipt | None:
-    """Store a range's results for admission. Return None if the lease was lost.
+    bank: Bank, claim: Claim, seeds: int, packed: bytes, audit: tuple[range, str] | None = None
+) -> bool:
+    """Store the packed results of a range's first `seeds` for admission. Return False if the lease was lost.
 
-    The results may cover only the first seeds, and the rest then become a new range. `audit` has seeds
-    for another worker to make again, and the digest that it should get.
+    The rest of its seeds become a new range. `audit` has seeds for another worker to make again, and the
+    digest that it should get.
     """
-    reached = seeds[seeds_in(staged.results) - 1]
-    values: dict[str, object] = {"range_id": lease.range_id, "token": lease.token}
-    values |= {"job": job, "reached": reached, "packed": staged.packed()}
+    lease, span, _ = claim
+    values = {"range_id": lease.range_id, "token": lease.token, "reached": span[seeds - 1], "packed": packed}
     with bank.writing() as session:
         row = session.connection().execute(_STAGE, values).first()
         if row is None:
-            return None
-        if reached < seeds[-1]:
-            session.add(Range(owner=job, first=reached + 1, last=seeds[-1]))
+            return False
+        if rest := span[seeds:]:
+            session.add(Range(owner=row.owner, first=rest[0], last=rest[-1]))
         if audit:
             audited, expected = audit
-            again = Range(kind=RangeKind.AUDIT, owner=job, first=audited[0], last=audited[-1])
+            again = Range(kind=RangeKind.AUDIT, owner=row.owner, first=audited[0], last=audited[-1])
             again.author, again.expected = row.worker, expected
             session.add(again)
-    return Receipt(row.more_coming)
+    return True
 
 
 def held_range(session: Session, lease: Lease) -> Range | None:

@@ -1,8 +1,7 @@
 """The results of a range, in the form in which they are stored until admission."""
 
-import time
-from collections.abc import Sequence
-from math import inf
+from collections.abc import Callable, Container, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -11,6 +10,7 @@ from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.batches import OnItem, ignore_item
 from puzzlefarm.engine.dedupe import Candidate, candidate_of
 from puzzlefarm.engine.maker import Comparable, Maker
+from puzzlefarm_storage.queries.fates import CANDIDATE, NO_PUZZLE, SCREENED
 
 SeedResult = Sequence[Any]
 """A seed's rejections, and the values of its `Candidate` if it made a sound puzzle.
@@ -20,25 +20,73 @@ their nearest `Miss`. A long search then costs staging and admission next to not
 """
 
 
-def seeds_in(results: Sequence[SeedResult]) -> int:
-    return sum(result[2] if len(result) > 2 else 1 for result in results)
+class Screened(NamedTuple):
+    """All that admission needs of a puzzle that cannot be banked, to tell which outcome it has."""
+
+    duplicate_key: str
+    seed: int | None
+    share: str | None
+
+
+_SCREENED_VALUES = itemgetter(*map(Candidate._fields.index, Screened._fields))
 
 
 class Staged(NamedTuple):
-    """A range's results, with the rules fingerprint that checked them and the time that they took."""
+    """A range's results. Each `SeedResult` is an entry, and each column has an item for every entry.
 
-    results: list[SeedResult]
-    """The results of its seeds, in order."""
+    Admission holds the game's lock while it counts, and it can add up a column without a loop in Python.
+    """
+
+    fates: str
+    seeds: list[int]
+    tries: list[int]
+    rejections: dict[str, list[int]]
+    misses: list[Sequence[Any] | None]
+    candidates: list[Sequence[Any]]
+    """The values of a `Candidate` for each entry with that fate. This is not a column."""
+    screened: list[Sequence[Any]]
+    """The same for each `Screened` entry."""
     fingerprint: str = ""
+    """The rules fingerprint that checked the puzzles."""
+    epoch: int | None = None
+    """If any were screened out, the game's epoch at that time. That holds only while the epoch lasts."""
     cpu_seconds: float = 0.0
     wall_seconds: float = 0.0
+
+    @classmethod
+    def of(cls, results: Sequence[SeedResult], alike: Container[int] = ()) -> "Staged":
+        """Arrange results in columns. `alike` has the places of those that were screened out."""
+        fates, tries, candidates = [], [], []
+        screened: list[Sequence[Any]] = []
+        rejections: dict[str, list[int]] = {}
+        for place, (counts, values, *_) in enumerate(results):
+            fates.append(SCREENED if place in alike else CANDIDATE if values else NO_PUZZLE)
+            tries.append(sum(counts.values()) + bool(values))
+            if fates[-1] == CANDIDATE:
+                candidates.append(values)
+            elif fates[-1] == SCREENED:
+                screened.append(_SCREENED_VALUES(values))
+            for outcome, count in counts.items():
+                if outcome not in rejections:
+                    rejections[outcome] = [0] * len(results)
+                rejections[outcome][place] = count
+        seeds = [result[2] if len(result) > 2 else 1 for result in results]
+        misses = [result[3] if len(result) > 2 else None for result in results]
+        return cls("".join(fates), seeds, tries, rejections, misses, candidates, screened)
 
     def packed(self) -> bytes:
         return to_json(tuple(self))
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Staged":
-        return cls(*from_json(packed, cache_strings="keys"))
+        values = from_json(packed, cache_strings="keys")
+        if isinstance(values[0], str):
+            return cls(*values)
+        # Format 0003 staged a plain list of results.
+        results, fingerprint, cpu_seconds, wall_seconds = values
+        return cls.of(results)._replace(
+            fingerprint=fingerprint, cpu_seconds=cpu_seconds, wall_seconds=wall_seconds
+        )
 
 
 def comparable(result: SeedResult) -> Comparable:
@@ -49,9 +97,9 @@ def comparable(result: SeedResult) -> Comparable:
 
 
 def results_of(
-    maker: Maker, seeds: range, on_item: OnItem = ignore_item, time_to_stop: float = inf
+    maker: Maker, seeds: range, on_item: OnItem = ignore_item, should_stop: Callable[[], bool] | None = None
 ) -> list[SeedResult]:
-    """Generate the seeds, or as many as fit before `time_to_stop`. `on_item` is told the seed in progress."""
+    """Generate the seeds, or some of them if `should_stop`. `on_item` is told the seed in progress."""
     results: list[SeedResult] = []
     misses: list[Any] | None = None
     remaining = iter(seeds)
@@ -68,6 +116,6 @@ def results_of(
                 misses[2] += 1
                 if miss.is_nearer_than(misses[3]):
                     misses[3] = miss
-        if time.monotonic() > time_to_stop:
+        if should_stop and should_stop():
             break
     return results

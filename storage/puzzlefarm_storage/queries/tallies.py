@@ -2,8 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from sqlalchemy import func
 from sqlalchemy import select as select_columns
@@ -12,6 +13,7 @@ from sqlmodel import Session, col, select
 from puzzlefarm.engine import outcomes
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import drop_stale_curve
+from puzzlefarm_storage.queries.fates import BANKED, NO_PUZZLE
 from puzzlefarm_storage.queries.puzzles import IS_LIVE, puzzles
 from puzzlefarm_storage.queries.watermark import last_checked_under
 from puzzlefarm_storage.tables import GameRow, Range, RangeState, Tally
@@ -40,12 +42,17 @@ class Recent:
     def __init__(self, stored: list[list[int]]) -> None:
         self._full, self._filling = (list(window) for window in stored or [[0, 0, 0], [0, 0, 0]])
 
-    def count(self, tries: int, made: bool, accepted: bool) -> None:
-        if self._filling[0] >= RECENT_TRIES:
-            self._full, self._filling = self._filling, [0, 0, 0]
-        self._filling[0] += tries
-        self._filling[1] += made
-        self._filling[2] += accepted
+    def count(self, tries: Sequence[int], fates: str) -> None:
+        """Count some seeds, given the tries and the fate of each."""
+        totals, start = [0, *accumulate(tries)], 0
+        while start < len(fates):
+            if self._filling[0] >= RECENT_TRIES:
+                self._full, self._filling = self._filling, [0, 0, 0]
+            stop = min(len(fates), bisect_left(totals, totals[start] + RECENT_TRIES - self._filling[0]))
+            self._filling[0] += totals[stop] - totals[start]
+            self._filling[1] += stop - start - fates.count(NO_PUZZLE, start, stop)
+            self._filling[2] += fates.count(BANKED, start, stop)
+            start = stop
 
     def stored(self) -> list[list[int]]:
         return [self._full, self._filling]

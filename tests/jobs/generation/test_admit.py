@@ -1,4 +1,5 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import update
@@ -6,7 +7,10 @@ from sqlalchemy.exc import IntegrityError
 
 from puzzlefarm import generate
 from puzzlefarm.errors import Unreachable
-from puzzlefarm_jobs.generation import live_set
+from puzzlefarm_jobs.generation import admit, live_set
+from puzzlefarm_jobs.generation.stop_rules import JobProgress
+from puzzlefarm_storage.queries.staging import Staged
+from puzzlefarm_storage.queries.tallies import read_totals
 from puzzlefarm_storage.schema import open_bank
 from puzzlefarm_storage.tables import Puzzle, Range
 from tests.by_hand import HandFarm
@@ -113,13 +117,79 @@ def test_the_database_itself_refuses_two_live_duplicates(farm):
         session.exec(update(Puzzle).values(duplicate_key="same"))
 
 
-def test_short_ranges_are_admitted_together_and_the_last_does_not_wait(bank):
-    farm = HandFarm(bank, admit_seconds=60, ranges_per_core=4)
+def test_short_ranges_are_admitted_together_and_the_last_do_not_wait(bank):
+    farm = HandFarm(bank, admit_seconds=60)
     farm.add_worker("first")
-    job = farm.submit(seeds=range(40))
+    job = farm.submit(seeds=range(80))
     farm.start()
     admitted = []
-    for message in farm.mail:
-        farm.deliver(message)
+    for _ in range(5):
+        farm.step()
         admitted.append(farm.report(job).job.seeds)
-    assert admitted == [10, 10, 10, 40]
+    assert admitted == [0, 0, 0, 0, 80]
+
+
+def test_a_full_batch_does_not_wait(bank):
+    farm = HandFarm(bank, admit_seconds=60, range_seeds=3000)
+    farm.add_worker("first")
+    job = farm.submit(seeds=range(10**6))
+    farm.start()
+    for _ in range(3):
+        farm.step()
+    assert farm.report(job).job.seeds > 0
+
+
+def test_admission_records_how_long_it_held_the_lock_with_its_commit(farm, monkeypatch):
+    farm.add_worker("first")
+    job = farm.submit(seeds=range(10))
+    farm.start()
+    farm.deliver_all()
+    clock = SimpleNamespace(now=0)
+    for module in (admit, live_set):
+        monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+
+    def taking(seconds, function):
+        return lambda *arguments: setattr(clock, "now", clock.now + seconds) or function(*arguments)
+
+    monkeypatch.setattr(Staged, "unpack", taking(100, Staged.unpack))
+    monkeypatch.setattr(live_set, "lock_game", taking(1000, live_set.lock_game))
+    monkeypatch.setattr(live_set, "insert_puzzles", taking(10, live_set.insert_puzzles))
+    monkeypatch.setattr(farm.bank.engine.dialect, "do_commit", taking(1, farm.bank.engine.dialect.do_commit))
+    farm.admit(job)
+    timed = farm.report(job).job
+    # The reading before the lock commits too. Waiting for the lock is another holder's time.
+    assert (timed.admission_seconds, timed.admitter_seconds) == (11, 112)
+
+
+def test_a_range_that_is_taken_back_after_it_was_read_is_not_admitted(farm, monkeypatch):
+    farm.add_worker("first")
+    job = farm.submit(seeds=range(20))
+    farm.start()
+    farm.deliver_all()
+    unpack = Staged.unpack
+
+    def unpack_and_take_back(packed):
+        farm.sql("UPDATE ranges SET state = 'waiting', worker = NULL, staged = NULL WHERE first = 10")
+        return unpack(packed)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Staged, "unpack", unpack_and_take_back)
+        farm.admit(job)
+    assert farm.report(job).job.seeds == 10
+    assert farm.finish(job)["outcomes"]["accepted"] == 20
+
+
+def test_counting_in_bulk_gives_what_counting_each_seed_gives(new_db, monkeypatch):
+    def totals():
+        with open_bank(new_db(), create=True) as bank:
+            farm = HandFarm(bank, range_seeds=333, dry_window=300, dry_floor=30)
+            farm.run(recipe="plenty+top=16+odd_share=85", seeds=range(500, 800))
+            farm.reverify(score_base=7)
+            report = farm.run(recipe="plenty+top=16+odd_share=85", count=9999)
+            job, (tally,) = farm.report(2).job, read_totals(bank).tallies
+            assert (report["state"], tally.recent[0][0] >= 10_000) == ("exhausted", True)
+            return counts_of(report), job.last_gains, job.replayed_at, tally.curve, tally.recent
+
+    in_bulk = totals()
+    monkeypatch.setattr(JobProgress, "safe_entries", lambda *_: 1)
+    assert totals() == in_bulk

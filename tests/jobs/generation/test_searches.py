@@ -6,7 +6,7 @@ import pytest
 
 from puzzlefarm.engine.maker import maker_for
 from puzzlefarm_jobs.generation.audits import open_disagreements
-from puzzlefarm_storage.queries.staging import Staged, seeds_in
+from puzzlefarm_storage.queries.staging import Staged
 from puzzlefarm_storage.queries.tallies import read_totals
 from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
@@ -44,8 +44,8 @@ def test_misses_take_no_room_of_their_own_in_staging(bank, monkeypatch):
     staged, unpack = [], Staged.unpack
     monkeypatch.setattr(Staged, "unpack", lambda packed: staged.append(unpack(packed)) or staged[-1])
     report = HandFarm(bank, range_seeds=500).run(recipe=RARE, seeds=range(2000))
-    assert sum(seeds_in(one.results) for one in staged) == 2000
-    assert sum(len(one.results) for one in staged) <= 2 * report["outcomes"]["accepted"] + len(staged)
+    assert sum(sum(one.seeds) for one in staged) == 2000
+    assert sum(len(one.fates) for one in staged) <= 2 * report["outcomes"]["accepted"] + len(staged)
 
 
 def test_a_search_outlasts_the_limits_of_a_plain_job_and_notes_its_nearest_miss(bank):
@@ -114,3 +114,15 @@ def test_reverification_passes_a_searchs_puzzles_and_finds_those_that_no_longer_
     }
     assert 0 < len(report["affected"]) < 6
     assert "no longer meets its filter" in json.dumps(farm.export(state="quarantined"))
+
+
+def test_a_parent_that_meets_a_searchs_puzzles_still_counts_the_seeds_around_them(farm):
+    found = farm.run(recipe=RARE, seeds=range(600))["live"]
+    assert farm.run(seeds=range(600))["outcomes"]["duplicate"] == found > 2
+    parent = next(tally for tally in read_totals(farm.bank).tallies if tally.recipe == "plenty")
+    assert parent.curve[-1] == [600 - found, 600 - found]
+
+
+def test_a_search_of_a_span_of_seeds_reports_the_stock_that_matches(farm):
+    farm.run(seeds=range(500))
+    assert farm.run(recipe=RARE, seeds=range(500, 510))["search"]["from_stock"] == len(matching_seeds(500))

@@ -1,7 +1,7 @@
 """A trivial game in plain Python for testing the farm: add up three numbers.
 
 SUMS_FAULTS makes it misbehave. It is a JSON object from a stream's key, "all" or "check TOTAL" to a
-fault's name.
+fault's name. SUMS_SLOWDOWN multiplies a recipe's delay, as a slow machine would.
 """
 
 import json
@@ -17,6 +17,7 @@ from puzzlefarm.models import Model
 from puzzlefarm.picture import Disc, Panel, Picture
 
 FAULTS = json.loads(os.environ.get("SUMS_FAULTS", "{}"))
+SLOWDOWN = float(os.environ.get("SUMS_SLOWDOWN", 1))
 CAP = 50
 
 
@@ -62,7 +63,7 @@ class Sums(Game):
         if fault == "raise":
             raise ArithmeticError("a fault in the game")
         if recipe.delay_ms:
-            time.sleep(recipe.delay_ms / 1000)
+            time.sleep(SLOWDOWN * recipe.delay_ms / 1000)
         for number in range(CAP):
             draws = stream.for_try(number)
             if draws.below(100) < recipe.odd_share:

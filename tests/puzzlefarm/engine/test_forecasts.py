@@ -5,6 +5,7 @@ import pytest
 
 from puzzlefarm.engine.forecasts import Forecast, forecast_from
 from puzzlefarm_storage.queries.curves import CurveKeeper, forecast_of
+from puzzlefarm_storage.queries.fates import BANKED, DUPLICATE
 from puzzlefarm_storage.tables import Tally
 
 
@@ -14,7 +15,7 @@ def drawn_from(pool, made, seed=0):
     for _ in range(made):
         before = len(seen)
         seen.add(chance.randrange(pool))
-        keeper.count(len(seen) > before)
+        keeper.count(BANKED if len(seen) > before else DUPLICATE)
     outcomes = {"accepted": len(seen), "duplicate": made - len(seen)}
     return Tally(game="g", recipe="r", curve=keeper.points, outcomes=outcomes)
 
@@ -46,7 +47,7 @@ def test_a_recipe_that_never_repeats_shows_no_end():
 def test_a_steady_share_of_repeats_is_not_taken_for_running_dry(seed):
     chance, keeper = random.Random(seed), CurveKeeper(Tally(game="g", recipe="r"))
     for _ in range(5000):
-        keeper.count(chance.random() < 0.7)
+        keeper.count(BANKED if chance.random() < 0.7 else DUPLICATE)
     forecast = forecast_from(keeper.points)
     assert (forecast.holds(0.001), forecast.share) == (inf, pytest.approx(0.7, abs=0.03))
 

@@ -32,7 +32,7 @@ def tally_in(farm):
 
 def submit_another_signature(farm):
     return submit_job(
-        farm.bank, maker_for("sums", "plenty"), Sample("other", 0.001), Quota(500), farm.settings
+        farm.bank, maker_for("sums", "plenty"), Sample("other", 0.001, 0.001), Quota(500), farm.settings
     )
 
 

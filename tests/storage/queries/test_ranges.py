@@ -16,8 +16,8 @@ def range_id(farm):
     return row.id
 
 
-def nothing_from(seeds):
-    return Staged([({"odd": 1}, None) for _ in seeds])
+def stage(farm, claimed, seeds=10):
+    return ranges.stage(farm.bank, claimed, seeds, Staged.of([({"odd": 1}, None)] * seeds).packed())
 
 
 def claim(farm, range_id):
@@ -36,20 +36,19 @@ def test_a_range_is_claimed_once_and_only_by_its_worker(farm, range_id):
 
 
 def test_an_expired_lease_is_taken_back_and_its_holder_fenced_off(farm, range_id):
-    late, seeds = claim(farm, range_id)
+    late = claim(farm, range_id)
     with farm.bank.writing() as session:
-        ranges.renew(session, [late], -1)
-    current, _ = claim(farm, range_id)
-    assert not ranges.stage(farm.bank, late, 1, seeds, nothing_from(seeds))
-    release_crashed_range(farm.bank, late, culprit=3)
+        ranges.renew(session, [late.lease], -1)
+    current = claim(farm, range_id)
+    assert not stage(farm, late)
+    release_crashed_range(farm.bank, late.lease, culprit=3)
     assert spans(farm) == [(0, 9, "leased")]
-    assert ranges.stage(farm.bank, current, 1, seeds, nothing_from(seeds))
-    assert not ranges.stage(farm.bank, current, 1, seeds, nothing_from(seeds))
+    assert stage(farm, current)
+    assert not stage(farm, current)
 
 
 def test_seeds_that_were_not_reached_wait_as_a_range_of_their_own(farm, range_id):
-    lease, seeds = claim(farm, range_id)
-    ranges.stage(farm.bank, lease, 1, seeds, nothing_from(seeds[:4]))
+    stage(farm, claim(farm, range_id), seeds=4)
     assert spans(farm) == [(0, 3, "staged"), (4, 9, "waiting")]
 
 

@@ -3,13 +3,14 @@
 import logging
 import time
 from collections.abc import Callable
+from typing import Concatenate
 
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.crashes import release_crashed_range
-from puzzlefarm_storage.bank import Bank, DiskFault
+from puzzlefarm_storage.bank import Bank, BankCaller, DiskFault, P, ResultT
 from puzzlefarm_storage.queries import ranges
-from puzzlefarm_storage.queries.ranges import Lease
+from puzzlefarm_storage.queries.ranges import Claim
 from puzzlefarm_storage.tables import WorkerRow
 from puzzlefarm_workers.child_state import NO_SEED, ChildState
 from puzzlefarm_workers.tasks.signature import Prover
@@ -23,42 +24,59 @@ HandIn = Callable[[], object]
 class TaskContext:
     """The bank, settings, shared state and prover of one child process."""
 
-    def __init__(self, bank: Bank, settings: Settings, worker: WorkerRow, state: ChildState) -> None:
+    def __init__(
+        self,
+        bank: Bank,
+        settings: Settings,
+        worker: WorkerRow,
+        state: ChildState,
+        caller: BankCaller | None = None,
+    ) -> None:
         self.bank = bank
+        """Using this opens a connection of the process's own. Tasks that every child runs use `call`."""
         self.settings = settings
         self.worker = worker
         self.state = state
-        self.prover = Prover(bank, state.proving)
+        self._caller = caller or bank
+        self.prover = Prover(self, state.proving)
 
-    def time_to_stop(self) -> float:
-        """Return the monotonic time at which work on a range that starts now should stop.
+    def call(
+        self, function: Callable[Concatenate[Bank, P], ResultT], *args: P.args, **kwargs: P.kwargs
+    ) -> ResultT:
+        """Call a function with the bank, on a connection that the worker's children share."""
+        self.state.awaits_database = True
+        try:
+            return self._caller.call(function, *args, **kwargs)
+        finally:
+            self.state.awaits_database = False
 
-        A range that was cut too large is handed in as far as it got, so that other children can take the
-        rest.
+    def stop_test(self, claim: Claim) -> Callable[[], bool]:
+        """Return a test of whether to stop work on a range that starts now, and hand in what is done.
+
+        Other children then share the rest. That is so if the range is late, or if the worker is leaving.
         """
-        return time.monotonic() + 3 * self.settings.range_seconds
+        deadline = time.monotonic() + claim.time_limit
+        return lambda: self.state.leaving or time.monotonic() > deadline
 
-    def under_lease(self, range_id: int, work: Callable[[Lease, range], HandIn]) -> object:
-        """Claim a range, run `work` on it, and return the result of the hand-in that `work` gives.
+    def under_lease(self, range_id: int, work: Callable[[Claim], HandIn]) -> None:
+        """Claim a range, run `work` on it, and then the hand-in that `work` gives.
 
-        Return False if the range could not be claimed. If the work raises anything but `Unreachable`, release
-        the range as after a crash, and return whether it was given up.
+        If the work raises anything but `Unreachable`, release the range as after a crash.
         """
         seconds = self.settings.lease_seconds
-        claimed = self.state.may_claim() and ranges.claim(self.bank, range_id, self.worker.name, seconds)
-        if not claimed:
-            return False
-        lease, span = claimed
-        with self.state.holding(lease) as current:
+        claim = self.state.may_claim() and self.call(ranges.claim, range_id, self.worker.name, seconds)
+        if not claim:
+            return
+        with self.state.holding(claim.lease) as current:
             try:
-                hand_in = work(lease, span)
+                hand_in = work(claim)
                 current.seed = NO_SEED
-                return self._retry_hand_in(hand_in)
+                self._retry_hand_in(hand_in)
             except Unreachable:
                 raise
             except Exception:
                 log.exception("Range %d raised an error.", range_id)
-                return release_crashed_range(self.bank, lease, current.culprit, raised=True)
+                self.call(release_crashed_range, claim.lease, current.culprit, raised=True)
 
     def _retry_hand_in(self, hand_in: HandIn) -> object:
         """Retry for up to one lease while the database is down, which is cheaper than redoing the range."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from puzzlefarm.errors import Unreachable
 from puzzlefarm_storage.bank import DiskFault
 from puzzlefarm_storage.tables import RangeKind
+from puzzlefarm_workers.tasks.admit import AdmissionTask
 from puzzlefarm_workers.tasks.context import TaskContext
 from puzzlefarm_workers.tasks.generate import GenerationTasks
 from puzzlefarm_workers.tasks.reverify import ReverificationTasks
@@ -27,7 +28,7 @@ class Dispatcher:
             PROVE: generation.prove,
             task_for(RangeKind.GENERATE): generation.generate,
             task_for(RangeKind.AUDIT): generation.audit,
-            ADMIT: generation.admit,
+            ADMIT: AdmissionTask(context).admit,
             PROVE_RULES: reverification.prove,
             task_for(RangeKind.CHECK): reverification.check,
             task_for(RangeKind.SETTLE): reverification.finalize,

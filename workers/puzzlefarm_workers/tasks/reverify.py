@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import time
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -22,7 +21,7 @@ from puzzlefarm_jobs.reverification.finalize import Finalizer, LeaseLost
 from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
 from puzzlefarm_jobs.worker_registry import record_proof
 from puzzlefarm_storage.queries.games import rules_in_bank
-from puzzlefarm_storage.queries.ranges import Lease, has_strike
+from puzzlefarm_storage.queries.ranges import Claim, has_strike
 from puzzlefarm_storage.queries.reverifications import (
     hand_in_checks,
     read_definitions,
@@ -54,26 +53,28 @@ class ReverificationTasks:
 
     def prove(self, reverification_id: int) -> None:
         """Record, as this worker's proof, whether its code gives the expected rules fingerprint."""
-        row = read_reverification(self._bank, reverification_id)
+        row = self._context.call(read_reverification, reverification_id)
         criteria = self._load_criteria(row)
         # If it has ended meanwhile, the rules may have changed, and a mismatch is not this worker's fault.
-        if read_reverification(self._bank, row.id).ended_at is None:
+        if self._context.call(read_reverification, row.id).ended_at is None:
             cause = criteria if isinstance(criteria, str) else None
             if cause:
                 log.warning("This worker cannot re-verify %s. %s", row.game, cause)
-            record_proof(self._bank, self._context.worker.name, str(row.fingerprint), cause)
+            self._context.call(record_proof, self._context.worker.name, str(row.fingerprint), cause)
 
     def check(self, range_id: int, reverification_id: int) -> None:
         """Check the stored puzzles in a range of puzzle numbers, and hand in the findings."""
-        row = read_reverification(self._bank, reverification_id)
+        row = self._context.call(read_reverification, reverification_id)
         if isinstance(criteria := self._load_criteria(row), _Criteria):
             self._context.under_lease(range_id, partial(self._check, row, criteria))
 
     def finalize(self, range_id: int, reverification_id: int) -> None:
         """Review the game's collections, sample its seeds for drift, and apply all the findings."""
-        row = read_reverification(self._bank, reverification_id)
+        row = self._context.call(read_reverification, reverification_id)
         if isinstance(criteria := self._load_criteria(row), _Criteria):
-            self._context.under_lease(range_id, partial(self._finalize, reverification_id, criteria))
+            # This needs many transactions, so the child opens a connection of its own, and then closes it.
+            with self._bank:
+                self._context.under_lease(range_id, partial(self._finalize, reverification_id, criteria))
 
     def _load_criteria(self, row: Reverification) -> _Criteria | str:
         """Return the criteria, or the reason why this process cannot serve the re-verification.
@@ -82,7 +83,7 @@ class ReverificationTasks:
         """
         try:
             game = load_game(row.game)
-            rules = rules_in_bank(self._bank, game)
+            rules = rules_in_bank(self._context, game)
             if rules is None or rules_fingerprint(game, rules) != row.fingerprint:
                 return "Its code for the game differs from that which asked for the re-verification."
         except Unreachable:
@@ -95,25 +96,26 @@ class ReverificationTasks:
                 compile_game(game)
             self._compiled.add(game)
             gc.freeze()
-        return _Criteria(game, rules, read_definitions(self._bank, row.game))
+        return _Criteria(game, rules, self._context.call(read_definitions, row.game))
 
-    def _check(self, row: Reverification, criteria: _Criteria, lease: Lease, numbers: range) -> HandIn:
+    def _check(self, row: Reverification, criteria: _Criteria, claim: Claim) -> HandIn:
         game, rules, definitions = criteria
         rechecker = Rechecker(game, rules, definitions, self._context.prover.maker, row.suspect is not None)
-        current, time_to_stop = self._context.state.current, self._context.time_to_stop()
+        current, should_stop = self._context.state.current, self._context.stop_test(claim)
         found: list[Recheck] = []
-        checked, reached = 0, numbers[-1]
-        for batch in batches_of(stored_puzzles(self._bank, row, numbers)):
+        checked, reached = 0, claim.span[-1]
+        for batch in batches_of(self._context.call(stored_puzzles, row, claim.span)):
             found += rechecker.recheck_batch(batch, current.set_seed)
             checked += len(batch)
-            if time.monotonic() > time_to_stop:
+            if should_stop():
                 reached = batch[-1].number
                 break
-        return partial(hand_in_checks, self._bank, lease, reached, checked, found)
+        return partial(self._context.call, hand_in_checks, claim.lease, reached, checked, found)
 
-    def _finalize(self, reverification_id: int, criteria: _Criteria, lease: Lease, span: range) -> HandIn:
+    def _finalize(self, reverification_id: int, criteria: _Criteria, claim: Claim) -> HandIn:
+        lease = claim.lease
         # Read the row again under the lease, because an earlier holder may have made progress.
-        row, state = read_reverification(self._bank, reverification_id), self._context.state
+        row, state = self._context.call(read_reverification, reverification_id), self._context.state
         state.current.set_seed(NO_SLOT)
         game, rules, definitions = criteria
         rechecker = Rechecker(game, rules, {}, self._context.prover.maker, row.suspect is not None)

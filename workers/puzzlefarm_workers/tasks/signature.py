@@ -10,7 +10,7 @@ from puzzlefarm.engine.maker import Maker
 from puzzlefarm.engine.signatures import take_sample
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm_jobs.generation.lifecycle import pinned_maker, read_job
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import BankCaller
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Prover:
     """Tries once to reproduce each job's signature, which also compiles the job's game."""
 
     def __init__(
-        self, bank: Bank, recording: Callable[[str], AbstractContextManager[object]] = nullcontext
+        self, bank: BankCaller, recording: Callable[[str], AbstractContextManager[object]] = nullcontext
     ) -> None:
         """`recording(signature)` is entered around each attempt, in case the process dies during it."""
         self._recording = recording
@@ -43,7 +43,7 @@ class Prover:
     def prove(self, job_id: int) -> ProofResult | None:
         """Return the result for a job, which is cached after the first call, or None if it is unknown."""
         if job_id not in self._results:
-            job = read_job(self._bank, job_id)
+            job = self._bank.call(read_job, job_id)
             if job is None:
                 return None
             try:

@@ -27,3 +27,4 @@ def upgrade() -> None:
     # An audit that is still to be made holds a hash that this format computes in another way. It would
     # accuse two sound workers, and dropping it loses no result.
     op.execute("DELETE FROM ranges WHERE kind = 'audit'")
+    op.execute("UPDATE jobs SET seed_wall_seconds = seed_seconds")
