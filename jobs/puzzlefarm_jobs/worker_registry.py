@@ -3,7 +3,8 @@
 import socket
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import ColumnElement, case, delete, func, or_, update
+from sqlalchemy import ColumnElement, case, delete, exists, func, or_, update
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from puzzlefarm.models import Json
@@ -11,7 +12,7 @@ from puzzlefarm_jobs.generation.lifecycle import stop_if_active
 from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_jobs.reclaim import IS_PRESENT, reclaim_from_worker
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.ranges import Lease, renew
+from puzzlefarm_storage.queries.ranges import TAKES_WORK, Lease, renew
 from puzzlefarm_storage.queries.reverifications import IS_UNDER_WAY
 from puzzlefarm_storage.sql import Now, insert_unless_there, now
 from puzzlefarm_storage.tables import (
@@ -19,6 +20,8 @@ from puzzlefarm_storage.tables import (
     Job,
     JobState,
     Proof,
+    Range,
+    RangeState,
     Reverification,
     SchedulerRow,
     WorkerRow,
@@ -65,6 +68,18 @@ def leave(bank: Bank, worker: WorkerRow) -> None:
             row.deadline = row.speed = 0
             if row.local:
                 session.delete(row)
+
+
+def left_to_admit(bank: Bank, worker: WorkerRow) -> Sequence[int]:
+    """Return the jobs whose first range this worker has staged, unless another worker can admit them."""
+    earlier = aliased(Range)
+    is_first = ~exists().where(
+        col(earlier.kind) == Range.kind, col(earlier.owner) == Range.owner, col(earlier.first) < Range.first
+    )
+    others = exists().where(IS_PRESENT, TAKES_WORK, col(WorkerRow.name) != worker.name, ~col(WorkerRow.local))
+    staged = select(Range.owner).where(Range.state == RangeState.STAGED, Range.worker == worker.name)
+    with bank.reading() as session:
+        return [] if session.exec(select(others)).one() else session.exec(staged.where(is_first)).all()
 
 
 def remove_local_workers(bank: Bank) -> None:

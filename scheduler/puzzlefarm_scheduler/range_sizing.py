@@ -13,6 +13,8 @@ LATE_FACTOR = 2
 """A range that has taken this many times as long as planned is handed in as far as it got."""
 _CORES_AT_FULL_RATE = 128
 """A farm with more cores gets longer ranges and not more of them, as each one costs the database the same."""
+_LONGEST_FACTOR = 8
+"""Still longer ranges would fill the staging area, and keep a worker that is told to leave."""
 _MIN_RANGE_SHARE = 0.03
 """The shortest range, as a share of a full one. Delivering a shorter one would cost more than it saves."""
 _MIN_CHECKS = 16
@@ -24,7 +26,7 @@ _MOST_PUZZLES_UNDER_WAY = 1_000_000
 
 def planned_seconds(cores: int, settings: Settings) -> float:
     """Return how long a full range should take on a farm of this size."""
-    return settings.range_seconds * max(1, cores / _CORES_AT_FULL_RATE)
+    return settings.range_seconds * min(max(1, cores / _CORES_AT_FULL_RATE), _LONGEST_FACTOR)
 
 
 class _Waiting:

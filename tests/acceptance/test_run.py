@@ -65,7 +65,7 @@ def test_ctrl_c_stops_every_process_and_blames_no_seed(shell, number):
     children = started.children()
     started.signal_group(number)
     result = started.finish(130, seconds=3)
-    assert (len(children), any(map(is_running, children))) == (2, False)
+    assert (len(children), any(map(is_running, children))) == (3, False), "two of the pool, and the admitter"
     assert "Traceback" not in result.err
     status = shell.run("status --json").json()
     assert (status["jobs"][0]["state"], status["jobs"][0]["crashed_seeds"], status["workers"]) == (
@@ -86,7 +86,7 @@ def test_no_child_outlives_a_killed_main_process_even_in_a_hung_seed(shell):
     started = under_way(shell, SUMS_FAULTS=faults("slow", hang=[200]), PUZZLEFARM_RANGE_SEEDS="20")
     children = started.children()
     started.process.kill()
-    assert len(children) == 2
+    assert len(children) == 3
     wait_until(lambda: not any(map(is_running, children)), seconds=10)
 
 

@@ -4,8 +4,10 @@ import json
 import signal
 import socket
 import subprocess
+import time
 
 import pytest
+from sqlalchemy import text
 
 from puzzlefarm_workers.transport.broker import PROVE, make_app, queue_named
 from tests.by_hand import faults
@@ -192,3 +194,18 @@ def test_tls_to_redis_needs_a_certificate_that_is_trusted(shell):
 def test_a_standing_process_needs_a_shared_broker(cli, service, monkeypatch):
     monkeypatch.setattr("signal.signal", lambda *_: None)
     assert "--broker redis://" in cli(service, status=2).err
+
+
+def test_a_worker_of_many_processes_needs_few_connections(standing):
+    standing.scheduler()
+    worker = standing.worker("a", processes=24)
+    job = standing.submit("sums plenty --set delay_ms=20 --seeds 0:6000")
+    ours = text("SELECT count(*) FROM pg_stat_activity WHERE application_name ~ :pids")
+    counts = []
+    while standing.report(job)["state"] in ("queued", "running"):
+        pids = "pid (" + "|".join(str(one.pid) for one in [worker, *worker.children()]) + ") "
+        with standing.bank.reading() as session:
+            counts.append(session.connection().execute(ours, {"pids": pids}).scalar_one())
+        time.sleep(0.2)
+    assert standing.report(job)["seeds"] == 6000
+    assert 1 <= max(counts) <= 4

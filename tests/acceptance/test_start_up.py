@@ -52,6 +52,6 @@ def test_tune_and_compile_work_where_processes_are_spawned_by_default(shell):
 def test_children_that_never_start_are_reported_and_ended(shell):
     assert "Only 0 of 2 worker processes started" in run_after(shell, CHILDREN_HANG, JOB, status=2).err
     children = [int(file.stem) for file in shell.folder.glob("*.pid")]
-    assert len(children) == 2
+    assert len(children) == 3, "two of the pool, and the admitter"
     assert not [pid for pid in children if psutil.pid_exists(pid) and is_running(psutil.Process(pid))]
     assert run_after(shell, "", "status --json").json()["jobs"][0]["state"] == "paused"

@@ -9,7 +9,7 @@ import select
 import signal
 import time
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.context import ForkProcess
 
@@ -21,6 +21,8 @@ from puzzlefarm_workers.child_state import ChildState
 from puzzlefarm_workers.tasks.dispatch import Dispatcher
 from puzzlefarm_workers.transport.broker import ADMIT
 
+_MOST_IDS = 64
+"""A pipe takes 512 bytes in one piece, so no id is cut in two."""
 _GRACE_SECONDS = 0.2
 _IDLE_SECONDS = 10
 """After this long without work, it gives its database connection back."""
@@ -55,10 +57,13 @@ class Admitter:
 
     def on_message(self, request: Request, **_: object) -> None:
         """Receive each of the worker's messages as it arrives."""
-        # The scheduler repeats a message that is dropped here.
+        if request.name == ADMIT:
+            self.request(request.args)
+
+    def request(self, job_ids: Sequence[int]) -> None:
+        # If the pipe is full, the request is dropped. Whoever made it will repeat it.
         with suppress(BlockingIOError):
-            if request.name == ADMIT:
-                os.write(self._writer, array("q", request.args).tobytes())
+            os.write(self._writer, array("q", job_ids[:_MOST_IDS]).tobytes())
 
     def _serve(self, parent: int) -> None:
         # Ctrl-C and a service manager signal the whole group, and only the main process should act on that.

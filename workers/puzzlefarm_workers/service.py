@@ -3,7 +3,9 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 
+from puzzlefarm.errors import Unreachable
 from puzzlefarm.settings import Settings
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.faults import ServiceFault
@@ -39,6 +41,8 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
                     worker.supervisor.fault.clear_broker_fault()
         log.info("Finishing the ranges in hand.")
         worker.finish_claimed_ranges()
+        with suppress(Unreachable):
+            worker.admit_if_last()
     log.info("Left.")
 
 

@@ -83,13 +83,20 @@ class Worker:
         return sum([state.tasks_done for state in self._states])
 
     def finish_claimed_ranges(self) -> None:
-        """Stop the children from claiming ranges, and wait while they hand in those that they have."""
+        """Stop the children from claiming ranges, and wait for those that they have claimed."""
         self.row.leaving = True
         for state in self._states:
             state.leaving = True
         while (
             any(state.busy and state.has_claimed for state in self._states) and self._supervising.is_alive()
         ):
+            time.sleep(0.05)
+
+    def admit_if_last(self) -> None:
+        """Admit what is staged if no other worker is there to do it. Wait no longer than a lease for that."""
+        deadline = time.monotonic() + self._settings.lease_seconds
+        while (jobs := worker_registry.left_to_admit(self._bank, self.row)) and time.monotonic() < deadline:
+            self._admitter.request(jobs)
             time.sleep(0.05)
 
     def _dispatcher_of_child(self, state: ChildState) -> Dispatcher:

@@ -1,6 +1,8 @@
 """The results of a range, in the form in which they are stored until admission."""
 
-from collections.abc import Callable, Container, Sequence
+import time
+from collections.abc import Container, Sequence
+from math import inf
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -97,12 +99,12 @@ def comparable(result: SeedResult) -> Comparable:
 
 
 def results_of(
-    maker: Maker, seeds: range, on_item: OnItem = ignore_item, should_stop: Callable[[], bool] | None = None
+    maker: Maker, seeds: range, on_item: OnItem = ignore_item, time_limit: float = inf
 ) -> list[SeedResult]:
-    """Generate the seeds, or some of them if `should_stop`. `on_item` is told the seed in progress."""
+    """Generate the seeds, or as many as fit in `time_limit` seconds. `on_item` is told each seed."""
     results: list[SeedResult] = []
     misses: list[Any] | None = None
-    remaining = iter(seeds)
+    remaining, time_to_stop = iter(seeds), time.monotonic() + time_limit
     for outputs in maker.outputs(seeds, on_item):
         for (rejections, sound, _, miss), seed in zip(outputs, remaining, strict=False):
             if miss is None:
@@ -116,6 +118,6 @@ def results_of(
                 misses[2] += 1
                 if miss.is_nearer_than(misses[3]):
                     misses[3] = miss
-        if should_stop and should_stop():
+        if time.monotonic() > time_to_stop:
             break
     return results

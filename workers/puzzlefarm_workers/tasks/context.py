@@ -50,14 +50,6 @@ class TaskContext:
         finally:
             self.state.awaits_database = False
 
-    def stop_test(self, claim: Claim) -> Callable[[], bool]:
-        """Return a test of whether to stop work on a range that starts now, and hand in what is done.
-
-        Other children then share the rest. That is so if the range is late, or if the worker is leaving.
-        """
-        deadline = time.monotonic() + claim.time_limit
-        return lambda: self.state.leaving or time.monotonic() > deadline
-
     def under_lease(self, range_id: int, work: Callable[[Claim], HandIn]) -> None:
         """Claim a range, run `work` on it, and then the hand-in that `work` gives.
 

@@ -3,7 +3,6 @@
 import logging
 import random
 import time
-from collections.abc import Callable
 from functools import cache, partial
 from itertools import chain
 
@@ -51,7 +50,7 @@ class GenerationTasks:
     def _make_and_stage(self, job_id: int, maker: Maker, claim: Claim) -> HandIn:
         context, seeds = self._context, claim.span
         started, cpu_started = time.monotonic(), time.process_time()
-        results = self._make(maker, seeds, context.stop_test(claim))
+        results = results_of(maker, seeds, context.state.current.set_seed, claim.time_limit)
         cpu_seconds, wall_seconds = time.process_time() - cpu_started, time.monotonic() - started
         fingerprint = rules_fingerprint(maker.game, maker.rules)
         # What follows is no one seed's work, so none is to blame if it fails.
@@ -80,12 +79,8 @@ class GenerationTasks:
 
     def _audit_digest(self, maker: Maker, seeds: range, results: list[SeedResult] | None = None) -> str:
         """Hash the seeds' results. A search keeps nothing of its misses, so it makes the seeds again."""
+        on_seed = self._context.state.current.set_seed
         if maker.filter is None:
-            return digest_of(map(comparable, results or self._make(maker, seeds)))
-        outputs = chain.from_iterable(maker.outputs(seeds, self._context.state.current.set_seed))
+            return digest_of(map(comparable, results or results_of(maker, seeds, on_seed)))
+        outputs = chain.from_iterable(maker.outputs(seeds, on_seed))
         return digest_of(map(maker.comparable, seeds, outputs))
-
-    def _make(
-        self, maker: Maker, seeds: range, should_stop: Callable[[], bool] | None = None
-    ) -> list[SeedResult]:
-        return results_of(maker, seeds, self._context.state.current.set_seed, should_stop)

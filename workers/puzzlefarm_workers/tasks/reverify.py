@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import time
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -101,13 +102,13 @@ class ReverificationTasks:
     def _check(self, row: Reverification, criteria: _Criteria, claim: Claim) -> HandIn:
         game, rules, definitions = criteria
         rechecker = Rechecker(game, rules, definitions, self._context.prover.maker, row.suspect is not None)
-        current, should_stop = self._context.state.current, self._context.stop_test(claim)
+        current, time_to_stop = self._context.state.current, time.monotonic() + claim.time_limit
         found: list[Recheck] = []
         checked, reached = 0, claim.span[-1]
         for batch in batches_of(self._context.call(stored_puzzles, row, claim.span)):
             found += rechecker.recheck_batch(batch, current.set_seed)
             checked += len(batch)
-            if should_stop():
+            if time.monotonic() > time_to_stop:
                 reached = batch[-1].number
                 break
         return partial(self._context.call, hand_in_checks, claim.lease, reached, checked, found)
