@@ -1,19 +1,24 @@
-"""What re-verifying costs beyond the game's own check.
+"""A night's re-verification and its serial part, or what re-verifying costs beyond the game's own check.
 
-python -m benchmarks.reverifying
+python -m benchmarks.reverifying [--overhead]
 """
 
+import argparse
+import re
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from functools import partial
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks.measuring import COMMAND, REPEATS, Cost, cost_of, print_table
 from puzzlefarm.catalog import load_game
 from puzzlefarm.models import parse
 from puzzlefarm_storage.queries.puzzles import banked_records
+from puzzlefarm_storage.queries.reverifications import read_reverification
 from puzzlefarm_storage.schema import open_bank
 from tests.servers import PostgreSQL
 from tests.shell import PLUGINS
@@ -21,6 +26,27 @@ from tests.shell import PLUGINS
 _VARIABLES = {"PYTHONPATH": str(PLUGINS)}
 _OUTDATE = "UPDATE games SET verified_under = 'older', verified_to = (SELECT max(number) FROM puzzles)"
 BANKS = (("seiche", "six-fish+height=9+width=9", 60_000), ("sums", "plenty", 300_000))
+NIGHTS = (("sudoku", "easy", 1_000_000), ("seiche", "six-fish+height=9+width=9", 100_000))
+_ONE_IN = 2000
+_A_FEW_CHANGES = (
+    f"UPDATE puzzles SET score = -1 WHERE mod(number, {_ONE_IN}) = 1",
+    f"UPDATE puzzles SET state = 'quarantined', problems = 'older' WHERE mod(number, {_ONE_IN}) = 2",
+)
+_LOG_STATEMENTS = ("log_min_duration_statement = 0", "log_parameter_max_length = 0")
+_LOGGED = re.compile(
+    r"^(\S+ \S+) \S+ \[(\d+)] LOG:  duration: (\S+) ms  (?:statement|execute \S+): (.*)", re.M
+)
+
+
+class SerialSeconds(NamedTuple):
+    """The time by the clock that more cores would not shorten."""
+
+    start: float
+    """Counting the puzzles that are due."""
+    shared_lock: float
+    """From each change to the re-verification's row until its commit. Every hand-in needs that row."""
+    settle: float
+    """From the last hand-in to the end of the re-verification, with the delivery of the `settle` range."""
 
 
 def _run(db: str, line: str) -> Cost:
@@ -70,15 +96,75 @@ def _rows(kind: str, new_db: Callable[[], str], server_seconds: Callable[[], flo
         ]
 
 
-def main() -> None:
+def _serial_seconds(log: str) -> SerialSeconds:
+    """Read the serial part from PostgreSQL's log, which gives each statement's end and duration."""
+    counts, holds, hand_ins, commits = [], [], [], []
+    holders: dict[str, tuple[float, str]] = {}
+    for stamp, backend, milliseconds, statement in _LOGGED.findall(log):
+        end, seconds = datetime.fromisoformat(stamp).timestamp(), float(milliseconds) / 1000
+        if "count(*)" in statement and "min(puzzles.number)" in statement:
+            counts.append(seconds)
+        elif statement.startswith("UPDATE reverifications"):
+            holders.setdefault(backend, (end - seconds, statement))
+        elif statement == "COMMIT" and backend in holders:
+            since, change = holders.pop(backend)
+            commits.append(end)
+            if is_hand_in := "reverifications.checked +" in change:
+                hand_ins.append(end)
+            if is_hand_in or "cut_to=" in change:
+                holds.append(end - since)
+    if not (counts and hand_ins):
+        raise SystemExit("PostgreSQL's log lacks the statements that this benchmark times.")
+    return SerialSeconds(sum(counts), sum(holds), commits[-1] - hand_ins[-1])
+
+
+def _night(server: PostgreSQL, game: str, recipe: str, count: int) -> list[str]:
+    """Fill a bank, put it out of date with a few puzzles to regrade and restore, and re-verify it once."""
+    db, log = server.new_database(game), server.folder / "log"
+    _run(db, f"run {game} {recipe} --count {count}")
+    logging = (f"ALTER DATABASE {game} SET {setting}" for setting in _LOG_STATEMENTS)
+    with open_bank(db) as bank, bank.writing(patient=True) as session:
+        for statement in (_OUTDATE, *_A_FEW_CHANGES, "ANALYZE", "CHECKPOINT", *logging):
+            session.connection().exec_driver_sql(statement)
+    logged, before = log.stat().st_size, server.cpu_seconds()
+    cost = _run(db, "reverify")
+    cpu = cost.cpu + server.cpu_seconds() - before
+    serial = _serial_seconds(log.read_bytes()[logged:].decode())
+    with open_bank(db) as bank:
+        done = read_reverification(bank, 1)
+    if (done.checked, done.results) != (count, dict.fromkeys(("regraded", "restored"), count // _ONE_IN)):
+        raise SystemExit(f"It checked {done.checked} of {count} puzzles, with the results {done.results}.")
+    return [
+        f"{count:,} of `{game} {recipe}`",
+        *(f"{seconds:.1f} s" for seconds in (cost.wall, cpu)),
+        *(f"{seconds:.2f} s" for seconds in serial),
+        f"{sum(serial) / cpu:.1%}",
+        f"{cpu / sum(serial):.0f}",
+    ]
+
+
+def _print_nights(server: PostgreSQL) -> None:
+    heads = ["Bank", "Time", "CPU", "Start", "Shared lock", "Settle", "Serial share", "Cores"]
+    print_table(heads, (_night(server, *night) for night in NIGHTS))
+
+
+def _print_overhead(server: PostgreSQL) -> None:
     sys.path.append(str(PLUGINS))
-    with tempfile.TemporaryDirectory() as folder, PostgreSQL(durable=True) as server:
+    with tempfile.TemporaryDirectory() as folder:
         new_folder = partial(tempfile.mkdtemp, dir=folder)
         rows = (
             *_rows("SQLite", lambda: f"sqlite:///{new_folder()}/bank.db", lambda: 0.0),
             *_rows("PostgreSQL", server.new_database, server.cpu_seconds),
         )
     print_table(["Bank", "The game's check", "All else", "Largest process, from 10 puzzles to all"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--overhead", action="store_true", help="time what the farm adds to each check")
+    print_figures = _print_overhead if parser.parse_args().overhead else _print_nights
+    with PostgreSQL(durable=True) as server:
+        print_figures(server)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from sqlalchemy import bindparam, case, select, update
+from sqlalchemy import Text, bindparam, case, cast, exists, select, update
 from sqlmodel import Session
 
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
@@ -23,8 +23,8 @@ from puzzlefarm.engine.recheck import Recheck
 from puzzlefarm.records import json_text
 from puzzlefarm_jobs.generation.live_set import AdmissionBatch
 from puzzlefarm_jobs.reverification.dedupe import too_alike
-from puzzlefarm_storage.queries.puzzles import lenient_json, live_duplicate_keys, puzzles
-from puzzlefarm_storage.queries.reverifications import replace_rechecks
+from puzzlefarm_storage.queries.puzzles import IS_LIVE, lenient_json, live_duplicate_keys, puzzles
+from puzzlefarm_storage.queries.reverifications import rechecks, replace_rechecks
 from puzzlefarm_storage.queries.tallies import tally_of
 from puzzlefarm_storage.queries.watermark import UNCHECKED, last_checked_under
 from puzzlefarm_storage.tables import GameRow, PuzzleState, Reverification
@@ -53,8 +53,10 @@ class Applier:
         rows = session.connection().execute(query.where(puzzles.c.number.in_([one.number for one in page])))
         old = {number: (key, traits) for number, key, traits in rows}
         rekeyed = [one for one in page if one.duplicate_key != old[one.number][0]]
+        new_keys = [str(one.duplicate_key) for one in rekeyed]
+        self._release(session, list(live_duplicate_keys(session, new_keys)))
         # A puzzle with one of the new keys may have been admitted since the dedupe pass.
-        taken = live_duplicate_keys(session, [str(one.duplicate_key) for one in rekeyed])
+        taken = live_duplicate_keys(session, new_keys)
         clashing = {one for one in rekeyed if one.duplicate_key in taken}
         self._refuse(session, [too_alike(one, DUPLICATE) for one in clashing])
         self._update(session, [one for one in page if one not in clashing], _as_live)
@@ -70,6 +72,22 @@ class Applier:
         self._refuse(admission.session, refused)
         self._update(admission.session, restored, _as_live)
         self._adjust_tallies(admission.session, restored, live=+1)
+
+    def _release(self, session: Session, keys: list[str]) -> None:
+        """Take these keys from live puzzles that are about to get others, so that two can swap theirs.
+
+        Such a puzzle has a placeholder meanwhile, and is due, so an interruption cannot leave it that way.
+        """
+        if not keys:
+            return
+        gets_another = exists().where(
+            rechecks.c.reverification == self._id,
+            rechecks.c.number == puzzles.c.number,
+            rechecks.c.duplicate_key != puzzles.c.duplicate_key,
+        )
+        holders = update(puzzles).where(IS_LIVE, puzzles.c.duplicate_key.in_(keys), gets_another)
+        placeholder = "released-" + cast(puzzles.c.number, Text)
+        session.connection().execute(holders.values(duplicate_key=placeholder, fingerprint=UNCHECKED))
 
     def _refuse(self, session: Session, refused: list[Recheck]) -> None:
         replace_rechecks(session, self._id, refused)

@@ -9,6 +9,9 @@ repeats admission for the whole game, in memory:
 3. Do the same for the quarantined puzzles that are sound again. They come last, so a restored puzzle never
    displaces one that was banked since.
 
+In a game without lookalikes, `finalize` limits the pass to the few puzzles whose keys could clash. A game
+with lookalikes is always compared in full, since its test may have changed while no puzzle's traits did.
+
 The pass writes nothing. `finalize` stores its findings, and a dry run only reports them.
 """
 
@@ -61,11 +64,16 @@ class DedupePass:
         self._index = empty_index(game, rules)
         self._keys: set[str] = set()
 
-    def run(self, columns: Sequence[str], rechecks_of: RechecksOf) -> Iterator[DedupedPage]:
-        """Yield the findings for each page: first of the live puzzles, then of the quarantined ones."""
+    def run(
+        self, columns: Sequence[str], rechecks_of: RechecksOf, *only: ColumnElement[bool]
+    ) -> Iterator[DedupedPage]:
+        """Yield the findings for each page: first of the live puzzles, then of the quarantined ones.
+
+        `only` limits the pass to the puzzles that meet its conditions.
+        """
         of_game = puzzles.c.game == self._game.about.name
         for state in (IS_LIVE, ~IS_LIVE):
-            for page in pages_of(self._bank, self._columns(columns), of_game, state):
+            for page in pages_of(self._bank, self._columns(columns), of_game, state, *only):
                 yield self._dedupe_page(page, rechecks_of(page))
 
     def _columns(self, names: Sequence[str]) -> list[ColumnElement[Any]]:

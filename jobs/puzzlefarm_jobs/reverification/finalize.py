@@ -32,7 +32,7 @@ from puzzlefarm_jobs.reverification.collections import Review
 from puzzlefarm_jobs.reverification.dedupe import LIGHT_COLUMNS, DedupePass
 from puzzlefarm_jobs.reverification.report import counts_by_result
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.puzzles import PAGE, puzzles
+from puzzlefarm_storage.queries.puzzles import pages_of, puzzles
 from puzzlefarm_storage.queries.ranges import Lease, held_range
 from puzzlefarm_storage.queries.reverifications import (
     IS_CHANGE,
@@ -42,6 +42,7 @@ from puzzlefarm_storage.queries.reverifications import (
     end_reverification,
     lock_reverification,
     page_of_rechecks,
+    possible_duplicates,
     rechecks,
     rechecks_of,
     replace_rechecks,
@@ -55,7 +56,6 @@ from puzzlefarm_storage.tables import GameRow, Reverification, ReverificationSta
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_KEEP_REPORTS = 7 * 86_400
-_ROWS_PER_TRANSACTION = 5 * PAGE
 _UNAPPLIED = rechecks.c.applied_at.is_(None)
 
 
@@ -132,10 +132,12 @@ class Finalizer:
         def found_by_workers(page: Sequence[Any]) -> dict[int, Recheck]:
             within = rechecks.c.number <= page[-1].number
             found = rechecks_of(self._bank, self._reverification.id, within, after=page[0].number - 1)
-            return {one.number: one for one in found}
+            numbers = {row.number for row in page}
+            return {one.number: one for one in found if one.number in numbers}
 
+        only = [] if self._game.lookalikes() else [possible_duplicates(self._bank, self._reverification.id)]
         undue, dedupe = 0, DedupePass(self._bank, self._game, self._rules, self._reverification)
-        for deduped in dedupe.run(LIGHT_COLUMNS, found_by_workers):
+        for deduped in dedupe.run(LIGHT_COLUMNS, found_by_workers, *only):
             self._tick()
             undue += deduped.undue_but_broken
             if deduped.amended:
@@ -180,18 +182,10 @@ class Finalizer:
             advance_watermark(game, reverification.last, str(reverification.fingerprint))
         # Changed rows get their fingerprint only now. Earlier, the old watermark would have overridden it.
         unchecked = puzzles.c.fingerprint == UNCHECKED
-        lowest = select(func.min(puzzles.c.number)).where(unchecked, due_puzzles(reverification))
-        with self._bank.reading() as session:
-            first = session.connection().execute(lowest).scalar()
-        for start in range(first or reverification.last + 1, reverification.last + 1, _ROWS_PER_TRANSACTION):
-            span = (
-                puzzles.c.number >= start,
-                due_puzzles(reverification, start + _ROWS_PER_TRANSACTION - 1),
-            )
+        stamp = update(puzzles).where(unchecked).values(fingerprint=reverification.fingerprint)
+        for page in pages_of(self._bank, (), unchecked, due_puzzles(reverification)):
             with self._fenced() as (session, _):
-                session.connection().execute(
-                    update(puzzles).where(unchecked, *span).values(fingerprint=reverification.fingerprint)
-                )
+                session.connection().execute(stamp.where(puzzles.c.number.in_([row.number for row in page])))
 
     def _finish(self, review: Review) -> None:
         """End the re-verification, and delete old rechecks that are not part of a puzzle's history."""

@@ -7,7 +7,7 @@ history.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, func, update
+from sqlalchemy import ColumnElement, and_, delete, func, true, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
@@ -16,7 +16,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.recipes import Definition
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game
-from puzzlefarm_storage.queries.puzzles import CONTENT_COLUMNS, PAGE, lenient_json, pages_of, puzzles
+from puzzlefarm_storage.queries.puzzles import CONTENT_COLUMNS, IS_LIVE, PAGE, lenient_json, pages_of, puzzles
 from puzzlefarm_storage.queries.ranges import Lease, drop_ranges, held_range
 from puzzlefarm_storage.queries.watermark import last_checked_under
 from puzzlefarm_storage.sql import in_iso, insert_rows, now
@@ -37,6 +37,8 @@ IS_HELD_WORKER_CHECK = and_(
 KINDS = (RangeKind.CHECK, RangeKind.SETTLE)
 STORED_COLUMNS = (*CONTENT_COLUMNS, "score", "duplicate_key", "traits", "problems", "job")
 NEWLY_BROKEN = "newly_broken"
+_TOO_MANY_TO_LIST = 10_000
+"""Each recheck adds two numbers to a statement, and SQLite allows 32,766."""
 
 rechecks = BankModel.metadata.tables["rechecks"]
 
@@ -141,11 +143,13 @@ def hand_in_checks(bank: Bank, lease: Lease, reached: int, checked: int, found: 
 def record_checks(session: Session, row: Range, reached: int, checked: int, found: Sequence[Recheck]) -> None:
     """Store the rechecks up to the number `reached`, and delete the range. The rest becomes a new range."""
     _insert(session, row.owner, found)
-    this = update(Reverification).where(col(Reverification.id) == row.owner)
-    session.connection().execute(this.values(checked=col(Reverification.checked) + checked))
     if reached < row.last:
         session.add(Range(kind=row.kind, owner=row.owner, first=reached + 1, last=row.last))
     session.delete(row)
+    session.flush()
+    # This goes last, because it locks a row that every other hand-in needs until the commit.
+    this = update(Reverification).where(col(Reverification.id) == row.owner)
+    session.connection().execute(this.values(checked=col(Reverification.checked) + checked))
 
 
 def _insert(session: Session, reverification: int, found: Iterable[Recheck]) -> None:
@@ -186,6 +190,26 @@ def rechecks_of(
         if len(page) < PAGE:
             return
         after = page[-1].number
+
+
+def possible_duplicates(bank: Bank, reverification: int) -> ColumnElement[bool]:
+    """Return a condition that selects at least the puzzles which the rechecks could make duplicates.
+
+    A unique index keeps the stored keys of live puzzles distinct. So only the puzzles that return from
+    quarantine or get a new key can clash, with each other or with the live puzzles that have their keys now.
+    If they are too many to list, the condition selects every puzzle.
+    """
+    key = rechecks.c.duplicate_key
+    stored_key = select_columns(puzzles.c.duplicate_key).where(puzzles.c.number == rechecks.c.number)
+    is_new = (rechecks.c.result == RESTORED) | (key != stored_key.scalar_subquery())
+    holder = select_columns(puzzles.c.number).where(IS_LIVE, puzzles.c.duplicate_key == key)
+    query = select_columns(rechecks.c.number, holder.scalar_subquery()).where(
+        rechecks.c.reverification == reverification, rechecks.c.result != BROKEN, is_new
+    )
+    with bank.reading() as session:
+        pairs = session.connection().execute(query.limit(_TOO_MANY_TO_LIST)).all()
+    numbers = {number for pair in pairs for number in pair if number is not None}
+    return puzzles.c.number.in_(numbers) if len(pairs) < _TOO_MANY_TO_LIST else true()
 
 
 def count_results(session: Session, reverification: int) -> dict[str, int]:
