@@ -134,6 +134,10 @@ def stored_puzzles(bank: Bank, reverification: Reverification, numbers: range) -
 def hand_in_checks(bank: Bank, lease: Lease, reached: int, checked: int, found: Sequence[Recheck]) -> bool:
     """Record a check range's results. Return False if its lease was lost."""
     with bank.writing() as session:
+        if not bank.file:
+            # Other hand-ins would wait while this commit is flushed. If a crash of the server loses it, the
+            # range is still there and is checked again. Any later commit that waits flushes this one too.
+            session.connection().exec_driver_sql("SET LOCAL synchronous_commit = off")
         row = held_range(session, lease)
         if row is not None:
             record_checks(session, row, reached, checked, found)
