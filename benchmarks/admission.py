@@ -4,6 +4,7 @@ python -m benchmarks.admission
 """
 
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,7 +45,10 @@ def _in_run(job: str) -> str:
 
 def _standing(servers: Servers, job: str, workers: int) -> str:
     with servers.farm(servers.postgresql.new_database(), workers) as farm:
-        farm.finish(farm.submit(job))
+        number = farm.submit(job)
+        # A full status would cost enough to take a core from admission.
+        while (row := read_job(farm.bank, number)) and row.state in ("queued", "running"):
+            time.sleep(1)
         return _cores_fed(farm.bank)
 
 
@@ -54,7 +58,7 @@ def _rows(servers: Servers) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    cost_of([COMMAND, "compile", "seiche", "sudoku"])
+    cost_of([COMMAND, "compile"])
     with PostgreSQL(durable=True) as postgresql, Redis() as redis:
         heads = ["Job", "Aim", "`run` on SQLite, one process", "PostgreSQL, one process", "Two workers"]
         print_table(heads, _rows(Servers(postgresql, redis)))

@@ -15,10 +15,9 @@ from puzzlefarm.engine.recheck import crashed
 from puzzlefarm_jobs.generation.audits import conclude_audit
 from puzzlefarm_jobs.generation.lifecycle import lock_job, stop_job
 from puzzlefarm_jobs.generation.stop_rules import Ending
-from puzzlefarm_jobs.reclaim import TAKEN_BACK
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.puzzles import page_of, puzzles
-from puzzlefarm_storage.queries.ranges import Lease, held_range
+from puzzlefarm_storage.queries.ranges import TAKEN_BACK, Lease, held_range
 from puzzlefarm_storage.queries.reverifications import (
     KINDS,
     STORED_COLUMNS,

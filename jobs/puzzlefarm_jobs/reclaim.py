@@ -6,11 +6,10 @@ No seed is blamed here. `crashes` handles a range whose own work may have killed
 from sqlalchemy import ColumnElement, Update, and_, delete, or_, update
 from sqlmodel import Session, col, select
 
-from puzzlefarm_storage.queries.ranges import TAKES_WORK, unlocked_ranges
+from puzzlefarm_storage.queries.ranges import TAKEN_BACK, TAKES_WORK, unlocked_ranges
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Proof, Range, RangeState, WorkerRow
 
-TAKEN_BACK = {"state": RangeState.WAITING, "worker": None, "lease": None}
 IS_PRESENT = Now() < col(WorkerRow.deadline)
 _OVERDUE = Now() > col(Range.deadline)
 _UNCLAIMED = col(Range.state) == RangeState.SENT

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, start_job
 from puzzlefarm_jobs.reclaim import IS_PRESENT, reclaim_lost_ranges
-from puzzlefarm_jobs.reports.jobs import OF_ITS_RECIPE, JobReport
+from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reverification.request import start_reverification
 from puzzlefarm_jobs.worker_registry import proofs_for
 from puzzlefarm_storage.bank import Bank
@@ -18,6 +18,7 @@ from puzzlefarm_storage.engines import plain_rows
 from puzzlefarm_storage.queries import done_seeds
 from puzzlefarm_storage.queries.ranges import TAKES_WORK, drop_ranges
 from puzzlefarm_storage.queries.reverifications import IS_UNDER_WAY
+from puzzlefarm_storage.queries.tallies import OF_ITS_RECIPE
 from puzzlefarm_storage.sql import Now, now
 from puzzlefarm_storage.tables import (
     BankModel,

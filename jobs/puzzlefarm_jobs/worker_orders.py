@@ -4,10 +4,10 @@ from sqlalchemy import delete, or_, update
 from sqlmodel import Session, col, select
 
 from puzzlefarm.errors import AnswerIsNo, unknown
-from puzzlefarm_jobs.reclaim import TAKEN_BACK
 from puzzlefarm_jobs.reverification.request import suspect_worker
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game
+from puzzlefarm_storage.queries.ranges import TAKEN_BACK
 from puzzlefarm_storage.tables import Disagreement, GameRow, Order, Range, WorkerRow
 
 

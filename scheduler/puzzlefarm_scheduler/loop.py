@@ -40,6 +40,7 @@ from puzzlefarm_workers.transport.broker import PROVE, PROVE_RULES, Message, Sen
 
 _MIN_PAUSE = 0.01
 _MAX_PAUSE = 0.25
+_GROWTH = 1.4
 _ABOVE_ANY_JOB = inf
 _MAX_AUDITS = 100
 """Audits wait while there is no second worker, so the oldest are dropped beyond this many."""
@@ -74,7 +75,7 @@ class Scheduler:
 
         Return True if it started a job or a re-verification, whose first ranges the next round will send.
         """
-        started_at, self.pause = time.monotonic(), min(self.pause * 1.4, _MAX_PAUSE)
+        started_at, self.pause = time.monotonic(), min(self.pause * _GROWTH, _MAX_PAUSE)
         with reclaim_and_load(self._bank) as snapshot:
             if snapshot is None:
                 return False
@@ -91,9 +92,13 @@ class Scheduler:
         patience = self._settings.lease_seconds
         started = [start_queued_job(self._bank, job.id, patience) for job in _jobs_to_start(plan.servable)]
         started += [start_queued_reverification(self._bank, one.id) for one in plan.ready_to_reverify]
-        if messages or any(started):
-            # A large farm always has something to send, and rounds must not take up a whole core.
-            self.pause = min(max(_MIN_PAUSE, 2 * (time.monotonic() - started_at)), _MAX_PAUSE)
+        if any(started) or any(one.task in (PROVE, PROVE_RULES) for one in messages):
+            self.pause = _MIN_PAUSE
+        elif messages:
+            # This settles where about every second round has something to send. A large farm always has,
+            # and there its rounds must not take up a whole core.
+            shortest = max(_MIN_PAUSE, 2 * (time.monotonic() - started_at))
+            self.pause = min(max(self.pause / _GROWTH**2, shortest), _MAX_PAUSE)
         return any(started)
 
     def _seconds_to_claim(self, snapshot: SchedulingSnapshot, ranges: Sequence[RangeInfo]) -> float:

@@ -36,7 +36,9 @@ def _search_parts(report: JobReport) -> list[str]:
     search, job = report.search, report.job
     if search is None or not job.seeds:
         return []
-    extent = f"{search.rarity.matches:,} matched" if job.count is None else f"{job.seeds:,} seeds"
+    matches = search.rarity.matches
+    found = f"{matches:,} matched" + (f", {report.accepted:,} banked" if report.accepted < matches else "")
+    extent = found if job.count is None else f"{job.seeds:,} seeds"
     nearest = search.nearest_in_words
     return [extent, str(search.rarity), *([f"nearest {nearest}"] if nearest else [])]
 

@@ -27,15 +27,14 @@ from puzzlefarm.engine.dedupe import Candidate
 from puzzlefarm_jobs.generation.lifecycle import stop_job
 from puzzlefarm_jobs.generation.live_set import AdmissionBatch, LiveSet
 from puzzlefarm_jobs.generation.stop_rules import Ending, JobProgress
-from puzzlefarm_jobs.reclaim import TAKEN_BACK
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries import fates
 from puzzlefarm_storage.queries.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
 from puzzlefarm_storage.queries.done_seeds import mark_done
-from puzzlefarm_storage.queries.ranges import ranges_of
+from puzzlefarm_storage.queries.ranges import TAKEN_BACK, ranges_of
 from puzzlefarm_storage.queries.staging import Screened, Staged
-from puzzlefarm_storage.queries.tallies import Recent, count_range, extend_timeline, tally_of
-from puzzlefarm_storage.sql import now
+from puzzlefarm_storage.queries.tallies import OF_ITS_RECIPE, Recent, count_range, extend_timeline
+from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Job, JobState, Range, RangeState, Tally
 
 _MOST_RANGES, _MOST_BYTES = 500, 4_000_000
@@ -46,6 +45,7 @@ _PACE_SECONDS = 10
 """The time constant with which a job's recent seeds and seconds decay."""
 _FATES = {outcomes.ACCEPTED: fates.BANKED, outcomes.LOOKALIKE: fates.LOOKALIKE}
 
+_JOB = select(Job, Tally, Now()).join(Tally, OF_ITS_RECIPE).where(col(Job.id) == bindparam("job"))
 _IN_SEED_ORDER = (
     select(col(Range.id), col(Range.state), func.length(Range.staged).label("size"))
     .where(ranges_of(bindparam("job")))
@@ -78,13 +78,14 @@ def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> bool:
     if not ready:
         return False
     unpacking = time.perf_counter() - started
-    if first := next((one for one in ready if one.candidates), None):
-        live_set.warm_up(first.candidates[0], first.staged.fingerprint)
-    with live_set.admission() as admission:
-        job = admission.session.get(Job, job_id)
-        if job is None or job.state != JobState.RUNNING:
+    sample = max(ready, key=lambda one: len(one.candidates))
+    live_set.warm_up(next(iter(sample.candidates), None), sample.staged.fingerprint)
+    judges = any(one.candidates or one.staged.screened for one in ready)
+    with live_set.admission(judges) as admission, admission.session.no_autoflush:
+        job, tally, db_time = admission.session.execute(_JOB, {"job": job_id}).one()
+        if job.state != JobState.RUNNING:
             return False
-        _admit(admission, job, _take(admission, ready))
+        _admit(admission, job, tally, _take(admission, ready), db_time)
     _add_seconds(bank, job_id, time.perf_counter() - admission.locked_at, unpacking)
     return has_more and job.state == JobState.RUNNING
 
@@ -118,24 +119,21 @@ def _take(admission: AdmissionBatch, ready: list[_Ready]) -> list[_Ready]:
     return taken
 
 
-def _admit(admission: AdmissionBatch, job: Job, taken: list[_Ready]) -> None:
-    session = admission.session
-    tally = tally_of(session, job.game, job.recipe)
+def _admit(admission: AdmissionBatch, job: Job, tally: Tally, taken: list[_Ready], db_time: float) -> None:
     drop_stale_curve(tally, admission.game_row.epoch, job.signature)
-    with session.no_autoflush:
-        admission.expect(
-            (candidate.duplicate_key for one in taken for candidate in one.candidates),
-            (values[0] for one in taken for values in one.staged.screened),
-        )
-        counts = _JobCounts(admission, job, tally)
-        for one in taken:
-            if not counts.ending:
-                counts.admit(one)
-        counts.save()
+    admission.expect(
+        (candidate.duplicate_key for one in taken for candidate in one.candidates),
+        (values for one in taken for values in one.staged.screened),
+    )
+    counts = _JobCounts(admission, job, tally)
+    for one in taken:
+        if not counts.ending:
+            counts.admit(one)
+    counts.save(db_time)
     for first, last in counts.spans:
-        mark_done(session, job.signature, first, last)
+        mark_done(admission.session, job.signature, first, last)
     if counts.ending:
-        stop_job(session, job, counts.ending, counts.live)
+        stop_job(admission.session, job, counts.ending, counts.live)
 
 
 def _add_seconds(bank: Bank, job_id: int, locked: float, unpacking: float) -> None:
@@ -190,7 +188,7 @@ class _JobCounts:
 
     def _judge(self, ready: _Ready) -> Iterator[str]:
         """Yield each entry's final fate. A candidate is judged only when its fate is asked for."""
-        admit, live_keys = self._admission.admit, self._admission.live_keys
+        admit, seed_of, held = self._admission.admit, self._admission.seed_of, self._admission.held
         candidates, screened = iter(ready.candidates), iter(ready.staged.screened)
         origin = (ready.staged.fingerprint, self._job.id, ready.worker)
         for fate in ready.staged.fates:
@@ -199,8 +197,10 @@ class _JobCounts:
                 yield _FATES.get(admit(candidate, origin)) or self._fate_of_duplicate(candidate)
             elif fate == fates.SCREENED:
                 values = next(screened)
-                is_duplicate = values[0] in live_keys
-                yield self._fate_of_duplicate(Screened._make(values)) if is_duplicate else fates.LOOKALIKE
+                if values[0] in held:
+                    yield self._fate_of_duplicate(Screened._make(values))
+                else:
+                    yield fates.DUPLICATE if values[0] in seed_of else fates.LOOKALIKE
             else:
                 yield fate
 
@@ -210,7 +210,7 @@ class _JobCounts:
             return fates.DUPLICATE
         return fates.REPLAY if self._job.search or recipe == self._job.recipe else fates.FOUND_BY_SEARCH
 
-    def save(self) -> None:
+    def save(self, time: float) -> None:
         """Write the counts, moving averages, curve and timeline to the job and its tally."""
         job, tally, progress = self._job, self._tally, self._progress
         seeds, cpu_seconds = progress.seeds - job.seeds, progress.cpu_seconds - job.cpu_seconds
@@ -222,7 +222,6 @@ class _JobCounts:
             job.seed_seconds += weight * (cpu_seconds / seeds - job.seed_seconds)
             job.seed_wall_seconds += weight * (self._wall_seconds / seeds - job.seed_wall_seconds)
         job.wall_seconds += self._wall_seconds
-        time = now(self._admission.session)
         fading = exp(min(0, job.active_at - time) / _PACE_SECONDS)
         job.recent_seeds = job.recent_seeds * fading + seeds
         job.recent_seconds = job.recent_seconds * fading + time - job.active_at

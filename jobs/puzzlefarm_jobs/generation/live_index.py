@@ -30,16 +30,16 @@ class LiveIndex:
         """None in a game without lookalikes."""
         self.indexed_to = 0
         """It holds all the live puzzles up to this number."""
-        self.duplicate_keys: set[str] = set()
-        """Those of the indexed puzzles. Too many are screened out to look each one up in the bank."""
+        self.seed_of: dict[str, int | None] = {}
+        """By duplicate key. Too many puzzles are screened out to look each one up in the bank."""
 
     def add(self, page: Sequence[Any]) -> bool:
         """Index what `traits_after` returned. Return True if that was the last page."""
-        for number, duplicate_key, stored, puzzle, solution in page:
+        for number, duplicate_key, seed, stored, puzzle, solution in page:
             traits = stored if puzzle is None else traits_from_json(self._game, puzzle, solution)
             if traits and self.lookalikes:
                 self.lookalikes.add(bytes.fromhex(traits))
-            self.duplicate_keys.add(duplicate_key)
+            self.seed_of[duplicate_key] = seed
             self.indexed_to = number
         return len(page) < _PAGE
 
@@ -54,7 +54,7 @@ def traits_after(session: Session, game: str, fingerprint: str, number: int) -> 
     # Traits written under another fingerprint may have another format, so they are computed again.
     foreign = last_checked_under(game) != fingerprint
     texts = (case((foreign, puzzles.c[name])) for name in ("puzzle", "solution"))
-    query = select(*puzzles.c["number", "duplicate_key", "traits"], *texts).where(
+    query = select(*puzzles.c["number", "duplicate_key", "seed", "traits"], *texts).where(
         puzzles.c.number > number, puzzles.c.game == game, IS_LIVE
     )
     return plain_rows(session.connection(), query.order_by(puzzles.c.number).limit(_PAGE))

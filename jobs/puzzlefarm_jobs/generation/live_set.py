@@ -42,30 +42,33 @@ class LiveSet:
         self._tick = tick
         self._bank = bank
         self._index: LiveIndex | None = None
+        self._is_warm = False
 
-    def warm_up(self, candidate: Candidate, fingerprint: str) -> None:
-        """Load the kernels that judging needs, so that this does not happen while the game is locked."""
+    def warm_up(self, candidate: Candidate | None, fingerprint: str) -> None:
+        """Load the code that admission needs, so that this does not happen while the game is locked."""
         if self._index is None and (row := read_game(self._bank, self.game.about.name)):
-            index = LiveIndex(self.game, row)
-            if fingerprint == index.fingerprint:
-                warm_up(self.game, index.rules, candidate)
-            self._catch_up(index)
+            self._index = LiveIndex(self.game, row)
+        if candidate and not self._is_warm and self._index and fingerprint == self._index.fingerprint:
+            warm_up(self.game, self._index.rules, candidate)
+            self._catch_up(self._index)
+            self._is_warm = True
 
     @contextmanager
-    def admission(self) -> Iterator["AdmissionBatch"]:
-        """Open a transaction that holds the game's lock, with the index up to date."""
+    def admission(self, judges: bool = True) -> Iterator["AdmissionBatch"]:
+        """Open a transaction that holds the game's lock, with the index up to date if it `judges` puzzles."""
         while True:
             with self._bank.writing() as session:
                 row = lock_game(session, self.game.about.name)
                 locked_at = time.perf_counter()
                 is_current = self._index and self._index.epoch == row.epoch
                 index = self._index if self._index and is_current else LiveIndex(self.game, row)
-                if is_current and index.add_next_page(session):
+                if not judges or (is_current and index.add_next_page(session)):
                     # The index now gets ahead of the bank. Unless this commits, it must be rebuilt.
                     self._index = None
                     admission = AdmissionBatch(self.game, index, session, row, locked_at)
                     yield admission
-                    admission.save()
+                    with session.no_autoflush:
+                        admission.save()
                     break
             self._catch_up(index)
         # The transaction itself may have begun a new epoch, as one that restores puzzles does.
@@ -93,19 +96,21 @@ class AdmissionBatch:
         self.admitted: list[tuple[Candidate, Origin]] = []
         self._game = game
         self._index = index
-        self.live_keys: set[str] = set()
-        """The expected duplicate keys that are live, with those that have been accepted since."""
-        self._origins: dict[str, Sequence[Any]] = {}
+        self._live_keys: set[str] = set()
+        self.held: dict[str, Sequence[Any]] = {}
+        """The recipe, seed and share code of each expected puzzle that was live before this transaction."""
+        self.seed_of = index.seed_of
+        """In a game with lookalikes, this has the duplicate keys of all live puzzles."""
 
-    def expect(self, duplicate_keys: Iterable[str], screened: Iterable[str] = ()) -> None:
+    def expect(self, duplicate_keys: Iterable[str], screened: Iterable[Sequence[Any]] = ()) -> None:
         """Look up in one query which of these keys are live. Call it before judging their puzzles.
 
-        `screened` has the keys of puzzles that were screened out.
+        `screened` has the values of `Screened` puzzles. Only those that may be replays need looking up.
         """
-        wanted = [*duplicate_keys, *self._index.duplicate_keys.intersection(screened)]
-        held = live_duplicate_keys(self.session, wanted)
-        self.live_keys.update(held)
-        self._origins |= held
+        seed_of = self.seed_of
+        wanted = [*duplicate_keys, *(key for key, seed, _ in screened if seed_of.get(key) == seed)]
+        self.held |= live_duplicate_keys(self.session, wanted)
+        self._live_keys.update(self.held)
 
     def banked_before_as(self, puzzle: Candidate | Screened, recipe: str) -> str | None:
         """Return the recipe under which the same seed banked this puzzle of `recipe` before, if it did.
@@ -113,13 +118,13 @@ class AdmissionBatch:
         That happens under another signature, by import, or in a recipe that differs only by a filter, whose
         puzzles have the same share codes.
         """
-        banked_as, seed, share = self._origins.get(puzzle.duplicate_key, (None, None, None))
+        banked_as, seed, share = self.held.get(puzzle.duplicate_key, (None, None, None))
         is_same = seed == puzzle.seed and (banked_as == recipe or share == puzzle.share)
         return banked_as if is_same else None
 
     def judge(self, duplicate_key: str, traits: str | None) -> str:
         """Return accepted, duplicate or lookalike. The caller must make an accepted puzzle live."""
-        return admit(duplicate_key, traits, self.live_keys, self._index.lookalikes)
+        return admit(duplicate_key, traits, self._live_keys, self._index.lookalikes)
 
     def admit(self, candidate: Candidate, origin: Origin) -> str:
         """Judge a candidate and return its outcome. An accepted one is kept for `save`."""
@@ -129,13 +134,13 @@ class AdmissionBatch:
         outcome = self.judge(candidate.duplicate_key, traits)
         if outcome == ACCEPTED:
             self.admitted.append((candidate, origin))
+            if traits:
+                self.seed_of[candidate.duplicate_key] = candidate.seed
         return outcome
 
     def save(self) -> None:
         """Insert the accepted puzzles, and add them to the game's and the recipes' totals."""
         insert_puzzles(self.session, self._game.about.name, self.admitted)
-        if self._index.lookalikes:
-            self._index.duplicate_keys |= self.live_keys
         if self._index.lookalikes and self.admitted:
             # This is the highest number of any game. This game is locked, so it cannot add a lower one.
             highest = select(func.max(puzzles.c.number))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import exp, inf, sqrt
 
-from sqlmodel import and_, col, func, or_, select
+from sqlmodel import col, func, or_, select
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.forecasts import Forecast
@@ -14,6 +14,7 @@ from puzzlefarm_jobs.generation.lifecycle import UNENDED
 from puzzlefarm_jobs.reports.searches import SearchReport
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.curves import curve_matches, drop_stale_curve, forecast_of
+from puzzlefarm_storage.queries.tallies import OF_ITS_RECIPE
 from puzzlefarm_storage.tables import GameRow, Job, JobState, Tally
 
 _TRIAL_SEEDS = 100
@@ -258,7 +259,6 @@ class JobReport:
         }
 
 
-OF_ITS_RECIPE = and_(Tally.game == Job.game, Tally.recipe == Job.recipe)
 _STOCKS = (
     select(Tally.game, Tally.live, func.min(Job.created_at))
     .outerjoin(Job, OF_ITS_RECIPE)

@@ -15,6 +15,7 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.sql import Now
 from puzzlefarm_storage.tables import Range, RangeKind, RangeState, WorkerRow
 
+TAKEN_BACK = {"state": RangeState.WAITING, "worker": None, "lease": None}
 TAKES_WORK = and_(col(WorkerRow.order).is_(None), ~col(WorkerRow.leaving))
 """The condition for a worker that is not drained, blocked or shutting down."""
 

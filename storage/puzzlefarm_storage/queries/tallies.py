@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from sqlalchemy import func
 from sqlalchemy import select as select_columns
-from sqlmodel import Session, col, select
+from sqlmodel import Session, and_, col, select
 
 from puzzlefarm.engine import outcomes
 from puzzlefarm_storage.bank import Bank
@@ -16,8 +16,9 @@ from puzzlefarm_storage.queries.curves import drop_stale_curve
 from puzzlefarm_storage.queries.fates import BANKED, NO_PUZZLE
 from puzzlefarm_storage.queries.puzzles import IS_LIVE, puzzles
 from puzzlefarm_storage.queries.watermark import last_checked_under
-from puzzlefarm_storage.tables import GameRow, Range, RangeState, Tally
+from puzzlefarm_storage.tables import GameRow, Job, Range, RangeState, Tally
 
+OF_ITS_RECIPE = and_(Tally.game == Job.game, Tally.recipe == Job.recipe)
 RECENT_TRIES = 10_000
 _TIMELINE_SECONDS = 3
 _TIMELINE_POINTS = 80
