@@ -19,7 +19,7 @@ from tests.servers import PostgreSQL, Redis
 
 JOBS = (
     ("seiche six-fish --seeds 0:100000", "20"),
-    ("sudoku hard --seeds 0:12000", "50"),
+    ("sudoku hard --seeds 0:20000", "50"),
     ("seiche six-fish --where what_ifs>=7 --seeds 0:200000", "200"),
     ("seiche six-fish --count 5000", ""),
     ("seiche six-fish+height=9+width=9 --seeds 0:30000", ""),

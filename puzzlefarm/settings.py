@@ -51,7 +51,7 @@ class Settings(Model):
     range_seconds: float = Field(default=1, gt=0, le=60)
     range_seeds: int = Field(default=2000, ge=1, le=20_000)
     ranges_per_core: int = Field(default=2, ge=1, le=100)
-    admit_seconds: float = Field(default=2, ge=0, le=60)
+    admit_seconds: float = Field(default=3, ge=0, le=60)
     audit_share: float = Field(default=0.01, ge=0, le=1)
 
     reverify_at: str = "03:00"

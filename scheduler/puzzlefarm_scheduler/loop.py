@@ -150,13 +150,20 @@ class _RoundPlan:
             cores = sum(one.cores for one in proven)
             cutter = JobCutter(report, ranges, partial(snapshot.undone, job), cores, self._settings)
             self.demands.append(Demand(job.id, job.priority, ranges, eligible, cutter.next_range))
-            can_wait = cutter.wants_more and snapshot.time - job.active_at < self._settings.admit_seconds
+            can_wait = self._admission_can_wait(job, ranges, cutter)
             self.messages += self._admissions.messages(job, ranges, eligible, can_wait)
         for audit in self._ranges[RangeKind.AUDIT, job.id]:
             if audit.state == RangeState.WAITING:
                 others = [worker for worker in eligible if worker.name != audit.author]
                 give_once = partial(next, iter([audit]), None)
                 self.demands.append(Demand((audit.kind, audit.id), _ABOVE_ANY_JOB, [], others, give_once))
+
+    def _admission_can_wait(self, job: Job, ranges: Sequence[RangeInfo], cutter: JobCutter) -> bool:
+        """Return whether more ranges will soon be staged, and nobody is waiting for the job's counts."""
+        # A job for a count needs its latest counts to tell how many more seeds to cut.
+        is_finishing = job.count is None and any(one.state != RangeState.STAGED for one in ranges)
+        is_recent = job.seeds > 0 and self._snapshot.time - job.active_at < self._settings.admit_seconds
+        return is_recent and (cutter.wants_more or is_finishing)
 
     def _plan_reverification(self, row: Reverification, fingerprint: str) -> None:
         eligible = self._eligible_workers(fingerprint, PROVE_RULES, row.id)

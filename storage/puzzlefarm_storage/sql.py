@@ -5,6 +5,7 @@ Leases use only the database's clock, because the machines' clocks may disagree.
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from io import BytesIO
 from typing import Any
 
 from sqlalchemy import Double, Table, literal
@@ -18,8 +19,22 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.tables import BankModel
 
 
-def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
-    """Insert rows in bulk. Values go straight to the driver, so they must be text, numbers, bytes or None."""
+def encode_rows(session: Session, rows: Sequence[tuple[Any, ...]]) -> Sequence[Any]:
+    """Put each row in the form that `insert_encoded` sends. Values must be text, numbers, bytes or None."""
+    connection = session.connection()
+    if connection.dialect.name == "sqlite":
+        return rows
+    from psycopg.copy import Copy, FileWriter  # A bank in a file never loads this driver.
+
+    driver: Any = connection.connection.driver_connection
+    with driver.cursor() as cursor, Copy(cursor, binary=False, writer=FileWriter(text := BytesIO())) as copy:
+        for row in rows:
+            copy.write_row(row)
+    return text.getvalue().splitlines(keepends=True)
+
+
+def insert_encoded(session: Session, table: Table, columns: Sequence[str], rows: Sequence[Any]) -> None:
+    """Insert rows in bulk. Encoding them is a step of its own, so that it can come before a lock is taken."""
     if not rows:
         return
     connection = session.connection()
@@ -30,8 +45,11 @@ def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: li
         return
     driver: Any = connection.connection.driver_connection
     with driver.cursor() as cursor, cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
-        for row in rows:
-            copy.write_row(row)
+        copy.write(b"".join(rows))
+
+
+def insert_rows(session: Session, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
+    insert_encoded(session, table, columns, encode_rows(session, rows))
 
 
 def insert_unless_there(session: Session, row: BankModel) -> bool:

@@ -171,7 +171,7 @@ class Job(BankModel, table=True):
     admission_seconds: float = _column(Double, 0.0)
     """How long its admissions held the game's lock."""
     admitter_seconds: float = _column(Double, 0.0)
-    """How long its admissions took in all, with the reading and unpacking that come before the lock."""
+    """How long its admissions took in all, with the reading and preparing that come before the lock."""
     last_gains: list[int] = _column(JSON, list)
     """Its position at each of the last `dry_floor` accepted or replayed puzzles.
 

@@ -1,7 +1,7 @@
 """Admission: moves the results that workers have staged into the bank, in seed order.
 
 Being alike is not transitive, so the order decides which puzzles stay. A fixed order gives the same bank on
-any number of workers. The staged ranges at the front of the job are read and unpacked with no lock held. A
+any number of workers. The staged ranges at the front of the job are read and prepared with no lock held. A
 range that is not staged yet holds up all later ones. Then one transaction locks the game, and does this:
 
 1. Check that those ranges are still as they were read, and delete them.
@@ -15,7 +15,7 @@ Nothing else adds to a job's counts or marks seeds done, so a seed counts exactl
 
 import time
 from collections.abc import Iterator
-from itertools import accumulate, islice, takewhile
+from itertools import accumulate, chain, islice, takewhile
 from math import exp
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries import fates
 from puzzlefarm_storage.queries.curves import CurveKeeper, drop_stale_curve, mark_dry, save_curve
 from puzzlefarm_storage.queries.done_seeds import mark_done
+from puzzlefarm_storage.queries.puzzles import Origin
 from puzzlefarm_storage.queries.ranges import TAKEN_BACK, ranges_of
 from puzzlefarm_storage.queries.staging import Screened, Staged
 from puzzlefarm_storage.queries.tallies import OF_ITS_RECIPE, Recent, count_range, extend_timeline
@@ -69,6 +70,7 @@ class _Ready(NamedTuple):
     worker: str | None
     staged: Staged
     candidates: list[Candidate]
+    origin: Origin
 
 
 def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> bool:
@@ -77,16 +79,22 @@ def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> bool:
     ready, has_more = _read_ready(bank, job_id)
     if not ready:
         return False
-    unpacking = time.perf_counter() - started
-    sample = max(ready, key=lambda one: len(one.candidates))
+    prepared = live_set.prepare([(candidate, one.origin) for one in ready for candidate in one.candidates])
+    preparing = time.perf_counter() - started
+    unpacking, sample = time.perf_counter() - started, max(ready, key=lambda one: len(one.candidates))
+    # A process warms up only once, so that is no part of what admission costs.
     live_set.warm_up(next(iter(sample.candidates), None), sample.staged.fingerprint)
+    started = time.perf_counter()
+    prepared = live_set.prepare([(candidate, one.origin) for one in ready for candidate in one.candidates])
+    preparing = unpacking + time.perf_counter() - started
     judges = any(one.candidates or one.staged.screened for one in ready)
     with live_set.admission(judges) as admission, admission.session.no_autoflush:
         job, tally, db_time = admission.session.execute(_JOB, {"job": job_id}).one()
         if job.state != JobState.RUNNING:
             return False
+        admission.expect_prepared(prepared, chain.from_iterable(one.staged.screened for one in ready))
         _admit(admission, job, tally, _take(admission, ready), db_time)
-    _add_seconds(bank, job_id, time.perf_counter() - admission.locked_at, unpacking)
+    _add_seconds(bank, job_id, time.perf_counter() - admission.locked_at, preparing)
     return has_more and job.state == JobState.RUNNING
 
 
@@ -102,7 +110,8 @@ def _read_ready(bank: Bank, job_id: int) -> tuple[list[_Ready], bool]:
     ready = []
     for *span, packed in map(rows.__getitem__, takewhile(rows.__contains__, ids)):
         staged = Staged.unpack(packed)
-        ready.append(_Ready._make([*span, staged, list(map(Candidate._make, staged.candidates))]))
+        candidates = list(map(Candidate._make, staged.candidates))
+        ready.append(_Ready._make([*span, staged, candidates, (staged.fingerprint, job_id, span[-1])]))
     return ready, len(ready) < len(front)
 
 
@@ -121,10 +130,6 @@ def _take(admission: AdmissionBatch, ready: list[_Ready]) -> list[_Ready]:
 
 def _admit(admission: AdmissionBatch, job: Job, tally: Tally, taken: list[_Ready], db_time: float) -> None:
     drop_stale_curve(tally, admission.game_row.epoch, job.signature)
-    admission.expect(
-        (candidate.duplicate_key for one in taken for candidate in one.candidates),
-        (values for one in taken for values in one.staged.screened),
-    )
     counts = _JobCounts(admission, job, tally)
     for one in taken:
         if not counts.ending:
@@ -136,14 +141,14 @@ def _admit(admission: AdmissionBatch, job: Job, tally: Tally, taken: list[_Ready
         stop_job(admission.session, job, counts.ending, counts.live)
 
 
-def _add_seconds(bank: Bank, job_id: int, locked: float, unpacking: float) -> None:
+def _add_seconds(bank: Bank, job_id: int, locked: float, preparing: float) -> None:
     """Store an admission's time. That includes its commit, so it takes a transaction of its own."""
     added = (
         update(Job)
         .where(col(Job.id) == job_id)
         .values(
             admission_seconds=Job.admission_seconds + locked,
-            admitter_seconds=Job.admitter_seconds + locked + unpacking,
+            admitter_seconds=Job.admitter_seconds + locked + preparing,
         )
     )
     with bank.writing() as session:
@@ -190,11 +195,10 @@ class _JobCounts:
         """Yield each entry's final fate. A candidate is judged only when its fate is asked for."""
         admit, seed_of, held = self._admission.admit, self._admission.seed_of, self._admission.held
         candidates, screened = iter(ready.candidates), iter(ready.staged.screened)
-        origin = (ready.staged.fingerprint, self._job.id, ready.worker)
         for fate in ready.staged.fates:
             if fate == fates.CANDIDATE:
                 candidate = next(candidates)
-                yield _FATES.get(admit(candidate, origin)) or self._fate_of_duplicate(candidate)
+                yield _FATES.get(admit(candidate, ready.origin)) or self._fate_of_duplicate(candidate)
             elif fate == fates.SCREENED:
                 values = next(screened)
                 if values[0] in held:

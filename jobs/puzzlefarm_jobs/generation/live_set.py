@@ -16,7 +16,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
 from sqlmodel import Session
@@ -27,10 +27,31 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm_jobs.generation.live_index import LiveIndex
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game, read_game
-from puzzlefarm_storage.queries.puzzles import Origin, insert_puzzles, live_duplicate_keys, puzzles
+from puzzlefarm_storage.queries.puzzles import (
+    Origin,
+    encode_puzzles,
+    insert_puzzles,
+    live_duplicate_keys,
+    puzzles,
+)
 from puzzlefarm_storage.queries.staging import Screened
 from puzzlefarm_storage.queries.tallies import count_scores, tally_of
 from puzzlefarm_storage.tables import GameRow
+
+
+class Prepared(NamedTuple):
+    """The work on a batch that needs no lock. Its lookups hold unless the live set has changed since."""
+
+    version: object
+    keys: Sequence[str]
+    held: dict[str, Sequence[Any]]
+    rows: dict[int | None, Any]
+    """Each candidate's encoded row, by its seed."""
+
+
+def _version_of(game: GameRow) -> object:
+    """Return what changes with the live set. Admission adds to the counts, and all else to the epoch."""
+    return game.epoch, game.checked_under
 
 
 class LiveSet:
@@ -52,6 +73,14 @@ class LiveSet:
             warm_up(self.game, self._index.rules, candidate)
             self._catch_up(self._index)
             self._is_warm = True
+
+    def prepare(self, found: Sequence[tuple[Candidate, Origin]]) -> Prepared:
+        """Look up and encode one job's candidates, for `AdmissionBatch.expect_prepared`."""
+        name, keys = self.game.about.name, [candidate.duplicate_key for candidate, _ in found]
+        with self._bank.reading() as session:
+            version = _version_of(session.get_one(GameRow, name))
+            held, rows = live_duplicate_keys(session, keys), encode_puzzles(session, name, found)
+        return Prepared(version, keys, held, dict(zip((one.seed for one, _ in found), rows, strict=True)))
 
     @contextmanager
     def admission(self, judges: bool = True) -> Iterator["AdmissionBatch"]:
@@ -97,20 +126,27 @@ class AdmissionBatch:
         self._game = game
         self._index = index
         self._live_keys: set[str] = set()
+        self._rows: dict[int | None, Any] | None = None
         self.held: dict[str, Sequence[Any]] = {}
         """The recipe, seed and share code of each expected puzzle that was live before this transaction."""
         self.seed_of = index.seed_of
         """In a game with lookalikes, this has the duplicate keys of all live puzzles."""
 
-    def expect(self, duplicate_keys: Iterable[str], screened: Iterable[Sequence[Any]] = ()) -> None:
-        """Look up in one query which of these keys are live. Call it before judging their puzzles.
-
-        `screened` has the values of `Screened` puzzles. Only those that may be replays need looking up.
-        """
-        seed_of = self.seed_of
-        wanted = [*duplicate_keys, *(key for key, seed, _ in screened if seed_of.get(key) == seed)]
-        self.held |= live_duplicate_keys(self.session, wanted)
+    def expect(self, duplicate_keys: Sequence[str]) -> None:
+        """Look up in one query which of these keys are live. Call it before judging their puzzles."""
+        self.held |= live_duplicate_keys(self.session, duplicate_keys)
         self._live_keys.update(self.held)
+
+    def expect_prepared(self, prepared: Prepared, screened: Iterable[Sequence[Any]]) -> None:
+        """Do as `expect` does, for prepared candidates and the values of `Screened` puzzles."""
+        # The index tells which screened puzzles are duplicates. Only a possible replay needs the bank.
+        seed_of, self._rows = self.seed_of, prepared.rows
+        keys = [key for key, seed, _ in screened if seed_of.get(key) == seed]
+        if prepared.version == _version_of(self.game_row):
+            self.held |= prepared.held
+        else:
+            keys += prepared.keys
+        self.expect(keys)
 
     def banked_before_as(self, puzzle: Candidate | Screened, recipe: str) -> str | None:
         """Return the recipe under which the same seed banked this puzzle of `recipe` before, if it did.
@@ -140,7 +176,10 @@ class AdmissionBatch:
 
     def save(self) -> None:
         """Insert the accepted puzzles, and add them to the game's and the recipes' totals."""
-        insert_puzzles(self.session, self._game.about.name, self.admitted)
+        if self._rows is None:
+            insert_puzzles(self.session, encode_puzzles(self.session, self._game.about.name, self.admitted))
+        else:
+            insert_puzzles(self.session, [self._rows[candidate.seed] for candidate, _ in self.admitted])
         if self._index.lookalikes and self.admitted:
             # This is the highest number of any game. This game is locked, so it cannot add a lower one.
             highest = select(func.max(puzzles.c.number))

@@ -18,7 +18,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.records import Record
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.engines import plain_rows
-from puzzlefarm_storage.sql import insert_rows
+from puzzlefarm_storage.sql import encode_rows, insert_encoded
 from puzzlefarm_storage.tables import BankModel, Puzzle, PuzzleState, Slot
 
 PAGE = 2000
@@ -48,10 +48,14 @@ class Damaged(AnswerIsNo):
     """A live row cannot be read."""
 
 
-def insert_puzzles(session: Session, game: str, admitted: Iterable[tuple[Candidate, Origin]]) -> None:
+def encode_puzzles(session: Session, game: str, found: Iterable[tuple[Candidate, Origin]]) -> Sequence[Any]:
+    """Return a row for each, as `insert_puzzles` takes it."""
     live = PuzzleState.LIVE.value
-    rows = [(*one, game, live, *origin) for one, origin in admitted]
-    insert_rows(session, puzzles, _ADMITTED_COLUMNS, rows)
+    return encode_rows(session, [(*one, game, live, *origin) for one, origin in found])
+
+
+def insert_puzzles(session: Session, rows: Sequence[Any]) -> None:
+    insert_encoded(session, puzzles, _ADMITTED_COLUMNS, rows)
 
 
 def live_duplicate_keys(session: Session, keys: Sequence[str]) -> dict[str, Sequence[Any]]:

@@ -7,7 +7,9 @@ from sqlalchemy.exc import IntegrityError
 
 from puzzlefarm import generate
 from puzzlefarm.errors import Unreachable
+from puzzlefarm.reading import Entry
 from puzzlefarm_jobs.generation import admit, live_set
+from puzzlefarm_jobs.generation.importing import Importer
 from puzzlefarm_jobs.generation.stop_rules import JobProgress
 from puzzlefarm_storage.queries.staging import Staged
 from puzzlefarm_storage.queries.tallies import read_totals
@@ -117,7 +119,7 @@ def test_the_database_itself_refuses_two_live_duplicates(farm):
         session.exec(update(Puzzle).values(duplicate_key="same"))
 
 
-def test_short_ranges_are_admitted_together_and_the_last_do_not_wait(bank):
+def test_short_ranges_are_admitted_together_but_the_first_and_last_do_not_wait(bank):
     farm = HandFarm(bank, admit_seconds=60)
     farm.add_worker("first")
     job = farm.submit(seeds=range(80))
@@ -126,7 +128,7 @@ def test_short_ranges_are_admitted_together_and_the_last_do_not_wait(bank):
     for _ in range(5):
         farm.step()
         admitted.append(farm.report(job).job.seeds)
-    assert admitted == [0, 0, 0, 0, 80]
+    assert admitted == [0, 20, 20, 20, 80]
 
 
 def test_a_full_batch_does_not_wait(bank):
@@ -134,9 +136,9 @@ def test_a_full_batch_does_not_wait(bank):
     farm.add_worker("first")
     job = farm.submit(seeds=range(10**6))
     farm.start()
-    for _ in range(3):
+    for _ in range(4):
         farm.step()
-    assert farm.report(job).job.seeds > 0
+    assert farm.report(job).job.seeds > 6000
 
 
 def test_admission_records_how_long_it_held_the_lock_with_its_commit(farm, monkeypatch):
@@ -157,8 +159,8 @@ def test_admission_records_how_long_it_held_the_lock_with_its_commit(farm, monke
     monkeypatch.setattr(farm.bank.engine.dialect, "do_commit", taking(1, farm.bank.engine.dialect.do_commit))
     farm.admit(job)
     timed = farm.report(job).job
-    # The reading before the lock commits too. Waiting for the lock is another holder's time.
-    assert (timed.admission_seconds, timed.admitter_seconds) == (11, 112)
+    # The two readings before the lock commit too. Waiting for the lock is another holder's time.
+    assert (timed.admission_seconds, timed.admitter_seconds) == (11, 113)
 
 
 def test_a_range_that_is_taken_back_after_it_was_read_is_not_admitted(farm, monkeypatch):
@@ -193,3 +195,22 @@ def test_counting_in_bulk_gives_what_counting_each_seed_gives(new_db, monkeypatc
     in_bulk = totals()
     monkeypatch.setattr(JobProgress, "safe_entries", lambda *_: 1)
     assert totals() == in_bulk
+
+
+def test_a_duplicate_that_is_banked_after_a_batch_was_prepared_is_still_refused(farm, monkeypatch):
+    farm.add_worker("first")
+    job = farm.submit(recipe="few", seeds=range(20))
+    farm.start()
+    farm.deliver_all()
+    prepare = live_set.LiveSet.prepare
+
+    def prepare_and_be_overtaken(*arguments):
+        prepared = prepare(*arguments)
+        monkeypatch.undo()
+        entries = (Entry(seed, generate("sums", "few", seed).to_dict()) for seed in range(20))
+        Importer(farm.bank, farm.settings, on_refusal=print).run(entries)
+        return prepared
+
+    monkeypatch.setattr(live_set.LiveSet, "prepare", prepare_and_be_overtaken)
+    farm.admit(job)
+    assert farm.report(job).to_dict()["outcomes"]["duplicate"] == 20
