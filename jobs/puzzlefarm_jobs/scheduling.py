@@ -48,14 +48,15 @@ _PROOFS = select(Proof.worker, Proof.signature, Proof.matches).where(proofs_for(
 _RANGES = (
     _ranges.select()
     .with_only_columns(*_ranges.c["kind", "owner", "first", "last", "id", "state", "worker", "author"])
-    .add_columns(func.coalesce(func.length(_ranges.c.staged), 0))
+    .add_columns(_ranges.c.time_limit, func.coalesce(func.length(_ranges.c.staged), 0))
     .order_by(_ranges.c.first)
 )
 _SENT = {"state": RangeState.SENT, "deadline": Now() + bindparam("seconds")}
 _SHORTEN = update(Range).where(col(Range.id) == bindparam("range_id")).values(first=bindparam("start"))
+_IS_UNCLAIMED = or_(col(Range.state) == RangeState.WAITING, col(Range.state) == RangeState.SENT)
 _SEND_AGAIN = (
     update(Range)
-    .where(col(Range.id) == bindparam("range_id"), col(Range.state) == RangeState.WAITING)
+    .where(col(Range.id) == bindparam("range_id"), _IS_UNCLAIMED)
     .values(worker=bindparam("to"), time_limit=bindparam("limit"), **_SENT)
 )
 _SEND_NEW = insert(Range).values(strikes=0, **_SENT).returning(*_ranges.c["id", "kind", "owner", "worker"])
@@ -73,9 +74,8 @@ class RangeInfo:
     state: str = RangeState.WAITING
     worker: str | None = None
     author: str | None = None
-    staged_bytes: int = 0
     time_limit: float = 0.0
-    """The scheduler sets this for a range that it sends."""
+    staged_bytes: int = 0
 
     @property
     def size(self) -> int:

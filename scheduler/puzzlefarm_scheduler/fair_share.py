@@ -24,13 +24,14 @@ class Demand:
 class FairShare:
     """Assigns ranges to workers, and remembers between rounds which demand was served last."""
 
-    def __init__(self, ranges_per_core: int) -> None:
-        self._ranges_per_core = ranges_per_core
+    def __init__(self) -> None:
         self._last_turn: dict[Hashable, int] = {}
         self._turn = 0
 
-    def share(self, demands: Sequence[Demand], ranges: Sequence[RangeInfo]) -> list[RangeInfo]:
-        """Return the ranges to send now, each with its worker set.
+    def share(
+        self, demands: Sequence[Demand], ranges: Sequence[RangeInfo], per_core: float
+    ) -> list[RangeInfo]:
+        """Return the ranges to send now, each with its worker set. A worker holds up to `per_core` a core.
 
         Each range goes to the demand of highest priority. Ties go to the one with the fewest ranges in
         flight, and then to the one that has waited longest. Its least loaded eligible worker gets the range.
@@ -42,8 +43,10 @@ class FairShare:
         while pending:
             demand = min(pending, key=lambda one: (-one.priority, given[one.key], self._last_turn[one.key]))
             worker = min(demand.eligible, key=lambda worker: held[worker.name] / worker.cores)
-            has_room = held[worker.name] < worker.cores * self._ranges_per_core
+            has_room = held[worker.name] < worker.cores * per_core
             range_ = demand.next_range() if has_room else None
+            if range_ is None and held[worker.name] < worker.cores:
+                range_ = _take_from_a_queue(demand, held)
             if range_ is None:
                 pending.remove(demand)
                 continue
@@ -54,6 +57,20 @@ class FairShare:
             self._last_turn[demand.key] = self._turn
             sent.append(range_)
         return sent
+
+
+def _take_from_a_queue(demand: Demand, held: Counter[str | None]) -> RangeInfo | None:
+    """Take back a range that is queued behind others, for an idle core that has nothing else to do.
+
+    Otherwise a job would end only when its slowest machine had worked through its queue.
+    """
+    crowded = {worker.name for worker in demand.eligible if held[worker.name] > worker.cores}
+    queued = (
+        one for one in reversed(demand.ranges) if one.state == RangeState.SENT and one.worker in crowded
+    )
+    if range_ := next(queued, None):
+        held[range_.worker] -= 1
+    return range_
 
 
 def _is_in_flight(range_: RangeInfo) -> bool:

@@ -17,6 +17,7 @@ from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.scheduling import (
     RangeInfo,
     SchedulingSnapshot,
+    SentRange,
     reclaim_and_load,
     start_queued_job,
     start_queued_reverification,
@@ -64,7 +65,7 @@ class Scheduler:
         self._settings = settings
         self._sender = sender
         self._local = local
-        self._fair_share = FairShare(settings.ranges_per_core)
+        self._fair_share = FairShare()
         self.reminders = Reminders(settings.lease_seconds / 3)
         self._admissions = Admissions(self.reminders)
         self.pause = _MIN_PAUSE
@@ -81,8 +82,7 @@ class Scheduler:
                 return False
             snapshot.drop(_ranges_to_drop(snapshot))
             plan = _RoundPlan(snapshot, self._settings, self.reminders, self._admissions, self._local)
-            to_send = self._fair_share.share(plan.demands, snapshot.ranges)
-            sent = snapshot.send(to_send, self._seconds_to_claim(snapshot, to_send))
+            sent = self._assign(snapshot, plan)
         self.reminders.forget_unused()
         # Send only after the commit, so that a worker finds the range when its message arrives.
         queues = {worker.name: worker.queue for worker in snapshot.workers}
@@ -101,11 +101,16 @@ class Scheduler:
             self.pause = min(max(self.pause / _GROWTH**2, shortest), _MAX_PAUSE)
         return any(started)
 
-    def _seconds_to_claim(self, snapshot: SchedulingSnapshot, ranges: Sequence[RangeInfo]) -> float:
-        """Allow for the message's delivery, and for the wait behind the ranges that a child already has."""
-        full_range = planned_seconds(sum(one.cores for one in snapshot.workers), self._settings)
+    def _assign(self, snapshot: SchedulingSnapshot, plan: "_RoundPlan") -> list[SentRange]:
+        """Give out ranges until every worker has enough queued, and record them as sent."""
+        settings, queued = self._settings, self._settings.ranges_per_core - 1
+        full_range = planned_seconds(sum(one.cores for one in snapshot.workers), settings)
+        # A queue only has to last until the next round, so a large farm needs fewer of its longer ranges.
+        per_core = 1 + queued * settings.range_seconds / full_range
+        ranges = self._fair_share.share(plan.demands, snapshot.ranges, per_core)
+        # A worker has time for the message to arrive, and to finish the ranges that are ahead of it.
         longest = max([LATE_FACTOR * full_range, *(one.time_limit for one in ranges)])
-        return self._settings.lease_seconds / 3 + longest * (self._settings.ranges_per_core - 1)
+        return snapshot.send(ranges, settings.lease_seconds / 3 + queued * longest)
 
 
 class _RoundPlan:

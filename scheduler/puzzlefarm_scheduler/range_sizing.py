@@ -16,7 +16,9 @@ _CORES_AT_FULL_RATE = 128
 _LONGEST_FACTOR = 8
 """Still longer ranges would fill the staging area, and keep a worker that is told to leave."""
 _MIN_RANGE_SHARE = 0.03
-"""The shortest range, as a share of a full one. Delivering a shorter one would cost more than it saves."""
+"""The shortest range, as a share of `range_seconds`. Delivering a shorter one costs more than it saves."""
+_PEAK_RATE_FACTOR = 3
+"""At the end of a job, a large farm may get this many times as many ranges a second as usual."""
 _MIN_CHECKS = 16
 _BACKLOG_FACTOR = 4
 """A job may have this many times as many ranges as its workers can hold, and more for a lost worker."""
@@ -70,7 +72,8 @@ class JobCutter:
         # Limits on puzzles become limits on seeds. A search stages only its matches.
         seeds_each = max(1, job.seeds // (report.made + 1)) if job.search else 1
         self._max_size = max(1, min(settings.range_seeds * seeds_each, round(seconds / self._seed_seconds)))
-        self._min_size = ceil(_MIN_RANGE_SHARE * seconds / self._seed_seconds)
+        shortest = max(_MIN_RANGE_SHARE, cores / (_PEAK_RATE_FACTOR * _CORES_AT_FULL_RATE))
+        self._min_size = ceil(shortest * settings.range_seconds / self._seed_seconds)
 
         # Ranges are admitted in order, so they pile up behind one that is slow or lost. There is room for the
         # other workers to go on until a lost range has been taken back and made again.

@@ -43,10 +43,12 @@ def farm_of(bank, cores, seed_seconds, seeds=10**12):
     return farm
 
 
-@pytest.mark.parametrize(("cores", "size", "time_limit"), [(2, 4, 2), (128, 4, 2), (384, 12, 6)])
-def test_ranges_are_sized_by_the_clock_and_by_the_size_of_the_farm(bank, cores, size, time_limit):
+@pytest.mark.parametrize(
+    ("cores", "size", "time_limit", "sent"), [(2, 4, 2, 4), (128, 4, 2, 256), (512, 16, 8, 640)]
+)
+def test_ranges_are_sized_by_the_clock_and_by_the_size_of_the_farm(bank, cores, size, time_limit, sent):
     ranges = farm_of(bank, cores, seed_seconds=0.25).ranges()
-    assert len(ranges) == 2 * cores
+    assert len(ranges) == sent
     assert {(row.last - row.first + 1, row.time_limit) for row in ranges} == {(size, time_limit)}
 
 
@@ -76,6 +78,26 @@ def test_the_rest_of_a_late_range_is_shared_among_the_cores(bank):
     assert len(pieces) > 2
     assert [seed for row in pieces for seed in range(row.first, row.last + 1)] == [*range(1, late.last + 1)]
     assert farm.finish(1)["seeds"] == 4000
+
+
+def test_an_idle_worker_takes_over_what_is_queued_at_a_slow_one(farm):
+    slow, fast = farm.add_worker("a"), farm.add_worker("b")
+    job = farm.submit(seeds=range(40))
+    farm.start()
+    held_back = [message for message in farm.mail if message.queue == slow.queue]
+    assert len(held_back) == 2
+    for _ in range(4):
+        farm.mail = [message for message in farm.mail if message.queue == fast.queue]
+        farm.deliver_all()
+        farm.scheduler.make_round()
+    assert [(row.first, row.worker, row.state) for row in farm.ranges()][:3] == [
+        (0, "a", "sent"),
+        (10, "b", "staged"),
+        (20, "b", "staged"),
+    ]
+    farm.mail = held_back
+    farm.deliver_all()
+    assert farm.finish(job)["outcomes"]["accepted"] == 40
 
 
 def test_a_reverification_is_shared_among_the_cores(bank):

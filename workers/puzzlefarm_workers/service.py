@@ -4,7 +4,9 @@ import logging
 import threading
 import time
 from contextlib import suppress
+from importlib import import_module
 
+from puzzlefarm.catalog import working_games
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.settings import Settings
 from puzzlefarm_storage.bank import Bank
@@ -23,6 +25,7 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
     if name is not None:
         check_name(name)
     sender = standing_sender(settings.broker)
+    _load_shared_code()
     bank = wait_for_bank(settings, stop)
     row = _join(bank, settings, sender, name, stop) if bank else None
     if bank is None or row is None:
@@ -44,6 +47,14 @@ def run_worker(settings: Settings, name: str | None, stop: threading.Event) -> N
         with suppress(Unreachable):
             worker.admit_if_last()
     log.info("Left.")
+
+
+def _load_shared_code() -> None:
+    """Load the games and the compiler before the fork, so that all the children share one copy."""
+    for game in working_games():
+        # The hash must be that of the code as it was loaded, even if the files are upgraded later.
+        _ = game.source_hash
+    import_module("puzzlefarm.kit.kernels")
 
 
 def _join(

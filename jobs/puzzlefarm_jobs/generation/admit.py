@@ -79,8 +79,6 @@ def admit_staged(bank: Bank, live_set: LiveSet, job_id: int) -> bool:
     ready, has_more = _read_ready(bank, job_id)
     if not ready:
         return False
-    prepared = live_set.prepare([(candidate, one.origin) for one in ready for candidate in one.candidates])
-    preparing = time.perf_counter() - started
     unpacking, sample = time.perf_counter() - started, max(ready, key=lambda one: len(one.candidates))
     # A process warms up only once, so that is no part of what admission costs.
     live_set.warm_up(next(iter(sample.candidates), None), sample.staged.fingerprint)
