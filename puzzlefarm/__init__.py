@@ -11,8 +11,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from puzzlefarm.api import check, generate, hint
+    from puzzlefarm.api import check, generate, hint, solve
     from puzzlefarm.engine.check import Verdict
+    from puzzlefarm.engine.solving import Walkthrough
     from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError
     from puzzlefarm.game import Hint
     from puzzlefarm.records import Record
@@ -28,10 +29,12 @@ __all__ = [
     "Record",
     "Settings",
     "Verdict",
+    "Walkthrough",
     "check",
     "generate",
     "hint",
     "load_settings",
+    "solve",
 ]
 
 _MODULE_OF = {
@@ -42,10 +45,12 @@ _MODULE_OF = {
     "Record": "records",
     "Settings": "settings",
     "Verdict": "engine.check",
+    "Walkthrough": "engine.solving",
     "check": "api",
     "generate": "api",
     "hint": "api",
     "load_settings": "settings",
+    "solve": "api",
 }
 
 

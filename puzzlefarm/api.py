@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from puzzlefarm.engine.check import Verdict, hint_for, judge
+from puzzlefarm.engine.check import Verdict, hint_for, judge, read_claim
 from puzzlefarm.engine.maker import Maker, maker_for
+from puzzlefarm.engine.solving import Solving, Walkthrough
 from puzzlefarm.game import Hint
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import Record
@@ -86,6 +87,19 @@ def hint(record: RecordLike, position: Mapping[str, Any] | None = None) -> Hint:
         ('hidden-single', [(0, 0)])
     """
     return hint_for(_entry(record), position=position)
+
+
+def solve(record: RecordLike) -> Walkthrough:
+    """Solve a puzzle step by step, from the record's `position` if it has one.
+
+    Parameters:
+        record: A `Record`, or a mapping with at least the keys `game` and `puzzle`.
+
+    Raises:
+        BadInput: The record cannot be read.
+        AnswerIsNo: The puzzle has no steps, as when it has several solutions, or its position has a mistake.
+    """
+    return Solving(read_claim(_entry(record))).walkthrough()
 
 
 @lru_cache(maxsize=64)

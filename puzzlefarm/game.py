@@ -11,12 +11,14 @@ from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.features import Bounds, Feature
 from puzzlefarm.formats import Format
 from puzzlefarm.geometry import Cell
 from puzzlefarm.models import Json, Model
 from puzzlefarm.picture import Picture
 from puzzlefarm.source import source_hash
+from puzzlefarm.steps import Move, Step, Verbatim
 from puzzlefarm.stream import Stream
 
 if TYPE_CHECKING:
@@ -61,6 +63,8 @@ class About(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """How to read the game's drawing, for someone who has only a printed book."""
     features: Sequence[Feature] = ()
     """What its puzzles can be filtered by. Unless it lists `score`, the grade's values are added to it."""
+    messages: Mapping[str, str] = field(default_factory=dict)
+    """The sentences of its steps by key, with blanks in braces. A game has these if it has `Game.steps`."""
 
 
 # `Made` and `Finding` are not frozen: every seed creates them, and freezing makes that four times slower.
@@ -251,6 +255,50 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
         as duplicates.
         """
         return min(twin.model_dump_json() for twin in self.twins(puzzle)).encode()
+
+    def steps(self, puzzle: PuzzleT, position: Any) -> Iterable[Step]:
+        """Give the steps from a `position` that has no mistakes, as far as the puzzle can be solved.
+
+        A game with steps also has `about.messages`, `play` and `draw_position`. Without them, the only step
+        is the hint, which has no moves.
+
+        Raises:
+            AnswerIsNo: The puzzle has no steps, for example because it has several solutions.
+        """
+        hint = self.hint(puzzle, position)
+        return [] if hint.rule == "solved" else [Step(hint.rule, Verbatim(hint.text), hint.cells)]
+
+    def play(self, puzzle: PuzzleT, position: Any, moves: Sequence[Move]) -> Any:
+        """Return `position` with `moves` added. They need not be right, as those of a what-if are not."""
+        if moves:
+            raise NotImplementedError(f"The steps of {self.about.name} have moves, so it needs `play` too.")
+        return position
+
+    def mistakes(self, puzzle: PuzzleT, position: Any) -> Sequence[Hint]:
+        """Return a hint for each mistake in `position`. The default gives the one that `hint` finds.
+
+        Raises:
+            AnswerIsNo: That cannot be told, for example because the puzzle has several solutions.
+            BadInput: The position does not fit the puzzle.
+        """
+        hint = self.hint(puzzle, position)
+        return [hint] if hint.rule == "mistake" else []
+
+    def is_solved(self, puzzle: PuzzleT, position: Any) -> bool:
+        """Return whether `position` finishes the puzzle."""
+        try:
+            return self.hint(puzzle, position).rule == "solved"
+        except AnswerIsNo:
+            return False
+
+    def draw_position(self, puzzle: PuzzleT, position: Any) -> Picture:
+        """Return a picture of a player's progress, with the board as its first panel.
+
+        The default can draw only the start and the solution.
+        """
+        if not self.is_solved(puzzle, position):
+            return self.draw(puzzle, None)
+        return self.draw(puzzle, self.check(puzzle, self.about.rules(), None, 2).solution)
 
     def marks(self, puzzle: PuzzleT, position: Any) -> list[Json] | None:
         """Return an assessment of the moves that led to `position`, for `check` to report.

@@ -112,7 +112,28 @@ class Barrier:
     """The thickness of the line, in cells."""
 
 
-Mark = Fill | Label | Disc | Tile | Figure | Stroke | Track | Barrier
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """An outline that draws the eye to a cell. Text output puts the two `brackets` round the cell's glyph."""
+
+    cell: Cell
+    tone: Tone
+    brackets: str
+
+
+@dataclass(frozen=True, slots=True)
+class Notes:
+    """Up to nine small characters in a cell, in three rows of three, where a space leaves a gap.
+
+    Text output omits them.
+    """
+
+    cell: Cell
+    tone: Tone
+    text: str
+
+
+Mark = Fill | Label | Disc | Tile | Figure | Stroke | Track | Barrier | Highlight | Notes
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,11 +12,14 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 from puzzlefarm.api import check, hint
+from puzzlefarm.authoring.step_faults import faults_in_steps
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine import outcomes
+from puzzlefarm.engine.check import Claim
 from puzzlefarm.engine.filters import all_features, features_of, measure_of
 from puzzlefarm.engine.maker import Maker, SeedOutput, maker_for, rebuild
 from puzzlefarm.engine.signatures import digest_of
+from puzzlefarm.engine.solving import Solving
 from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, parse
 from puzzlefarm.recipes import is_own_name
@@ -25,6 +28,8 @@ from puzzlefarm.rendering import as_svg, as_text
 from puzzlefarm.rendering.outputs import picture_of
 from puzzlefarm.stream import Stream
 
+_PUZZLES_TO_SOLVE = 2
+"""Testing steps costs a check of the puzzle for each one."""
 _OTHER_MACHINES = (
     {"PYTHONHASHSEED": "1", "LC_ALL": "C", "TZ": "Pacific/Chatham"},
     {"PYTHONHASHSEED": "2", "LC_ALL": "C.UTF-8", "TZ": "UTC"},
@@ -169,6 +174,12 @@ def _puzzles_have_drawings_and_hints(batch: _Batch) -> Iterator[str]:
             yield f"the first hint of seed {sound.record.seed} has no rule or no text."
 
 
+def _steps_are_sound(batch: _Batch) -> Iterator[str]:
+    for sound in batch.sound[:_PUZZLES_TO_SOLVE] if batch.game.about.messages else ():
+        faults = faults_in_steps(Solving(Claim(batch.game, sound.puzzle, None, {}, {})))
+        yield from (f"in seed {sound.record.seed}, {fault}" for fault in faults)
+
+
 def _features_are_as_declared(batch: _Batch) -> Iterator[str]:
     game, maker = batch.game, batch.maker
     features, bounds = features_of(game), game.feature_bounds(maker.recipe, maker.rules)
@@ -200,6 +211,7 @@ _TESTS: dict[str, _Test] = {
     "duplicates": _duplicate_keys_survive_symmetries,
     "lookalikes": _lookalikes_share_an_index_key,
     "drawings-and-hints": _puzzles_have_drawings_and_hints,
+    "steps": _steps_are_sound,
     "features": _features_are_as_declared,
 }
 

@@ -1,6 +1,6 @@
 """Checks a record that a user supplies: reads it as its game's puzzle, and verifies what it claims."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from puzzlefarm.catalog import load_game
@@ -30,8 +30,9 @@ class Verdict:
         problems: The name of each problem, such as "many-solutions". It is empty for a sound puzzle.
         grade: The grade that the check found, if it could grade the puzzle.
         message: The problems in words.
-        marks: An assessment of the moves, if the record has a `position` and its game assesses play.
+        marks: If the record has a `position`: the game's assessment of the moves, or else each mistake.
         features: The value of each feature, if they were asked for and the record has no problems.
+        mistakes: If the record has a `position`: a hint for each mistake in it. None of them is a problem.
 
     Example:
         >>> import puzzlefarm
@@ -47,6 +48,7 @@ class Verdict:
     message: str | None = None
     marks: list[Json] | None = None
     features: Json | None = None
+    mistakes: Sequence[Hint] | None = None
 
     @property
     def ok(self) -> bool:
@@ -57,12 +59,15 @@ class Verdict:
         """Return the verdict as the line of text that `puzzlefarm check` prints."""
         if self.ok:
             line = f"Line {self.line}: ok ({grade_in_words(self.grade or {})})."
+            if self.mistakes is not None:
+                count = f"{len(self.mistakes) or 'no'} mistake{'s' * (len(self.mistakes) != 1)}"
+                line = " ".join([line, f"The position has {count}.", *(one.text for one in self.mistakes)])
             features = ", ".join(f"{name}={value}" for name, value in (self.features or {}).items())
             return f"{line} Features: {features}." if features else line
         return f"Line {self.line}: {', '.join(self.problems)}. {self.message or ''}".rstrip()
 
     def to_dict(self) -> Json:
-        """Return the verdict as JSON values. `message`, `marks` and `features` are left out if None."""
+        """Return the verdict as JSON values. `mistakes` lists cells. Keys without a value are left out."""
         verdict = {
             "line": self.line,
             "game": self.game,
@@ -71,7 +76,10 @@ class Verdict:
             "problems": self.problems,
             "grade": self.grade,
         }
-        optional = {"message": self.message, "marks": self.marks, "features": self.features}
+        optional: Json = {"message": self.message, "marks": self.marks, "features": self.features}
+        if self.mistakes is not None:
+            cells = dict.fromkeys(cell for one in self.mistakes for cell in one.cells)
+            optional["mistakes"] = list(map(list, cells))
         return verdict | {key: value for key, value in optional.items() if value is not None}
 
 
@@ -134,7 +142,9 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
     try:
         claim = read_claim(entry, default_game)
         played = claim.source.get("position")
-        marks = None if played is None else claim.game.marks(claim.puzzle, read_position(claim.game, played))
+        marks, mistakes = (
+            (None, None) if played is None else _assess(claim, read_position(claim.game, played))
+        )
     except BadInput as error:
         named = entry.value.get("game") if isinstance(entry.value, Mapping) else None
         game = named if isinstance(named, str) and named.isidentifier() else default_game
@@ -146,9 +156,30 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
         messages.append(mismatch)
     message = " ".join(filter(None, messages)) or None
     verdict = Verdict(
-        entry.line, claim.game.about.name, finding.solutions, problems, finding.grade, message, marks
+        entry.line,
+        claim.game.about.name,
+        finding.solutions,
+        problems,
+        finding.grade,
+        message,
+        marks,
+        None,
+        mistakes,
     )
     return Judged(verdict, claim, finding)
+
+
+def _assess(claim: Claim, position: Model) -> tuple[list[Json] | None, Sequence[Hint] | None]:
+    """Return a position's marks and mistakes. Mistakes cannot be told in a puzzle that has no hints."""
+    marks = claim.game.marks(claim.puzzle, position)
+    try:
+        mistakes = claim.game.mistakes(claim.puzzle, position)
+    except BadInput:
+        raise
+    except Exception:
+        # The check of the puzzle itself says what is wrong with it.
+        return marks, None
+    return [one.to_dict() for one in mistakes] if marks is None else marks, mistakes
 
 
 def with_features(judged: Judged) -> Verdict:

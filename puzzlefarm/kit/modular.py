@@ -12,6 +12,7 @@ from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json, Model
 from puzzlefarm.picture import Picture
+from puzzlefarm.steps import Move, Step
 
 _Recipe = TypeVar("_Recipe", bound=Model, contravariant=True)
 _Rules = TypeVar("_Rules", bound=Model, contravariant=True)
@@ -61,6 +62,16 @@ class Measures(Protocol[_Recipe, _Rules, _Puzzle, _Solution]):
     def feature_bounds(self, recipe: _Recipe, rules: _Rules, /) -> Bounds: ...
 
 
+class Steps(Protocol[_Puzzle]):
+    """The module `steps`, which a game needs if it has `About.messages`."""
+
+    def steps(self, puzzle: _Puzzle, position: Any, /) -> Iterable[Step]: ...
+
+    def play(self, puzzle: _Puzzle, position: Any, moves: Sequence[Move], /) -> Any: ...
+
+    def mistakes(self, puzzle: _Puzzle, position: Any, /) -> Sequence[Hint]: ...
+
+
 @dataclass(frozen=True)
 class Modules(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """The six modules of a `ModularGame`, each typed by the functions that it must define.
@@ -81,7 +92,7 @@ class ModularGame(Game[RecipeT, RulesT, PuzzleT, SolutionT]):
 
     Each module is imported at its first use, so only work that needs numba loads it. `Game` documents the
     methods. The one difference is that `bounds.off_recipe` receives the solution and the grade in place of
-    the finding.
+    the finding. A game that has `about.messages` also needs the module `steps`, and `drawing.draw_position`.
 
     Parameters:
         package: The full name of the package that holds the modules, usually `__name__`.
@@ -106,6 +117,9 @@ class ModularGame(Game[RecipeT, RulesT, PuzzleT, SolutionT]):
         self.measures: Measures[RecipeT, RulesT, PuzzleT, SolutionT] | None = None
         if any(feature.source != "grade" for feature in about.features):
             (self.measures,) = deferred(package, "measures")
+        self.stepping: Steps[PuzzleT] | None = None
+        if about.messages:
+            (self.stepping,) = deferred(package, "steps")
 
     def generate(self, recipe: RecipeT, rules: RulesT, stream: Stream) -> Made[PuzzleT, SolutionT]:
         return self.modules.generator.generate(recipe, rules, stream)
@@ -120,6 +134,20 @@ class ModularGame(Game[RecipeT, RulesT, PuzzleT, SolutionT]):
 
     def draw(self, puzzle: PuzzleT, solution: SolutionT | None) -> Picture:
         return self.modules.drawing.draw(puzzle, solution)
+
+    def steps(self, puzzle: PuzzleT, position: Any) -> Iterable[Step]:
+        return (self.stepping.steps if self.stepping else super().steps)(puzzle, position)
+
+    def play(self, puzzle: PuzzleT, position: Any, moves: Sequence[Move]) -> Any:
+        return (self.stepping.play if self.stepping else super().play)(puzzle, position, moves)
+
+    def mistakes(self, puzzle: PuzzleT, position: Any) -> Sequence[Hint]:
+        return (self.stepping.mistakes if self.stepping else super().mistakes)(puzzle, position)
+
+    def draw_position(self, puzzle: PuzzleT, position: Any) -> Picture:
+        drawing: Any = self.modules.drawing if self.stepping else super()
+        picture: Picture = drawing.draw_position(puzzle, position)
+        return picture
 
     def twins(self, puzzle: PuzzleT) -> Iterable[PuzzleT]:
         return self.modules.duplicates.twins(puzzle)

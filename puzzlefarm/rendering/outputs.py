@@ -63,7 +63,8 @@ def record_as_text(record: Record, solved: bool = False) -> str:
         as_text(picture_of(record, solved)),
         *(line for key, value in record.extras.items() for line in _extra_lines(key, value)),
         f"grade  {grade_in_words(record.grade)}",
-        f"share  {record.share}" if record.share else f"id     {record.id}",
+        f"id     {record.id}",
+        *([f"share  {record.share}"] if record.share else []),
     ]
     return "\n".join(lines)
 
@@ -77,7 +78,12 @@ def write_svg(records: Iterable[Record], out: TextIO, solved: bool) -> None:
     sheet = list(islice(records, MOST_ON_A_SHEET + 1))
     if len(sheet) > MOST_ON_A_SHEET:
         raise BadInput(f"One SVG sheet holds at most {MOST_ON_A_SHEET:,} puzzles. Ask for fewer.")
-    out.write(as_svg([(_title(record), picture_of(record, solved)) for record in sheet]) + "\n")
+    out.write(as_svg([(_title(record), _with_references(record, solved)) for record in sheet]) + "\n")
+
+
+def _with_references(record: Record, solved: bool) -> Picture:
+    picture = picture_of(record, solved)
+    return replace(picture, notes=[*picture.notes, record.id, *([record.share] if record.share else [])])
 
 
 def _title(record: Record) -> str:

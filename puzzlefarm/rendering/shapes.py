@@ -8,7 +8,21 @@ from dataclasses import dataclass
 from math import hypot
 
 from puzzlefarm.kit.walls import ends_of
-from puzzlefarm.picture import Barrier, Disc, Figure, Fill, Label, Mark, Point, Stroke, Tile, Tone, Track
+from puzzlefarm.picture import (
+    Barrier,
+    Disc,
+    Figure,
+    Fill,
+    Highlight,
+    Label,
+    Mark,
+    Notes,
+    Point,
+    Stroke,
+    Tile,
+    Tone,
+    Track,
+)
 
 CELL = 40
 
@@ -105,6 +119,15 @@ def shapes_of(mark: Mark) -> Iterator[Shape]:
             yield Line(ends, Pen(mark.tone, mark.width * CELL))
         case Track():
             yield from _track(mark)
+        case Highlight(cell=(row, column)):
+            yield Box(
+                column * CELL + 2, row * CELL + 2, CELL - 4, CELL - 4, None, Pen(mark.tone, 3), radius=6
+            )
+        case Notes(cell=(row, column)):
+            for place, character in enumerate(mark.text):
+                point = row + 0.28 * (place // 3 - 1), column + 0.28 * (place % 3 - 1)
+                if character != " ":
+                    yield centred(point, character, 10, mark.tone, False)
         case _:
             raise TypeError(f"Not a mark: {mark!r}")
 

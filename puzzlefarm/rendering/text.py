@@ -5,7 +5,7 @@ from itertools import pairwise, zip_longest
 
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.walls import Corner, ends_of
-from puzzlefarm.picture import Barrier, Disc, Figure, Fill, Label, Panel, Picture, Tile, Track
+from puzzlefarm.picture import Barrier, Disc, Figure, Fill, Highlight, Label, Panel, Picture, Tile, Track
 
 # Each is indexed by the lines that leave a point: 1 for up, 2 for down, 4 for left and 8 for right.
 _JOINTS = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋"
@@ -58,6 +58,7 @@ class _Grid:
         self._panel = panel
         self._glyphs: dict[Cell, str] = {}
         self._links: dict[tuple[Cell, Cell], str] = {}
+        self._brackets: dict[Cell, str] = {}
         self.barriers: set[tuple[Corner, Corner]] = set()
         for mark in panel.marks:
             match mark:
@@ -69,6 +70,10 @@ class _Grid:
                     self._lay(mark)
                 case Barrier():
                     self.barriers.add(ends_of(mark.wall))
+                case Highlight():
+                    self._brackets[mark.cell] = mark.brackets
+        # If any cell has brackets, all get room for them.
+        self._pad = int(bool(self._brackets))
         self._room = max(map(len, [*self._glyphs.values(), *panel.column_labels]), default=1) or 1
         self._ruled_rows = {a[0] for a, b in self.barriers if a[0] == b[0]}
         self._ruled_columns = {a[1] for a, b in self.barriers if a[1] == b[1]}
@@ -103,19 +108,22 @@ class _Grid:
 
     def column_labels(self) -> str:
         return "".join(
-            " " * self._gap_before(column) + label.rjust(self._room)
+            " " * self._gap_before(column) + label.rjust(self._room + self._pad) + " " * self._pad
             for column, label in enumerate(self._panel.column_labels)
         )
 
     def _gap_before(self, column: int) -> int:
-        return 3 if column in self._ruled_columns else min(column, 1)
+        return 3 if column in self._ruled_columns else min(column, 1 - self._pad)
 
     def _row(self, row: int) -> Iterator[str]:
         for column in range(self._panel.width):
             link = self._links.get(((row, column - 1), (row, column)), " ")
             parted = ((row, column), (row + 1, column)) in self.barriers
             yield " ┃ " if parted else link * self._gap_before(column)
-            yield self._glyphs.get((row, column), "").rjust(self._room, link)
+            onward = self._links.get(((row, column), (row, column + 1)), " ")
+            sides = self._brackets.get((row, column), link + onward)
+            glyph = self._glyphs.get((row, column), "").rjust(self._room, link)
+            yield sides[0] + glyph + sides[1] if self._pad else glyph
 
     def _rule_above(self, row: int) -> Iterator[str]:
         left = False
@@ -128,6 +136,7 @@ class _Grid:
                 down = (corner, (row + 1, column)) in self.barriers
                 yield ("━" if left else " ") + _JOINTS[up + 2 * down + 4 * left + 8 * right]
             link = self._links.get(((row - 1, column), corner), stroke)
-            yield stroke * self._room + link
+            before = self._room + self._pad * (column in self._ruled_columns or column == 0)
+            yield stroke * before + link + stroke * self._pad
             left = right
         yield "━" if left else " "

@@ -25,9 +25,12 @@ def games(
     features: Annotated[
         bool, Option("--features", help="List the game's features instead, which --where can ask for.")
     ] = False,
+    messages: Annotated[
+        bool, Option("--messages", help="List the sentences of the game's steps instead, to translate them.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the games and their recipes, or one game's features.
+    """List the games and their recipes, or one game's features or sentences.
 
     \b
     Example:
@@ -35,8 +38,10 @@ def games(
       puzzlefarm games sudoku --features
     """
     settings = settings_from()
-    if features:
-        return _print_features(game, as_json)
+    if features and messages:
+        raise BadInput("Give --features or --messages, not both.")
+    if features or messages:
+        return (_print_features if features else _print_messages)(game, as_json)
     listing = {one.about.name: _game_entry(one, settings) for one in _chosen_games(game)}
     if as_json:
         return print_json(listing)
@@ -60,6 +65,20 @@ def _game_entry(game: "AnyGame", settings: "Settings") -> "Json":
         "rules": settings.rules_of(game).to_dict(),
         "filters": {name: recipe.where for name, recipe in recipes.items() if recipe.where},
     }
+
+
+def _print_messages(game: str | None, as_json: bool) -> None:
+    from puzzlefarm.catalog import load_game
+    from puzzlefarm.steps import COMMON_MESSAGES
+
+    if game is None:
+        raise BadInput(
+            "Each game has its own sentences. Name one, as in `puzzlefarm games sudoku --messages`."
+        )
+    messages = {**COMMON_MESSAGES, **load_game(game).about.messages}
+    if as_json:
+        return print_json({"messages": messages})
+    return print(table(list(messages.items()), "<<"))
 
 
 def _print_features(game: str | None, as_json: bool) -> None:

@@ -130,7 +130,8 @@ def repair(
 
 def veto(
     ids: Annotated[
-        list[str], Argument(metavar="ID...", help="The `id` of a level, a date or a banked puzzle.")
+        list[str],
+        Argument(metavar="ID...", help="The id or share code of a level, a date or a banked puzzle."),
     ],
     past: Past = False,
     as_json: AsJson = False,

@@ -1,13 +1,13 @@
 """The commands that make, judge and show single puzzles."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError, quoted
+from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError
 from puzzlefarm_cli.options import (
     AsJson,
     Changes,
@@ -28,8 +28,11 @@ from puzzlefarm_cli.output.printing import on_terminal, print_json, print_record
 if TYPE_CHECKING:
     from puzzlefarm.engine.check import Verdict
     from puzzlefarm.game import Hint
-    from puzzlefarm.reading import Entry
     from puzzlefarm.records import Record
+
+Source = Annotated[
+    str, Argument(metavar="FILE", help="A file of puzzles, - for standard input, an id or a share code.")
+]
 
 
 def generate(
@@ -109,9 +112,10 @@ def check(
     from puzzlefarm.engine.check import UNREADABLE, judge, with_features
     from puzzlefarm.records import json_text
     from puzzlefarm.rendering.outputs import write_json_array
+    from puzzlefarm_cli.references import nonempty_entries
 
     rules_of, default_game = cache(settings_from().rules_of), game and game_name(game)
-    entries, status = _nonempty_entries(file, default_game), 0
+    entries, status = nonempty_entries(file, default_game), 0
 
     def verdicts() -> Iterator["Verdict"]:
         nonlocal status
@@ -131,8 +135,8 @@ def check(
         raise Exit(status)
 
 
-def hint(file: File, game: DefaultGame = None, as_json: AsJson = False) -> None:
-    """Give the next step for each record in a file.
+def hint(file: Source, game: DefaultGame = None, as_json: AsJson = False, db: Db = None) -> None:
+    """Give the next step for each record in a file, or for one id or share code.
 
     A record's `position` says how far the player has come.
 
@@ -143,11 +147,11 @@ def hint(file: File, game: DefaultGame = None, as_json: AsJson = False) -> None:
     from puzzlefarm.catalog import game_name
     from puzzlefarm.engine.check import hint_for
     from puzzlefarm.records import json_text
+    from puzzlefarm_cli.references import entries_named
 
-    settings_from()
     hints: list[Hint] = []
     default_game = game and game_name(game)
-    for entry in _nonempty_entries(file, default_game):
+    for entry in entries_named(file, default_game, settings_from(db=db)):
         try:
             step = hint_for(entry, default_game)
         except PuzzlefarmError as error:
@@ -163,13 +167,52 @@ def hint(file: File, game: DefaultGame = None, as_json: AsJson = False) -> None:
         print_json(hints[0].to_dict() if len(hints) == 1 else [step.to_dict() for step in hints])
 
 
+def solve(
+    file: Source,
+    game: DefaultGame = None,
+    form: Annotated[str | None, Option("--format", metavar="FORM", help="text, svg or jsonl.")] = None,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Solve each record in a file, or one id or share code, step by step.
+
+    It starts from a record's `position`. Exits 1 if the steps do not finish a puzzle.
+
+    \b
+    Example:
+      puzzlefarm solve seiche:six-fish:22222E:6c441f
+      puzzlefarm generate sudoku hard --seed 7 | puzzlefarm solve - --format svg > steps.svg
+    """
+    from puzzlefarm.catalog import game_name
+    from puzzlefarm.engine.check import read_claim
+    from puzzlefarm.engine.solving import Solving
+    from puzzlefarm_cli.output.walkthroughs import print_walkthroughs
+    from puzzlefarm_cli.references import entries_named
+
+    default_game, all_solved = game and game_name(game), True
+
+    def solvings() -> Iterator[Solving]:
+        nonlocal all_solved
+        for entry in entries_named(file, default_game, settings_from(db=db)):
+            try:
+                solving = Solving(read_claim(entry, default_game))
+            except PuzzlefarmError as error:
+                raise type(error)(f"Line {entry.line}: {error}") from None
+            all_solved &= solving.solved
+            yield solving
+
+    print_walkthroughs(solvings(), form, as_json)
+    if not all_solved:
+        raise Exit(AnswerIsNo.exit_status)
+
+
 def show(
     code: Annotated[
         str, Argument(metavar="SHARE_CODE", help="A record's `share`, or the `id` of a banked one.")
     ],
     form: Format = None,
     solved: Solved = False,
-    history: Annotated[bool, Option("--history", help="With an id: the verdicts that changed it.")] = False,
+    history: Annotated[bool, Option("--history", help="The verdicts that changed it in the bank.")] = False,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
@@ -181,42 +224,9 @@ def show(
     Example:
       puzzlefarm show seiche:six-fish:22222E:6c441f --solution
     """
-    from puzzlefarm.engine.maker import rebuild
-    from puzzlefarm.records import is_puzzle_id
+    from puzzlefarm_cli.references import record_named
 
-    settings, code = settings_from(db=db), code.strip()
-    if ":" in code:
-        if history:
-            raise BadInput("Only a banked puzzle has a history. Give its id.")
-        return print_records([rebuild(code)], form, as_json, solved, single=True)
-    if not is_puzzle_id(code.lower()):
-        raise BadInput(f"{quoted(code)} is neither a share code nor an id. Copy a record's `share` or `id`.")
-
-    from puzzlefarm_storage.queries.collections import record_in, slot_with_id
-    from puzzlefarm_storage.queries.puzzles import banked_record
-    from puzzlefarm_storage.queries.reverifications import history_of
-    from puzzlefarm_storage.schema import open_bank
-
-    with open_bank(settings.db) as bank:
-        record = banked_record(bank, code.lower())
-        if record is None and (slot := slot_with_id(bank, code.lower())):
-            record = record_in(slot)
-        if record and history:
-            record.extras["history"] = history_of(bank, record.id)
-    if record is None:
-        raise AnswerIsNo(f"No puzzle in {bank.name} has the id {code}.")
-    return print_records([record], form, as_json, solved, single=True)
+    print_records([record_named(code, settings_from(db=db), history)], form, as_json, solved, single=True)
 
 
-def _nonempty_entries(file: str, game: str | None) -> Iterable["Entry"]:
-    """Read a file's entries. An empty file is refused, so that it cannot pass for one of sound puzzles."""
-    from puzzlefarm.reading import read_entries
-
-    entries = read_entries(file, game)
-    first = next(entries, None)
-    if first is None:
-        raise BadInput(f"{'Standard input' if file == '-' else file} holds no records.")
-    return chain([first], entries)
-
-
-COMMANDS = (generate, check, hint, show)
+COMMANDS = (generate, check, hint, solve, show)

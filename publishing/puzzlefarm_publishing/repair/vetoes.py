@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.maker import rebuild
 from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.records import is_puzzle_id
@@ -32,9 +33,9 @@ def veto_puzzles(bank: Bank, settings: Settings, ids: Sequence[str], past: bool 
 
 
 def _veto_of(bank: Bank, typed: str) -> Veto:
-    id_ = typed.strip().lower()
+    id_ = rebuild(typed.strip()).id if ":" in typed else typed.strip().lower()
     if not is_puzzle_id(id_):
-        raise BadInput(f"{quoted(typed)} is not a puzzle's id. Copy a record's `id`.")
+        raise BadInput(f"{quoted(typed)} is neither a share code nor an id. Copy a record's `share` or `id`.")
     slot = slot_with_id(bank, id_)
     found = (slot.game, slot.duplicate_key) if slot else banked_key(bank, id_)
     if found is None:

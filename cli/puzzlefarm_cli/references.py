@@ -1,0 +1,62 @@
+"""Finds the puzzles that a user names: by a file, or by a reference, which is an id or a share code."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from puzzlefarm.engine.maker import rebuild
+from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
+from puzzlefarm.reading import Entry, read_entries
+from puzzlefarm.records import Record, is_puzzle_id
+from puzzlefarm.settings import Settings
+
+_LONGEST_NAME = 255
+"""A share code can be longer than a file's name may be."""
+
+
+def record_named(reference: str, settings: Settings, with_history: bool = False) -> Record:
+    """Rebuild the puzzle of a share code, or fetch that of an id. Its history is always in the bank."""
+    reference = reference.strip()
+    if ":" in reference:
+        rebuilt = rebuild(reference)
+        return _from_bank(rebuilt.id, settings, with_history) if with_history else rebuilt
+    if not is_puzzle_id(reference.lower()):
+        raise BadInput(
+            f"{quoted(reference)} is neither a share code nor an id. Copy a record's `share` or `id`."
+        )
+    return _from_bank(reference.lower(), settings, with_history)
+
+
+def _from_bank(id_: str, settings: Settings, with_history: bool) -> Record:
+    # A share code needs no database, so these are loaded only here.
+    from puzzlefarm_storage.queries.collections import record_in, slot_with_id
+    from puzzlefarm_storage.queries.puzzles import banked_record
+    from puzzlefarm_storage.queries.reverifications import history_of
+    from puzzlefarm_storage.schema import open_bank
+
+    with open_bank(settings.db) as bank:
+        record = banked_record(bank, id_)
+        if record is None and (slot := slot_with_id(bank, id_)):
+            record = record_in(slot)
+        if record is None:
+            raise AnswerIsNo(f"No puzzle in {bank.name} has the id {id_}.")
+        if with_history:
+            record.extras["history"] = history_of(bank, id_)
+    return record
+
+
+def entries_named(source: str, game: str | None, settings: Settings) -> Iterable[Entry]:
+    """Read a file's entries. If there is no such file and the name is a reference, give that puzzle."""
+    is_reference = source.count(":") >= 3 or is_puzzle_id(source.strip().lower())
+    if is_reference and not Path(source[:_LONGEST_NAME]).exists():
+        return [Entry(1, record_named(source, settings).to_dict())]
+    return nonempty_entries(source, game)
+
+
+def nonempty_entries(file: str, game: str | None) -> Iterable[Entry]:
+    """Read a file's entries. An empty file is refused, so that it cannot pass for one of sound puzzles."""
+    entries = read_entries(file, game)
+    first = next(entries, None)
+    if first is None:
+        raise BadInput(f"{'Standard input' if file == '-' else file} holds no records.")
+    return chain([first], entries)

@@ -1,0 +1,40 @@
+"""Draws a step on its game's picture of the position: the cells to look at, the move, and any what-if."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from textwrap import wrap
+
+from puzzlefarm.game import AnyGame
+from puzzlefarm.geometry import Cell
+from puzzlefarm.models import Model
+from puzzlefarm.picture import Highlight, Panel, Picture
+from puzzlefarm.steps import Move, Step
+
+LEGEND = "( ) marks the cells to look at, [ ] the move, and ! ! where a what-if breaks a rule."
+_NOTE_WIDTH = 72
+
+
+def step_picture(game: AnyGame, puzzle: Model, step: Step, before: Model, after: Model) -> Picture:
+    """Draw the position after a step. A what-if gets a second board, as it would be under the supposition."""
+    picture = game.draw_position(puzzle, after)
+    board, *others = picture.panels
+    boards = [_highlighted(board, step.cells, step.moves)]
+    notes = wrap(step.reason.in_words(game.about.messages), _NOTE_WIDTH)
+    if step.chain:
+        moves = [move for link in step.chain for move in link.moves]
+        supposed = game.draw_position(puzzle, game.play(puzzle, before, moves)).panels[0]
+        boards.append(replace(_highlighted(supposed, (), moves, step.chain[-1].cells), caption="What if"))
+    for number, link in enumerate(step.chain, 1):
+        text = f"{number}. {link.reason.in_words(game.about.messages)}"
+        notes += wrap(text, _NOTE_WIDTH, subsequent_indent="   ")
+    return replace(picture, panels=[*boards, *others], notes=[*picture.notes, *notes], legend="")
+
+
+def _highlighted(
+    board: Panel, reasons: Iterable[Cell], moves: Iterable[Move], broken: Iterable[Cell] = ()
+) -> Panel:
+    moved = [cell for move in moves for cell in (move.cell, move.to) if cell]
+    highlights = {cell: Highlight(cell, "orange", "()") for cell in reasons}
+    highlights |= {cell: Highlight(cell, "green", "[]") for cell in moved}
+    highlights |= {cell: Highlight(cell, "red", "!!") for cell in broken}
+    return replace(board, marks=[*board.marks, *highlights.values()])
