@@ -16,7 +16,7 @@ from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_storage.tables import Job, Reverification
 
 _MOST_CORES = 1000
-"""The largest farm that has been measured."""
+"""The size of farm that the defaults are made for."""
 _WORTHWHILE_SECONDS = 30
 """A core is worth starting only if there is this much work for it."""
 _MEASURED_SECONDS = 1
@@ -100,7 +100,7 @@ def estimate_capacity(
         limit = Limit.ADMISSION if admission_bound else Limit.WORK
     notes = ["That leaves out work that is stuck."] if has_stuck_work else []
     if usable == _MOST_CORES:
-        notes.append(f"The estimate stops at {_MOST_CORES:,}, the largest farm that has been measured.")
+        notes.append(f"The estimate stops at {_MOST_CORES:,}, the size that the defaults are made for.")
     return Capacity(limit, cores, usable, busy_share, database_share, admission_bound, notes)
 
 
