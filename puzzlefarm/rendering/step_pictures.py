@@ -16,7 +16,9 @@ _NOTE_WIDTH = 72
 
 def step_picture(game: AnyGame, puzzle: Model, step: Step, before: Model, after: Model) -> Picture:
     """Draw the position after a step. A what-if gets a second board, as it would be under the supposition."""
-    picture = game.draw_position(puzzle, after)
+    # A tap moves or removes what it points at, so it makes sense only on the board that it is made on.
+    is_tap = any(move.kind == "tap" for move in step.moves)
+    picture = game.draw_position(puzzle, before if is_tap else after)
     board, *others = picture.panels
     boards = [_highlighted(board, step.cells, step.moves)]
     notes = wrap(step.reason.in_words(game.about.messages), _NOTE_WIDTH)

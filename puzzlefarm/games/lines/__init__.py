@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About
 from puzzlefarm.games.lines.features import FEATURES
 from puzzlefarm.games.lines.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.lines.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -27,12 +28,22 @@ _ABOUT = About(
         "the tails give one order that works."
     ),
     features=FEATURES,
+    messages=MESSAGES,
 )
 
 game = ModularGame(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.lines import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.lines import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
-    game.measures = measures
+    game.measures, game.stepping = measures, steps

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About
 from puzzlefarm.games.slidesmith.features import FEATURES
 from puzzlefarm.games.slidesmith.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.slidesmith.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 from puzzlefarm.models import Json
 
@@ -26,10 +27,11 @@ _ABOUT = About(
     drawing_in_words=(
         "Tiles with the same letter are alike. The empty square is the gap, and a heavy line is a wall. "
         "The patterns are under the board, and their blank squares do not matter. Each round starts "
-        "where the last one ended. The solutions list the taps as [row, column], counted from [0, 0] at "
-        "the top left."
+        "where the last one ended. The solutions list each move by how many tiles slide towards the gap, "
+        "and which way."
     ),
     features=FEATURES,
+    messages=MESSAGES,
 )
 
 
@@ -40,7 +42,7 @@ class Slidesmith(ModularGame[Recipe, Rules, Puzzle, Solution]):
         return marks(puzzle, position)
 
     def warm_up(self, puzzle: Puzzle) -> None:
-        from puzzlefarm.games.slidesmith.hints import warm_up
+        from puzzlefarm.games.slidesmith.finishes import warm_up
 
         warm_up(puzzle)
 
@@ -48,7 +50,16 @@ class Slidesmith(ModularGame[Recipe, Rules, Puzzle, Solution]):
 game = Slidesmith(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.slidesmith import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.slidesmith import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
-    game.measures = measures
+    game.measures, game.stepping = measures, steps

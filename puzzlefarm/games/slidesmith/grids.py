@@ -12,6 +12,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from puzzlefarm.games.slidesmith.model import AREA, AS_SHAPE, BLANK, CELLS, PATTERN_CACHE_SIZE, SIDE
+from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.walls import Wall
 
@@ -46,6 +47,13 @@ as_rows: Callable[[str], Rows] = itemgetter(*(slice(start, start + SIDE) for sta
 @lru_cache(maxsize=PATTERN_CACHE_SIZE)
 def grid_of(pattern: Rows) -> str:
     return "".join([row.ljust(SIDE, BLANK) for row in pattern]).ljust(AREA, BLANK)
+
+
+def slid_by(gap: Cell, tap: Cell) -> list[Cell]:
+    """Return the cells whose tiles a tap slides, from the gap outwards. A tap out of line has none."""
+    down, right = tap[0] - gap[0], tap[1] - gap[1]
+    count = 0 if down and right else abs(down + right)
+    return [(gap[0] + down * step // count, gap[1] + right * step // count) for step in range(1, count + 1)]
 
 
 def shows(board: str, pattern: Rows) -> bool:

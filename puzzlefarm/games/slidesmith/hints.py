@@ -1,35 +1,23 @@
-"""Hints, and the marks that score each round played.
+"""Hints, and the marks that score each round played."""
 
-Both start from the player's own board, which need not be on any frontier.
-"""
-
-from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import Hint
-from puzzlefarm.games.slidesmith.boards import Letters, as_letters, read_grid, read_pattern
-from puzzlefarm.games.slidesmith.constants import CHECK_STEPS, DEEPEST, NEAR_STEPS
-from puzzlefarm.games.slidesmith.far_search import MOST_TRACKED, far_finish
-from puzzlefarm.games.slidesmith.grids import grid_of, wall_bits
-from puzzlefarm.games.slidesmith.model import CELLS, Position, Puzzle, tiles_in
+from puzzlefarm.games.slidesmith.finishes import shortest_finish
+from puzzlefarm.games.slidesmith.model import Position, Puzzle
 from puzzlefarm.games.slidesmith.referee import Played, replay
-from puzzlefarm.games.slidesmith.solver import blank_search, cost_from, start_search
-from puzzlefarm.games.slidesmith.walls import blank_reach, fill_reach, from_bits
-from puzzlefarm.kit.budget import budget_of
+from puzzlefarm.games.slidesmith.sentences import MESSAGES
+from puzzlefarm.games.slidesmith.steps import current_round, next_step
 from puzzlefarm.kit.hints import solved
-from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.models import Json
 
 
 def hint(run: Puzzle, position: Position) -> Hint:
     """Return a tap that starts a shortest finish of the player's current round."""
-    *_, last = replay(run, position.taps)
-    if last.finished:
+    played = current_round(run, position)
+    if played.finished:
         return solved("All five patterns are made.")
-    cost, tap = _shortest(run, last.number, last.after)
-    if cost is None:
-        raise AnswerIsNo(f"No finish of round {last.number} was found from this board.")
-    cell, moves = CELLS[tap], "1 move" if cost == 1 else f"{cost} moves"
-    text = f"Tap the tile at {list(cell)}. Pattern {last.number} is {moves} away."
-    return Hint("shortest-finish", text, [cell], {"round": last.number, "fewest": cost})
+    step, cost = next_step(run, played)
+    details = {"round": played.number, "fewest": cost}
+    return Hint(step.rule, step.reason.in_words(MESSAGES), [step.moves[0].cell], details)
 
 
 def marks(run: Puzzle, position: Position) -> list[Json]:
@@ -38,18 +26,8 @@ def marks(run: Puzzle, position: Position) -> list[Json]:
     return [_mark(run, played) for played in rounds if played.moves or played.finished]
 
 
-def warm_up(run: Puzzle) -> None:
-    """Compile the kernels that hints use.
-
-    The far search is called directly, as a first hint never needs it.
-    """
-    hint(run, Position())
-    if tiles_in(run.patterns[0]) <= MOST_TRACKED:
-        far_finish(as_letters("".join(run.board) + grid_of(run.patterns[0])), wall_bits(run.walls))
-
-
 def _mark(run: Puzzle, played: Played) -> Json:
-    fewest, _ = _shortest(run, played.number, played.before)
+    fewest, _ = shortest_finish(run, played.number, played.before)
     return {
         "round": played.number,
         "moves": played.moves,
@@ -57,25 +35,3 @@ def _mark(run: Puzzle, played: Played) -> Json:
         "finished": played.finished,
         "green": played.finished and played.moves == fewest,
     }
-
-
-def _shortest(run: Puzzle, number: int, board: str) -> tuple[int | None, int]:
-    """Return a round's cost from `board`, or None if no finish was found, and the place of a first tap."""
-    pattern = run.patterns[number - 1]
-    letters, bits = as_letters(board + grid_of(pattern)), wall_bits(run.walls)
-    trackable = tiles_in(pattern) <= MOST_TRACKED
-    cost, tap = _near_finish(letters, bits, NEAR_STEPS if trackable else CHECK_STEPS)
-    if cost < 0 and trackable:
-        cost, tap = far_finish(letters, bits)
-    return (None if cost < 0 else cost), tap
-
-
-@entry_kernel
-def _near_finish(letters: Letters, bits: int, steps: int) -> tuple[int, int]:
-    """Return the cost and a first tap by iterative deepening. The cost is -1 if no finish was found."""
-    reach, search = blank_reach(), blank_search(budget_of(steps))
-    fill_reach(reach, from_bits(bits))
-    start_search(search, read_grid(letters, 0))
-    search.gaps[1] = 0
-    cost = cost_from(search, 0, read_pattern(letters, 1), reach, DEEPEST)
-    return (cost if cost <= DEEPEST else -1), search.gaps[1]

@@ -1,13 +1,21 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from puzzlefarm import generate
+from puzzlefarm.authoring.step_faults import faults_in_steps
+from puzzlefarm.catalog import load_game
+from puzzlefarm.engine.check import read_claim
+from puzzlefarm.engine.solving import Solving
+from puzzlefarm.reading import Entry
+from puzzlefarm.steps import phrase
 from tests.edits import edited_sums
 
 
 def test_a_game_without_a_fault_conforms(shell):
     report = shell.run("conform sums --json", PYTHONPATH=sums_with(shell, "", "")).json()
-    assert (report["ok"], len(report["tests"])) == (True, 7)
+    assert (report["ok"], len(report["tests"])) == (True, 9)
 
 
 def sums_with(shell, old, new):
@@ -69,3 +77,23 @@ def test_each_broken_promise_fails_its_own_test(shell, old, new, failing):
 
 def test_a_recipe_that_makes_nothing_is_named(shell):
     assert "hopeless made no sound puzzle" in shell.run("conform sums", status=1).out
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda steps: steps[:-1], "does not finish"),
+        (lambda steps: steps[::-1], "contradicts the solution"),
+        (lambda steps: [replace(steps[0], moves=()), *steps], "step 1 adds nothing"),
+        (lambda steps: [replace(steps[0], reason=phrase("unlisted")), *steps[1:]], "uses 'unlisted'"),
+        (lambda steps: [replace(steps[0], cells=[(99, 0)]), *steps[1:]], "off the board"),
+        (lambda steps: [replace(steps[0], chain=[replace(steps[0], moves=())]), *steps[1:]], "a chain"),
+    ],
+)
+def test_each_fault_in_steps_is_named(monkeypatch, spoil, words):
+    game = load_game("lines")
+    claim = read_claim(Entry(1, generate("lines", "easy", 1).to_dict()))
+    assert list(faults_in_steps(Solving(claim))) == []
+    steps = spoil(Solving(claim).steps)
+    monkeypatch.setattr(game, "steps", lambda *_: steps)
+    assert words in next(faults_in_steps(Solving(claim)))

@@ -24,7 +24,7 @@ def test_following_hints_clears_the_shape(name):
 def test_a_hint_names_the_line_and_what_it_frees():
     step = hint(ACROSS_A_HOLE)
     assert (step.rule, step.cells, step.details) == ("clear-run", ((0, 3), (1, 3)), {"line": 1, "run": []})
-    assert "points down from row 2, column 4" in step.text
+    assert "points down from row 2 column 4" in step.text
     assert "frees 2 more" in step.text
 
 

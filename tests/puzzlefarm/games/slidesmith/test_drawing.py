@@ -28,7 +28,7 @@ def test_the_text_shows_tiles_walls_par_and_patterns():
 
 def test_a_solution_is_listed_round_by_round():
     notes = game.draw(run(), check(run()).solution).notes
-    assert (len(notes), notes[0]) == (5, "Round 1: [3, 3] [3, 4]")
+    assert (len(notes), notes[0]) == (5, "Round 1: 2 up, 1 left")
 
 
 def test_each_letter_has_a_hue_of_its_own_on_the_board_and_in_the_patterns():
