@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About, Lookalikes
 from puzzlefarm.games.seiche.features import FEATURES
 from puzzlefarm.games.seiche.model import Lesson, Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.seiche.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -29,6 +30,7 @@ _ABOUT = About(
         "fish is under the pond."
     ),
     features=FEATURES,
+    messages=MESSAGES,
 )
 _LESSONS: dict[Lesson, str] = {
     "last-fish": "The last fish is on all the rings that still lack one. Look where they cross.",
@@ -55,7 +57,17 @@ class Seiche(ModularGame[Recipe, Rules, Puzzle, Solution]):
 game = Seiche(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.seiche import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.seiche import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
+    game.stepping = steps

@@ -4,7 +4,7 @@ Work is counted in steps. A step is about one look at one ring, and takes a few 
 """
 
 CHECK_STEPS = 100_000_000
-"""The budget of one check or one hint."""
+"""The budget of one check."""
 
 TRY_STEPS = 50_000_000
 """The budget of one try. It is less than a check's, so that whatever a try makes can be checked."""

@@ -1,12 +1,14 @@
 """Draws a pond as a picture."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
-from puzzlefarm.games.seiche.model import BANK, Puzzle, Solution
-from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.picture import HUES, Disc, Figure, Fill, Mark, Panel, Picture, Point, Stroke
+from puzzlefarm.games.seiche.model import BANK, Position, Puzzle, Solution
+from puzzlefarm.kit.cells import Cell, all_cells
+from puzzlefarm.picture import HUES, Disc, Figure, Fill, Label, Mark, Panel, Picture, Point, Stroke
 
 _FISH_GLYPH = "F"
+_EMPTY_GLYPH = "x"
 _BACK: list[Point] = [
     (0.0, -0.38),
     (-0.08, -0.33),
@@ -23,6 +25,14 @@ _NUDGES = (0.0, 0.07, -0.07, 0.14, -0.14)
 
 
 def draw(pond: Puzzle, solution: Solution | None) -> Picture:
+    return _picture(pond, None if solution is None else solution.fish, ())
+
+
+def draw_position(pond: Puzzle, position: Position) -> Picture:
+    return _picture(pond, position.fish, position.empty)
+
+
+def _picture(pond: Puzzle, fish: Sequence[Cell] | None, empty: Sequence[Cell]) -> Picture:
     cells = all_cells(pond.height, pond.width)
     marks: list[Mark] = [
         Fill((row, column), "sand", BANK)
@@ -39,12 +49,19 @@ def draw(pond: Puzzle, solution: Solution | None) -> Picture:
         reach = radius + nudge
         corners = [(row - reach, column), (row, column + reach), (row + reach, column), (row, column - reach)]
         marks.append(Stroke(corners, hue, closed=True))
+    marks.extend(
+        Label((row, column), "grey", _EMPTY_GLYPH, bold=True)
+        for row, column in cells
+        if (row, column) in empty and pond.water[row][column] != BANK
+    )
     marks.extend(Disc((row, column), hue, str(radius)) for (row, column, radius), hue in hued)
     legend = ["A number is a ripple's radius"]
     if any(BANK in row for row in pond.water):
         legend.append(f"{BANK} is bank")
-    if solution is not None:
-        marks.extend(Figure(cell, "ink", _FISH_GLYPH, _FISH) for cell in solution.fish if cell in cells)
+    if empty:
+        legend.append(f"{_EMPTY_GLYPH} is ruled out")
+    if fish is not None:
+        marks.extend(Figure(cell, "ink", _FISH_GLYPH, _FISH) for cell in fish if cell in cells)
         legend.append(f"{_FISH_GLYPH} is a fish")
     return Picture([Panel(pond.height, pond.width, marks, f"{pond.fish} fish")], ", ".join(legend) + ".")
 
