@@ -7,6 +7,7 @@ from puzzlefarm.game import About
 from puzzlefarm.games.sudoku.features import FEATURES
 from puzzlefarm.games.sudoku.formats import FORMATS
 from puzzlefarm.games.sudoku.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.sudoku.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -24,6 +25,7 @@ _ABOUT = About(
     position=Position,
     drawing_in_words="Heavy lines part the boxes. In the solutions, the given digits are bold.",
     features=FEATURES,
+    messages=MESSAGES,
 )
 
 
@@ -37,7 +39,17 @@ class Sudoku(ModularGame[Recipe, Rules, Puzzle, Solution]):
 game = Sudoku(__name__, _ABOUT, FORMATS)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.sudoku import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.sudoku import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
+    game.stepping = steps

@@ -7,7 +7,7 @@ from puzzlefarm.games.sudoku.geometry import MOST_PLACES
 from puzzlefarm.games.sudoku.marks import (
     EMPTY,
     Marks,
-    Step,
+    Pattern,
     digits_at,
     peers_at,
     seen_by_all,
@@ -23,7 +23,7 @@ from puzzlefarm.kit.slots import slots
 
 
 @kernel
-def locked_candidates(side: int, marks: Marks) -> Step:
+def locked_candidates(side: int, marks: Marks) -> Pattern:
     """Find a digit that is confined to one line within a box, or to one box within a line.
 
     x x . | * * *    The box has the digit only at x,
@@ -34,12 +34,12 @@ def locked_candidates(side: int, marks: Marks) -> Step:
         for digit in range(1, side + 1):
             room = marks[digit] & empty
             if several(room) and size(room) <= 3 and strike(marks, digit, seen_by_all(side, room)):
-                return Step(room, 1 << digit, 1 << unit)
-    return Step(nothing(), 0, 0)
+                return Pattern(room, 1 << digit, 1 << unit)
+    return Pattern(nothing(), 0, 0)
 
 
 @kernel
-def wing(side: int, marks: Marks, pivot_has_it: bool) -> Step:
+def wing(side: int, marks: Marks, pivot_has_it: bool) -> Pattern:
     """Find a pivot xy that sees squares xz and yz, one of which must then be z.
 
     In an XYZ-Wing (`pivot_has_it`) the pivot may be z too.
@@ -62,12 +62,12 @@ def wing(side: int, marks: Marks, pivot_has_it: bool) -> Step:
                 ):
                     places, digit = only(pivot) | only(one) | only(other), first_of(shared)
                     if strike(marks, digit, seen_by_all(side, places & marks[digit])):
-                        return Step(places, shared, 0)
-    return Step(nothing(), 0, 0)
+                        return Pattern(places, shared, 0)
+    return Pattern(nothing(), 0, 0)
 
 
 @kernel
-def simple_colouring(side: int, marks: Marks) -> Step:
+def simple_colouring(side: int, marks: Marks) -> Pattern:
     """Give opposite colours to a digit's only two squares in a unit. Exactly one colour holds the digit.
 
     A . . B .    The digit is removed from *, which sees both colours.
@@ -101,5 +101,5 @@ def simple_colouring(side: int, marks: Marks) -> Step:
                 opposite if opposite & seen_opposite else nothing()
             )
             if strike(marks, digit, false if false else seen & seen_opposite):
-                return Step(colour | opposite, 1 << digit, units)
-    return Step(nothing(), 0, 0)
+                return Pattern(colour | opposite, 1 << digit, units)
+    return Pattern(nothing(), 0, 0)

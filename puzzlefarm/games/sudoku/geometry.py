@@ -35,6 +35,13 @@ def peers_of(side: int) -> tuple[Places, ...]:
     )
 
 
+def crossing_lines(side: int, lines: tuple[int, ...], places: Places) -> list[int]:
+    """Return the columns of `places` if the units in `lines` are rows, and otherwise their rows."""
+    if lines[0] // side == ROW:
+        return sorted({COLUMN * side + place % side for place in places})
+    return sorted({ROW * side + place // side for place in places})
+
+
 @cache
 def motion_sources(side: int) -> tuple[Places, ...]:
     """Return, for each motion that maps boxes to boxes, where each place of the moved grid comes from."""

@@ -32,8 +32,8 @@ EMPTY = 0
 MARK_SLOTS = LONGEST_SIDE + 1
 
 
-class Step(NamedTuple):
-    """The pattern that a technique used. It has no places if the technique found nothing."""
+class Pattern(NamedTuple):
+    """What a technique found. It has no places if the technique found nothing."""
 
     places: Bits
     digits: Mask

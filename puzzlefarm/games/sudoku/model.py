@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.sudoku.grades import Tier
+from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.rows import Rows, check_rows
 from puzzlefarm.models import Model
 
@@ -37,9 +38,24 @@ class Solution(Model):
     grid: Annotated[Rows, AfterValidator(_square)]
 
 
+class Elimination(Model):
+    """A digit that a square cannot hold."""
+
+    cell: Cell
+    digit: Annotated[int, Field(ge=1, le=LONGEST_SIDE)]
+
+
+def _in_order(eliminations: tuple[Elimination, ...]) -> tuple[Elimination, ...]:
+    return tuple(sorted(set(eliminations), key=lambda one: (one.cell, one.digit)))
+
+
 class Position(Model):
     grid: Annotated[Rows, AfterValidator(_square_or_none)] = ()
     """The digits written so far, with the clues or without."""
+    ruled_out: Annotated[
+        tuple[Elimination, ...], Field(max_length=MOST_PLACES * LONGEST_SIDE), AfterValidator(_in_order)
+    ] = ()
+    """The candidates struck so far. Those that a written digit rules out need not be listed."""
 
 
 class Rules(Model):

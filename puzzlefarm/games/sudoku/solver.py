@@ -8,7 +8,7 @@ from typing import NamedTuple
 from puzzlefarm.games.sudoku import grades
 from puzzlefarm.games.sudoku.chains import forcing_chains
 from puzzlefarm.games.sudoku.common_peers import locked_candidates, simple_colouring, wing
-from puzzlefarm.games.sudoku.marks import EMPTY, Marks, Step
+from puzzlefarm.games.sudoku.marks import EMPTY, Marks, Pattern
 from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, write_singles
 from puzzlefarm.games.sudoku.subsets import fish, subset
 from puzzlefarm.kit.bits import size
@@ -29,7 +29,7 @@ class Solve(NamedTuple):
 
 
 @kernel
-def eliminate(side: int, marks: Marks, technique: int) -> Step:
+def eliminate(side: int, marks: Marks, technique: int) -> Pattern:
     """Apply one technique once. It must be harder than singles and simpler than forcing chains."""
     if technique == grades.LOCKED_CANDIDATES:
         return locked_candidates(side, marks)

@@ -4,7 +4,7 @@ All use the pigeonhole principle: if k items have only k options between them, n
 """
 
 from puzzlefarm.games.sudoku.geometry import COLUMN, MOST_PLACES, ROW
-from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, Step, strike, unit_at
+from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, Pattern, strike, unit_at
 from puzzlefarm.kit.bits import Bits, members, nothing, only, size
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask, count_of, first_of, less_first
@@ -50,7 +50,7 @@ def _picked(places: Bits, ranks: Mask) -> Bits:
 
 
 @kernel
-def subset(side: int, marks: Marks, count: int, hidden: bool) -> Step:
+def subset(side: int, marks: Marks, count: int, hidden: bool) -> Pattern:
     """Find `count` squares of a unit with only `count` digits between them, or the reverse if `hidden`.
 
     Naked pair:   12   12   1234  134   ->  12  12  34   34
@@ -81,8 +81,8 @@ def subset(side: int, marks: Marks, count: int, hidden: bool) -> Step:
             places, digits = _picked(empty, used if hidden else group), group if hidden else used
             for digit in range(1, side + 1):
                 strike(marks, digit, empty & ~places if digits >> digit & 1 else places)
-            return Step(places, digits, 1 << unit)
-    return Step(nothing(), 0, 0)
+            return Pattern(places, digits, 1 << unit)
+    return Pattern(nothing(), 0, 0)
 
 
 @kernel
@@ -95,7 +95,7 @@ def _lines(side: int, kind: int, numbers: Mask) -> Bits:
 
 
 @kernel
-def fish(side: int, marks: Marks, count: int) -> Step:
+def fish(side: int, marks: Marks, count: int) -> Pattern:
     """Find `count` rows in which a digit is confined to `count` columns, or the reverse.
 
     x . . x .    The first and last rows have the digit only at x.
@@ -114,5 +114,5 @@ def fish(side: int, marks: Marks, count: int) -> Step:
             if group:
                 base = _lines(side, kind, group)
                 strike(marks, digit, _lines(side, ROW + COLUMN - kind, used) & ~base)
-                return Step(room & base, 1 << digit, group << kind * side)
-    return Step(nothing(), 0, 0)
+                return Pattern(room & base, 1 << digit, group << kind * side)
+    return Pattern(nothing(), 0, 0)

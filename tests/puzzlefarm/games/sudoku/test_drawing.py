@@ -1,5 +1,6 @@
 from puzzlefarm.games.sudoku import game
-from puzzlefarm.picture import Barrier, Label
+from puzzlefarm.games.sudoku.model import Elimination, Position, Puzzle
+from puzzlefarm.picture import Barrier, Label, Notes
 from tests.puzzlefarm.games.sudoku import plain
 from tests.puzzlefarm.games.sudoku.puzzles import made, text_of
 
@@ -26,3 +27,25 @@ def test_heavy_lines_part_the_boxes():
 def test_a_solution_of_another_size_is_left_out():
     puzzle = made("hard").puzzle
     assert game.draw(puzzle, made("easy").solution) == game.draw(puzzle, None)
+
+
+def test_a_position_of_digits_is_drawn_as_a_solution_is():
+    one = made("easy")
+    assert game.draw_position(one.puzzle, Position()) == game.draw(one.puzzle, None)
+    assert game.draw_position(one.puzzle, Position(grid=one.solution.grid)) == game.draw(
+        one.puzzle, one.solution
+    )
+
+
+def test_candidates_are_drawn_while_an_elimination_says_more_than_the_digits():
+    def notes(digit):
+        position = Position(ruled_out=(Elimination(cell=(0, 1), digit=digit),))
+        [panel] = game.draw_position(Puzzle(grid=("1...", "....", "....", "....")), position).panels
+        return {(mark.cell, mark.tone): mark.text.rstrip() for mark in panel.marks if isinstance(mark, Notes)}
+
+    assert not notes(1)
+    assert (notes(3)[(0, 1), "ink"], notes(3)[(0, 1), "red"], notes(3)[(3, 3), "ink"]) == (
+        " 2 4",
+        "  3",
+        "1234",
+    )

@@ -4,11 +4,8 @@ import pytest
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.games.sudoku.grades import TECHNIQUES, TIER_OF
-from puzzlefarm.games.sudoku.sentences import sentence_of
-from puzzlefarm.games.sudoku.steps import CandidateGrid
 from tests.puzzlefarm.games.sudoku import plain
 from tests.puzzlefarm.games.sudoku.puzzles import BEYOND_CHAINS, RECIPES, check, generated, hint, put
-from tests.puzzlefarm.games.sudoku.test_techniques import POSITIONS
 
 
 def pairs(listed, side):
@@ -60,20 +57,10 @@ def test_following_hints_reaches_the_solution_by_the_tier_of_the_grade(name):
         assert max(map(TIER_OF.get, rules)) == TIER_OF[check(grid).grade["hardest"]]
 
 
-@pytest.mark.parametrize(("name", "missing", "struck"), POSITIONS[2:], ids=[one[0] for one in POSITIONS[2:]])
-def test_an_elimination_names_its_squares(name, missing, struck):
-    grid = CandidateGrid(9, [0] * 81)
-    grid.candidates -= {(place, int(digit)) for place, digit in missing}
-    [deduction] = grid.apply(TECHNIQUES.index(name))
-    sentence = sentence_of(9, deduction)
-    for place, _ in struck:
-        assert f"row {place // 9 + 1} column {place % 9 + 1}" in sentence.partition("So rule out")[2]
-
-
 def test_a_single_names_its_unit_and_square():
     step = hint("1234341221434.21")
     assert (step.rule, step.cells) == ("hidden-single", [(3, 1)])
-    assert step.text == "In box 3, 3 fits only at row 4 column 2: write it there."
+    assert step.text == "Box 3 lacks only 3. Write it at row 4 column 2."
 
 
 def test_a_position_may_leave_out_the_clues():

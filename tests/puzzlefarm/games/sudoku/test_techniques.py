@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
+from puzzlefarm.games.sudoku.deductions import apply_technique
 from puzzlefarm.games.sudoku.grades import FORCING_CHAIN, NAKED_SINGLE, TECHNIQUES
-from puzzlefarm.games.sudoku.steps import apply_technique
 from puzzlefarm.kit.bits import as_words
 from tests import outside
 from tests.puzzlefarm.games.sudoku import plain
