@@ -7,6 +7,7 @@ from puzzlefarm.game import About
 from puzzlefarm.games.bridges.features import FEATURES
 from puzzlefarm.games.bridges.formats import FORMATS
 from puzzlefarm.games.bridges.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.bridges.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -25,12 +26,31 @@ _ABOUT = About(
     position=Position,
     drawing_in_words="A circle is an island. In the solutions, each line is one bridge.",
     features=FEATURES,
+    messages=MESSAGES,
 )
 
-game = ModularGame(__name__, _ABOUT, FORMATS)
+
+class Bridges(ModularGame[Recipe, Rules, Puzzle, Solution]):
+    def warm_up(self, puzzle: Puzzle) -> None:
+        from puzzlefarm.games.bridges.hints import warm_up
+
+        warm_up(puzzle)
+
+
+game = Bridges(__name__, _ABOUT, FORMATS)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.bridges import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.bridges import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
+    game.stepping = steps

@@ -19,6 +19,8 @@ SQUARES = WATER + "12345678"
 
 Bridge = tuple[Cell, Cell, Annotated[int, Field(ge=1, le=2)]]
 """Two islands, and how many bridges join them."""
+Limit = tuple[Cell, Cell, Annotated[int, Field(ge=0, le=1)]]
+"""Two islands, and the most bridges that can join them."""
 
 _SIDES = range(1, LONGEST_SIDE + 1)
 
@@ -77,6 +79,8 @@ class Solution(Model):
 class Position(Model):
     bridges: BridgeList = ()
     """A single bridge may be the first of two."""
+    limits: Annotated[tuple[Limit, ...], Field(max_length=MOST_SPANS), AfterValidator(_in_order)] = ()
+    """What the player has ruled out."""
 
 
 class Rules(Model):

@@ -1,64 +1,36 @@
-"""Puts the solver's deductions into words for a player."""
+"""The sentences of Bridges' steps."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
-
-from puzzlefarm.games.bridges.grades import CLOSED_GROUP, COUNTING, CROSSING, ISOLATED_PAIR, ONLY_LINK
-from puzzlefarm.games.bridges.techniques import FAULT_KINDS
-from puzzlefarm.kit.cells import Cell
-from puzzlefarm.kit.wording import square_name
-
-BRIDGES = ("no bridge", "one bridge", "two bridges")
-_FAULTS = (
-    "{} would get too many bridges",
-    "{} could not get enough bridges",
-    "a bridge from {} would cross another",
-    "the islands could not all be joined",
-)
-
-
-class Deduction(NamedTuple):
-    """A proof that the span from `a` to `b` has between `low` and `high` bridges."""
-
-    a: Cell
-    b: Cell
-    low: int
-    high: int
-    builds: bool
-    """Whether the deduction raised `low`."""
-    technique: int
-    cause: int
-
-
-def sentence_of(islands: Mapping[Cell, int], step: Deduction) -> str:
-    between = span_name(islands, step.a, step.b)
-    at_least = ("at least " if step.low < step.high else "") + BRIDGES[step.low]
-    ruled_out = f"{'Two bridges' if step.high else 'A bridge'} {between}"
-    if step.technique == COUNTING:
-        island = list(islands)[step.cause]
-        elsewhere = islands[island] - step.low
-        room = f"at most {elsewhere} of its bridges" if elsewhere else "no bridge"
-        other = _named(islands, step.b if island == step.a else step.a)
-        subject = _named(islands, island).capitalize()
-        return f"{subject} can send {room} elsewhere, so it has {at_least} to {other}."
-    if step.technique == CROSSING:
-        return f"{ruled_out} would cross one that is already there."
-    if step.technique == ISOLATED_PAIR:
-        return f"{ruled_out} would cut that pair off from the other islands."
-    if step.technique == CLOSED_GROUP:
-        return f"{ruled_out} would complete a group and cut it off from the other islands."
-    if step.technique == ONLY_LINK:
-        return f"The islands can only all be joined with a bridge {between}."
-    where, kind = divmod(step.cause, FAULT_KINDS)
-    fault = _FAULTS[kind].format(_named(islands, list(islands)[where]))
-    supposed = step.low - 1 if step.builds else step.high + 1
-    verdict = at_least if step.builds else "at most one bridge" if step.high else "no bridge"
-    return f"Suppose {BRIDGES[supposed]} {between}: then in the end {fault}. So they share {verdict}."
-
-
-def _named(islands: Mapping[Cell, int], cell: Cell) -> str:
-    return f"the {islands[cell]} in {square_name(cell)}"
-
-
-def span_name(islands: Mapping[Cell, int], a: Cell, b: Cell) -> str:
-    return f"between {_named(islands, a)} and {_named(islands, b)}"
+MESSAGES = {
+    "island": "the {number} at {cell}",
+    "between": "between {a} and {b}",
+    "no-bridge": "no bridge",
+    "one-bridge": "one bridge",
+    "two-bridges": "two bridges",
+    "at-least-one": "at least one bridge",
+    "at-most-one": "at most one bridge",
+    "no-room-elsewhere": "{island} can send no bridge elsewhere, so it has {bridges} to {other}.",
+    "room-for-one": "{island} can send only one bridge elsewhere, so it has {bridges} to {other}.",
+    "room-for-some": "{island} can send only {room} bridges elsewhere, so it has {bridges} to {other}.",
+    "island-full": "{island} is complete, so it has no bridge to {other}.",
+    "one-to-spare": "{island} has all but one of its bridges elsewhere, so it has at most one to {other}.",
+    "crossing": "A bridge {between} would cross the one {crossed}.",
+    "isolated-ones": "A bridge {between} would cut that pair off from the other islands.",
+    "isolated-twos": "Two bridges {between} would cut that pair off from the other islands.",
+    "closed-by-one": "A bridge {between} would complete a group of {size} islands, cut off from the rest.",
+    "closed-by-two": "Two bridges {between} would complete a group of {size} islands, cut off from the rest.",
+    "only-link": "The only way left to join {group} to the rest is a bridge {between}.",
+    "group": "a group of {size} islands",
+    "suppose": "Suppose {bridges} {between}.",
+    "what-if": "With {bridges} {between}, {fault}. So they share {verdict}.",
+    "contradiction": "But then {fault}.",
+    "too-many": "{island} would have too many bridges",
+    "too-few": "{island} could not get enough bridges",
+    "crossed": "the bridge {between} would cross the one {crossed}",
+    "closed": "a group of {size} islands would be complete, and cut off from the rest",
+    "cut-off": "{group} could not be joined to the rest",
+    "verdict": "That leaves {verdict} {between}.",
+    "mistake-bridge": "There is no bridge in the solution {between}. Take it back.",
+    "mistake-too-many": "There is one bridge too many {between}. Take one back.",
+    "mistake-limit": "The solution has more bridges {between} than your limit allows. Take it back.",
+    "reveal": "No technique finds the next step. The solution has {bridges} {between}.",
+}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About
 from puzzlefarm.games.ships.features import FEATURES
 from puzzlefarm.games.ships.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.ships.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -28,12 +29,31 @@ _ABOUT = About(
         "solutions, given pieces are black and the others grey."
     ),
     features=FEATURES,
+    messages=MESSAGES,
 )
 
-game = ModularGame(__name__, _ABOUT)
+
+class Ships(ModularGame[Recipe, Rules, Puzzle, Solution]):
+    def warm_up(self, puzzle: Puzzle) -> None:
+        from puzzlefarm.games.ships.hints import warm_up
+
+        warm_up(puzzle)
+
+
+game = Ships(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.ships import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.ships import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
+    game.stepping = steps

@@ -1,7 +1,8 @@
 """Work at the edges of what the kernels accept, for a process that checks every index."""
 
 from puzzlefarm.games.bridges import game
-from puzzlefarm.games.bridges.hints import deductions
+from puzzlefarm.games.bridges.spans import known_in
+from puzzlefarm.games.bridges.what_ifs import WhatIfs
 from tests.puzzlefarm.games.bridges.puzzles import RECIPES, check, hints_to_the_end, made, position, puzzle
 
 FULLEST = ["4" + "6" * 23 + "4", *["6" + "8" * 23 + "6"] * 23, "4" + "6" * 23 + "4"]
@@ -24,7 +25,7 @@ def answers():
         yield check(puzzle(rows), most=50)
     for rows in (FULLEST, MOST_CROSSINGS, [LONGEST], list(LONGEST)):
         yield check(puzzle(rows))
-        yield deductions(puzzle(rows), position())
+        yield WhatIfs(puzzle(rows)).failing(known_in(puzzle(rows), position()))
     for one in map(puzzle, (FULLEST, [LONGEST], list(LONGEST))):
         yield game.solve_features(one, check(one).solution)
     yield game.hint(puzzle(FULLEST), position([[[24, 23], [24, 24], 1]]))

@@ -14,6 +14,19 @@ RECIPES = ("easy", "medium", "hard", "expert")
 RING = "2.2 ... 2.2"
 RING_BRIDGES = [[[0, 0], [0, 2], 1], [[0, 0], [2, 0], 1], [[0, 2], [2, 2], 1], [[2, 0], [2, 2], 1]]
 TWO_WAYS = "3.3 ... 3.3"
+GUESSING = (
+    "2.3...2.3.2 ........... 3..2..3.3.4 ..2........ 4..4..2.2.5 ........... "
+    "3..3..4..3. ........1.3 4.6.4.1.... .........1. 4.6.4.2.4.3"
+)
+POSITIONS = {
+    "counting": "3.2 ... 1..",
+    "crossing": "2...3 ...2. 2...2 ..... 2..3.",
+    "isolated-pair": RING,
+    "closed-group": "2.... ..... 4.3.2 ..... 2.1..",
+    "only-link": "3.4..3. ....... 2....2. ..3.3.2 ....... ....... ..1.3.2",
+    "what-if": "3...2 ..... 3.2.4 ..... 2...2",
+}
+"""For each technique, a puzzle that needs it."""
 
 
 recipe, made = partial(recipe_of, game), partial(made_by, game)
@@ -27,8 +40,8 @@ def solution(bridges):
     return parse(Solution, {"bridges": bridges}, "Solution")
 
 
-def position(bridges=()):
-    return parse(Position, {"bridges": bridges}, "Position")
+def position(bridges=(), limits=()):
+    return parse(Position, {"bridges": bridges, "limits": limits}, "Position")
 
 
 def check(one, claimed=None, most=2):

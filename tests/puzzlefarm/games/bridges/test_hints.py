@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
@@ -5,6 +7,8 @@ from puzzlefarm.games.bridges import game
 from puzzlefarm.games.bridges.grades import TECHNIQUES
 from tests.puzzlefarm.games.bridges.plain import Board
 from tests.puzzlefarm.games.bridges.puzzles import (
+    GUESSING,
+    POSITIONS,
     RECIPES,
     RING,
     TWO_WAYS,
@@ -33,11 +37,21 @@ def test_a_hint_tells_what_was_ruled_out_on_the_way():
     hint = game.hint(puzzle(RING), position())
     assert hint.rule == "isolated-pair"
     assert hint.text == (
-        "Two bridges between the 2 in row 1, column 1 and the 2 in row 3, column 1 would cut that pair off "
-        "from the other islands. The 2 in row 1, column 1 can send at most 1 of its bridges elsewhere, so it "
-        "has one bridge to the 2 in row 1, column 3."
+        "Two bridges between the 2 at row 1 column 1 and the 2 at row 3 column 1 would cut that pair off "
+        "from the other islands. The 2 at row 1 column 1 can send only one bridge elsewhere, so it has at "
+        "least one bridge to the 2 at row 1 column 3."
     )
     assert hint.details == {"bridge": [[0, 0], [0, 2], 1], "limits": [[[0, 0], [2, 0], 1]]}
+
+
+def test_a_hint_does_not_repeat_a_limit_that_the_position_holds():
+    hint = game.hint(puzzle(RING), position(limits=[[[0, 0], [0, 2], 1]]))
+    assert (hint.rule, hint.details["limits"]) == ("counting", [])
+
+
+def test_a_hint_tells_a_what_if_in_full():
+    hint = next(one for one in hints_to_the_end(puzzle(POSITIONS["what-if"])) if one.rule == "what-if")
+    assert re.search(r"Suppose .*\. .*, so it has .*\. But then .*\. That leaves ", hint.text)
 
 
 @pytest.mark.parametrize(
@@ -63,10 +77,7 @@ def test_a_puzzle_without_one_solution_has_no_hint(rows, problem):
 
 
 def test_a_puzzle_that_needs_guessing_has_a_bridge_revealed():
-    one = puzzle(
-        "2.3...2.3.2 ........... 3..2..3.3.4 ..2........ 4..4..2.2.5 ........... "
-        "3..3..4..3. ........1.3 4.6.4.1.... .........1. 4.6.4.2.4.3"
-    )
+    one = puzzle(GUESSING)
     assert len(list(Board(one.grid).solutions())) == 1
     assert check(one).problems == ("needs-guessing",)
     rules = [hint.rule for hint in hints_to_the_end(one)]

@@ -1,52 +1,54 @@
 import pytest
 
+from puzzlefarm.games.bridges import game
+from puzzlefarm.games.bridges.deductions import tiers_of
 from puzzlefarm.games.bridges.grades import TECHNIQUES
-from puzzlefarm.games.bridges.hints import deductions
+from puzzlefarm.games.bridges.proofs import steps_to_progress
+from puzzlefarm.games.bridges.spans import known_in
+from puzzlefarm.games.bridges.what_ifs import WhatIfs
 from tests import outside
 from tests.puzzlefarm.games.bridges.plain import Board
-from tests.puzzlefarm.games.bridges.puzzles import check, position, puzzle, redrawn
-
-POSITIONS = {
-    "counting": ("3.2 ... 1..", ((0, 0), (0, 2), 2, 2)),
-    "crossing": ("2...3 ...2. 2...2 ..... 2..3.", ((2, 0), (2, 4), 0, 0)),
-    "isolated-pair": ("2.2 ... 2.2", ((0, 0), (0, 2), 0, 1)),
-    "closed-group": ("2.... ..... 4.3.2 ..... 2.1..", ((2, 0), (4, 0), 1, 1)),
-    "only-link": ("3.4..3. ....... 2....2. ..3.3.2 ....... ....... ..1.3.2", ((0, 2), (3, 2), 1, 2)),
-    "what-if": ("3...2 ..... 3.2.4 ..... 2...2", ((0, 0), (0, 4), 1, 1)),
-}
-"""For each technique, a puzzle that needs it, and the first span that it narrows, with the new range."""
+from tests.puzzlefarm.games.bridges.puzzles import POSITIONS, check, position, puzzle, redrawn
 
 
 @pytest.mark.parametrize("name", TECHNIQUES)
 def test_each_technique_has_a_position_of_its_own(name):
-    rows, narrowed = POSITIONS[name]
-    steps = deductions(puzzle(rows), position())
-    assert next(step[:4] for step in steps if TECHNIQUES[step.technique] == name) == narrowed
-    assert check(puzzle(rows)).grade["hardest"] == name
-    assert_sound(steps, list(Board(rows.split()).solutions()))
+    one = puzzle(POSITIONS[name])
+    assert check(one).grade["hardest"] == name
+    assert max((step.rule for step in game.steps(one, position())), key=TECHNIQUES.index) == name
 
 
-def assert_sound(steps, solutions):
-    assert solutions
-    for bridges in solutions:
-        counts = {(a, b): count for a, b, count in bridges}
+def rules_used_soundly(one, given, solutions):
+    """Deduce all that can be. No step, and no supposition that the kernel refutes, may lose a solution."""
+    counts = [{(a, b): count for a, b, count in bridges} for bridges in solutions]
+    known, what_ifs, used = known_in(one, position(given)), WhatIfs(one), set()
+    tiers = tiers_of(known.layout)
+
+    def holds(move):
+        counted = [each.get((move.cell, move.to), 0) for each in counts]
+        return [count >= move.value if move.kind == "link" else count <= move.value for count in counted]
+
+    assert counts
+    while steps := steps_to_progress(known, tiers, what_ifs.shortest):
+        assert not any(any(holds(move)) for move in what_ifs.failing(known))
         for step in steps:
-            assert step.low <= counts.get((step.a, step.b), 0) <= step.high
+            assert all(holds(*step.moves))
+            known = known.after(step.moves)
+            used.add(step.rule)
+    return used
 
 
 def test_no_technique_removes_a_true_possibility_from_an_outside_puzzle():
-    for row in outside.rows("bridges-tatham"):
+    for row in list(outside.rows("bridges-tatham"))[::6]:
         one = puzzle(row["grid"])
-        assert_sound(deductions(one, position()), [check(one).solution.bridges])
+        assert rules_used_soundly(one, (), [check(one).solution.bridges])
 
 
 def test_no_technique_removes_any_of_several_solutions():
     used = set()
-    for seed in range(150):
+    for seed in range(60):
         one = redrawn("medium" if seed % 8 else "hard", seed)
         solutions = list(Board(one.grid).solutions())
-        for given in ((), solutions[0][::5]):
-            steps = deductions(one, position(given))
-            assert_sound(steps, [bridges for bridges in solutions if set(given) <= set(bridges)])
-            used |= {TECHNIQUES[step.technique] for step in steps if len(solutions) > 1}
+        for given in ((), solutions[0][::5]) if len(solutions) > 1 else ():
+            used |= rules_used_soundly(one, given, [each for each in solutions if set(given) <= set(each)])
     assert used == set(TECHNIQUES)

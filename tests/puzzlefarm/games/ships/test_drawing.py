@@ -2,7 +2,7 @@ from puzzlefarm.games.ships import game
 from puzzlefarm.games.ships.model import Solution
 from puzzlefarm.picture import Figure, Stroke
 from puzzlefarm.rendering import as_text
-from tests.puzzlefarm.games.ships.puzzles import check, puzzle
+from tests.puzzlefarm.games.ships.puzzles import check, position, puzzle
 
 SMALL = puzzle("302", "2120", "311", "<... ...~ ....")
 
@@ -29,3 +29,8 @@ def test_given_squares_stand_out_without_colour():
 def test_a_solution_of_another_size_stays_on_the_board():
     marks = game.draw(SMALL, Solution(grid=("#" * 9,) * 9)).panels[0].marks
     assert all(mark.cell[0] < 3 and mark.cell[1] < 4 for mark in marks if isinstance(mark, Figure))
+
+
+def test_a_position_shows_water_and_only_the_shapes_that_its_marks_prove():
+    lines = as_text(game.draw_position(SMALL, position(".#.. ~~~. #~#."))).splitlines()
+    assert lines[1:4] == ["│ ◀ ◇ · · │ 3", "│ ~ ~ ~ ≈ │ 0", "│ ○ ~ ◇ · │ 2"]

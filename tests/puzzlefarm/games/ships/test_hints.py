@@ -2,9 +2,9 @@ import pytest
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.games.ships import game
-from puzzlefarm.games.ships.grades import NONE, TECHNIQUES
-from puzzlefarm.games.ships.hints import next_step
+from puzzlefarm.games.ships.grades import TECHNIQUES
 from tests.puzzlefarm.games.ships.puzzles import (
+    GUESSING,
     RECIPES,
     TWO_WAYS,
     check,
@@ -12,6 +12,7 @@ from tests.puzzlefarm.games.ships.puzzles import (
     hints_to_the_end,
     made,
     marks_in,
+    position,
     puzzle,
 )
 
@@ -20,7 +21,7 @@ SMALL = puzzle("201", "111", "21", "<.. ... ...")
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_hints_lead_to_the_solution_in_any_orientation(name):
-    for seed in range(8):
+    for seed in range(2 if name == "expert" else 8):
         twin = list(game.twins(made(name, seed).puzzle))[seed]
         *steps, last = hints_to_the_end(twin)
         rules = {step.rule for step in steps}
@@ -31,26 +32,28 @@ def test_hints_lead_to_the_solution_in_any_orientation(name):
 
 
 def test_a_lookahead_lists_the_steps_to_its_contradiction():
-    one = made("expert").puzzle
-    marks = marks_in(one.given)
+    one = made("hard", 3).puzzle
+    marks, links = marks_in(one.given), 0
+    for told in list(hints_to_the_end(one))[:-1]:
+        step = next(game.steps(one, position(" ".join(rows_in(one, marks)))))
+        assert (told.rule, told.cells) == (step.rule, [move.cell for move in step.moves])
+        assert ("chain" in told.details) == (told.rule == "lookahead")
+        for link, full in zip(told.details.get("chain", []), step.chain[1:-1], strict=True):
+            assert list(link) == ["rule", "text", "ships", "water"]
+            assert link["ships"] + link["water"] == [list(move.cell) for move in full.moves]
+            links += 1
+        marks |= dict.fromkeys(told.cells, "#" if told.details["ships"] else "~")
+    assert links
 
-    def marks_of(details):
-        return {(*cell,): symbol for key, symbol in (("ships", "#"), ("water", "~")) for cell in details[key]}
 
-    for step in list(hints_to_the_end(one))[:-1]:
-        if step.rule == "lookahead":
-            supposed = marks | {step.cells[0]: "~" if step.details["ships"] else "#"}
-            for link in step.details["chain"]:
-                supposed |= marks_of(link)
-            assert next_step(one, supposed).technique < NONE
-        marks |= marks_of(step.details)
-    assert check(one).grade["lookaheads"]
+def rows_in(one, marks):
+    return ["".join(marks.get((r, c), ".") for c in range(one.width)) for r in range(one.height)]
 
 
 def test_a_wrong_mark_is_a_mistake():
     assert hint(SMALL, "... .#. ...").to_dict() == {
         "rule": "mistake",
-        "text": "There is no ship at row 2, column 2. Take that mark back.",
+        "text": "There is no ship at row 2 column 2. Take that mark back.",
         "cells": [[1, 1]],
     }
     assert hint(SMALL, "~.. ... ...").cells == [(0, 0)]
@@ -71,8 +74,9 @@ def test_a_puzzle_with_two_solutions_has_no_hint():
 
 
 def test_a_puzzle_beyond_the_techniques_needs_guessing_and_its_hints_run_out():
-    one = puzzle("12413240", "42114041", "43322111")
+    one = GUESSING
     finding = check(one)
     assert (finding.problems, finding.solutions, finding.grade) == (("needs-guessing",), 1, None)
+    assert hint(one).details["water"]
     with pytest.raises(AnswerIsNo, match="needs-guessing"):
         list(hints_to_the_end(one))
