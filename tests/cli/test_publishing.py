@@ -2,23 +2,20 @@ import csv
 import io
 import json
 from datetime import UTC, datetime, timedelta
-from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from jsonschema import Draft202012Validator
 
-from puzzlefarm_publishing.packs import SCHEMA_FILE
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
+from tests.publishing.packing import VALIDATOR, packed
 from tests.publishing.studio import assert_climbs, quarantine
 
 HOSTILE = "=1+1 <b>&'é"
 PLAN = f'[[chapters]]\nname = "{HOSTILE}"\nlength = 6\nrecipes = ["plenty"]\nmax_score = 60\n'
 MORE = '[[chapters]]\nname = "More"\nlength = 4\nrecipes = ["plenty"]\n'
-VALIDATOR = Draft202012Validator(
-    json.loads(SCHEMA_FILE.read_text()), format_checker=Draft202012Validator.FORMAT_CHECKER
-)
 
 
 def built_on(cli, plan, game="sums"):
@@ -30,15 +27,6 @@ def built_on(cli, plan, game="sums"):
 @pytest.fixture
 def levels(cli):
     return built_on(cli, PLAN)
-
-
-def packed(cli, options="", name="main"):
-    cli(f"pack {name} --out pack.json {options}")
-    pack = json.loads(Path("pack.json").read_bytes())
-    VALIDATOR.validate(pack)
-    canonical = json.dumps(pack["puzzles"], sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    assert pack["sha256"] == sha256(canonical.encode()).hexdigest()
-    return pack
 
 
 def test_a_pack_has_the_same_bytes_until_its_content_changes(cli, levels):
@@ -57,6 +45,53 @@ def test_a_pack_has_the_same_bytes_until_its_content_changes(cli, levels):
     cli("ladder sums --name Main")
     assert packed(cli)["version"] == 3
     assert cli("show --json", levels[2]["id"]).json()["puzzle"] == levels[2]["puzzle"]
+
+
+def test_steps_are_added_to_a_pack_and_change_neither_its_version_nor_its_other_keys(cli):
+    built_on(cli, '[[chapters]]\nname = "A"\nlength = 2\nrecipes = ["four-fish"]\n', "seiche")
+    plain, content = packed(cli), Path("pack.json").read_bytes()
+    stepped = packed(cli, "--steps")
+    for record, solved in zip(stepped["puzzles"], cli("solve pack.json").lines(), strict=True):
+        assert all(step.pop("position") for step in solved["steps"])
+        assert record.pop("steps") == solved["steps"] != []
+    assert stepped.pop("messages") == cli("games seiche --messages --json").json()["messages"]
+    assert stepped["sha256"] != plain["sha256"]
+    assert stepped | {"sha256": plain["sha256"]} == plain
+    packed(cli)
+    assert Path("pack.json").read_bytes() == content
+
+
+def test_an_adopted_pack_with_steps_keeps_its_version(cli, levels):
+    shipped, other = packed(cli, "--steps"), "--db sqlite:///other.db"
+    cli(f"import pack.json --collection main {other}")
+    assert packed(cli, f"--steps {other}") == shipped
+
+
+def test_steps_without_solutions_are_refused_before_anything_is_written(cli, levels):
+    assert "give the solutions away" in cli("pack main --out pack.json --steps --no-solutions", status=2).err
+    assert sorted(path.name for path in Path().iterdir()) == ["plan.toml", "puzzlefarm.db"]
+
+
+def test_a_game_with_only_hints_is_packed_with_the_steps_that_it_has(cli, levels, monkeypatch):
+    assert "do not finish the puzzle of level 1, level 2" in cli("pack main --out pack.json --steps").err
+    assert [[step["rule"] for step in one["steps"]] for one in packed(cli, "--steps")["puzzles"]] == [
+        ["add"]
+    ] * 6
+
+    def no_hint(puzzle, position):
+        raise AnswerIsNo("There is no hint.")
+
+    monkeypatch.setattr(load_game("sums"), "hint", no_hint)
+    assert [one["steps"] for one in packed(cli, "--steps")["puzzles"]] == [[]] * 6
+
+
+def test_a_withdrawn_date_has_no_steps_and_may_lack_a_solution(cli):
+    broken = {"game": "sudoku", "puzzle": {"grid": ["11..", *["...."] * 3]}, "date": "2024-01-01"}
+    sound = cli("generate sudoku easy --seed 1").json() | {"date": "2024-01-02"}
+    cli("import - --collection main", stdin=f"{json.dumps(broken)}\n{json.dumps(sound)}")
+    first, second = packed(cli, "--steps")["puzzles"]
+    assert (first["withdrawn"], first["solution"], first["steps"]) == (True, {}, [])
+    assert second["steps"]
 
 
 def test_the_schema_refuses_an_invalid_pack(cli, levels):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm_cli.options import AsJson, Db, Game, Where, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
@@ -174,6 +174,7 @@ def pack(
     name: Name,
     out: Annotated[Path, Option(metavar="FILE.json", help="The file to write.")],
     solutions: Annotated[bool, Option("--solutions/--no-solutions", help="Whether it holds them.")] = True,
+    steps: Annotated[bool, Option("--steps", help="Add each puzzle's steps, for hints offline.")] = False,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
@@ -184,13 +185,17 @@ def pack(
     \b
     Example:
       puzzlefarm pack main --out main.json --no-solutions
+      puzzlefarm pack main --out main.json --steps
     """
+    if steps and not solutions:
+        raise BadInput("Steps give the solutions away. Leave out either --steps or --no-solutions.")
+
     from puzzlefarm_publishing.packs import write_pack
     from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
-        head = write_pack(bank, settings, name, out, solutions)
+        head = write_pack(bank, settings, name, out, solutions, steps)
     message = f"Wrote {out}: version {head['version']} of {head['name']!r}, with {head['puzzles']:,} puzzles."
     print_json(head) if as_json else print(message)
 
