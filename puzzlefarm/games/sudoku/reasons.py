@@ -35,12 +35,12 @@ def _single(grid: CandidateGrid, single: Candidate, constraint: Constraint, supp
     ]
     if constraint.unit is not None:
         values["unit"] = _unit(side, constraint.unit)
-    if supposing:
-        message = f"then-{rule}"
-    elif struck:
+    if struck:
         message = f"{rule}-after"
         places, digits = zip(*struck, strict=True)
         values["struck"] = digits if constraint.unit is None else _squares(side, places)
+    if supposing:
+        message = f"then-{message}"
     elif constraint.unit is not None and all(grid.squares[place] for place, _ in constraint.ways - {single}):
         message = "last-in-unit"
     return Step(rule, Phrase(message, values), cells, [Move("place", divmod(single[0], side), single[1])])
@@ -124,11 +124,12 @@ def _wing(grid: CandidateGrid, places: Sequence[int], digit: int) -> dict[str, B
 
 
 def _struck(side: int, struck: Candidates) -> Phrase:
-    by_digit = (
-        phrase("struck", digit=digit, squares=_squares(side, sorted(p for p, one in struck if one == digit)))
-        for digit in sorted({digit for _, digit in struck})
-    )
-    return reduce(lambda before, one: phrase("struck-more", before=before, next=one), by_digit)
+    """List candidates by digit, with digits together if they go from the same squares."""
+    digits_at: dict[tuple[int, ...], list[int]] = {}
+    for digit in sorted({digit for _, digit in struck}):
+        digits_at.setdefault(tuple(sorted(place for place, one in struck if one == digit)), []).append(digit)
+    parts = (phrase("struck", digits=digits, squares=_squares(side, at)) for at, digits in digits_at.items())
+    return reduce(lambda before, one: phrase("struck-more", before=before, next=one), parts)
 
 
 def _written(side: int, candidate: Candidate) -> dict[str, Blank]:

@@ -34,14 +34,18 @@ MESSAGES = {
         "or box, so just one of the two holds it. Either the first or the last is then {digit}. "
         "Rule out {struck}."
     ),
-    "forcing-chain": "writing {digit} at {square} would leave {lack}. Rule it out.",
+    "forcing-chain": "writing {digit} at {square} would leave {lack}. Rule out {digit} in that square.",
     "suppose": "suppose that {square} is {digit}.",
     "then-hidden-single": "then in {unit}, {digit} fits only at {square}.",
+    "then-hidden-single-after": (
+        "then, with {digit} ruled out at {struck}, its only place in {unit} is {square}."
+    ),
     "then-naked-single": "then only {digit} fits at {square}.",
+    "then-naked-single-after": "then, with {struck} ruled out, only {digit} fits at {square}.",
     "contradiction": "that leaves {lack}.",
     "no-digit": "no digit for {square}",
     "no-place": "no place for {digit} in {unit}",
-    "struck": "{digit} at {squares}",
+    "struck": "{digits} at {squares}",
     "struck-more": "{before}; {next}",
     "box": "box {number}",
     "rows": "rows {numbers}",
