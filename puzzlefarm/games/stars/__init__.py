@@ -7,6 +7,7 @@ from puzzlefarm.game import About
 from puzzlefarm.games.stars.features import FEATURES
 from puzzlefarm.games.stars.formats import FORMATS
 from puzzlefarm.games.stars.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.stars.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -23,12 +24,23 @@ _ABOUT = About(
     position=Position,
     drawing_in_words="Heavy lines part the regions.",
     features=FEATURES,
+    messages=MESSAGES,
 )
 
 game = ModularGame(__name__, _ABOUT, FORMATS)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.stars import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.stars import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
+    game.stepping = steps

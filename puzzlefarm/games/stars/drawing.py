@@ -1,10 +1,13 @@
 """Draws a board as tinted regions. Heavy borders keep the regions visible in black and white."""
 
-from puzzlefarm.games.stars.model import NAMES, Puzzle, Solution
+from collections.abc import Iterable, Mapping
+
+from puzzlefarm.games.stars.model import NAMES, Position, Puzzle, Solution
 from puzzlefarm.games.stars.regions import disconnected_regions
+from puzzlefarm.games.stars.units import open_squares
 from puzzlefarm.kit.cells import Cell, all_cells
 from puzzlefarm.kit.walls import Wall
-from puzzlefarm.picture import TINTS, Barrier, Figure, Fill, Label, Mark, Panel, Picture, Tint
+from puzzlefarm.picture import TINTS, Barrier, Figure, Fill, Label, Mark, Panel, Picture, Tint, Tone
 
 _BORDER = 0.07
 _RIGHT_HALF = ((-0.33, 0.0), (-0.09, 0.088), (-0.081, 0.342), (0.076, 0.143), (0.321, 0.212))
@@ -12,6 +15,17 @@ _STAR = (*_RIGHT_HALF, (0.18, 0.0), *((down, -across) for down, across in _RIGHT
 
 
 def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
+    return _picture(puzzle, solution.stars if solution else (), {})
+
+
+def draw_position(puzzle: Puzzle, position: Position) -> Picture:
+    """Draw the stars, the player's crosses, and a fainter cross on each square that a star rules out."""
+    closed = {*all_cells(puzzle.side, puzzle.side)} - open_squares(puzzle, position) - {*position.stars}
+    crosses: dict[Cell, Tone] = {cell: "ink" if cell in position.empty else "grey" for cell in sorted(closed)}
+    return _picture(puzzle, position.stars, crosses)
+
+
+def _picture(puzzle: Puzzle, starred: Iterable[Cell], crosses: Mapping[Cell, Tone]) -> Picture:
     side = puzzle.side
     names = {(row, column): puzzle.regions[row][column] for row, column in all_cells(side, side)}
     borders = [
@@ -21,11 +35,16 @@ def draw(puzzle: Puzzle, solution: Solution | None) -> Picture:
         if names.get(other, name) != name
     ]
     tints, disconnected = _tints(side, names, borders), disconnected_regions(puzzle.regions)
-    stars = [cell for cell in solution.stars if cell in names] if solution else []
+    stars = [cell for cell in starred if cell in names]
     marks: list[Mark] = [Fill(cell, tints[name], "·") for cell, name in names.items()]
     # Borders cannot show which parts of a disconnected region belong together, so letters do.
     marks += [
-        Label(cell, "ink", name) for cell, name in names.items() if name in disconnected and cell not in stars
+        Label(cell, "ink", name)
+        for cell, name in names.items()
+        if name in disconnected and cell not in stars and cell not in crosses
+    ]
+    marks += [
+        Label(cell, tone, "×" + names[cell] * (names[cell] in disconnected)) for cell, tone in crosses.items()
     ]
     marks += [Barrier(wall, "ink", _BORDER) for wall in borders]
     marks += [Figure(cell, "ink", "★", _STAR) for cell in stars]

@@ -6,7 +6,7 @@ It works on the bitboards described in `boards.py`.
 from puzzlefarm.games.stars.boards import MOST_UNITS, REGIONS, Board, every_square, ruled_out_by
 from puzzlefarm.games.stars.grades import LAST_SQUARE, REGION_GROUP, WEIGHTS
 from puzzlefarm.games.stars.techniques import (
-    Step,
+    Pattern,
     blockers,
     blocking_square,
     confined_line,
@@ -25,7 +25,7 @@ Measures = tuple[int, int, int]
 
 
 @kernel
-def next_step(board: Board, open_: Squares) -> Step:
+def next_step(board: Board, open_: Squares) -> Pattern:
     """Return the step of the simplest technique that applies. It has no squares if the solver is stuck."""
     step = last_square(board, open_)
     if not step.squares:
@@ -40,7 +40,7 @@ def next_step(board: Board, open_: Squares) -> Step:
 
 
 @kernel
-def open_after(board: Board, open_: Squares, step: Step) -> Squares:
+def open_after(board: Board, open_: Squares, step: Pattern) -> Squares:
     """Return the squares that a step leaves open."""
     if step.technique == LAST_SQUARE:
         return open_ & ~ruled_out_by(board, first_place(step.squares))

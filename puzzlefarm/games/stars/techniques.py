@@ -22,7 +22,7 @@ from puzzlefarm.kit.slots import Slots, slots
 from puzzlefarm.kit.vectors import STRIDE, Squares, first_place, last_place, no_squares, places, size
 
 
-class Step(NamedTuple):
+class Pattern(NamedTuple):
     """One use of a technique."""
 
     technique: int
@@ -35,16 +35,16 @@ class Step(NamedTuple):
 
 
 @kernel
-def last_square(board: Board, open_: Squares) -> Step:
+def last_square(board: Board, open_: Squares) -> Pattern:
     """Find a unit with one open square, which must hold its star. Regions go first, being easiest to see."""
     for unit in range(3 * board.side - 1, -1, -1):
         if size(board.units[unit] & open_) == 1:
-            return Step(LAST_SQUARE, 1 << unit, 0, board.units[unit] & open_)
-    return Step(LAST_SQUARE, 0, 0, no_squares())
+            return Pattern(LAST_SQUARE, 1 << unit, 0, board.units[unit] & open_)
+    return Pattern(LAST_SQUARE, 0, 0, no_squares())
 
 
 @kernel
-def confined_region(board: Board, open_: Squares) -> Step:
+def confined_region(board: Board, open_: Squares) -> Pattern:
     """Find a region that lies within one line, and so takes that line's star.
 
     x A A A x
@@ -57,12 +57,12 @@ def confined_region(board: Board, open_: Squares) -> Step:
             for line in ROWS * side + place // STRIDE, COLUMNS * side + place % STRIDE:
                 rest = board.units[line] & open_ & ~squares
                 if rest and not squares & ~board.units[line]:
-                    return Step(CONFINED_REGION, 1 << unit, 1 << line, rest)
-    return Step(CONFINED_REGION, 0, 0, no_squares())
+                    return Pattern(CONFINED_REGION, 1 << unit, 1 << line, rest)
+    return Pattern(CONFINED_REGION, 0, 0, no_squares())
 
 
 @kernel
-def confined_line(board: Board, open_: Squares) -> Step:
+def confined_line(board: Board, open_: Squares) -> Pattern:
     """Find a line that lies within one region, and so takes that region's star.
 
     A A A A A
@@ -74,8 +74,8 @@ def confined_line(board: Board, open_: Squares) -> Step:
             unit = REGIONS * board.side + board.owners[first_place(squares)]
             rest = board.units[unit] & open_ & ~squares
             if rest and not squares & ~board.units[unit]:
-                return Step(CONFINED_LINE, 1 << line, 1 << unit, rest)
-    return Step(CONFINED_LINE, 0, 0, no_squares())
+                return Pattern(CONFINED_LINE, 1 << line, 1 << unit, rest)
+    return Pattern(CONFINED_LINE, 0, 0, no_squares())
 
 
 @kernel
@@ -97,25 +97,25 @@ def blockers(board: Board, open_: Squares, unit: int) -> Squares:
 
 
 @kernel
-def blocking_square(board: Board, open_: Squares) -> Step:
+def blocking_square(board: Board, open_: Squares) -> Pattern:
     """Find squares where a star would leave a unit with no square. The smallest unit is easiest to see.
 
     . x . .
     x A A .
     . A x .
     """
-    step, fewest = Step(BLOCKING_SQUARE, 0, 0, no_squares()), MOST_PLACES + 1
+    step, fewest = Pattern(BLOCKING_SQUARE, 0, 0, no_squares()), MOST_PLACES + 1
     for unit in range(3 * board.side - 1, -1, -1):
         left = size(board.units[unit] & open_)
         if 0 < left < fewest:
             squares = blockers(board, open_, unit)
             if squares:
-                step, fewest = Step(BLOCKING_SQUARE, 1 << unit, 0, squares), left
+                step, fewest = Pattern(BLOCKING_SQUARE, 1 << unit, 0, squares), left
     return step
 
 
 @kernel
-def smallest_group(board: Board, open_: Squares) -> Step:
+def smallest_group(board: Board, open_: Squares) -> Pattern:
     """Find the smallest Hall set: k regions within k rows or k columns, or k such lines within k regions.
 
     The k units take all the stars of the units that contain them.
@@ -129,7 +129,7 @@ def smallest_group(board: Board, open_: Squares) -> Step:
     side = board.side
     met, line_of = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
     reaches, reached_by = slots(LONGEST_SIDE, side), slots(LONGEST_SIDE, side)
-    step, fewest = Step(REGION_GROUP, 0, 0, no_squares()), side
+    step, fewest = Pattern(REGION_GROUP, 0, 0, no_squares()), side
     for kind in range(REGIONS):
         if not match_regions(board, open_, kind, met, line_of):
             continue
@@ -143,7 +143,7 @@ def smallest_group(board: Board, open_: Squares) -> Step:
                         units, within = within, units
                     rest = open_ & squares_in(board, within) & ~squares_in(board, units)
                     if rest:
-                        step, fewest = Step(technique, units, within, rest), count_of(group)
+                        step, fewest = Pattern(technique, units, within, rest), count_of(group)
     return step
 
 

@@ -1,5 +1,5 @@
 from puzzlefarm.games.stars import game
-from puzzlefarm.games.stars.model import Solution
+from puzzlefarm.games.stars.model import Position, Solution
 from puzzlefarm.picture import Barrier, Fill, Label
 from puzzlefarm.rendering import as_text
 from tests.puzzlefarm.games.stars.puzzles import board, generated
@@ -23,3 +23,15 @@ def test_borders_part_regions_of_different_tints():
     for sound in generated("hard", 3, size=16):
         tints = {mark.cell: mark.tone for mark in marks(sound.puzzle, Fill)}
         assert all(tints[one.wall[0]] != tints[one.wall[1]] for one in marks(sound.puzzle, Barrier))
+
+
+def test_a_position_shows_the_players_crosses_and_fainter_ones_for_what_a_star_rules_out():
+    picture = game.draw_position(board("AABB AABB CCDD CCDD"), Position(stars=((0, 1),), empty=((3, 3),)))
+    crosses = {mark.cell: mark.tone for mark in picture.panels[0].marks if isinstance(mark, Label)}
+    closed = [(0, 0), (0, 2), (0, 3), (1, 0), (1, 1), (1, 2), (2, 1), (3, 1)]
+    assert crosses == dict.fromkeys(closed, "grey") | {(3, 3): "ink"}
+    assert (as_text(picture).count("★"), as_text(picture).count("×")) == (1, 9)
+
+
+def test_a_crossed_square_of_a_disconnected_region_keeps_its_letter():
+    assert "×A" in as_text(game.draw_position(board("ABBA CBBD CCDD CCDD"), Position(empty=((0, 0),))))

@@ -10,19 +10,19 @@ from tests.puzzlefarm.games.stars import plain
 from tests.puzzlefarm.games.stars.puzzles import board, damaged, generated, walk
 
 POSITIONS = {
-    "last-square": ("BABBB BBBCC DDDCC DDEEE DDEEE", [[0, 1]], "Put it at row 1, column 2."),
-    "confined-region": ("AAABB CCBBB CCDDD CEEDD EEEDD", [[0, 3], [0, 4]], "must be in row 1."),
-    "confined-line": ("AAAAA ABBCC BBBCC DDEEC DDEEE", [[1, 0]], "The star of row 1 must be in the region"),
-    "blocking-square": ("AABBB ACCBB DCCBB DDEEE DDEEE", [[1, 1]], "A star at row 2, column 2 would"),
+    "last-square": ("BABBB BBBCC DDDCC DDEEE DDEEE", [[0, 1]], "Row 1 column 2 is a region by itself."),
+    "confined-region": ("AAABB CCBBB CCDDD CEEDD EEEDD", [[0, 3], [0, 4]], "all lie in row 1, so"),
+    "confined-line": ("AAAAA ABBCC BBBCC DDEEC DDEEE", [[1, 0]], "left in row 1 all lie in the region"),
+    "blocking-square": ("AABBB ACCBB DCCBB DDEEE DDEEE", [[1, 1]], "A star at row 2 column 2 would"),
     "region-group": (
         "AAACBBBB AAACBBBB CCCCDDDD CCCCDDDD EEEEDFFF EEEEFFFF GGEEFFHH GGGGHHHH",
         [[0, 3], [1, 3]],
-        "must all be in rows 1 and 2",
+        "all lie in rows 1 and 2",
     ),
     "line-group": (
         "AAAABBBB AAAABBBB ACCDDEEB CCCDDEEE CCCDDEEE FCCGDEHH FFFGGGHH FFFGGGHH",
         [[2, 0], [2, 7]],
-        "The 2 stars of rows 1 and 2",
+        "The squares left in rows 1 and 2",
     ),
 }
 
