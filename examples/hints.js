@@ -74,7 +74,8 @@ export function hint({ game, puzzle, solution, steps: all, withdrawn }, position
   if (!Object.hasOwn(MOVES_OF, game)) throw new Error(`There are no offline hints for ${game}.`);
   if (withdrawn) throw new Error("The puzzle is withdrawn, and must not be played.");
   if (!all) throw new Error("The record has no steps. Write the pack with --steps.");
-  const [played, right] = [position, solution].map((one) => MOVES_OF[game](one));
+  const played = MOVES_OF[game](position);
+  const right = MOVES_OF[game](solution).filter(adds);
   const mistakes = played.filter((move) => isWrong(move, right));
   const result = { mistakes, solved: false, steps: [], earlier: [] };
   if (mistakes.length) return result;

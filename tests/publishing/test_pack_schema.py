@@ -23,6 +23,7 @@ def test_a_games_pack_and_positions_have_its_types_and_no_other_games(cli, game)
     for step in cli("solve pack.json").json()["steps"]:
         position.validate(step["position"])
     assert not position.is_valid({key: [0.5] for key in step["position"]})
+    pack["puzzles"][0]["steps"][1:] = []
     assert not any(VALIDATOR.is_valid(pack | {"game": other}) for other in GAMES if other != game)
 
 
