@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from puzzlefarm.game import About
 from puzzlefarm.games.trail.features import FEATURES
 from puzzlefarm.games.trail.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.trail.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -23,12 +24,23 @@ _ABOUT = About(
     position=Position,
     drawing_in_words="A heavy black line is a wall. In the solutions, the path is the broad grey line.",
     features=FEATURES,
+    messages=MESSAGES,
 )
 
 game = ModularGame(__name__, _ABOUT)
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.trail import bounds, checking, drawing, duplicates, generator, hints, measures
+    from puzzlefarm.games.trail import (
+        bounds,
+        checking,
+        drawing,
+        duplicates,
+        generator,
+        hints,
+        measures,
+        steps,
+    )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
+    game.stepping = steps

@@ -12,6 +12,16 @@ FIRST_RESTART = 400
 TRIES_PER_BOARD = 100
 """A seed draws a new path after this many tries, because a few paths cannot be numbered within a recipe."""
 
+SMALL_AREA = 16
+"""A deduction on more squares than this gives way to a what-if on fewer."""
+
+LONGEST_CHAIN = 8
+"""The most steps in a what-if's chain, including the supposition and the contradiction."""
+
+SOLVE_ROUNDS = 100_000
+HINT_ROUNDS = 4_000
+"""The limits on the search for what-ifs. A round takes one supposition one deduction further."""
+
 
 OUTCOME_NAMES = ("made", "too-many-numbers", "bunched")
 """Kernels return an outcome as an index into these names, which reports show."""

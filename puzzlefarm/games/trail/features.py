@@ -17,4 +17,5 @@ FEATURES = (
     symmetry_declaration("the walls"),
     Feature("guesses", "How many guesses the counter makes to prove that there is one path.", "solve"),
     Feature("unsure", "How many squares still lack a link when the counter first guesses, or 0.", "solve"),
+    Feature("reveals", "How many steps of `solve` give a link away without a reason.", "solve"),
 )

@@ -1,18 +1,26 @@
 """Measures a board's features, and gives the limits that a recipe puts on them."""
 
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from itertools import groupby, pairwise
 from math import inf
+from typing import cast
 
 from puzzlefarm.features import Bounds
+from puzzlefarm.games.trail.board import Board
 from puzzlefarm.games.trail.bounds import most_numbers, most_walls
 from puzzlefarm.games.trail.checking import count_paths
 from puzzlefarm.games.trail.grades import level_of
 from puzzlefarm.games.trail.least_twin import least_twin
 from puzzlefarm.games.trail.model import Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.trail.positions import links_along
+from puzzlefarm.games.trail.progress import Progress
+from puzzlefarm.games.trail.solver import deductions
 from puzzlefarm.geometry import Cell
 from puzzlefarm.kit.features import SYMMETRIES, symmetry_of
 from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS
 from puzzlefarm.models import Json
+from puzzlefarm.steps import REVEAL
 
 
 def layout_features(puzzle: Puzzle, solution: Solution) -> Json:
@@ -39,7 +47,33 @@ def _distance(one: Cell, other: Cell) -> int:
 
 def solve_features(puzzle: Puzzle, solution: Solution) -> Json:
     (_, _, guesses, unsure), _ = count_paths(puzzle, least_twin(puzzle), 2)
-    return {"guesses": guesses, "unsure": unsure}
+    counted = {"guesses": guesses, "unsure": unsure}
+    return cast(Json, _WithReveals(counted, partial(_reveals, puzzle, solution)))
+
+
+def _reveals(puzzle: Puzzle, solution: Solution) -> int:
+    board = Board(puzzle)
+    made = deductions(Progress(board), board.links_of(links_along(solution.path)))
+    return sum(deduction.rule == REVEAL for deduction in made)
+
+
+class _WithReveals(Mapping[str, int]):
+    """Counts `reveals` only when it is read, as that takes far longer than a filter on `guesses` should."""
+
+    def __init__(self, counted: dict[str, int], reveals: Callable[[], int]) -> None:
+        self._counted, self._reveals = counted, cache(reveals)
+
+    def __getitem__(self, name: str) -> int:
+        return self._reveals() if name == "reveals" else self._counted[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self._counted, "reveals"])
+
+    def __len__(self) -> int:
+        return len(self._counted) + 1
+
+    def __ror__(self, other: Json) -> Json:
+        return {**other, **self}
 
 
 def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
@@ -61,4 +95,5 @@ def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
         "symmetry": ("none", symmetry),
         "guesses": (0, inf),
         "unsure": (0, squares),
+        "reveals": (0, steps),
     }

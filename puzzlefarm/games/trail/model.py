@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from puzzlefarm.kit.cells import Cell, check_cells
+from puzzlefarm.errors import quoted
+from puzzlefarm.kit.cells import Cell, check_cells, steps_between
 from puzzlefarm.kit.walls import Wall, walls_in_order
 from puzzlefarm.models import Model
 
@@ -12,6 +13,9 @@ LONGEST_SIDE = 16
 MOST_PLACES = LONGEST_SIDE**2
 """A place, which is a square's index in reading order, fits in a byte."""
 MOST_LINKS = 2 * LONGEST_SIDE * (LONGEST_SIDE - 1)
+
+Link = tuple[Cell, Cell]
+"""Two neighbouring cells, in reading order."""
 
 Side = Annotated[int, Field(ge=2, le=LONGEST_SIDE)]
 
@@ -52,6 +56,18 @@ class Solution(Model):
 class Position(Model):
     path: tuple[Cell, ...] = ()
     """The path so far, from 1."""
+    links: tuple[Link, ...] = ()
+    """Links that are laid anywhere else."""
+    ruled_out: tuple[Link, ...] = ()
+    """Links that the path does not take."""
+
+    @field_validator("links", "ruled_out")
+    @classmethod
+    def _between_neighbours(cls, links: tuple[Link, ...]) -> tuple[Link, ...]:
+        for one, other in links:
+            if steps_between(one, other) != 1:
+                raise ValueError(f"the link {quoted([list(one), list(other)])} does not join neighbours")
+        return tuple(sorted({(min(link), max(link)) for link in links}))
 
 
 class Rules(Model):

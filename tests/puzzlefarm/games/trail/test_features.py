@@ -2,10 +2,10 @@
 
 import pytest
 
-from puzzlefarm.engine.filters import all_features
+from puzzlefarm.engine.filters import Filter, all_features, measure_of
 from puzzlefarm.engine.maker import maker_for
 from puzzlefarm.errors import BadInput
-from puzzlefarm.games.trail import game
+from puzzlefarm.games.trail import game, measures
 from puzzlefarm.recipes import filtered_name
 from tests.puzzlefarm.games.bounded_features import bounded_features
 from tests.puzzlefarm.games.trail.puzzles import RECIPES, SNAKE, board, check
@@ -38,6 +38,15 @@ def test_a_board_without_walls_has_no_symmetry_of_walls():
 def test_walls_that_a_half_turn_swaps_are_symmetric():
     walls = [((0, 0), (1, 0)), ((1, 2), (2, 2))]
     assert features(board(3, 3, [(0, 0), (2, 2)], walls))["symmetry"] == "half-turn"
+
+
+def test_a_filter_on_guesses_does_not_run_the_solver(monkeypatch):
+    monkeypatch.setattr(measures, "deductions", lambda *_: 1 / 0)
+    found = check(SNAKE)
+    measure = measure_of(game, SNAKE, found.solution, found.grade)
+    assert Filter(game, ["guesses<9"]).miss(measure) is None
+    with pytest.raises(ZeroDivisionError):
+        Filter(game, ["reveals=0"]).miss(measure)
 
 
 @pytest.mark.slow
