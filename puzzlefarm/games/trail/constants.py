@@ -20,7 +20,7 @@ LONGEST_CHAIN = 8
 
 SOLVE_ROUNDS = 100_000
 HINT_ROUNDS = 4_000
-"""The limits on the search for what-ifs. A round takes one supposition one deduction further."""
+"""The limits on the search for what-ifs. A round takes one supposition a deduction further."""
 
 
 OUTCOME_NAMES = ("made", "too-many-numbers", "bunched")

@@ -22,7 +22,12 @@ from tests.puzzlefarm.games.trail.plain_steps import after, follows, link
 from tests.puzzlefarm.games.trail.puzzles import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, check, made
 
 # The last seeds of `expert` need the rarest sentences.
-SEEDS = {"easy": range(12), "medium": range(12), "hard": range(12), "expert": (*range(10), 43, 58, 59, 64)}
+SEEDS = {
+    "easy": range(12),
+    "medium": range(12),
+    "hard": range(12),
+    "expert": (*range(10), 11, 43, 58, 59, 64),
+}
 
 
 @cache
