@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from puzzlefarm.games.bridges.model import Bridge, Position, Puzzle, Solution, cells_along
+from puzzlefarm.games.bridges.sentences import MESSAGES
 from puzzlefarm.kit.drawing import blank_squares
 from puzzlefarm.picture import Disc, Label, Mark, Panel, Picture, Stroke, Track
+from puzzlefarm.steps import cell_phrase, phrase
 
 _BRIDGE_WIDTH = 0.07
 _LEGEND = "A number is an island, · is water"
@@ -43,6 +45,8 @@ def _picture(puzzle: Puzzle, bridges: Sequence[Bridge], limits: Sequence[Bridge]
         if free := [cell for cell in cells_along(a, b) if uses[cell] == 1 and cell not in islands]:
             marks.append(Label(free[len(free) // 2], "red", _LIMIT_GLYPHS[count], bold=True))
         else:
-            notes.append(f"Bridges between {list(a)} and {list(b)}: {'at most 1' if count else 0}")
+            between = phrase("between", a=cell_phrase(a), b=cell_phrase(b))
+            bridges_left = phrase("at-most-one" if count else "no-bridge")
+            notes.append(phrase("limit-note", bridges=bridges_left, between=between).in_words(MESSAGES))
     marks += [Disc(cell, "ink", str(number), hollow=True) for cell, number in islands.items()]
     return Picture([Panel(puzzle.height, puzzle.width, marks)], legend, notes=notes)

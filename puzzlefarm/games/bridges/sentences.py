@@ -29,6 +29,7 @@ MESSAGES = {
     "closed": "a group of {size} islands would be complete, and cut off from the rest",
     "cut-off": "{group} could not be joined to the rest",
     "verdict": "That leaves {verdict} {between}.",
+    "limit-note": "Marked: {bridges} {between}.",
     "mistake-bridge": "There is no bridge in the solution {between}. Take it back.",
     "mistake-too-many": "There is one bridge too many {between}. Take one back.",
     "mistake-limit": "The solution has more bridges {between} than your limit allows. Take it back.",

@@ -33,4 +33,6 @@ def test_a_position_shows_its_bridges_and_limits():
 
 def test_a_limit_with_no_square_of_its_own_is_written_out():
     marked = position([[[1, 0], [1, 2], 1]], [[[0, 1], [2, 1], 0]])
-    assert game.draw_position(puzzle(".1. 1.1 .1."), marked).notes == ["Bridges between [0, 1] and [2, 1]: 0"]
+    assert game.draw_position(puzzle(".1. 1.1 .1."), marked).notes == [
+        "Marked: no bridge between row 1 column 2 and row 3 column 2."
+    ]

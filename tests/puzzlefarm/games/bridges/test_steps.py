@@ -138,5 +138,5 @@ def test_every_message_is_used_and_has_the_blanks_that_it_is_given():
             used.add(one["message"])
 
     json.loads(json.dumps(told), object_hook=lambda one: note(one) or one)
-    only_in_hints = {key for key in MESSAGES if re.match("mistake|verdict", key)}
-    assert set(MESSAGES) - used == only_in_hints
+    not_in_steps = {key for key in MESSAGES if re.match("mistake|verdict|limit-note", key)}
+    assert set(MESSAGES) - used == not_in_steps
