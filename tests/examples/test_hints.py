@@ -18,7 +18,7 @@ from tests.puzzlefarm.games.sudoku import plain as plain_sudoku
 from tests.shell import ROOT
 
 RECIPES = {"seiche": "two-fish four-fish five-fish six-fish seven-fish", "sudoku": "easy hard expert"}
-RECIPES |= dict.fromkeys(["bridges", "ships", "stars"], "easy expert")
+RECIPES |= dict.fromkeys(["bridges", "ships", "stars", "trail"], "easy expert")
 ADDING = ("place", "link")
 
 
