@@ -33,7 +33,7 @@ def test_ladder_rule_change_report_repair_pack(shell, cli):
     cli(DAILIES)
     levels, days = records("main"), records("dailies")
     assert_climbs(levels)
-    assert [level["recipe"] for level in levels[:3]] == ["teach-1", "teach-2", "teach-3"]
+    assert [level["recipe"] for level in levels[:3]] == ["teach-1", "teach-one-tile", "teach-inside"]
     assert all(level["lesson"] for level in levels[:3])
     assert (len(levels) >= 100, len(days), levels[-1]["puzzle"]["fish"]) == (True, 365, 6)
     assert all("#" in "".join(level["puzzle"]["water"]) for level in levels[-40:])

@@ -36,6 +36,9 @@ _LESSONS: dict[Lesson, str] = {
     "last-fish": "The last fish is on all the rings that still lack one. Look where they cross.",
     "empty-inside": "The water within a ring is calm: no fish is ever there.",
     "one-fish-a-ring": "A ring never holds two fish. Once it has one, the rest of it is empty.",
+    "one-tile-left": "Every ring has a fish. If only one of its tiles can hold a fish, the fish is there.",
+    "counting": "Count the tiles still open. If there are just as many as fish to find, each holds one.",
+    "what-if": "When you are stuck, suppose a fish on a tile. If a rule then breaks, that tile is empty.",
 }
 
 

@@ -50,6 +50,10 @@ def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
         return "it takes two fish to teach that a ring holds only one"
     if fish == 1 and recipe.teaches == "empty-inside":
         return "a lone fish is on every ring and so inside none: it takes two fish to teach empty-inside"
+    if fish == 1 and recipe.teaches in ("counting", "what-if"):
+        return f"it takes two fish to teach {recipe.teaches}"
+    if recipe.teaches == "what-if" and recipe.max_what_ifs == 0:
+        return "max_what_ifs is 0, and a pond that teaches the what-if needs one"
     if fewest_rounds > (most_rounds := most_what_ifs(recipe)):
         return f"min_what_ifs is {fewest_rounds}, and these ponds cannot need more than {most_rounds}"
     lowest, highest = score_range(recipe, rules)
@@ -63,8 +67,10 @@ def _out_of_reach(recipe: Recipe, rules: Rules) -> str | None:
 def most_what_ifs(recipe: Recipe) -> int:
     """Return a limit on the rounds of what-ifs, whatever `max_what_ifs` is."""
     # The plain rules always find a lone fish. Each round of what-ifs closes a tile that has no ripple.
-    plain = recipe.fish == 1 or recipe.teaches == "last-fish"
-    return 0 if plain else water_tiles(water_of(recipe)).bit_count() - recipe.fish
+    plain = recipe.fish == 1 or recipe.teaches in ("last-fish", "one-tile-left", "counting")
+    if plain or recipe.teaches == "what-if":
+        return 0 if plain else 1
+    return water_tiles(water_of(recipe)).bit_count() - recipe.fish
 
 
 def score_range(recipe: Recipe, rules: Rules) -> tuple[int, int]:

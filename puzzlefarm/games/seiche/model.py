@@ -19,7 +19,7 @@ LONGEST_RADIUS = 2 * (LONGEST_SIDE - 1)
 Ripple = tuple[int, int, int]
 """(row, column, radius)."""
 Shape = Literal["plain", "stones", "bay", "island", "ell", "pools"]
-Lesson = Literal["last-fish", "empty-inside", "one-fish-a-ring"]
+Lesson = Literal["last-fish", "empty-inside", "one-fish-a-ring", "one-tile-left", "counting", "what-if"]
 
 _SIDES = range(SHORTEST_SIDE, LONGEST_SIDE + 1)
 _Item = TypeVar("_Item", Cell, Ripple)

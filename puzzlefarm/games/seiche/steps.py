@@ -86,7 +86,9 @@ def _easiest_what_ifs(progress: Progress, solution: int) -> list[Deduction]:
 
 
 def _easiest(what_ifs: Sequence[Deduction], finds: Sequence[Deduction]) -> list[Deduction]:
-    return min((_needed(what_ifs, find) for find in finds), key=lambda way: sum(map(_effort, way)))
+    """Return the way to a fish that takes the least effort, and on a tie the fewest tiles to look at."""
+    ways = (_needed(what_ifs, find) for find in finds)
+    return min(ways, key=lambda way: (sum(map(_effort, way)), way[-1].needs.bit_count()))
 
 
 def _needed(what_ifs: Sequence[Deduction], find: Deduction) -> list[Deduction]:

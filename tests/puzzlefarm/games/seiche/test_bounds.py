@@ -24,6 +24,11 @@ from tests.puzzlefarm.games.seiche.puzzles import RULES, made, recipe
         ({"fish": 1, "min_what_ifs": 1}, RULES, "more than 0"),
         ({"fish": 1, "teaches": "empty-inside"}, RULES, "two fish"),
         ({"fish": 1, "teaches": "one-fish-a-ring"}, RULES, "two fish"),
+        ({"fish": 1, "teaches": "counting"}, RULES, "two fish"),
+        ({"fish": 1, "teaches": "what-if"}, RULES, "two fish"),
+        ({"fish": 2, "teaches": "what-if", "max_what_ifs": 0}, RULES, "needs one"),
+        ({"fish": 3, "teaches": "what-if", "min_what_ifs": 2}, RULES, "more than 1"),
+        ({"fish": 3, "teaches": "counting", "min_what_ifs": 1}, RULES, "more than 0"),
     ],
 )
 def test_an_impossible_recipe_is_refused_with_the_reason_and_indeed_makes_nothing(changes, rules, words):

@@ -51,7 +51,7 @@ def test_a_fish_that_empties_a_tile_leads_to_the_next_fish():
     ("name", "changes", "rules"),
     [
         *((name, {}, RULES) for name in ("one-fish", "two-fish", "six-fish", "seven-fish", "six-fish-bay")),
-        *((f"teach-{number}", {}, RULES) for number in (1, 2, 3)),
+        *((f"teach-{lesson}", {}, RULES) for lesson in (1, 2, 3, "one-tile", "what-if", "counting")),
         ("three-fish", {"method": "prune", "max_what_ifs": 0}, RULES),
         ("four-fish", {"min_what_ifs": 2, "min_score": 53, "max_score": 55}, RULES),
         ("three-fish", {"width": 11, "height": 4}, Rules(min_ring_share=0.0, fish_gap=1)),

@@ -20,6 +20,7 @@ def walks():
         *(one for name in ("one", "two", "three", "four", "five") for one in made(f"{name}-fish", 40)),
         *(one for name in ("six-fish", "six-fish-pools", "seven-fish") for one in made(name, 60)),
         *made("teach-1", 3),
+        *made("teach-counting", 3),
         *made(seeds=3, rules=LOOSE, width=11, height=11, fish=12),
     ]
     found = []
@@ -191,6 +192,25 @@ def test_a_what_if_reads_as_a_person_would_say_it():
         "as every fish needs a ring of its own. So that tile is empty."
     )
     assert [link["rule"] for link in what_if["chain"]] == ["suppose", "too-few-rings"]
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "later"),
+    [
+        ("teach-one-tile", "one-tile-left", {"empty-inside", "ring-has-fish", "what-if", "counting"}),
+        ("teach-inside", "empty-inside", {"ring-has-fish", "what-if", "counting"}),
+        ("teach-full-ring", "ring-has-fish", {"what-if", "counting"}),
+        ("teach-what-if", "what-if", {"counting"}),
+        ("teach-counting", "counting", {"what-if"}),
+    ],
+)
+def test_every_pond_of_a_lesson_uses_its_rule_and_none_that_is_taught_later(name, rule, later):
+    for one in made(name, 100):
+        rules = Counter(step.rule for step in game.steps(one.puzzle, Position()))
+        assert rule in rules
+        assert later.isdisjoint(rules)
+        assert rules["what-if"] <= 1
+        assert len(one.puzzle.ripples) == one.puzzle.fish + 1
 
 
 def test_every_mistake_is_listed_once():
