@@ -23,6 +23,7 @@ def build_ladder(edit: CollectionEdit, name: str, plan: Plan | None, rebuild: bo
     """
     contents = edit.contents(name, CollectionKind.LADDER)
     row, earlier = contents.row, stored_plan(contents)
+    is_chosen = bool(plan or earlier)
     plan, definitions = resolve_recipes(edit, plan or earlier or built_in_plan(edit.game), row.definitions)
     retired, kept = (contents.slots, []) if rebuild else ([], contents.slots)
     edit.require_verified(CollectionContents(row, kept))
@@ -40,7 +41,9 @@ def build_ladder(edit: CollectionEdit, name: str, plan: Plan | None, rebuild: bo
             remedy = f"Nothing was stored. {bank_more(unmet.commands)}"
         raise AnswerIsNo(f"{unmet} {remedy}") from None
     whole = plan if rebuild or earlier is None else _merge_plans(earlier, plan, kept)
-    row.plan = whole.to_dict()
+    # An adopted ladder that takes nothing from the game's plan is still repaired from its own recipes.
+    if is_chosen or added or amended:
+        row.plan = whole.to_dict()
     edit.commit([Change(row, added, retired, amended)])
     return Built(row.name, len(added))
 

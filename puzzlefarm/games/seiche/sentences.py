@@ -4,7 +4,7 @@ MESSAGES = {
     "empty-inside": "no fish is inside {ring}, which rules out {tiles}.",
     "ring-has-fish": "the fish at {cell} fills {rings}, which rules out {tiles}.",
     "one-tile-left": "{ring} has one open tile left, so its fish is at {cell}.",
-    "counting": "{count} fish are left and just {count} tiles are open, so each of them has a fish.",
+    "counting": "just {count} tiles are open and {count} fish are left, so each tile has one.",
     "last-fish": "the last fish must be on {rings}, and the only open tile where they meet is {cell}.",
     "only-fish": "the only fish must be on {rings}, and they meet at {cell}.",
     # A what-if in one sentence, and the first and last links of its chain.

@@ -1,5 +1,6 @@
 """Seiche's own plan teaches, and the ladders that were built from its first plan are left as they are."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -20,6 +21,11 @@ FIRST_PLAN = [
     chapter("First ripples", 3, "teach-1", "teach-2", "teach-3", in_order=True),
     chapter("The shallows", 9, "two-fish"),
     chapter("The reeds", 14, "three-fish"),
+    chapter("The mill pond", 18, "four-fish"),
+    chapter("Open water", 14, "five-fish"),
+    chapter("Stepping stones", 14, "five-fish+shape=stones", "five-fish+shape=bay"),
+    chapter("The islands", 24, "six-fish-stones", "six-fish-bay", "six-fish-island"),
+    chapter("The deep pools", 24, "six-fish-ell", "six-fish-pools", "six-fish-stones"),
 ]
 
 
@@ -59,11 +65,26 @@ def test_no_rule_is_needed_before_its_lesson_and_most_later_levels_need_one_what
 def test_a_ladder_of_the_first_plan_keeps_its_levels_when_it_is_run_again_extended_or_repaired(seiche):
     levels = seiche.ladder(*FIRST_PLAN)
     assert seiche.ladder() == levels
-    longer = seiche.ladder(*FIRST_PLAN, chapter("The mill pond", 18, "four-fish"))
-    assert (len(longer), longer[:26]) == (44, levels)
+    longer = seiche.ladder(*FIRST_PLAN, chapter("Wide water", 2, "seven-fish"))
+    assert (len(longer), longer[:120]) == (122, levels)
 
     quarantine("place = 2")
     seiche.repair()
     repaired = seiche.records()
     assert repaired[1]["recipe"] == "teach-2"
     assert [repaired[0], *repaired[2:]] == [longer[0], *longer[2:]]
+
+
+def test_an_adopted_ladder_of_the_first_plan_keeps_its_levels_and_its_recipes(seiche, cli):
+    shipped = seiche.ladder(*FIRST_PLAN)
+    assert shipped[109]["grade"]["what_ifs"] > 1, "today's plan has no such pond there"
+    cli("drop main")
+    cli("import - --collection shipped", stdin="\n".join(map(json.dumps, shipped)))
+    levels = seiche.ladder(name="shipped")
+    assert [level["id"] for level in levels] == [level["id"] for level in shipped]
+
+    quarantine("place = 110")
+    seiche.repair()
+    repaired = seiche.records("shipped")
+    assert_climbs(repaired)
+    assert [old["level"] for old, new in zip(levels, repaired, strict=True) if old != new] == [110]
