@@ -40,6 +40,7 @@ def test_a_cancelled_job_keeps_its_puzzles_and_only_submitting_revives_it(farm, 
     job = run("submit sums plenty --count 100 --json").json()["job"]
     farm.start()
     farm.deliver_all()
+    farm.admit(job)
     assert run("cancel --json", job).json()["live"] == 20
     assert "cancelled already" in run("resume", job, status=1).err
     again = run("submit sums plenty --count 100 --priority 2 --json").json()

@@ -88,6 +88,7 @@ def test_jobs_and_the_forecast_are_gauges(bank):
     job = farm.submit(recipe="few", count=1000)
     farm.start()
     farm.deliver_all()
+    farm.admit(job)
     scrape = Scrape(exposition(bank).decode())
     assert scrape.by("state", "jobs") == {"queued": 0, "running": 1, "paused": 0}
     assert scrape.value("quota_out_of_reach", recipe="few") == 1

@@ -60,9 +60,10 @@ def busy(tmp_path_factory):
         farm.sql("UPDATE puzzles SET recipe = :name, share = :name WHERE game = 'sums'", name=HOSTILE)
         for table in ("tallies", "jobs"):
             farm.sql(f"UPDATE {table} SET recipe = :name WHERE game = 'sums'", name=HOSTILE)
-        farm.submit("seiche", "six-fish", count=10**6)
+        job = farm.submit("seiche", "six-fish", count=10**6)
         farm.start()
         farm.deliver_all()
+        farm.admit(job)
         yield f"http://127.0.0.1:{shell.monitor('sqlite:///puzzlefarm.db')}/", farm
 
 

@@ -129,7 +129,8 @@ def test_postgresql_sorts_no_page_even_before_it_has_analysed_the_puzzles(postgr
         farm.reverify(score_base=7)
         farm.export(game="sums")
     assert len(plans) >= 5
-    assert [plan for plan in plans if "Sort" in plan] == []
+    # A query for an empty list of puzzles reads no row, so it has none to sort.
+    assert [plan for plan in plans if "Sort" in plan and "One-Time Filter: false" not in plan] == []
 
 
 def test_a_database_that_was_created_with_no_encoding_keeps_any_name(postgresql):

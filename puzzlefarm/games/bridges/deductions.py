@@ -6,10 +6,10 @@ They prove just what the kernels in `techniques` do, which are too fast to keep 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from puzzlefarm.games.bridges.proofs import Probe
 from puzzlefarm.games.bridges.spans import Known, Layout, Span, span_of
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.connectivity import pieces
+from puzzlefarm.kit.proofs import Probe
 from puzzlefarm.steps import Move, Phrase, Step, cell_phrase, phrase
 
 Probes = list[Probe[Known]]

@@ -7,11 +7,11 @@ from puzzlefarm.game import Hint
 from puzzlefarm.games.bridges.checking import check
 from puzzlefarm.games.bridges.deductions import between, link, tiers_of
 from puzzlefarm.games.bridges.model import Position, Puzzle, Rules, cells_along
-from puzzlefarm.games.bridges.proofs import steps_to_progress
 from puzzlefarm.games.bridges.sentences import MESSAGES
 from puzzlefarm.games.bridges.spans import Known, Layout, Span, known_in, span_of
 from puzzlefarm.games.bridges.what_ifs import WhatIfs
 from puzzlefarm.kit.hints import check_position, mistake, solution_for_hints
+from puzzlefarm.kit.proofs import steps_to_progress
 from puzzlefarm.steps import REVEAL, Move, Step, phrase
 
 

@@ -19,12 +19,12 @@ from puzzlefarm.games.bridges.domains import UNEXPLAINED, blank_domains, narrow,
 from puzzlefarm.games.bridges.graph import blank_graph, code_at, upright_graph
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid, bridge_of, packed, unpack
 from puzzlefarm.games.bridges.model import MOST_SPANS, Puzzle
-from puzzlefarm.games.bridges.proofs import refutation, replay
 from puzzlefarm.games.bridges.solver import NO_LIMIT, propagate
 from puzzlefarm.games.bridges.spans import Known, span_of
 from puzzlefarm.games.bridges.techniques import NO_FAULT
 from puzzlefarm.kit.budget import budget_of, is_spent, steps_left
 from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.proofs import refutation, replay
 from puzzlefarm.kit.slots import slots
 from puzzlefarm.steps import SUPPOSE, Move, Step, phrase
 

@@ -8,8 +8,8 @@ from functools import partial
 
 from puzzlefarm.games.ships.marks import Layout, Line, Marks, Placement, corners_of, ships_at, water_at
 from puzzlefarm.games.ships.model import BOTTOM_END, LEFT_END, MIDDLE, RIGHT_END, SINGLE, TOP_END
-from puzzlefarm.games.ships.proofs import Probe
 from puzzlefarm.kit.cells import Cell, beside
+from puzzlefarm.kit.proofs import Probe
 from puzzlefarm.steps import Blank, Phrase, Step, cell_phrase, phrase
 
 Probes = list[Probe[Marks]]

@@ -10,10 +10,10 @@ from puzzlefarm.games.ships.clues import clues_of
 from puzzlefarm.games.ships.deductions import BASIC_TIERS, Probes, faults_of, tiers_of
 from puzzlefarm.games.ships.marks import Marks, ships_at, water_at
 from puzzlefarm.games.ships.model import PIECE, UNKNOWN, WATER
-from puzzlefarm.games.ships.proofs import refutation, replay
 from puzzlefarm.games.ships.solver import ANY_PASSES, given_squares, propagate
 from puzzlefarm.games.ships.techniques import Known, open_squares
 from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.proofs import refutation, replay
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.kit.vectors import PLACES, STRIDE, first_place, no_squares, square_at
 from puzzlefarm.steps import SUPPOSE, Move, Step, cell_phrase, phrase

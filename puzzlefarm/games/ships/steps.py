@@ -9,10 +9,10 @@ from puzzlefarm.games.ships.deductions import tiers_of
 from puzzlefarm.games.ships.lookaheads import shortest
 from puzzlefarm.games.ships.marks import marks_in, ships_at, symbols_in
 from puzzlefarm.games.ships.model import PIECE, UNKNOWN, WATER, Position, Puzzle, Rules
-from puzzlefarm.games.ships.proofs import steps_to_progress
 from puzzlefarm.games.ships.sentences import MESSAGES
 from puzzlefarm.kit.cells import Cell, all_cells
 from puzzlefarm.kit.hints import mistake, solution_for_hints
+from puzzlefarm.kit.proofs import steps_to_progress
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.steps import REVEAL, Move, Step, cell_phrase, phrase
 

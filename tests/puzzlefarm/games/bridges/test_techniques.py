@@ -3,9 +3,9 @@ import pytest
 from puzzlefarm.games.bridges import game
 from puzzlefarm.games.bridges.deductions import tiers_of
 from puzzlefarm.games.bridges.grades import TECHNIQUES
-from puzzlefarm.games.bridges.proofs import steps_to_progress
 from puzzlefarm.games.bridges.spans import known_in
 from puzzlefarm.games.bridges.what_ifs import WhatIfs
+from puzzlefarm.kit.proofs import steps_to_progress
 from tests import outside
 from tests.puzzlefarm.games.bridges.plain import Board
 from tests.puzzlefarm.games.bridges.puzzles import POSITIONS, check, position, puzzle, redrawn

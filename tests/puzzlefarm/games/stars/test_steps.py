@@ -9,9 +9,9 @@ from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.model import Position
 from puzzlefarm.games.stars.sentences import MESSAGES
 from puzzlefarm.steps import Move
+from tests.puzzlefarm.games.messages import assert_every_message_is_used_with_just_its_blanks
 from tests.puzzlefarm.games.stars import plain
 from tests.puzzlefarm.games.stars.puzzles import RECIPES, generated, hint, stripes
-from tests.puzzlefarm.games.sudoku.messages import assert_every_message_is_used_with_just_its_blanks
 
 
 def open_in(rows, stars, empty):

@@ -13,8 +13,8 @@ from puzzlefarm.games.sudoku.model import Elimination, Position, Puzzle
 from puzzlefarm.games.sudoku.reasons import step_of
 from puzzlefarm.games.sudoku.sentences import MESSAGES
 from puzzlefarm.steps import Move
+from tests.puzzlefarm.games.messages import assert_every_message_is_used_with_just_its_blanks
 from tests.puzzlefarm.games.sudoku import plain
-from tests.puzzlefarm.games.sudoku.messages import assert_every_message_is_used_with_just_its_blanks
 from tests.puzzlefarm.games.sudoku.plain_steps import assert_follows, filled, moves_of
 from tests.puzzlefarm.games.sudoku.puzzles import BEYOND_CHAINS, RECIPES, generated, put, rows, text_of
 from tests.puzzlefarm.games.sudoku.test_techniques import POSITIONS
