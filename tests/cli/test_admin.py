@@ -24,6 +24,7 @@ def test_a_paused_job_makes_no_progress_and_resumes_where_it_was(farm, run):
     job = run("submit sums plenty --count 100 --json").json()["job"]
     farm.start()
     farm.step()
+    farm.admit(job)
     farm.scheduler.make_round()
     paused = run("pause --json", job).json()
     for _ in range(3):
@@ -127,6 +128,7 @@ def test_a_restored_bank_is_whole_and_its_jobs_go_on(farm, run, target_kind, req
     job = farm.submit("seiche", "six-fish", count=200)
     farm.start()
     farm.step()
+    farm.admit(job)
     farm.scheduler.make_round()
     farm.deliver(farm.mail.pop())
     assert [row.state for row in farm.ranges()] == ["sent", "staged"]
