@@ -41,6 +41,8 @@ class Solving:
     def __init__(self, claim: Claim) -> None:
         self.game, self.puzzle = game, puzzle = claim.game, claim.puzzle
         self.id = puzzle_id(game.about.name, puzzle.to_dict())
+        share = claim.source.get("share")
+        self.references = [self.id, share] if isinstance(share, str) and share.isprintable() else [self.id]
         start = read_position(game, claim.source.get("position"))
         if mistakes := game.mistakes(puzzle, start):
             raise AnswerIsNo(f"The position has a mistake. {mistakes[0].text}")

@@ -26,7 +26,8 @@ def step_picture(game: AnyGame, puzzle: Model, step: Step, before: Model, after:
         moves = [move for link in step.chain for move in link.moves]
         supposed = game.draw_position(puzzle, game.play(puzzle, before, moves)).panels[0]
         boards.append(replace(_highlighted(supposed, (), moves, step.chain[-1].cells), caption="What if"))
-    for number, link in enumerate(step.chain, 1):
+    # The step's own text already has the supposition and the contradiction, so list only a longer chain.
+    for number, link in enumerate(step.chain if len(step.chain) > 2 else (), 1):
         text = f"{number}. {link.reason.in_words(game.about.messages)}"
         notes += wrap(text, _NOTE_WIDTH, subsequent_indent="   ")
     return replace(picture, panels=[*boards, *others], notes=[*picture.notes, *notes], legend="")

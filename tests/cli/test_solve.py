@@ -53,7 +53,8 @@ def test_a_share_code_is_solved_as_python_solves_it_in_words_that_an_app_can_reb
 def test_each_step_is_drawn_with_its_move(cli, game):
     record = sample(game)
     steps = puzzlefarm.solve(record).steps
-    _, *drawings = cli(f"solve {record.share} --format text").out.split("\nStep ")
+    head, *drawings = cli(f"solve {record.share} --format text").out.split("\nStep ")
+    assert head.startswith(f"{game} · {record.id} · {record.share}\n")
     assert len(drawings) == len(steps)
     assert all("[" in drawing.partition("└")[0] for drawing in drawings)
     sheet = ElementTree.fromstring(cli(f"solve {record.share} --format svg").out)

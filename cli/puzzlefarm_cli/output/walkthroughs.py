@@ -53,6 +53,5 @@ def _as_text(solving: Solving) -> str:
     steps = [f"{title}\n{as_text(picture)}" for title, picture in _pictures(solving)]
     count = f"{len(steps)} step{'s' * (len(steps) != 1)}"
     ending = f"Solved in {count}." if solving.solved else f"Not solved after {count}."
-    return "\n\n".join(
-        [f"{solving.game.about.name} · {solving.id}\n{start}\n{LEGEND}", *steps, f"{ending}\n"]
-    )
+    title = " · ".join([solving.game.about.name, *solving.references])
+    return "\n\n".join([f"{title}\n{start}\n{LEGEND}", *steps, f"{ending}\n"])
