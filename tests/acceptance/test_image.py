@@ -45,7 +45,7 @@ def the_page_shows_the_job(services):
 
 def a_calendar_becomes_a_pack_and_a_book(services):
     services.run("daily seiche six-fish --name dailies --from 2099-01-01 --days 3")
-    services.run("pack dailies --out dailies.json")
+    services.run("pack dailies --steps --out dailies.json")
     services.run("book dailies --out dailies.pdf")
     assert "2099-01-03" in (services.folder / "dailies.json").read_text()
     assert "2099" in call(program("pdftotext"), services.folder / "dailies.pdf", "-")

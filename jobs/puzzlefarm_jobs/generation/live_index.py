@@ -21,8 +21,9 @@ _PAGE = 2 * PAGE
 class LiveIndex:
     """The index for one epoch of the game, in which puzzles are only added to the live set."""
 
-    def __init__(self, game: AnyGame, row: GameRow) -> None:
-        self._game = game
+    def __init__(self, game: AnyGame, row: GameRow, checked_to: int = 0) -> None:
+        """The traits of the puzzles up to the number `checked_to` are known to be current."""
+        self._game, self._checked_to = game, checked_to
         self.epoch = row.epoch
         self.rules = rules_of(game, row)
         self.fingerprint = rules_fingerprint(game, self.rules)
@@ -45,14 +46,18 @@ class LiveIndex:
 
     def add_next_page(self, session: Session) -> bool:
         """Read and index a page. Return True if the index is now up to date."""
+        if not self.lookalikes:
+            return True
         name = self._game.about.name
-        return not self.lookalikes or self.add(traits_after(session, name, self.fingerprint, self.indexed_to))
+        return self.add(traits_after(session, name, self.fingerprint, self.indexed_to, self._checked_to))
 
 
-def traits_after(session: Session, game: str, fingerprint: str, number: int) -> Sequence[Any]:
+def traits_after(
+    session: Session, game: str, fingerprint: str, number: int, checked_to: int = 0
+) -> Sequence[Any]:
     """Return the traits of the next page of live puzzles."""
     # Traits written under another fingerprint may have another format, so they are computed again.
-    foreign = last_checked_under(game) != fingerprint
+    foreign = (last_checked_under(game) != fingerprint) & (puzzles.c.number > checked_to)
     texts = (case((foreign, puzzles.c[name])) for name in ("puzzle", "solution"))
     query = select(*puzzles.c["number", "duplicate_key", "seed", "traits"], *texts).where(
         puzzles.c.number > number, puzzles.c.game == game, IS_LIVE

@@ -57,8 +57,14 @@ def _version_of(game: GameRow) -> object:
 class LiveSet:
     """Keeps this process's lookalike index of one game in step with the bank. The index is only a cache."""
 
-    def __init__(self, bank: Bank, game: AnyGame, tick: Callable[[], None] = lambda: None) -> None:
-        """`tick` is called often while a large index is built, to show that the process is not hung."""
+    def __init__(
+        self, bank: Bank, game: AnyGame, tick: Callable[[], None] = lambda: None, checked_to: int = 0
+    ) -> None:
+        """`tick` is called often while a large index is built, to show that the process is not hung.
+
+        A re-verification passes `checked_to`, as its puzzles' traits are current before its watermark moves.
+        """
+        self._checked_to = checked_to
         self.game = game
         self._tick = tick
         self._bank = bank
@@ -68,7 +74,7 @@ class LiveSet:
     def warm_up(self, candidate: Candidate | None, fingerprint: str) -> None:
         """Load the code that admission needs, so that this does not happen while the game is locked."""
         if self._index is None and (row := read_game(self._bank, self.game.about.name)):
-            self._index = LiveIndex(self.game, row)
+            self._index = LiveIndex(self.game, row, self._checked_to)
         if candidate and not self._is_warm and self._index and fingerprint == self._index.fingerprint:
             warm_up(self.game, self._index.rules, candidate)
             self._catch_up(self._index)
@@ -90,7 +96,9 @@ class LiveSet:
                 row = lock_game(session, self.game.about.name)
                 locked_at = time.perf_counter()
                 is_current = self._index and self._index.epoch == row.epoch
-                index = self._index if self._index and is_current else LiveIndex(self.game, row)
+                index = (
+                    self._index if self._index and is_current else LiveIndex(self.game, row, self._checked_to)
+                )
                 if not judges or (is_current and index.add_next_page(session)):
                     # The index now gets ahead of the bank. Unless this commits, it must be rebuilt.
                     self._index = None

@@ -164,7 +164,8 @@ class Finalizer:
         return page[-1].number
 
     def _restore(self, applier: Applier) -> None:
-        live_set, after = LiveSet(self._bank, self._game, self._tick), 0
+        checked_to = self._reverification.last if self._reverification.suspect is None else 0
+        live_set, after = LiveSet(self._bank, self._game, self._tick, checked_to), 0
         while True:
             with self._bank.reading() as session:
                 page = self._unapplied(session, after, rechecks.c.result == RESTORED)
