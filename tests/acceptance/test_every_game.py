@@ -74,8 +74,8 @@ def test_its_own_forms_of_text_and_csv_are_read_back(game, cli):
 
 def test_the_farm_banks_what_generate_makes_and_knows_its_twins(game, shell, cli):
     recipe = last_recipe(game)
-    made = cli(f"generate {game} {recipe} --seeds 0:20").lines()
-    report = shell.run(f"run {game} {recipe} --seeds 0:20 --workers 1 --json").json()
+    made = cli(f"generate {game} {recipe} --seeds 0:40").lines()
+    report = shell.run(f"run {game} {recipe} --seeds 0:40 --workers 1 --json").json()
     banked = cli("export").lines()
     assert len(banked) == report["outcomes"]["accepted"] > 10
     assert all(record in made for record in banked)

@@ -104,8 +104,7 @@ class LiveSet:
                     self._index = None
                     admission = AdmissionBatch(self.game, index, session, row, locked_at)
                     yield admission
-                    with session.no_autoflush:
-                        admission.save()
+                    admission.save()
                     break
             self._catch_up(index)
         # The transaction itself may have begun a new epoch, as one that restores puzzles does.
