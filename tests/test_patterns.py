@@ -103,6 +103,7 @@ SOURCES = [file for package in PACKAGES for file in sorted((ROOT / package).rglo
 USES = [use for file in SOURCES if "\nimport re\n" in file.read_text() for use in uses_in(file)]
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(120)
 @pytest.mark.parametrize(("pattern", "method"), USES)
 def test_a_pattern_finishes_on_texts_that_make_it_backtrack(pattern, method):

@@ -115,6 +115,7 @@ def contents(bank):
         }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target_kind", ["sqlite", "postgresql"])
 def test_a_restored_bank_is_whole_and_its_jobs_go_on(farm, run, target_kind, request, tmp_path):
     target = f"sqlite:///{tmp_path}/new.db"
@@ -156,6 +157,7 @@ def test_backup_and_restore_never_overwrite(farm, run, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["first.bank"]
 
 
+@pytest.mark.slow
 def test_a_damaged_backup_restores_nothing(farm, run, new_db, tmp_path):
     farm.run(count=500)
     run("backup whole.bank")
@@ -168,6 +170,7 @@ def test_a_damaged_backup_restores_nothing(farm, run, new_db, tmp_path):
     assert run("restore whole.bank --json --db", target).json()["rows"]["puzzles"] == 500
 
 
+@pytest.mark.slow
 def test_doctor_notices_a_damaged_sqlite_file(cli, tmp_path):
     with open_bank(tmp_path / "puzzlefarm.db", create=True) as bank:
         HandFarm(bank).run(count=500)

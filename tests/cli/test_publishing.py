@@ -29,6 +29,7 @@ def levels(cli):
     return built_on(cli, PLAN)
 
 
+@pytest.mark.slow
 def test_a_pack_has_the_same_bytes_until_its_content_changes(cli, levels):
     first, content = packed(cli), Path("pack.json").read_bytes()
     assert (first["name"], first["version"], first["puzzles"]) == ("main", 1, levels)
@@ -125,6 +126,7 @@ def test_a_past_date_is_withdrawn_and_any_other_stops_the_pack(cli):
     assert str(first + timedelta(4)) in cli("pack days --out pack.json", status=1).err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("out", "cause"),
     [("puzzlefarm.db", "is a database"), (".", "a folder"), ("no/pack.json", "Cannot write")],
@@ -141,6 +143,7 @@ def test_a_chapter_stays_text_in_a_spreadsheet(cli, levels):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["jsonl", "csv", "pack", "pack without solutions"])
 def test_shipped_levels_are_adopted_whole_and_can_be_added_to(cli, levels, form):
     if form.startswith("pack"):
@@ -160,6 +163,7 @@ def test_shipped_levels_are_adopted_whole_and_can_be_added_to(cli, levels, form)
     assert_climbs(grown)
 
 
+@pytest.mark.slow
 def test_an_adopted_puzzle_that_is_unsound_keeps_its_place_until_it_is_repaired(cli):
     lines = cli("generate sudoku easy --seeds 0:3 --format line").out.split()
     shipped = [lines[0], "11" + "." * 34, lines[0][::-1], lines[1]]
@@ -191,6 +195,7 @@ def test_a_past_date_is_repaired_only_with_past(cli):
     assert [one.get("withdrawn") for one in packed(cli, name="days")["puzzles"]] == [None, None]
 
 
+@pytest.mark.slow
 def test_where_nothing_fits_the_error_suggests_widen(cli):
     # Only two of the recipe's puzzles score 1, and the ladder takes both.
     chapter = '[[chapters]]\nname = "{}"\nlength = 1\nrecipes = ["few"]\nmin_score = 1\n'
@@ -216,6 +221,7 @@ def test_a_repair_draws_on_several_recipes_each_in_the_game_that_has_it(cli):
     assert recipes == ["few", "teach-1"]
 
 
+@pytest.mark.slow
 def test_a_recipe_that_the_rules_make_impossible_gives_way_to_another(cli):
     built_on(cli, '[[chapters]]\nname = "A"\nlength = 1\nrecipes = ["teach-2"]\n', "seiche")
     with open_bank("sqlite:///puzzlefarm.db") as bank:
@@ -280,6 +286,7 @@ def test_bad_input_is_named_and_leaves_no_bank(cli, line, cause):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_an_adopted_pack_keeps_its_version_and_what_it_has_withdrawn(cli):
     cli(f"daily sums plenty --name days --from {datetime.now(UTC).date() - timedelta(2)} --days 4")
     cli("veto", packed(cli, name="days")["puzzles"][0]["id"])

@@ -30,6 +30,7 @@ def worded(blank, messages):
     return messages["list-and"].format(before=others[0], last=last) if others else last
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_share_code_is_solved_as_python_solves_it_in_words_that_an_app_can_rebuild(cli, game):
     record = sample(game)
@@ -49,6 +50,7 @@ def test_a_share_code_is_solved_as_python_solves_it_in_words_that_an_app_can_reb
     assert puzzlefarm.hint(record, solved["steps"][-1]["position"]).rule == "solved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_each_step_is_drawn_with_its_move(cli, game):
     record = sample(game)

@@ -36,6 +36,7 @@ def golden(game):
     return [json.loads(line) for line in (FOLDER / f"{game}.jsonl").read_text().splitlines()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_built_in_recipe_makes_what_it_always_has(game):
     assert output_of(game) == golden(game)

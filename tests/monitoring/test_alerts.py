@@ -61,6 +61,7 @@ def test_the_manual_has_every_kind_of_finding_and_every_alert():
     assert {alert for _, _, alert, _ in DOCUMENTED if alert} == ALERTS - {"MonitorOrBankDown"}
 
 
+@pytest.mark.slow
 def test_each_finding_fires_the_alert_that_the_manual_names_and_no_other(check_cases):
     cases = []
     for kind, severity, alert, wait in (row for row in DOCUMENTED if row[2]):

@@ -68,6 +68,7 @@ def test_every_query_goes_to_the_provisioned_data_source():
     assert source["jsonData"]["timeInterval"] == scraping["scrape_interval"]
 
 
+@pytest.mark.slow
 def test_a_job_between_two_scrapes_shows_in_full_but_older_work_does_not(tmp_path):
     with (
         open_bank(tmp_path / "before.db", create=True) as before,
@@ -115,6 +116,7 @@ def check_the_panels_of_a_small_job(prometheus, report):
     assert shown("Outcomes", "outcome", game="seiche") == {}
 
 
+@pytest.mark.slow
 def test_every_panel_has_data_from_a_working_farm_and_none_while_the_bank_is_down(shell, redis):
     port = free_port()
     with Prometheus(port) as prometheus, PostgreSQL() as database:

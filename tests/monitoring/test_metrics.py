@@ -14,6 +14,7 @@ from tests.servers import free_port, program, wait_until
 from tests.shell import fetch
 
 
+@pytest.mark.slow
 def test_metrics_equal_the_reports(farm):
     reports = [farm.run("seiche", "six-fish", count=count) for count in (100, 250)]
     farm.run(count=3)
@@ -50,6 +51,7 @@ def test_admission_seconds_are_summed_over_a_games_jobs_and_are_zero_without_any
     assert scrape.by("game", "admission_seconds_total") == {"seiche": 0, "sums": 0.75}
 
 
+@pytest.mark.slow
 def test_acceptance_falls_as_a_recipe_runs_dry(bank):
     farm = HandFarm(bank, range_seeds=2000)
     farm.run(recipe="few", count=40)
@@ -60,6 +62,7 @@ def test_acceptance_falls_as_a_recipe_runs_dry(bank):
     assert scrape.value("yield_ratio") == pytest.approx(0.75, abs=0.02)
 
 
+@pytest.mark.slow
 def test_run_and_monitor_serve_metrics_that_promtool_accepts(shell):
     promtool, port = program("promtool"), free_port()
     run = shell.start("run sums slow --count 1000000 --port", port)
@@ -101,6 +104,7 @@ def test_jobs_and_the_forecast_are_gauges(bank):
     assert (scrape.value("quota_out_of_reach"), scrape.matching("job_idle_seconds")) == (0, [])
 
 
+@pytest.mark.slow
 def test_a_second_game_has_rejections_of_its_own_and_never_banks_an_unfair_run(farm):
     farm.run("slidesmith", "hard", count=40)
     unfair = farm.run("slidesmith", "easy+fair=false", seeds=range(60))

@@ -32,6 +32,7 @@ def test_metrics_add_up_the_jobs_of_a_search(farm):
     assert "Matches in a million tries" in page_of(farm)
 
 
+@pytest.mark.slow
 def test_a_search_with_no_match_shows_its_bound_and_raises_no_finding_about_its_job(farm):
     farm.add_worker("first")
     job = farm.submit(recipe=NEVER, count=1)

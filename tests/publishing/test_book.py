@@ -65,6 +65,7 @@ def assert_words_are_apart_and_on_the_page(file):
             assert min(shared) < 0.5, (one, other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_each_game_prints_in_greys_with_its_rules_codes_and_solutions(book, game):
     records = levels_of(game)
@@ -107,6 +108,7 @@ def test_a_page_holds_fewer_large_boards_unless_told(book, game, per_page, count
     assert [page.count("Level") for page in pages if page.startswith("main Puzzles")] == counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("per_page", [None, 20])
 def test_long_names_and_codes_fit_whole(book, per_page):
     code = "stars:own:22222E:77d0b2:" + "rules.wide=WWW," * 60

@@ -147,6 +147,7 @@ def test_a_recipe_may_change_only_while_the_slots_still_meet_it(studio, bank):
     assert len(Studio(bank, **settings_with("score<600")).daily("low", days=9)) == 9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "is_defined", "adopted"),
     [("low", True, "low"), ("low", False, "plenty"), ("big@score.lt.30", False, "big@score.lt.30")],

@@ -27,6 +27,7 @@ def test_a_games_pack_and_positions_have_its_types_and_no_other_games(cli, game)
     assert not any(VALIDATOR.is_valid(pack | {"game": other}) for other in GAMES if other != game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "wrong"),
     [

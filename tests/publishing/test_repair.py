@@ -161,6 +161,7 @@ def test_a_vetoed_puzzle_is_replaced_and_never_comes_back(studio, reverify):
     assert_unlike([*rebuilt, before[5], days[1], *studio.records("daily")])
 
 
+@pytest.mark.slow
 def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_is_kept(studio):
     before = studio.ladder(chapter("a", 40, "few"))
     (failure,) = veto_puzzles(studio.bank, studio.settings, [before[0]["id"]]).failures
@@ -172,6 +173,7 @@ def test_a_repair_that_cannot_be_made_changes_nothing_but_the_veto_is_kept(studi
     assert_climbs(studio.records())
 
 
+@pytest.mark.slow
 def test_sound_neighbours_are_replaced_only_with_widen(studio):
     # Of the recipe's puzzles, two score 1 and four score 2.
     before = studio.ladder(

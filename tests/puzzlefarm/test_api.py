@@ -78,6 +78,7 @@ def test_the_interval_matches_published_values():
     assert wilson_interval(0, 20) == pytest.approx((0, 0.1611), abs=5e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [

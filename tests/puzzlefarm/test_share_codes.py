@@ -33,6 +33,7 @@ def test_a_share_code_rebuilds_its_record_with_no_settings(recipe, settings, cha
     assert re.fullmatch(r"[\w:+=,.%-]+", record.share), "needs no quotes in a shell"
 
 
+@pytest.mark.slow
 @given(st.text(max_size=12))
 def test_any_text_in_a_recipe_survives_the_code(note):
     record = maker_for("sums", "plenty", changes={"note": note}).record(1)

@@ -65,6 +65,7 @@ def test_it_gives_the_same_records_reports_and_metrics_in_either_database(releas
     assert holds(today, then)
 
 
+@pytest.mark.slow
 def test_its_puzzles_are_still_sound_and_its_job_goes_on(copy):
     with open_bank(copy) as bank:
         for game in GAMES:

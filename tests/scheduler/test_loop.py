@@ -43,6 +43,7 @@ def farm_of(bank, cores, seed_seconds, seeds=10**12):
     return farm
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cores", "size", "time_limit", "sent"), [(2, 4, 2, 4), (128, 4, 2, 256), (512, 16, 8, 640)]
 )

@@ -71,6 +71,7 @@ def test_code_that_the_bank_has_never_seen_is_checked_immediately_and_only_once(
     assert run_due(farm, "2027-01-10 12:00", never) == run_due(farm, "2027-01-10 12:01", never) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("broken", "held"), [(10, False), (11, True)])
 def test_an_unattended_run_holds_back_past_a_fifth_of_the_game(farm, broken, held):
     farm.run(count=50)
@@ -102,6 +103,7 @@ def test_a_bad_time_or_zone_is_named(option, cause):
         load_settings(**option)
 
 
+@pytest.mark.slow
 def test_the_check_after_a_block_is_held_back_too_until_an_operator_lets_it_go(farm):
     farm.run(count=50)
     farm.sql("""UPDATE puzzles SET solution = '{"total": -1}'""")

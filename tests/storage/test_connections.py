@@ -125,6 +125,7 @@ def test_a_malformed_list_of_hosts_is_refused_and_not_quoted(rest):
     assert "hunter2" not in str(caught.value)
 
 
+@pytest.mark.slow
 def test_tls_verifies_the_server_against_sslrootcert(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     with PostgreSQL(tls=True) as server:

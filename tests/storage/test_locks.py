@@ -240,6 +240,7 @@ def test_another_programs_transaction_is_named_and_never_ended(farm, url):
 on_linux = pytest.mark.skipif(not Path("/proc/locks").exists(), reason="Only Linux names a lock's holder.")
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_frozen_child_loses_sqlites_lock(tmp_path, fork):
     bank = farm_at(tmp_path / "bank.db").bank
@@ -249,6 +250,7 @@ def test_a_frozen_child_loses_sqlites_lock(tmp_path, fork):
     assert child.exitcode == -signal.SIGKILL
 
 
+@pytest.mark.slow
 @on_linux
 def test_any_other_holder_of_sqlites_lock_is_named_and_left_alone(tmp_path, fork, monkeypatch):
     monkeypatch.setattr(engines, "_SQLITE_BUSY_SECONDS", 2 * BOUND)

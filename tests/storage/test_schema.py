@@ -72,6 +72,7 @@ def test_a_server_that_is_down_is_named_without_its_password(url):
     assert "hunter2" not in str(caught.value)
 
 
+@pytest.mark.slow
 def test_sqlite_reads_every_page_of_puzzles_in_an_indexs_order(tmp_path):
     """A page that has to be sorted costs as much as the whole bank."""
     pages = {}
@@ -97,6 +98,7 @@ def test_sqlite_reads_every_page_of_puzzles_in_an_indexs_order(tmp_path):
     assert {statement: plan for statement, plan in pages.items() if "TEMP B-TREE" in plan} == {}
 
 
+@pytest.mark.slow
 def test_sqlite_takes_steps_in_proportion_to_the_bank_to_fill_reverify_and_export_it(tmp_path):
     def steps_for(count):
         steps = []

@@ -28,6 +28,7 @@ def undisturbed(tmp_path_factory):
         return counts_of(report), farm.export()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_lost_late_and_doubled_messages_change_nothing(bank, undisturbed, seed):
     chance = random.Random(seed)
@@ -53,6 +54,7 @@ def test_lost_late_and_doubled_messages_change_nothing(bank, undisturbed, seed):
     assert farm.ranges() == []
 
 
+@pytest.mark.slow
 def test_an_admission_that_is_rolled_back_leaves_no_trace_in_the_index(farm, undisturbed, monkeypatch):
     insert, calls = live_set.insert_puzzles, []
 
@@ -66,6 +68,7 @@ def test_an_admission_that_is_rolled_back_leaves_no_trace_in_the_index(farm, und
     assert (counts_of(farm.run("seiche", "six-fish", count=400)), farm.export()) == undisturbed
 
 
+@pytest.mark.slow
 def test_traits_that_other_code_wrote_are_worked_out_again(farm, undisturbed):
     farm.run("seiche", "six-fish", count=200)
     with farm.bank.writing() as session:
@@ -131,6 +134,7 @@ def test_short_ranges_are_admitted_together_but_the_first_and_last_do_not_wait(b
     assert admitted == [0, 20, 20, 20, 80]
 
 
+@pytest.mark.slow
 def test_a_full_batch_does_not_wait(bank):
     farm = HandFarm(bank, admit_seconds=60, range_seeds=3000)
     farm.add_worker("first")
@@ -181,6 +185,7 @@ def test_a_range_that_is_taken_back_after_it_was_read_is_not_admitted(farm, monk
     assert farm.finish(job)["outcomes"]["accepted"] == 20
 
 
+@pytest.mark.slow
 def test_counting_in_bulk_gives_what_counting_each_seed_gives(new_db, monkeypatch):
     def totals():
         with open_bank(new_db(), create=True) as bank:

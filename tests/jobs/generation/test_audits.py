@@ -13,6 +13,7 @@ def audits(farm):
     return [row for row in farm.ranges() if row.kind == "audit"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)
 def test_about_one_range_in_a_hundred_is_audited_by_default(bank):
     random.seed(1)
@@ -35,6 +36,7 @@ def test_an_audit_waits_for_another_worker_and_changes_no_count(bank):
     assert farm.report(1).to_dict() == report
 
 
+@pytest.mark.slow
 def test_audits_that_nobody_can_do_are_bounded(bank):
     farm = HandFarm(bank, audit_share=1, range_seeds=1, ranges_per_core=20)
     farm.run(seeds=range(150))

@@ -23,6 +23,7 @@ def unscreened(new_db, monkeypatch, work):
         return work(HandFarm(bank, range_seeds=200))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("most_puzzles", [1, 10**6])
 def test_screening_spares_admission_puzzles_and_changes_nothing(new_db, bank, monkeypatch, most_puzzles):
     def work(farm):
@@ -38,6 +39,7 @@ def test_screening_spares_admission_puzzles_and_changes_nothing(new_db, bank, mo
     assert sum(len(one.screened) for one in staged) > outcomes["lookalike"] / 3
 
 
+@pytest.mark.slow
 def test_refusals_do_not_outlast_the_puzzles_that_caused_them(new_db, bank, monkeypatch):
     def work(farm):
         farm.add_worker("first")

@@ -20,6 +20,7 @@ def matching_seeds(stop):
     return [seed for seed in range(stop) if maker.record(seed).grade["score"] == 99]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "quota"),
     [(RARE, {"count": 8}), (RARE, {"count": 99, "max_seeds": 777}), (NEVER, {"count": 1, "max_seeds": 333})],
@@ -70,6 +71,7 @@ def test_a_search_runs_dry_by_its_matches(bank):
     assert 30 <= report["outcomes"]["duplicate"] < 50 < report["seeds"]
 
 
+@pytest.mark.slow
 def test_a_quota_counts_matching_stock_and_meeting_it_again_is_not_running_dry(bank):
     farm = HandFarm(bank, dry_window=3, dry_floor=1, range_seeds=500)
     farm.run(seeds=range(1000))
@@ -84,6 +86,7 @@ def test_a_quota_counts_matching_stock_and_meeting_it_again_is_not_running_dry(b
     assert (wider["state"], wider["seeds"]) == ("done", 0)
 
 
+@pytest.mark.slow
 def test_stock_of_another_recipe_is_not_counted(farm):
     farm.run(recipe="plenty+top=999999", seeds=range(500))
     assert farm.run(recipe=RARE, count=2)["outcomes"]["accepted"] == 2
@@ -116,6 +119,7 @@ def test_reverification_passes_a_searchs_puzzles_and_finds_those_that_no_longer_
     assert "no longer meets its filter" in json.dumps(farm.export(state="quarantined"))
 
 
+@pytest.mark.slow
 def test_a_parent_that_meets_a_searchs_puzzles_still_counts_the_seeds_around_them(farm):
     found = farm.run(recipe=RARE, seeds=range(600))["live"]
     assert farm.run(seeds=range(600))["outcomes"]["duplicate"] == found > 2

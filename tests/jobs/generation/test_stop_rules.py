@@ -1,3 +1,5 @@
+import pytest
+
 from puzzlefarm.engine.maker import maker_for
 from puzzlefarm_storage.queries.curves import forecast_of
 from puzzlefarm_storage.queries.tallies import read_totals
@@ -42,6 +44,7 @@ def test_a_budget_of_cpu_ends_a_job(farm):
     assert "--max-cpu" in report["reason"]
 
 
+@pytest.mark.slow
 def test_seeds_that_make_again_what_they_banked_before_are_no_sign_of_running_dry(bank):
     farm = HandFarm(bank, dry_window=100, dry_floor=3, range_seeds=100)
     farm.run(count=600)

@@ -113,6 +113,7 @@ def test_no_machines_are_asked_for_work_that_is_stuck_for_another_reason():
         assert "leaves out work that is stuck" in found.in_words
 
 
+@pytest.mark.slow
 def test_status_and_the_metrics_agree_from_an_empty_farm_to_a_busy_one(farm, db, cli):
     def shown():
         found = cli("status --json --db", db).json()["capacity"]

@@ -39,6 +39,7 @@ def test_the_cost_of_a_count_is_not_forecast_before_its_first_seed(farm):
     assert farm.report(farm.submit(seeds=range(100))).cpu_seconds_left > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("between", [None, "held", "failed"])
 def test_a_reverification_with_nothing_to_check_succeeds_and_leaves_the_last_result(farm, between):
     farm.run(count=30)

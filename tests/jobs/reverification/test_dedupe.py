@@ -50,6 +50,7 @@ def test_regraded_and_broken_puzzles_need_no_comparison(farm, visited):
     assert visited == [number for (number,) in quarantined]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("too_many", [10_000, 1])
 def test_an_older_puzzle_that_takes_a_key_displaces_its_unchanged_holder(farm, too_many, monkeypatch):
     monkeypatch.setattr(reverifications, "_TOO_MANY_TO_LIST", too_many)
@@ -66,6 +67,7 @@ def test_an_older_puzzle_that_takes_a_key_displaces_its_unchanged_holder(farm, t
     assert ids(farm.export(state="quarantined")) == losers
 
 
+@pytest.mark.slow
 def test_random_changes_of_keys_and_rules_end_as_the_whole_pass_predicts(farm, monkeypatch):
     farm.run(count=40)
     banked, draws, keys, results = farm.export(), random.Random(1), {}, set()
@@ -96,6 +98,7 @@ def test_handing_in_checks_does_not_wait_for_the_games_lock(farm):
         assert reverifications.read_reverification(farm.bank, number).checked == 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [2000, 1])
 def test_puzzles_that_swap_keys_are_not_duplicates(farm, page, monkeypatch):
     monkeypatch.setattr(reverifications, "PAGE", page)

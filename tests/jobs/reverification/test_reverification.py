@@ -42,6 +42,7 @@ def reverify_after_dry_run(farm, *arguments, **rules):
     return report
 
 
+@pytest.mark.slow
 def test_fewer_rings_quarantine_exactly_the_eight_ring_ponds_and_more_restore_them(farm):
     farm.run("seiche", "four-fish", count=200)
     banked = farm.export()
@@ -64,6 +65,7 @@ def test_fewer_rings_quarantine_exactly_the_eight_ring_ponds_and_more_restore_th
     assert history_of(farm.bank, next(record["id"] for record in banked if record not in eight)) == []
 
 
+@pytest.mark.slow
 def test_the_same_count_refills_the_gap_and_what_is_too_like_a_newcomer_stays_out(farm):
     farm.run("seiche", "five-fish", count=400)
     broken = farm.reverify("seiche", max_rings=7)["broken"]
@@ -81,6 +83,7 @@ def test_the_same_count_refills_the_gap_and_what_is_too_like_a_newcomer_stays_ou
     assert farm.reverify("seiche", everything=True)["newly_broken"] == 0
 
 
+@pytest.mark.slow
 def test_a_change_to_what_counts_as_alike_is_caught_in_order_of_admission(farm):
     farm.run("seiche", "six-fish", count=300)
     banked, stricter = (
@@ -101,6 +104,7 @@ def test_a_change_to_what_counts_as_alike_is_caught_in_order_of_admission(farm):
     assert farm.reverify("seiche", everything=True)["newly_broken"] == 0, "admission follows the new rule"
 
 
+@pytest.mark.slow
 def test_another_grade_is_regraded_unless_it_leaves_the_recipe(bank):
     farm = HandFarm(bank, recipes={"sums": {"low": {"extends": "plenty", "max_score": 149}}})
     farm.run(recipe="low", count=60)
@@ -166,6 +170,7 @@ def test_changing_the_rules_cancels_jobs_that_are_pinned_to_others(farm):
     assert (farm.report(pinned).job.state, farm.report(other_game).job.state) == ("cancelled", "queued")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failing_step", range(1, 10))
 def test_finalizing_can_be_interrupted_anywhere_and_repeated(farm, failing_step, monkeypatch):
     farm.run(count=50)
@@ -191,6 +196,7 @@ def test_finalizing_can_be_interrupted_anywhere_and_repeated(farm, failing_step,
     assert farm.reverify()["checked"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["_restore", "_advance_watermark", "_finish"])
 def test_a_change_that_is_undone_during_finalizing_restores_every_puzzle(farm, step, monkeypatch):
     farm.run(count=50)
@@ -207,6 +213,7 @@ def test_a_change_that_is_undone_during_finalizing_restores_every_puzzle(farm, s
     assert (farm.export(), farm.reverify()["checked"]) == (banked, 0)
 
 
+@pytest.mark.slow
 def test_sound_puzzles_are_not_rewritten_and_the_watermark_does_not_cover_later_ones(farm):
     farm.run(count=20)
     rows = farm.sql("SELECT * FROM puzzles ORDER BY number")
@@ -238,6 +245,7 @@ def test_blocking_a_worker_checks_what_it_made_and_no_more(farm):
     assert farm.sql("SELECT suspect, checked FROM reverifications ORDER BY id") == [("first", 30), (None, 0)]
 
 
+@pytest.mark.slow
 def test_metrics_show_what_awaits_a_check_and_what_came_of_it(farm):
     def scrape():
         return Scrape(exposition(farm.bank).decode())
@@ -258,6 +266,7 @@ def test_metrics_show_what_awaits_a_check_and_what_came_of_it(farm):
     assert scrape().by("state", "puzzles") == {"live": report["ok"], "quarantined": report["broken"]}
 
 
+@pytest.mark.slow
 def test_checking_a_blocked_workers_puzzles_leaves_them_due_under_new_rules(farm):
     farm.run("seiche", "six-fish", count=200)
     expected = dry_run_summary(farm, "seiche", alike_share=0.3)

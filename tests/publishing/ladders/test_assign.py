@@ -64,6 +64,7 @@ CHAPTERS = st.lists(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(SCORES, SCORES, CHAPTERS)
 def test_a_ladder_is_found_exactly_when_one_exists(a, b, chapters):

@@ -25,6 +25,7 @@ def stock(bank, recipe, seeds):
     Importer(bank, Settings(), on_refusal=print).run(entries)
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(
     st.lists(st.integers(0, 10**6), max_size=60, unique=True),
@@ -62,6 +63,7 @@ def test_a_ladder_draws_on_the_bank_and_adds_nothing_to_it(studio, farm):
     assert farm.export() == banked
 
 
+@pytest.mark.slow
 def test_unused_stock_blocks_nothing_but_other_collections_do(studio, farm):
     assert farm.run(recipe="few", count=40)["live"] == 40
     both = studio.ladder(chapter("a", 22, "few")) + studio.ladder(chapter("a", 18, "few"), name="other")
@@ -103,6 +105,7 @@ def test_rare_scores_are_looked_for(studio):
     assert scores(studio.ladder(chapter("a", 30, min_score=98))) == [98] * 15 + [99] * 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plan", "words"),
     [

@@ -50,6 +50,7 @@ def assert_teaches(levels):
     assert taught == set(RULE_TAUGHT.values())
 
 
+@pytest.mark.slow
 def test_no_rule_is_needed_before_its_lesson_and_most_later_levels_need_one_what_if(seiche):
     levels = seiche.ladder()
     assert_teaches(levels)
@@ -62,6 +63,7 @@ def test_no_rule_is_needed_before_its_lesson_and_most_later_levels_need_one_what
     assert_teaches(seiche.records())
 
 
+@pytest.mark.slow
 def test_a_ladder_of_the_first_plan_keeps_its_levels_when_it_is_run_again_extended_or_repaired(seiche):
     levels = seiche.ladder(*FIRST_PLAN)
     assert seiche.ladder() == levels
@@ -75,6 +77,7 @@ def test_a_ladder_of_the_first_plan_keeps_its_levels_when_it_is_run_again_extend
     assert [repaired[0], *repaired[2:]] == [longer[0], *longer[2:]]
 
 
+@pytest.mark.slow
 def test_an_adopted_ladder_of_the_first_plan_keeps_its_levels_and_its_recipes(seiche, cli):
     shipped = seiche.ladder(*FIRST_PLAN)
     assert shipped[109]["grade"]["what_ifs"] > 1, "today's plan has no such pond there"

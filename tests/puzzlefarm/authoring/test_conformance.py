@@ -43,6 +43,7 @@ FIRST_TERM_AS_KEY = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "failing"),
     [
@@ -75,6 +76,7 @@ def test_each_broken_promise_fails_its_own_test(shell, old, new, failing):
     assert {test["name"] for test in report["tests"] if not test["ok"]} == failing
 
 
+@pytest.mark.slow
 def test_a_recipe_that_makes_nothing_is_named(shell):
     assert "hopeless made no sound puzzle" in shell.run("conform sums", status=1).out
 

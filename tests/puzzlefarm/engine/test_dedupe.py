@@ -8,6 +8,7 @@ from puzzlefarm.engine.dedupe import admit, candidate_of, empty_index
 from puzzlefarm.engine.maker import maker_for
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alike_share", [0.3, 0.5, 0.7])
 def test_the_index_agrees_with_comparing_all_pairs(alike_share):
     settings = Settings(rules={"seiche": {"alike_share": alike_share}})

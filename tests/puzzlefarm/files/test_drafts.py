@@ -60,6 +60,7 @@ def old_folder(parent):
     return Path(tempfile.mkdtemp(dir=parent, prefix=".puzzlefarm-"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("patch", ["", AS_FIRST_RELEASED], ids=["today", "0.1.0"])
 def test_the_draft_of_a_backup_is_removed_once_its_writer_is_killed(cli, tmp_path, patch):
     with open_bank(tmp_path / "puzzlefarm.db", create=True) as bank:

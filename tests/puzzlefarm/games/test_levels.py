@@ -9,6 +9,7 @@ FEWEST_SCORES = {"bridges": 31, "lines": 61, "ships": 101, "stars": 101, "sudoku
 """For each game that grades by the four levels: how many scores 200 seeds of a recipe must give."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", FEWEST_SCORES)
 def test_every_seed_is_on_level_and_scores_are_varied_and_rise_with_the_level(game):
     scores = []

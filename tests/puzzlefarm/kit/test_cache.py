@@ -43,6 +43,7 @@ def run(folder, **env):
     return done.stdout.strip(), done.stderr
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_called_kernel_is_compiled_afresh_and_only_then(folder, tmp_path):
     cache = {"PUZZLEFARM_CACHE": tmp_path / "cache"}
     answer, log = run(folder, **cache)
@@ -60,6 +61,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 def test_a_damaged_kernel_is_named_and_compiled_again(folder, tmp_path):
     cache = tmp_path / "cache"
     run(folder, PUZZLEFARM_CACHE=cache)
@@ -79,6 +81,7 @@ def test_a_kernel_that_cannot_be_saved_still_runs(folder, tmp_path):
     assert (answer, "Cannot write" in log) == ("1", True)
 
 
+@pytest.mark.slow
 def test_each_type_of_argument_keeps_its_own_kernel(folder, tmp_path):
     entry = ENTRY.replace("def answer():", "def answer(more):").replace(
         "return rule()", "return rule() + more"
@@ -88,6 +91,7 @@ def test_each_type_of_argument_keeps_its_own_kernel(folder, tmp_path):
     assert run(folder, PUZZLEFARM_CACHE=tmp_path / "cache") == ("2 1.5", "")
 
 
+@pytest.mark.slow
 def test_a_cache_folder_that_cannot_be_written_is_no_error(folder, tmp_path):
     env = {"PUZZLEFARM_CACHE": folder / "rule.py" / "cache", "TMPDIR": tmp_path}
     assert "Compiling" in run(folder, **env)[1]

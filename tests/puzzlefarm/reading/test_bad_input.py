@@ -27,6 +27,7 @@ def soon(test):
     return pytest.mark.timeout(30, func_only=True)(test)
 
 
+@pytest.mark.slow
 @soon
 @pytest.mark.parametrize(
     "line",
@@ -100,6 +101,7 @@ def test_a_long_pack_that_is_cut_short_says_so(cut):
     assert last.fault
 
 
+@pytest.mark.slow
 @soon
 @pytest.mark.parametrize(("files", "longest_run"), [(500, 100), (25, 100_000)])
 def test_damaged_files_give_only_records_and_short_faults(files, longest_run):

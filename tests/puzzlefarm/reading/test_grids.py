@@ -133,6 +133,7 @@ def test_the_rows_in_a_broken_record_do_not_pass_for_a_grid():
     assert all(entry.fault for entry in entries(broken))
 
 
+@pytest.mark.slow
 @given(
     st.lists(
         st.sampled_from([*rows(NINE), NINE, "", ",,,,,,,,", "Title", "id,grid", '"', "--", "1"]), max_size=90
@@ -147,6 +148,7 @@ def test_empty_columns_beside_a_sudoku_are_no_part_of_it():
     assert read(in_cells(",")([f".{row}." for row in rows(NINE)])) == [sudoku(NINE)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", ["5x10", "6x12", "7x15", "7x7", "11x8"])
 @pytest.mark.parametrize(("style", "between"), [("plain", "\n"), ("commas", ",,,,,\n"), ("plain", "")])
 def test_bridges_of_any_shape_are_parted_where_they_end(size, style, between):

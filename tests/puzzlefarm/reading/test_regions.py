@@ -46,6 +46,7 @@ def test_every_outside_board_is_known_for_what_it_is(style):
     assert boards_in("\n".join(map(STYLES[style], boards))) == list(map(pattern, boards))
 
 
+@pytest.mark.slow
 def test_with_zeros_for_a_region_a_board_may_need_its_game_named():
     boards = [row["regions"] for row in outside.rows("stars-community")]
     text = "\n".join(map(STYLES["numbers from 0"], boards))

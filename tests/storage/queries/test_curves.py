@@ -95,6 +95,7 @@ def test_a_recipe_that_a_job_found_dry_holds_none_more_until_its_puzzles_change(
     assert forecast_of(tally_in(farm)) is None
 
 
+@pytest.mark.slow
 def test_a_restarted_curve_is_the_same_for_any_workers_and_ranges(tmp_path):
     curves = []
     for workers, range_seeds in ((1, 500), (3, 37)):
@@ -110,6 +111,7 @@ def test_a_restarted_curve_is_the_same_for_any_workers_and_ranges(tmp_path):
     assert 100 < curves[0][-1][0] < 900
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", ["two-fish", "three-fish+width=5+height=5"])
 def test_the_range_covers_what_a_small_seiche_recipe_turns_out_to_hold(tmp_path, recipe):
     with open_bank(tmp_path / "bank.db", create=True) as bank:

@@ -10,6 +10,7 @@ from puzzlefarm_storage.queries.gallery import Selection, gallery_page
 from puzzlefarm_storage.queries.tallies import read_totals
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "selection",
     [
@@ -45,6 +46,7 @@ def test_pages_cover_the_selection_in_order_both_ways(farm, selection):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "limit", [("MOST_EXAMINED", 7), ("MOST_EXAMINED", 1000), ("MOST_SECONDS", -1)], ids=str
 )

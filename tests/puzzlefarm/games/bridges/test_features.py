@@ -36,6 +36,7 @@ def test_the_features_of_small_puzzles_are_those_worked_out_by_hand(one, expecte
     assert {name: values[name] for name in expected} == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "changes"),
     [

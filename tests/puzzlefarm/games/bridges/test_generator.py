@@ -8,6 +8,7 @@ from tests.puzzlefarm.games.bridges.puzzles import RECIPES, RULES, check, made, 
 WHAT_IFS = {"easy": range(1), "medium": range(1), "hard": range(1, 3), "expert": range(3, 1000)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_plain_checker_agrees_on_the_solution_and_the_level(name):
     for seed in range(12):

@@ -20,6 +20,7 @@ from tests.puzzlefarm.games.bridges.puzzles import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_hints_lead_to_the_solution_in_any_orientation(name):
     for seed in range(8):
@@ -76,6 +77,7 @@ def test_a_puzzle_without_one_solution_has_no_hint(rows, problem):
         game.hint(puzzle(rows), position())
 
 
+@pytest.mark.slow
 def test_a_puzzle_that_needs_guessing_has_a_bridge_revealed():
     one = puzzle(GUESSING)
     assert len(list(Board(one.grid).solutions())) == 1

@@ -62,6 +62,7 @@ def steps_of(name):
     return [verified_steps(twin, position()) for twin in twins]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_step_follows_is_needed_and_suits_the_level(name):
     for steps in steps_of(name):
@@ -82,6 +83,7 @@ def test_steps_start_from_any_position_without_mistakes(name):
         assert verified_steps(one.puzzle, position(bridges, limits))
 
 
+@pytest.mark.slow
 def test_steps_solve_puzzles_from_elsewhere():
     for row in list(outside.rows("bridges-tatham"))[::12]:
         assert verified_steps(puzzle(row["grid"]), position())
@@ -126,6 +128,7 @@ def test_a_broken_rule_is_named_with_its_four_islands(rule):
     assert (fault["rule"], len(fault["cells"])) == (rule, 4)
 
 
+@pytest.mark.slow
 def test_every_message_is_used_and_has_the_blanks_that_it_is_given():
     told = [steps_of(name) for name in RECIPES] + [first_fault(*one) for one in BROKEN.values()]
     told += [verified_steps(puzzle(rows), position()) for rows in (GUESSING, *POSITIONS.values())]

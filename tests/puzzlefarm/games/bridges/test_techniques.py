@@ -38,12 +38,14 @@ def rules_used_soundly(one, given, solutions):
     return used
 
 
+@pytest.mark.slow
 def test_no_technique_removes_a_true_possibility_from_an_outside_puzzle():
     for row in list(outside.rows("bridges-tatham"))[::6]:
         one = puzzle(row["grid"])
         assert rules_used_soundly(one, (), [check(one).solution.bridges])
 
 
+@pytest.mark.slow
 def test_no_technique_removes_any_of_several_solutions():
     used = set()
     for seed in range(60):

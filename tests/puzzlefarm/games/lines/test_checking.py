@@ -60,6 +60,7 @@ def damage(record, random):
             order.append(order.pop(turn))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_plain_checker_agrees_on_damaged_records(name):
     random, seen = Random(1), Counter()

@@ -51,6 +51,7 @@ def damaged_ponds(draw):
     return damaged
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(damaged_ponds(), st.sampled_from([RULES, Rules(max_rings=6, min_ring_share=0.75, fish_gap=3)]))
 def test_the_plain_checker_agrees_on_damaged_ponds(damaged, rules):

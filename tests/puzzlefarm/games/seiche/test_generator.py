@@ -68,6 +68,7 @@ def test_a_shape_is_one_body_of_water_with_some_bank_at_every_size(shape):
         assert height * width / 2 < len(reached) == len(water) < height * width
 
 
+@pytest.mark.slow
 def test_the_classic_recipe_yields_about_one_try_in_twenty():
     outcomes = Counter()
     for one in made("six-fish-classic", 1250):
@@ -107,6 +108,7 @@ def test_a_try_is_rejected_when_the_fish_run_out_of_room():
     assert one.rejections == {"no-room": 20}
 
 
+@pytest.mark.slow
 def test_a_hopeless_seed_ends_by_its_steps_long_before_its_tries():
     [one] = made("six-fish-classic", width=11, height=11, fish=8, min_what_ifs=30, max_tries=1_000_000)
     assert one.puzzle is None

@@ -26,6 +26,7 @@ def assert_reason_holds(hint, shown, position):
         assert plain.follow_plain_rules(rings, shown["fish"], still_open, caught)[1] == caught
 
 
+@pytest.mark.slow
 def test_hints_play_a_pond_to_its_end_each_for_a_true_reason():
     reasons = Counter()
     for number, one in enumerate(

@@ -36,6 +36,7 @@ def keys_of(fish, share):
     return set(LOOKALIKES.keys(traits, Rules(alike_share=share)).tolist())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0.0, 0.3, 0.5, 0.6, 0.75, 1.0])
 def test_the_keys_find_just_what_comparing_all_pairs_finds(share):
     rules, exact, index = Rules(alike_share=share), Fraction(str(share)), defaultdict(set)

@@ -100,6 +100,7 @@ def all_follow(shown, fish, empty, steps):
     return True
 
 
+@pytest.mark.slow
 def test_steps_agree_with_the_one_layout_and_end_with_it():
     for one, position, steps in walks():
         [layout] = plain.layouts(one.puzzle.to_dict(), 2)
@@ -108,6 +109,7 @@ def test_steps_agree_with_the_one_layout_and_end_with_it():
         assert not layout & set(end.empty)
 
 
+@pytest.mark.slow
 def test_each_step_and_each_link_follows_from_the_position_before_it():
     rules = Counter()
     for shown, fish, empty, step in replay():
@@ -123,6 +125,7 @@ def test_no_link_of_a_chain_can_be_left_out():
             assert not all_follow(shown, fish | moved(step, "rule-out"), empty, links), step
 
 
+@pytest.mark.slow
 def test_no_what_if_can_be_left_out():
     for one, start, steps in walks():
         shown = one.puzzle.to_dict()

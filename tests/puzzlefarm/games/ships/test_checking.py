@@ -42,6 +42,7 @@ def test_the_plain_checker_agrees_on_damaged_puzzles(name, seeds):
     assert counts == {0, 1, 2} or name == "expert"
 
 
+@pytest.mark.slow
 def test_every_count_of_csplib_is_right_with_its_given_squares_and_without():
     for row in outside.rows("ships-csplib"):
         one = puzzle(row["rows"], row["cols"], row["fleet"], row["given"])

@@ -19,6 +19,7 @@ from tests.puzzlefarm.games.ships.puzzles import (
 SMALL = puzzle("201", "111", "21", "<.. ... ...")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_hints_lead_to_the_solution_in_any_orientation(name):
     for seed in range(2 if name == "expert" else 8):

@@ -56,6 +56,7 @@ def steps_of(name):
     return [verified_steps(twin, Position()) for twin in twins]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_every_step_follows_is_needed_and_suits_the_level(name):
     for steps in steps_of(name):

@@ -78,6 +78,7 @@ def holds(move, grid):
     return (grid[move.cell[0]][move.cell[1]] == "#") == (move.kind == "place")
 
 
+@pytest.mark.slow
 def test_no_technique_removes_a_true_possibility_among_several_solutions():
     used = Counter()
     for seed in range(200):

@@ -42,6 +42,7 @@ def damaged(draw):
     return puzzle, taps
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(damaged())
 def test_the_plain_checker_agrees_on_damaged_runs(case):
@@ -56,6 +57,7 @@ def test_the_plain_checker_agrees_on_damaged_runs(case):
     assert bool(finding.message) == bool(problems)
 
 
+@pytest.mark.slow
 def test_the_plain_checker_agrees_on_which_walls_are_legal():
     random, verdicts = Random(1), Counter()
     for _ in range(1000):

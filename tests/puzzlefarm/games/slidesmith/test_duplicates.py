@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from puzzlefarm.games.slidesmith import game
 from tests.puzzlefarm.games.slidesmith.puzzles import TYPED, check, made, run
 
@@ -28,6 +30,7 @@ def renamed(values, random):
     return changed(values, lambda rows: [row.translate(names) for row in rows], lambda *cell: cell)
 
 
+@pytest.mark.slow
 def test_a_run_keeps_its_key_twins_and_grade_under_every_motion_and_renaming():
     random, gaps = Random(0), set()
     for seed in range(120):

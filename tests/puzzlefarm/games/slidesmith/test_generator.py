@@ -16,6 +16,7 @@ PROMISED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_plain_checker_finds_sampled_runs_fair_fresh_and_as_promised(name):
     tiles, allowed, pars, bar_counts, lengths = PROMISED[name]
@@ -63,6 +64,7 @@ def test_perfect_players_miss_par_only_with_the_fairness_rule_off():
     assert experiment({"fair": False}, runs=30, players=2)[0] > 0.5
 
 
+@pytest.mark.slow
 def test_a_seed_of_a_hopeless_recipe_ends_long_before_its_cap():
     hopeless = made(tiles=[2] * 5, min_costs=[8] * 5, max_costs=[8] * 5, max_par=40, max_tries=1_000_000)
     assert hopeless.puzzle is None

@@ -17,6 +17,7 @@ from tests.puzzlefarm.games.stars.puzzles import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_plain_checker_agrees_on_damaged_boards(name):
     random, counts = Random(1), set()

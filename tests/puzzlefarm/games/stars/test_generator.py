@@ -8,6 +8,7 @@ from tests.puzzlefarm.games.stars import plain
 from tests.puzzlefarm.games.stars.puzzles import RECIPES, board, check, generated, maker
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_plain_checker_agrees(name):
     for sound in generated(name, 12 if name == "expert" else 25):

@@ -93,12 +93,14 @@ def walks(name):
     return [(sound.puzzle, replayed(sound)) for sound in generated(name, 25)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_steps_follow_one_from_another_and_finish_the_board(name):
     for sound, (_, walk) in zip(generated(name, 25), walks(name), strict=True):
         assert any(step.rule.endswith("group") for step, _ in walk) == bool(sound.record.grade["group"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_steps_start_from_any_position_without_mistakes(name):
     random = Random(1)

@@ -39,6 +39,7 @@ def test_each_technique_finds_its_position(technique):
     assert words in step.text
 
 
+@pytest.mark.slow
 def test_no_technique_removes_a_true_possibility():
     random, used = Random(2), set()
     for sound in generated("expert", 150, size=7):

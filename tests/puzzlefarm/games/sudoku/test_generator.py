@@ -14,6 +14,7 @@ PLAN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PLAN)
 def test_the_plain_checker_finds_one_solution_and_the_same_tier(name):
     for grid, solution in generated(name, 15):

@@ -55,6 +55,7 @@ def pattern_step(name, missing):
     return step_of(grid, replace(deduction, struck=deduction.struck & grid.candidates))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_steps_follow_one_from_another_and_finish_the_grid(name):
     rules = {step.rule for walk in walks(name) for step, _, _ in walk}

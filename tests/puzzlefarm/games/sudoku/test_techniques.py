@@ -129,6 +129,7 @@ def uses_of_sound_techniques(grid, solutions):
     return uses
 
 
+@pytest.mark.slow
 def test_no_technique_strikes_a_digit_of_any_solution_of_a_grid_with_several():
     random, uses = Random(1), Counter()
     for name in "medium", "hard", "expert":
@@ -139,6 +140,7 @@ def test_no_technique_strikes_a_digit_of_any_solution_of_a_grid_with_several():
     assert set(uses) == set(TECHNIQUES)
 
 
+@pytest.mark.slow
 def test_no_technique_strikes_a_true_digit_of_the_outside_grids():
     uses = Counter()
     for name in "sudoku-rated", "sudoku6-tatham", "sudoku-counts":

@@ -19,6 +19,7 @@ def agreed_count(puzzle, most):
     return len(paths)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "seeds"), list(zip(RECIPES, (40, 20, 4, 2), strict=True)))
 def test_the_plain_checker_agrees_on_generated_and_damaged_boards(name, seeds):
     random, counts = Random(1), set()

@@ -10,6 +10,7 @@ from tests.puzzlefarm.games.trail.plain_steps import after, follows, link
 from tests.puzzlefarm.games.trail.puzzles import RECIPES, SNAKE, SNAKE_PATH, TWO_WAYS, hint, made
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_hints_lead_from_the_start_to_the_solution(name):
     for one in made(name, 5):

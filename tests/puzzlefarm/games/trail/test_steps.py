@@ -52,6 +52,7 @@ def replay(puzzle, path, position, steps):
     assert game.is_solved(puzzle, position)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECIPES)
 def test_each_step_follows_from_its_cells_and_the_last_finishes_the_path(name):
     for one, steps in solved(name):
