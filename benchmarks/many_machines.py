@@ -116,6 +116,8 @@ def _answers(full: str) -> Iterator[list[str]]:
     """With a million banked, and a sample of every built-in recipe so that the page is full of cards."""
     with open_bank(full) as bank:
         farm = HandFarm(bank, range_seeds=RANGE_SEEDS)
+        # The workers that filled the bank were killed, and would count as present for a lease.
+        farm.sql("UPDATE workers SET deadline = 0")
         for recipe in built_in_recipes(load_game("seiche")):
             farm.run("seiche", recipe, seeds=range(200))
     with tempfile.TemporaryDirectory() as folder, Shell(Path(folder), COMMAND) as shell:
