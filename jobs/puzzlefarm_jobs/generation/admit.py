@@ -106,10 +106,13 @@ def _read_ready(bank: Bank, job_id: int) -> tuple[list[_Ready], bool]:
         ids = [row.id for row, size in zip(front, bytes_before, strict=False) if size < _MOST_BYTES]
         rows = {row.id: row for row in connection.execute(_WITH_RESULTS, {"ids": ids})} if ids else {}
     ready = []
-    for *span, packed in map(rows.__getitem__, takewhile(rows.__contains__, ids)):
+    # A range may have been taken back between the two queries, and then it holds up the later ones.
+    for range_id in takewhile(lambda one: one in rows, ids):
+        _, first, last, worker, packed = rows[range_id]
         staged = Staged.unpack(packed)
         candidates = list(map(Candidate._make, staged.candidates))
-        ready.append(_Ready._make([*span, staged, candidates, (staged.fingerprint, job_id, span[-1])]))
+        origin = (staged.fingerprint, job_id, worker)
+        ready.append(_Ready(range_id, first, last, worker, staged, candidates, origin))
     return ready, len(ready) < len(front)
 
 
@@ -117,7 +120,7 @@ def _take(admission: AdmissionBatch, ready: list[_Ready]) -> list[_Ready]:
     """Delete and return the ranges up to the first that has changed, or whose screening no longer holds."""
     connection, epochs = admission.session.connection(), (None, admission.game_row.epoch)
     now_staged = set(map(tuple, connection.execute(_STAGED, {"ids": [one.id for one in ready]})))
-    unchanged = list(takewhile(lambda one: one[:4] in now_staged, ready))
+    unchanged = list(takewhile(lambda one: (one.id, one.first, one.last, one.worker) in now_staged, ready))
     # A puzzle that was screened out may be like one that is no longer live, so its range is made again.
     if outdated := [one.id for one in unchanged if one.staged.epoch not in epochs]:
         connection.execute(update(Range).where(_THESE).values(staged=None, **TAKEN_BACK), {"ids": outdated})
@@ -212,7 +215,7 @@ class _JobCounts:
             return fates.DUPLICATE
         return fates.REPLAY if self._job.search or recipe == self._job.recipe else fates.FOUND_BY_SEARCH
 
-    def save(self, time: float) -> None:
+    def save(self, db_time: float) -> None:
         """Write the counts, moving averages, curve and timeline to the job and its tally."""
         job, tally, progress = self._job, self._tally, self._progress
         seeds, cpu_seconds = progress.seeds - job.seeds, progress.cpu_seconds - job.cpu_seconds
@@ -224,9 +227,9 @@ class _JobCounts:
             job.seed_seconds += weight * (cpu_seconds / seeds - job.seed_seconds)
             job.seed_wall_seconds += weight * (self._wall_seconds / seeds - job.seed_wall_seconds)
         job.wall_seconds += self._wall_seconds
-        fading = exp(min(0, job.active_at - time) / _PACE_SECONDS)
+        fading = exp(min(0, job.active_at - db_time) / _PACE_SECONDS)
         job.recent_seeds = job.recent_seeds * fading + seeds
-        job.recent_seconds = job.recent_seconds * fading + time - job.active_at
+        job.recent_seconds = job.recent_seconds * fading + db_time - job.active_at
         tally.outcomes = tally.outcomes | {
             outcome: tally.outcomes.get(outcome, 0) + count - job.outcomes.get(outcome, 0)
             for outcome, count in progress.outcomes.items()
@@ -236,7 +239,7 @@ class _JobCounts:
         if self.ending and self.ending.is_dry:
             mark_dry(tally, job.dry_floor / job.dry_window)
         # The job may have had no worker for most of the elapsed time, so cap it at the ranges' own time.
-        extend_timeline(tally, time, max(0, min(time - job.active_at, self._wall_seconds)))
-        job.active_at = time
+        extend_timeline(tally, db_time, max(0, min(db_time - job.active_at, self._wall_seconds)))
+        job.active_at = db_time
         tally.cpu_seconds += cpu_seconds
         progress.save(job)

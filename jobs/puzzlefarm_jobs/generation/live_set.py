@@ -95,11 +95,10 @@ class LiveSet:
             with self._bank.writing() as session:
                 row = lock_game(session, self.game.about.name)
                 locked_at = time.perf_counter()
-                is_current = self._index and self._index.epoch == row.epoch
-                index = (
-                    self._index if self._index and is_current else LiveIndex(self.game, row, self._checked_to)
-                )
-                if not judges or (is_current and index.add_next_page(session)):
+                index = self._index
+                if index is None or index.epoch != row.epoch:
+                    index = LiveIndex(self.game, row, self._checked_to)
+                if not judges or (index is self._index and index.add_next_page(session)):
                     # The index now gets ahead of the bank. Unless this commits, it must be rebuilt.
                     self._index = None
                     admission = AdmissionBatch(self.game, index, session, row, locked_at)
