@@ -22,6 +22,8 @@ from puzzlefarm.kit.vectors import STRIDE, no_squares, places, square_at
 
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
+    if puzzle.stars > 1:
+        return Finding(["unsupported"], message="Only boards with one star can be checked.")
     side = puzzle.side
     columns = np.zeros((2, side), np.uint8)
     most = most_to_count(max_solutions, CHECK_STEPS)

@@ -13,6 +13,8 @@ from puzzlefarm.models import Json, Model
 LONGEST_SIDE = 16
 MOST_PLACES = LONGEST_SIDE * LONGEST_SIDE
 NAMES = ascii_uppercase[:LONGEST_SIDE]
+MOST_STARS = LONGEST_SIDE // 4
+"""Two neighbouring rows hold at most one star in every two columns, so more stars need a larger board."""
 
 _SIDES = range(1, LONGEST_SIDE + 1)
 _ALPHABET = ascii_letters + digits
@@ -44,17 +46,22 @@ def _in_order(cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
 
 
 Cells = Annotated[tuple[Cell, ...], Field(max_length=MOST_PLACES), AfterValidator(_in_order)]
+StarCount = Annotated[int, Field(ge=1, le=MOST_STARS)]
 
 
 class Puzzle(Model):
     regions: Annotated[Rows, AfterValidator(_named_in_order)]
+    stars: StarCount = 1
+    """The stars in each row, column and region."""
 
     @property
     def side(self) -> int:
         return len(self.regions)
 
     def to_dict(self) -> Json:
-        return {"regions": list(self.regions)}
+        # One star is left out, because a board's id is the hash of this.
+        regions: Json = {"regions": list(self.regions)}
+        return regions if self.stars == 1 else regions | {"stars": self.stars}
 
 
 class Solution(Model):

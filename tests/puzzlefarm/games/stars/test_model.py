@@ -20,6 +20,8 @@ def test_regions_are_renamed_and_case_counts_only_where_it_must(rows):
         (Puzzle, {"regions": ["A.", "BB"]}, "a letter or a digit"),
         (Puzzle, {"regions": []}, "1 to 16"),
         (Puzzle, {"regions": ["A" * 17] * 17}, "1 to 16"),
+        (Puzzle, {"regions": ["A"], "stars": 0}, "stars should be greater than or equal to 1"),
+        (Puzzle, {"regions": ["A"], "stars": 5}, "stars should be less than or equal to 4"),
         (Solution, {"stars": [[0, 1], [0, 1]]}, "twice"),
         (Position, {"stars": [[0, 1]], "empty": [[0, 1]]}, "both"),
     ],
@@ -27,3 +29,8 @@ def test_regions_are_renamed_and_case_counts_only_where_it_must(rows):
 def test_bad_input_is_refused_with_its_cause(model, values, cause):
     with pytest.raises(BadInput, match=cause):
         parse(model, values, "It")
+
+
+def test_one_star_is_left_out_of_a_boards_json():
+    assert parse(Puzzle, {"regions": ["A"], "stars": 1}, "It").to_dict() == {"regions": ["A"]}
+    assert parse(Puzzle, {"regions": ["A"], "stars": 2}, "It").to_dict() == {"regions": ["A"], "stars": 2}
