@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.seeds import seed_of_date
+from puzzlefarm_publishing.calendars.answers import Answers
 from puzzlefarm_publishing.calendars.supply import DateSupply
 from puzzlefarm_publishing.calendars.weekdays import Week, plan_of
 from puzzlefarm_publishing.editing.stock import bank_more
@@ -33,11 +34,11 @@ def dates_from(first: date, days: int) -> list[date]:
 def build_calendar(edit: CollectionEdit, name: str, week: Week, dates: Sequence[date]) -> Built:
     """Add puzzles for those of `dates` that the calendar lacks. Existing dates never change."""
     contents = edit.contents(name, CollectionKind.CALENDAR)
-    row, unique_set = contents.row, edit.unique_set()
+    row, unique_set, answers = contents.row, edit.unique_set(), Answers(contents.slots)
     makers = {typed: edit.maker(edit.definition(typed, row.definitions)) for day in week for typed in day}
     names = [[makers[typed].definition.name for typed in day] for day in week]
     edit.store_definitions(contents, [maker.definition for maker in makers.values()])
-    supplies = {maker.definition.name: DateSupply(edit, maker, unique_set) for maker in makers.values()}
+    supplies = {one.definition.name: DateSupply(edit, one, unique_set, answers) for one in makers.values()}
     have: dict[str | None, list[str]] = {}
     for slot in contents.slots:
         have.setdefault(slot.date, []).append(slot.recipe)

@@ -1,8 +1,9 @@
 """Finds the puzzles for dates: from each date's own seeds, and for a filtered recipe first from the bank."""
 
-from collections import Counter, deque
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from puzzlefarm.engine import outcomes
@@ -11,21 +12,29 @@ from puzzlefarm.engine.maker import Maker
 from puzzlefarm.errors import AnswerIsNo, quoted
 from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
 from puzzlefarm_jobs.generation.matching_stock import matching_stock
+from puzzlefarm_publishing.calendars.answers import DAYS_APART, Answers
 from puzzlefarm_publishing.editing.stock import known_matches, offers_from, run_command, search_limit
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer
 from puzzlefarm_publishing.editing.unique_set import UniqueSet
 from puzzlefarm_storage.queries.collections import UNBOUNDED
 from puzzlefarm_storage.queries.puzzles import stock_of
 
+_MOST_CHOICES = 200
+"""If this many new puzzles all repeat a nearby date's answer, the recipe has too few answers to avoid it."""
+_SPARES = 20
+
+Choice = tuple[Offer, int | None]
+"""A date's puzzle and the number of seeds skipped, which is None for a banked puzzle."""
+
 
 class DateSupply:
     """One recipe's puzzles for dates. Each one that it reserves or makes is added to `unique_set`."""
 
-    def __init__(self, edit: CollectionEdit, maker: Maker, unique_set: UniqueSet) -> None:
-        self._edit, self.maker, self._unique_set = edit, maker, unique_set
+    def __init__(self, edit: CollectionEdit, maker: Maker, unique_set: UniqueSet, answers: Answers) -> None:
+        self._edit, self.maker, self._unique_set, self._answers = edit, maker, unique_set, answers
         self.banked = 0
         """How many puzzles it has reserved from the bank."""
-        self._reserved: deque[Offer] = deque()
+        self._reserved: list[Offer] = []
         self._seen: set[str] = set()
         self._is_stock_spent = False
         self._lookalikes = self._seeds = self._made = 0
@@ -51,36 +60,66 @@ class DateSupply:
                 self._reserved.append(offer)
                 self.banked += 1
 
-    def take(self, day: date) -> tuple[Offer, int | None]:
-        """Return a date's puzzle and the number of seeds skipped, which is None for a banked puzzle.
+    def take(self, day: date) -> Choice:
+        """Return the first puzzle for a date that has no nearby date's answer, or else the least recent one.
 
         Raises `AnswerIsNo` if the date's seeds run out, after `barren_tries` rejected tries in a row, or
         when a filter proves too rare to search for here.
         """
-        if self._reserved:
-            return self._reserved.popleft(), None
         refusals: Counter[str] = Counter()
+        is_banked = bool(self._reserved)
+        choices = self._banked_choices() if is_banked else self._made_choices(day, refusals)
+        best, furthest = None, -1
+        for choice in islice(choices, _MOST_CHOICES):
+            if (distance := self._answers.distance(choice[0].candidate.solution, day)) > furthest:
+                best, furthest = choice, distance
+            if furthest == DAYS_APART:
+                break
+        if best is None:
+            raise self._has_nothing_for(day, refusals)
+        offer = best[0]
+        if is_banked:
+            self._reserved.remove(offer)
+        else:
+            self._unique_set.add(offer.candidate)
+        self._answers.add(offer.candidate.solution, day)
+        return best
+
+    def _banked_choices(self) -> Iterator[Choice]:
+        """Yield the reserved puzzles, and reserve some more whenever they have all been passed over."""
+        seen = 0
+        while unseen := self._reserved[seen : seen + _MOST_CHOICES]:
+            yield from ((offer, None) for offer in unseen)
+            seen += len(unseen)
+            self.reserve(self.banked + _SPARES)
+
+    def _made_choices(self, day: date, refusals: Counter[str]) -> Iterator[Choice]:
+        """Yield the new puzzles of a date's seeds, and count in `refusals` why the others gave none."""
         barren = 0
         for skip in range(SKIPS_A_DAY):
             if self.maker.filter and self._seeds >= search_limit(self._made):
-                break
+                return
             output = self.maker.make(seed_of_date(day, skip))
             self._seeds += 1
             if output.sound is None:
                 refusals[outcomes.commonest_rejection(output.rejections) or ""] += 1
                 barren += sum(output.rejections.values())
                 if barren >= self._edit.settings.barren_tries:
-                    break
+                    return
                 continue
             candidate, barren = candidate_of(self.maker.game, output.sound), 0
-            if (outcome := self._unique_set.admit(candidate)) == outcomes.ACCEPTED:
-                self._made += 1
-                return Offer(candidate), skip
-            refusals[outcome] += 1
+            if (outcome := self._unique_set.admit(candidate)) != outcomes.ACCEPTED:
+                refusals[outcome] += 1
+                continue
+            self._unique_set.remove(candidate)
+            self._made += 1
+            yield Offer(candidate), skip
+
+    def _has_nothing_for(self, day: date, refusals: Counter[str]) -> AnswerIsNo:
         lacks = f"{quoted(self.maker.definition.name)} has no new puzzle for {day}"
         if self.maker.filter:
-            raise AnswerIsNo(f"{lacks}, in the bank or from a short search.")
-        raise AnswerIsNo(
+            return AnswerIsNo(f"{lacks}, in the bank or from a short search.")
+        return AnswerIsNo(
             f"{lacks}: of {refusals.total():,} seeds, most were {refusals.most_common(1)[0][0]}."
         )
 

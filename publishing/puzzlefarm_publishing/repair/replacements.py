@@ -9,6 +9,7 @@ from math import inf
 from puzzlefarm.engine.recheck import definition_of
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.recipes import Definition, definitions
+from puzzlefarm_publishing.calendars.answers import Answers
 from puzzlefarm_publishing.calendars.supply import DateSupply
 from puzzlefarm_publishing.editing.stock import bank_more
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, as_stored
@@ -103,7 +104,7 @@ def replace_dates(
     extra_recipes = options.extra_recipes(edit.game, edit.settings).values()
     added, failures, cause = [], Counter[str](), None
     supplies: dict[str, DateSupply] = {}
-    unfilled: Counter[str] = Counter()
+    unfilled, answers = Counter[str](), Answers(contents.slots)
     for slot in due:
         day = date.fromisoformat(str(slot.date))
         own = _own_recipe(edit, contents, slot) or _nearest_recipe(edit, slot)
@@ -111,7 +112,7 @@ def replace_dates(
             try:
                 if definition.name not in supplies:
                     maker = edit.maker(_settled(edit, contents, definition))
-                    supplies[definition.name] = DateSupply(edit, maker, unique_set)
+                    supplies[definition.name] = DateSupply(edit, maker, unique_set, answers)
                 supply = supplies[definition.name]
                 supply.reserve(supply.banked + 1)
                 offer, skip = supply.take(day)
