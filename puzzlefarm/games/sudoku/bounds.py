@@ -1,7 +1,8 @@
 """Checks on a recipe: whether any puzzle could meet it, and whether a given puzzle does."""
 
 from puzzlefarm.games.sudoku.grades import TIER_OF, TIERS
-from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.sudoku.model import DIGITS, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.sudoku.symmetry import MOTIONS, Symmetry, symmetric_counts
 from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
@@ -9,24 +10,39 @@ _FEWEST_CLUES = {4: 4, 6: 8, 9: 17}
 """The known minimum for a unique solution, by the grid's side."""
 _FEWEST_BLANKS_PAST_SINGLES = 4
 """When singles are stuck, each empty square shares its row and its column with other empty squares."""
+_AS_LAYOUT = str.maketrans(dict.fromkeys(DIGITS, "#"))
 
 
-def clue_range(recipe: Recipe) -> tuple[int, int]:
-    """Return the fewest and most clues that both the recipe and the size of its grid allow."""
+def clue_counts(recipe: Recipe) -> list[int]:
+    """Return the numbers of clues that the recipe's range, size, tier and symmetry all allow."""
+    return [count for count in _possible_counts(recipe) if recipe.min_clues <= count <= recipe.max_clues]
+
+
+def _possible_counts(recipe: Recipe) -> list[int]:
+    """Return the numbers of clues that the recipe would allow if it had no range, in rising order."""
     blanks = 1 if recipe.needs == "singles" else _FEWEST_BLANKS_PAST_SINGLES
-    return max(recipe.min_clues, _FEWEST_CLUES[recipe.size]), min(recipe.max_clues, recipe.size**2 - blanks)
+    allowed = range(_FEWEST_CLUES[recipe.size], recipe.size**2 - blanks + 1)
+    return [count for count in symmetric_counts(recipe.size, recipe.symmetry) if count in allowed]
 
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
     """Return why no puzzle can meet the recipe, or None if no reason is known."""
-    fewest, most = clue_range(recipe)
-    grid = f"a {recipe.size}×{recipe.size} grid"
+    counts, is_symmetric = _possible_counts(recipe), recipe.symmetry != "none"
+    fewest, most = counts[0], counts[-1]
+    grid = f"a {recipe.size}×{recipe.size} grid" + f" of {recipe.symmetry} symmetry" * is_symmetric
     if crossed := crossed_bounds(recipe, "clues"):
         return crossed
     if recipe.max_clues < fewest:
         return f"max_clues is {recipe.max_clues}, and {grid} with one solution has at least {fewest} clues"
     if recipe.min_clues > most:
         return f"min_clues is {recipe.min_clues}, and {grid} that needs {recipe.needs} has at most {most}"
+    if not clue_counts(recipe):
+        below = max(count for count in counts if count < recipe.min_clues)
+        above = min(count for count in counts if count > recipe.max_clues)
+        return (
+            f"{grid} can have {below} or {above} clues, but no number between. "
+            f"Set min_clues to {below}, or max_clues to {above}"
+        )
     return None
 
 
@@ -39,4 +55,11 @@ def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) 
         return f"it needs {needs}, not {recipe.needs}"
     if not recipe.min_clues <= clues <= recipe.max_clues:
         return f"it has {clues} clues, not {recipe.min_clues} to {recipe.max_clues}"
+    if recipe.symmetry != "none" and not _is_symmetric(puzzle, recipe.symmetry):
+        return f"its clues lack {recipe.symmetry} symmetry"
     return None
+
+
+def _is_symmetric(puzzle: Puzzle, symmetry: Symmetry) -> bool:
+    layout = tuple(row.translate(_AS_LAYOUT) for row in puzzle.grid)
+    return MOTIONS[symmetry].of_rows(layout) == layout

@@ -2,7 +2,8 @@
 
 For a recipe that needs only singles, clues are removed down to a target while singles still solve the grid.
 For a harder tier, clues are removed until the puzzle is minimal. Some are then restored, up to the target, as
-long as the tier below still cannot solve it.
+long as the tier below still cannot solve it. Clues go and come back an orbit at a time, which keeps the
+recipe's symmetry. With no symmetry, each square is an orbit by itself.
 """
 
 from functools import lru_cache
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.sudoku.bounds import clue_range
+from puzzlefarm.games.sudoku.bounds import clue_counts
 from puzzlefarm.games.sudoku.constants import (
     MADE,
     OUTCOME_NAMES,
@@ -38,9 +39,10 @@ from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.sudoku.singles import propagate_singles
 from puzzlefarm.games.sudoku.solver import solve
 from puzzlefarm.games.sudoku.squares import Squares, as_rows
-from puzzlefarm.kit.bits import Bits, lowest, members, nothing, only, size
+from puzzlefarm.games.sudoku.symmetry import orbits_of
+from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, lowest, members, nothing, only, size
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
-from puzzlefarm.kit.draws import Draws, any_member, between, draws_for_try
+from puzzlefarm.kit.draws import Draws, any_member, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.masks import any_of, first_of
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
@@ -50,8 +52,12 @@ from puzzlefarm.kit.stream import Stream
 _NO_TIER = -1
 _SAVED_SLOTS = MOST_PLACES * MARK_SLOTS
 
-_Setting = tuple[int, int, int, int, int]
+_Setting = tuple[int, int, int, int, int, int]
 """A `_Wanted` as a plain tuple, which enters a kernel faster."""
+
+_COUNTS, _LEADERS, _FIXED = range(MOST_PLACES, MOST_PLACES + 3)
+"""A recipe's table of sets has each orbit at the index of its leader, which is its first place. Then come the
+numbers of clues allowed, the leaders, and the fixed places, which are orbits by themselves."""
 
 
 class _Wanted(NamedTuple):
@@ -62,13 +68,16 @@ class _Wanted(NamedTuple):
     fewest: int
     most: int
     max_tries: int
+    orbit_size: int
+    """The size of every orbit but those of the fixed places."""
 
 
 def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solution]:
     """Run one seed's tries until one makes a puzzle or the recipe's `max_tries` is reached."""
     side = recipe.size
     tally, grids = blank_tally(OUTCOME_NAMES), np.empty((2, side * side), np.uint8)
-    clues = _run_tries(np.uint64(stream.key), side, _setting(recipe), tally, grids)
+    setting, sets = _prepared(recipe)
+    clues = _run_tries(np.uint64(stream.key), side, setting, sets, tally, grids)
     rejections = rejections_in(tally, OUTCOME_NAMES)
     if not clues:
         return Made(rejections)
@@ -77,13 +86,19 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
 
 
 @lru_cache(maxsize=64)
-def _setting(recipe: Recipe) -> _Setting:
-    tier = TIERS.index(recipe.needs)
-    return CEILINGS[tier - 1] if tier else _NO_TIER, CEILINGS[tier], *clue_range(recipe), recipe.max_tries
+def _prepared(recipe: Recipe) -> tuple[_Setting, Words]:
+    """Return the recipe as the kernels take it: its numbers, and its table of sets."""
+    tier, counts = TIERS.index(recipe.needs), clue_counts(recipe)
+    too_weak = CEILINGS[tier - 1] if tier else _NO_TIER
+    orbits = {orbit[0]: orbit for orbit in orbits_of(recipe.size, recipe.symmetry)}
+    fixed = [leader for leader, orbit in orbits.items() if len(orbit) == 1]
+    sets = [*(orbits.get(place, ()) for place in range(MOST_PLACES)), counts, list(orbits), fixed]
+    setting = too_weak, CEILINGS[tier], counts[0], counts[-1], recipe.max_tries, max(map(len, orbits.values()))
+    return setting, as_words(sum(1 << member for member in one) for one in sets)
 
 
 @entry_kernel
-def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids: Squares) -> int:
+def _run_tries(key: np.uint64, side: int, setting: _Setting, sets: Words, tally: Tally, grids: Squares) -> int:
     """Return how many clues the puzzle has, or 0 if no try made one.
 
     The puzzle and its solution go to the rows of `grids`. Rejected tries are counted in `tally`.
@@ -92,14 +107,14 @@ def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids
     by_singles = wanted.too_weak == _NO_TIER
     for number in range(wanted.max_tries):
         draws, budget = draws_for_try(key, number), budget_of(TRY_STEPS)
-        target = between(draws, wanted.fewest, max(wanted.fewest, wanted.most))
+        target = any_member(draws, bits_at(sets, _COUNTS))
         for index in range(side + 1):
             solution[index] = every_place(side)
         _complete(side, solution, draws, budget)
-        clues = _remove_clues(side, solution, target if by_singles else 0, by_singles, draws, budget)
+        clues = _remove_clues(side, solution, wanted, sets, target, draws, budget)
         outcome = STEP_LIMIT if is_spent(budget) else TOO_MANY_CLUES if size(clues) > wanted.most else MADE
         if outcome == MADE and not by_singles:
-            outcome, clues = _restore_clues(side, solution, clues, wanted, target, draws)
+            outcome, clues = _restore_clues(side, solution, clues, wanted, sets, target, draws)
         if outcome == MADE:
             for digit in range(1, side + 1):
                 for place in members(solution[digit]):
@@ -111,49 +126,78 @@ def _run_tries(key: np.uint64, side: int, setting: _Setting, tally: Tally, grids
 
 @kernel
 def _remove_clues(
-    side: int, solution: Marks, target: int, by_singles: bool, draws: Draws, budget: Budget
+    side: int, solution: Marks, wanted: _Wanted, sets: Words, target: int, draws: Draws, budget: Budget
 ) -> Bits:
-    """Remove clues in random order, down to `target`, and return those that remain.
+    """Remove orbits in random order, and return the clues that remain.
 
-    A clue is removed only if the solution stays unique or, with `by_singles`, if singles still solve the
-    grid.
+    For a recipe of singles, this stops at `target`. For a harder one, every orbit is tried.
     """
-    marks = slots(MARK_SLOTS, nothing())
-    clues = untried = every_place(side)
-    while untried and size(clues) > target and not is_spent(budget):
-        place = any_member(draws, untried)
-        untried ^= only(place)
-        mark_clues(side, marks, solution, clues ^ only(place))
-        digit = first_of(digits_at(side, solution, place))
-        if digits_at(side, marks, place) == 1 << digit:
-            is_redundant = True
-        elif by_singles:
-            is_redundant = propagate_singles(side, marks) and not marks[EMPTY]
-        else:
-            # The solution was unique with the clue, so any other solution differs in this square.
-            marks[digit] ^= only(place)
-            is_redundant = not _complete(side, marks, draws, budget)
-        if is_redundant:
-            clues ^= only(place)
+    by_singles = wanted.too_weak == _NO_TIER
+    clues, untried = every_place(side), bits_at(sets, _LEADERS)
+    while untried and (size(clues) > target or not by_singles) and not is_spent(budget):
+        leader = any_member(draws, untried)
+        untried ^= only(leader)
+        orbit = bits_at(sets, leader)
+        if by_singles and not _fits(wanted, sets, orbit, untried, size(clues) - target):
+            continue
+        if _is_redundant(side, solution, clues, orbit, by_singles, draws, budget):
+            clues ^= orbit
     return clues
 
 
 @kernel
+def _is_redundant(
+    side: int, solution: Marks, clues: Bits, orbit: Bits, by_singles: bool, draws: Draws, budget: Budget
+) -> bool:
+    """Say whether the solution stays unique without the orbit or, with `by_singles`, singles still find it."""
+    marks = slots(MARK_SLOTS, nothing())
+    for place in members(orbit):
+        clues ^= only(place)
+        mark_clues(side, marks, solution, clues)
+        digit = first_of(digits_at(side, solution, place))
+        if digits_at(side, marks, place) == 1 << digit:
+            continue
+        if by_singles:
+            if not propagate_singles(side, marks) or marks[EMPTY]:
+                return False
+        else:
+            # The solution was unique with the clue, so any other solution differs in this square.
+            marks[digit] ^= only(place)
+            if _complete(side, marks, draws, budget):
+                return False
+    return True
+
+
+@kernel
 def _restore_clues(
-    side: int, solution: Marks, clues: Bits, wanted: _Wanted, target: int, draws: Draws
+    side: int, solution: Marks, clues: Bits, wanted: _Wanted, sets: Words, target: int, draws: Draws
 ) -> tuple[int, Bits]:
-    """Add random clues, up to `target`, while the tier below stays stuck. Return the outcome and clues."""
+    """Add random orbits, up to `target`, while the tier below stays stuck. Return the outcome and clues."""
     if _finishes(side, solution, clues, wanted.too_weak):
         return TOO_EASY, clues
-    untried = every_place(side) & ~clues
+    untried = bits_at(sets, _LEADERS) & ~clues
     while untried and size(clues) < target:
-        clue = only(any_member(draws, untried))
-        untried ^= clue
-        if not _finishes(side, solution, clues | clue, wanted.too_weak):
-            clues |= clue
+        leader = any_member(draws, untried)
+        untried ^= only(leader)
+        orbit = bits_at(sets, leader)
+        fits = _fits(wanted, sets, orbit, untried, target - size(clues))
+        if fits and not _finishes(side, solution, clues | orbit, wanted.too_weak):
+            clues |= orbit
     if size(clues) < wanted.fewest:
         return TOO_FEW_CLUES, clues
     return MADE if _finishes(side, solution, clues, wanted.enough) else TOO_HARD, clues
+
+
+@kernel
+def _fits(wanted: _Wanted, sets: Words, orbit: Bits, untried: Bits, gap: int) -> bool:
+    """Say whether an orbit may be used to close a `gap` between the number of clues and the target.
+
+    It must not overshoot. A fixed place must also leave a gap that the untried orbits can close: the centre
+    of a half turn, for one, decides whether the number of clues is odd.
+    """
+    if size(orbit) == wanted.orbit_size:
+        return size(orbit) <= gap
+    return (gap - 1) % wanted.orbit_size <= size(untried & bits_at(sets, _FIXED))
 
 
 @kernel

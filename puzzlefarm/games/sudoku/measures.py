@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.features import Bounds, Value
-from puzzlefarm.games.sudoku.bounds import clue_range
+from puzzlefarm.games.sudoku.bounds import clue_counts
 from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES, units_of
 from puzzlefarm.games.sudoku.grades import (
     CEILINGS,
@@ -24,7 +24,7 @@ from puzzlefarm.games.sudoku.model import BLANK, DIGITS, Puzzle, Recipe, Rules, 
 from puzzlefarm.games.sudoku.solver import deduce, eliminate
 from puzzlefarm.games.sudoku.squares import Squares, squares_of
 from puzzlefarm.kit.bits import nothing, size
-from puzzlefarm.kit.features import Step, solve_values, symmetry_of
+from puzzlefarm.kit.features import SYMMETRIES, Step, solve_values, symmetry_of
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.slots import slots
 from puzzlefarm.models import Json
@@ -58,7 +58,8 @@ def solve_features(puzzle: Puzzle, solution: Solution) -> Json:
 
 
 def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
-    side, tier, (fewest, most) = recipe.size, TIERS.index(recipe.needs), clue_range(recipe)
+    side, tier, counts = recipe.size, TIERS.index(recipe.needs), clue_counts(recipe)
+    fewest, most = counts[0], counts[-1]
     floor, ceiling = CEILINGS[tier - 1] + 1 if tier else HIDDEN_SINGLE, CEILINGS[tier]
     blanks, chain = side * side - fewest, (1, side * side) if ceiling == FORCING_CHAIN else (0, 0)
     easiest = grade_of(side, most, floor, chain[0], 0)
@@ -72,6 +73,7 @@ def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
     bounds |= {name: (easiest[name], hardest[name]) for name in ("level", "hardest", "score", "chain")}
     return bounds | {
         "clues": (fewest, most),
+        "symmetry": (recipe.symmetry, SYMMETRIES[-1]),
         # Two empty lines through the same boxes could be swapped, which would give a second solution.
         "empty_lines": (0, sum(side // length for length in BOXES[side])),
         "empty_boxes": (0, (side * side - fewest) // side),

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES
 from puzzlefarm.games.sudoku.grades import Tier
+from puzzlefarm.games.sudoku.symmetry import Symmetry
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.rows import Rows, check_rows
 from puzzlefarm.models import Model
@@ -72,3 +73,5 @@ class Recipe(Model):
     min_clues: Clues = 0
     max_clues: Clues = MOST_PLACES
     max_tries: Annotated[int, Field(ge=1, le=100_000)] = 2_000
+    symmetry: Symmetry = "none"
+    """The motion that maps the clues' places onto themselves."""
