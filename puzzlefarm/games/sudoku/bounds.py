@@ -13,9 +13,11 @@ _FEWEST_BLANKS_PAST_SINGLES = 4
 _AS_LAYOUT = str.maketrans(dict.fromkeys(DIGITS, "#"))
 
 
-def clue_counts(recipe: Recipe) -> list[int]:
-    """Return the numbers of clues that the recipe's range, size, tier and symmetry all allow."""
-    return [count for count in _possible_counts(recipe) if recipe.min_clues <= count <= recipe.max_clues]
+def clue_range(recipe: Recipe) -> tuple[int, int]:
+    """Return the fewest and most clues that the recipe's range, size, tier and symmetry all allow."""
+    counts = _possible_counts(recipe)
+    fewest = min((count for count in counts if count >= recipe.min_clues), default=recipe.min_clues)
+    return fewest, max((count for count in counts if count <= recipe.max_clues), default=recipe.max_clues)
 
 
 def _possible_counts(recipe: Recipe) -> list[int]:
@@ -27,21 +29,21 @@ def _possible_counts(recipe: Recipe) -> list[int]:
 
 def impossible(recipe: Recipe, rules: Rules) -> str | None:
     """Return why no puzzle can meet the recipe, or None if no reason is known."""
-    counts, is_symmetric = _possible_counts(recipe), recipe.symmetry != "none"
-    fewest, most = counts[0], counts[-1]
+    (fewest, most), is_symmetric = clue_range(recipe), recipe.symmetry != "none"
     grid = f"a {recipe.size}×{recipe.size} grid" + f" of {recipe.symmetry} symmetry" * is_symmetric
     if crossed := crossed_bounds(recipe, "clues"):
         return crossed
-    if recipe.max_clues < fewest:
+    if is_symmetric and recipe.size == 4 and recipe.needs != "singles":
+        return f"{grid} with one solution never needs more than singles"
+    counts = _possible_counts(recipe)
+    if recipe.max_clues < counts[0]:
         return f"max_clues is {recipe.max_clues}, and {grid} with one solution has at least {fewest} clues"
-    if recipe.min_clues > most:
+    if recipe.min_clues > counts[-1]:
         return f"min_clues is {recipe.min_clues}, and {grid} that needs {recipe.needs} has at most {most}"
-    if not clue_counts(recipe):
-        below = max(count for count in counts if count < recipe.min_clues)
-        above = min(count for count in counts if count > recipe.max_clues)
+    if fewest > most:
         return (
-            f"{grid} can have {below} or {above} clues, but no number between. "
-            f"Set min_clues to {below}, or max_clues to {above}"
+            f"{grid} can have {most} or {fewest} clues, but no number between. "
+            f"Set min_clues to {most}, or max_clues to {fewest}"
         )
     return None
 

@@ -9,6 +9,8 @@ CHECK_STEPS = 20_000_000
 TRY_STEPS = 100_000
 """The limit for all the searches of one try. A step is one guess, with the singles that follow from it."""
 
+SYMMETRIC_DIGS = 24
+"""The most grids that one try of a symmetric recipe digs. Other tries dig one."""
 
 OUTCOME_NAMES = ("made", "too-easy", "too-hard", "too-many-clues", "too-few-clues", "step-limit")
 """Kernels return an outcome as an index into these names, which reports show."""

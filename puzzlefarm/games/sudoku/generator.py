@@ -4,6 +4,9 @@ For a recipe that needs only singles, clues are removed down to a target while s
 For a harder tier, clues are removed until the puzzle is minimal. Some are then restored, up to the target, as
 long as the tier below still cannot solve it. Clues go and come back an orbit at a time, which keeps the
 recipe's symmetry. With no symmetry, each square is an orbit by itself.
+
+Symmetric digging gets stuck with more clues left, so a symmetric try goes on by local search: it drops one
+orbit from its sparsest puzzle so far, fills the grid anew around the rest, and digs those clues last.
 """
 
 from functools import lru_cache
@@ -12,11 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from puzzlefarm.game import Made
-from puzzlefarm.games.sudoku.bounds import clue_counts
+from puzzlefarm.games.sudoku.bounds import clue_range
 from puzzlefarm.games.sudoku.constants import (
     MADE,
     OUTCOME_NAMES,
     STEP_LIMIT,
+    SYMMETRIC_DIGS,
     TOO_EASY,
     TOO_FEW_CLUES,
     TOO_HARD,
@@ -29,6 +33,7 @@ from puzzlefarm.games.sudoku.marks import (
     EMPTY,
     MARK_SLOTS,
     Marks,
+    copy_marks,
     digits_at,
     every_place,
     mark_clues,
@@ -39,7 +44,7 @@ from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.sudoku.singles import propagate_singles
 from puzzlefarm.games.sudoku.solver import solve
 from puzzlefarm.games.sudoku.squares import Squares, as_rows
-from puzzlefarm.games.sudoku.symmetry import orbits_of
+from puzzlefarm.games.sudoku.symmetry import orbits_of, symmetric_counts
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, lowest, members, nothing, only, size
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
 from puzzlefarm.kit.draws import Draws, any_member, draws_for_try
@@ -88,33 +93,30 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
 @lru_cache(maxsize=64)
 def _prepared(recipe: Recipe) -> tuple[_Setting, Words]:
     """Return the recipe as the kernels take it: its numbers, and its table of sets."""
-    tier, counts = TIERS.index(recipe.needs), clue_counts(recipe)
+    tier, (fewest, most) = TIERS.index(recipe.needs), clue_range(recipe)
+    counts = {
+        fewest,
+        *(one for one in symmetric_counts(recipe.size, recipe.symmetry) if fewest < one <= most),
+    }
     too_weak = CEILINGS[tier - 1] if tier else _NO_TIER
     orbits = {orbit[0]: orbit for orbit in orbits_of(recipe.size, recipe.symmetry)}
     fixed = [leader for leader, orbit in orbits.items() if len(orbit) == 1]
     sets = [*(orbits.get(place, ()) for place in range(MOST_PLACES)), counts, list(orbits), fixed]
-    setting = too_weak, CEILINGS[tier], counts[0], counts[-1], recipe.max_tries, max(map(len, orbits.values()))
+    setting = too_weak, CEILINGS[tier], fewest, most, recipe.max_tries, max(map(len, orbits.values()))
     return setting, as_words(sum(1 << member for member in one) for one in sets)
 
 
 @entry_kernel
-def _run_tries(key: np.uint64, side: int, setting: _Setting, sets: Words, tally: Tally, grids: Squares) -> int:
+def _run_tries(
+    key: np.uint64, side: int, setting: _Setting, sets: Words, tally: Tally, grids: Squares
+) -> int:
     """Return how many clues the puzzle has, or 0 if no try made one.
 
     The puzzle and its solution go to the rows of `grids`. Rejected tries are counted in `tally`.
     """
     wanted, solution = _Wanted(*setting), slots(MARK_SLOTS, nothing())
-    by_singles = wanted.too_weak == _NO_TIER
     for number in range(wanted.max_tries):
-        draws, budget = draws_for_try(key, number), budget_of(TRY_STEPS)
-        target = any_member(draws, bits_at(sets, _COUNTS))
-        for index in range(side + 1):
-            solution[index] = every_place(side)
-        _complete(side, solution, draws, budget)
-        clues = _remove_clues(side, solution, wanted, sets, target, draws, budget)
-        outcome = STEP_LIMIT if is_spent(budget) else TOO_MANY_CLUES if size(clues) > wanted.most else MADE
-        if outcome == MADE and not by_singles:
-            outcome, clues = _restore_clues(side, solution, clues, wanted, sets, target, draws)
+        outcome, clues = _try(side, solution, wanted, sets, draws_for_try(key, number))
         if outcome == MADE:
             for digit in range(1, side + 1):
                 for place in members(solution[digit]):
@@ -125,17 +127,52 @@ def _run_tries(key: np.uint64, side: int, setting: _Setting, sets: Words, tally:
 
 
 @kernel
+def _try(side: int, solution: Marks, wanted: _Wanted, sets: Words, draws: Draws) -> tuple[int, Bits]:
+    """Dig until a grid meets the recipe. Return the outcome and clues of the last, which is in `solution`."""
+    budget, target = budget_of(TRY_STEPS), any_member(draws, bits_at(sets, _COUNTS))
+    sparsest, sparsest_solution = nothing(), slots(MARK_SLOTS, nothing())
+    outcome, clues = STEP_LIMIT, nothing()
+    for digit in range(1, side + 1):
+        sparsest_solution[digit] = nothing()
+    for _ in range(SYMMETRIC_DIGS if wanted.orbit_size > 1 else 1):
+        kept = sparsest
+        if kept:
+            kept ^= bits_at(sets, any_member(draws, kept & bits_at(sets, _LEADERS)))
+        mark_clues(side, solution, sparsest_solution, kept)
+        _complete(side, solution, draws, budget)
+        clues = _remove_clues(side, solution, kept, wanted, sets, target, draws, budget)
+        if is_spent(budget):
+            return STEP_LIMIT, clues
+        if not sparsest or size(clues) <= size(sparsest):
+            sparsest = clues
+            copy_marks(side, sparsest_solution, solution)
+        outcome = TOO_MANY_CLUES if size(clues) > wanted.most else MADE
+        if outcome == MADE and wanted.too_weak != _NO_TIER:
+            outcome, clues = _restore_clues(side, solution, clues, wanted, sets, target, draws)
+        if outcome == MADE:
+            break
+    return outcome, clues
+
+
+@kernel
 def _remove_clues(
-    side: int, solution: Marks, wanted: _Wanted, sets: Words, target: int, draws: Draws, budget: Budget
+    side: int,
+    solution: Marks,
+    last: Bits,
+    wanted: _Wanted,
+    sets: Words,
+    target: int,
+    draws: Draws,
+    budget: Budget,
 ) -> Bits:
-    """Remove orbits in random order, and return the clues that remain.
+    """Remove orbits in random order, those in `last` after all others, and return the clues that remain.
 
     For a recipe of singles, this stops at `target`. For a harder one, every orbit is tried.
     """
     by_singles = wanted.too_weak == _NO_TIER
     clues, untried = every_place(side), bits_at(sets, _LEADERS)
     while untried and (size(clues) > target or not by_singles) and not is_spent(budget):
-        leader = any_member(draws, untried)
+        leader = any_member(draws, untried & ~last if untried & ~last else untried)
         untried ^= only(leader)
         orbit = bits_at(sets, leader)
         if by_singles and not _fits(wanted, sets, orbit, untried, size(clues) - target):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlefarm.features import Bounds, Value
-from puzzlefarm.games.sudoku.bounds import clue_counts
+from puzzlefarm.games.sudoku.bounds import clue_range
 from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE, MOST_PLACES, units_of
 from puzzlefarm.games.sudoku.grades import (
     CEILINGS,
@@ -58,8 +58,7 @@ def solve_features(puzzle: Puzzle, solution: Solution) -> Json:
 
 
 def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
-    side, tier, counts = recipe.size, TIERS.index(recipe.needs), clue_counts(recipe)
-    fewest, most = counts[0], counts[-1]
+    side, tier, (fewest, most) = recipe.size, TIERS.index(recipe.needs), clue_range(recipe)
     floor, ceiling = CEILINGS[tier - 1] + 1 if tier else HIDDEN_SINGLE, CEILINGS[tier]
     blanks, chain = side * side - fewest, (1, side * side) if ceiling == FORCING_CHAIN else (0, 0)
     easiest = grade_of(side, most, floor, chain[0], 0)
