@@ -94,10 +94,8 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
 def _prepared(recipe: Recipe) -> tuple[_Setting, Words]:
     """Return the recipe as the kernels take it: its numbers, and its table of sets."""
     tier, (fewest, most) = TIERS.index(recipe.needs), clue_range(recipe)
-    counts = {
-        fewest,
-        *(one for one in symmetric_counts(recipe.size, recipe.symmetry) if fewest < one <= most),
-    }
+    # Even an impossible recipe needs a count to draw.
+    counts = set(symmetric_counts(recipe.size, recipe.symmetry)) & set(range(fewest, most + 1)) or {fewest}
     too_weak = CEILINGS[tier - 1] if tier else _NO_TIER
     orbits = {orbit[0]: orbit for orbit in orbits_of(recipe.size, recipe.symmetry)}
     fixed = [leader for leader, orbit in orbits.items() if len(orbit) == 1]
@@ -186,7 +184,7 @@ def _remove_clues(
 def _is_redundant(
     side: int, solution: Marks, clues: Bits, orbit: Bits, by_singles: bool, draws: Draws, budget: Budget
 ) -> bool:
-    """Say whether the solution stays unique without the orbit or, with `by_singles`, singles still find it."""
+    """Say whether, without the orbit, the solution is unique or, with `by_singles`, singles find it."""
     marks = slots(MARK_SLOTS, nothing())
     for place in members(orbit):
         clues ^= only(place)

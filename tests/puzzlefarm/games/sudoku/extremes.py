@@ -25,6 +25,9 @@ def answers():
         for needs in "singles", "pairs", "patterns", "chains":
             for fewest, most in (0, 81), (side * side - 4, 81), (0, 2 * side):
                 yield made("easy", size=side, needs=needs, min_clues=fewest, max_clues=most, max_tries=5)
+        for symmetry in "half-turn", "quarter-turn", "mirror", "diagonal":
+            for needs in "singles", "chains":
+                yield made("easy", size=side, needs=needs, min_clues=0, max_tries=2, symmetry=symmetry)
         yield check("." * side**2, most=1000)
         yield check(str(side) * side**2)
         for _ in range(50):
