@@ -3,6 +3,8 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 BIN := .venv/bin
 VENV := .venv/.synced
+# The code of puzz.link, against which a test checks our addresses. Without npm, that test is skipped.
+PZPR := tests/pzpr/node_modules/.package-lock.json
 PACKAGES := cli jobs monitoring publishing puzzlefarm scheduler storage workers
 # More testers than cores pay off, as tests of a farm spend much of their time waiting.
 TESTERS ?= 4
@@ -18,7 +20,7 @@ run: setup
 setup: $(VENV)
 	@$(BIN)/python -m compileall -q $(PACKAGES)
 
-test: setup
+test: setup $(if $(shell command -v npm),$(PZPR))
 	$(BIN)/puzzlefarm compile
 	$(BIN)/pytest --numprocesses $(TESTERS) --dist worksteal
 
@@ -40,6 +42,9 @@ benchmark: setup
 $(VENV): pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --python $(PYTHON)
 	touch $@
+
+$(PZPR): tests/pzpr/package-lock.json
+	cd tests/pzpr && npm ci --ignore-scripts --no-audit --no-fund
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools

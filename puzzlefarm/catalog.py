@@ -2,11 +2,13 @@
 
 import logging
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
-from puzzlefarm.errors import BadInput, unknown
+from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.game import AnyGame, Game
 from puzzlefarm.kit.source import RECIPES_FILE
 from puzzlefarm.models import Json
@@ -14,6 +16,7 @@ from puzzlefarm.models import Json
 log = logging.getLogger(__name__)
 
 ENTRY_POINT_GROUP = "puzzlefarm.games"
+_LONGEST_NAME = 60
 
 
 class BrokenGame(BadInput):
@@ -30,11 +33,44 @@ def game_names() -> list[str]:
 
 
 def game_name(typed: str) -> str:
-    """Return the name of the installed game that a user means by `typed`."""
-    name = typed.strip().lower()
+    """Return the name of the installed game that a user means by `typed`, which may be an alias."""
+    name = own_name(typed)
     if name not in _entry_points():
-        raise unknown("game", typed, game_names())
+        # Only a near miss is offered an alias. Otherwise the choices are the games' own names.
+        nearest = get_close_matches(_bare(typed[:_LONGEST_NAME]), [*game_names(), *_aliases()], 1, 0.75)
+        raise unknown("game", typed, nearest or game_names())
     return name
+
+
+def own_name(typed: str, known: Collection[str] = ()) -> str:
+    """Return the game's own name for any of its names, or else `typed` in lower case.
+
+    A game's own name wins over another's alias, and so do the `known` names of games that are not installed.
+    Only a name that is neither makes every game load, to find the aliases.
+    """
+    name = typed.strip().lower()
+    if name in _entry_points() or name in known:
+        return name
+    bare = _bare(name)
+    games = [one for one in _entry_points() if _bare(one) == bare] or _aliases().get(bare, [name])
+    if len(games) > 1:
+        raise BadInput(f"{quoted(typed)} could be the game {' or '.join(games)}. Use one of those names.")
+    return games[0]
+
+
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+@cache
+def _aliases() -> dict[str, list[str]]:
+    """Return the games that answer to each alias. A broken game is reported when it is used, and not here."""
+    games: dict[str, list[str]] = {}
+    for name in game_names():
+        with suppress(BrokenGame):
+            for alias in set(map(_bare, _load(name).about.aliases)):
+                games.setdefault(alias, []).append(name)
+    return games
 
 
 def load_game(typed: str) -> AnyGame:

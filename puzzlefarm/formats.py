@@ -1,9 +1,10 @@
 """How a game describes the text formats, other than JSON records, in which people keep its puzzles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+from puzzlefarm.errors import BadInput
 from puzzlefarm.models import Json
 
 
@@ -51,6 +52,25 @@ class Format:
     in_rows: bool = False
     solution: Callable[[str], Json | None] | None = None
     """Turns a text into a record's `solution`, or returns None if the text is not a solution."""
+    titled: Callable[[str], Json] | None = None
+    """Returns the keys of `puzzle` that a title above the text states. A column counts as "name: cell"."""
+
+
+Found = tuple[int, Json | BadInput]
+"""A record's `puzzle` or the reason why it cannot be read, after its line, from 1 where the format opens."""
+
+
+@dataclass(frozen=True)
+class FileFormat:
+    """A format that is read only, and says where it starts. A game lists these in `Game.file_formats`."""
+
+    opens: Callable[[str], bool]
+    """Returns whether the format starts at this line."""
+    read: Callable[[Iterator[str]], Iterator[Found]]
+    """Takes the lines from there on, with their ends, and stops where the format does.
+
+    A very long line comes in several pieces.
+    """
 
 
 _OTHER_BLANKS = str.maketrans("0_*·", "....")
@@ -64,6 +84,24 @@ def with_dots(text: str) -> str:
         '1....2'
     """
     return text.translate(_OTHER_BLANKS)
+
+
+def with_any_blank(text: str) -> str:
+    """Do as `with_dots` does. In a grid of digits that has no blank then, a dash, x or ? is the blank.
+
+    Beside another blank, such a mark is more likely a slip, so it stays to be reported.
+
+    Example:
+        >>> with_any_blank("1xX2"), with_any_blank("1x.2"), with_any_blank("1x-2")
+        ('1..2', '1x.2', '1x-2')
+    """
+    text = with_dots(text)
+    if "." in text:
+        return text
+    marks = set(text.lower()).difference("123456789\n")
+    if len(marks) == 1 and (mark := marks.pop()) in "-–—x?":
+        return text.lower().replace(mark, ".")
+    return text
 
 
 def share_in(text: str, alphabet: str) -> float:

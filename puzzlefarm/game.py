@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.features import Bounds, Feature
-from puzzlefarm.formats import Format
+from puzzlefarm.formats import FileFormat, Format
 from puzzlefarm.geometry import Cell
 from puzzlefarm.models import Json, Model
 from puzzlefarm.picture import Picture
@@ -65,6 +65,8 @@ class About(Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """What its puzzles can be filtered by. Unless it lists `score`, the grade's values are added to it."""
     messages: Mapping[str, str] = field(default_factory=dict)
     """The sentences of its steps by key, with blanks in braces. A game has these if it has `Game.steps`."""
+    aliases: Sequence[str] = ()
+    """Other names by which users may choose it. Case, spaces and punctuation make no difference to them."""
 
 
 # `Made` and `Finding` are not frozen: every seed creates them, and freezing makes that four times slower.
@@ -202,6 +204,8 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     about: About[RecipeT, RulesT, PuzzleT, SolutionT]
     formats: Sequence[Format] = ()
     """The text formats, besides records, in which the game's puzzles are read and written."""
+    file_formats: Sequence[FileFormat] = ()
+    """The formats of other programs' files, each of which may hold many of its puzzles."""
 
     @property
     def source_hash(self) -> str:

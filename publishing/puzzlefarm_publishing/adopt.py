@@ -2,13 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import date
-from typing import Any
 
 from puzzlefarm.conditions import SEPARATOR, filtered_name
-from puzzlefarm.engine.check import Claim, guarded_check, read_claim
+from puzzlefarm.engine.check import guarded_check
 from puzzlefarm.engine.dedupe import Candidate, candidate_of
 from puzzlefarm.engine.filters import Filter
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
@@ -17,20 +15,16 @@ from puzzlefarm.engine.recheck import VETOED, definition_of
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import Finding
 from puzzlefarm.models import Model
-from puzzlefarm.reading import Entry
 from puzzlefarm.recipes import IMPORTED, Definition
-from puzzlefarm.records import json_text, puzzle_id
-from puzzlefarm.seeds import SKIPS_A_DAY, parse_date
+from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.importing import ImportReport
 from puzzlefarm_jobs.reverification.apply import evidence_of
-from puzzlefarm_publishing.calendars.build import MOST_DAYS
-from puzzlefarm_publishing.calendars.weekdays import MOST_A_DAY
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer, as_stored, run_edit
 from puzzlefarm_publishing.editions import WITHDRAWN
 from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
-from puzzlefarm_publishing.names import valid_name
 from puzzlefarm_publishing.packs import content_digest
+from puzzlefarm_publishing.shipped import Shipped
 from puzzlefarm_publishing.wording import listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change
@@ -44,73 +38,6 @@ from puzzlefarm_storage.queries.collections import (
 from puzzlefarm_storage.tables import Collection, CollectionKind, Slot
 
 log = logging.getLogger(__name__)
-
-MOST_RECORDS = MOST_DAYS * MOST_A_DAY
-"""The limit on a file, which is held in memory. It is as many puzzles as `daily` can add at a time."""
-
-
-@dataclass(frozen=True)
-class Shipped:
-    """One record of the file, with its position in the shipped collection."""
-
-    line: int
-    claim: Claim
-    level: int | None
-    chapter: str | None
-    day: date | None
-    skip: int | None
-    pack: Mapping[str, Any] | None
-
-    @property
-    def id(self) -> str:
-        return puzzle_id(self.claim.game.about.name, self.claim.puzzle.to_dict())
-
-
-def read_shipped(entries: Iterable[Entry], default_game: str | None) -> list[Shipped]:
-    """Parse all the records of a file.
-
-    A line that cannot be read raises `BadInput`, because skipping it would give every later level the wrong
-    number.
-    """
-    shipped: list[Shipped] = []
-    levels: dict[tuple[int, str] | int, Shipped] = {}
-    for entry in entries:
-        try:
-            one = _parse_entry(entry, default_game)
-            first = shipped[0] if shipped else one
-            if one.claim.game is not first.claim.game or (one.day is None) != (first.day is None):
-                raise BadInput("A collection is of one game, and has dates on all its records or on none.")
-            if one.day is None:
-                # A numbered level that the file repeats is still one level, and is held only once.
-                one = levels.setdefault((one.level, one.id) if one.level else len(shipped), one)
-            if len(levels) > MOST_LEVELS:
-                raise BadInput(f"This is one level too many, as a ladder has at most {MOST_LEVELS:,} levels.")
-            if len(shipped) == MOST_RECORDS:
-                raise BadInput(f"At most {MOST_RECORDS:,} records are adopted at a time. Split the file.")
-            shipped.append(one)
-        except BadInput as error:
-            raise BadInput(f"Line {entry.line}: {error} Nothing was adopted.") from None
-    if not shipped:
-        raise BadInput("The file holds no records.")
-    return shipped
-
-
-def _parse_entry(entry: Entry, default_game: str | None) -> Shipped:
-    claim = read_claim(entry, default_game)
-    chapter, day = claim.source.get("chapter"), claim.source.get("date")
-    if not isinstance(chapter, str | None) or not isinstance(day, str | None):
-        raise BadInput("A record's `chapter` and `date` are text.")
-    level = _whole_number(claim.source, "level", range(1, MOST_LEVELS + 1))
-    skip = _whole_number(claim.source, "skip", range(SKIPS_A_DAY))
-    chapter = valid_name(chapter) if chapter else None
-    return Shipped(entry.line, claim, level, chapter, parse_date(day) if day else None, skip, entry.pack)
-
-
-def _whole_number(record: Mapping[str, object], key: str, allowed: range) -> int | None:
-    value = record.get(key)
-    if value is None or (type(value) is int and value in allowed):
-        return value
-    raise BadInput(f"`{key}` is a whole number from {allowed[0]} to {allowed[-1]:,}, not {quoted(value)}.")
 
 
 def adopt(bank: Bank, settings: Settings, name: str, shipped: Sequence[Shipped]) -> ImportReport:

@@ -1,9 +1,10 @@
 """Checks a record that a user supplies: reads it as its game's puzzle, and verifies what it claims."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from puzzlefarm.catalog import load_game
+from puzzlefarm.catalog import game_name, load_game
 from puzzlefarm.engine.filters import all_features
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import AnyGame, Finding, Hint
@@ -15,6 +16,7 @@ UNREADABLE = "unreadable"
 CHECK_ERROR = "check-error"
 WRONG_GRADE = "wrong-grade"
 MOST_SOLUTIONS = 100_000
+_LONGEST_NAME = 60
 
 RulesOf = Callable[[AnyGame], Model]
 
@@ -146,8 +148,7 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
             (None, None) if played is None else _assess(claim, read_position(claim.game, played))
         )
     except BadInput as error:
-        named = entry.value.get("game") if isinstance(entry.value, Mapping) else None
-        game = named if isinstance(named, str) and named.isidentifier() else default_game
+        game = _game_named(entry) or default_game
         return Judged(Verdict(entry.line, game, None, [UNREADABLE], None, str(error)))
     finding = guarded_check(claim.game, claim.puzzle, rules_of(claim.game), claim.solution, max_solutions)
     problems, messages = list(finding.problems), [finding.message]
@@ -167,6 +168,16 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
         mistakes,
     )
     return Judged(verdict, claim, finding)
+
+
+def _game_named(entry: Entry) -> str | None:
+    """Return the game of an unreadable entry: its own name if it is installed, or else any plain word."""
+    named = entry.value.get("game") if isinstance(entry.value, Mapping) else None
+    if not isinstance(named, str):
+        return None
+    with suppress(BadInput):
+        return game_name(named)
+    return named if named.isidentifier() and len(named) <= _LONGEST_NAME else None
 
 
 def _assess(claim: Claim, position: Model) -> tuple[list[Json] | None, Sequence[Hint] | None]:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from puzzlefarm.catalog import own_name
 from puzzlefarm.conditions import SEPARATOR, filtered_name, normalised
 from puzzlefarm.engine.check import Claim
 from puzzlefarm.engine.filters import Filter, measure_of
 from puzzlefarm.engine.maker import Maker, SoundPuzzle, maker_for, maker_of
 from puzzlefarm.errors import BadInput
+from puzzlefarm.files.sheets import whole_number
 from puzzlefarm.game import AnyGame, Finding
 from puzzlefarm.models import Model
 from puzzlefarm.recipes import IMPORTED, Definition, define
@@ -114,14 +116,14 @@ class Provenance:
             pass
         try:
             if isinstance(recipe, str):
-                return self._named(claim.game, recipe), None if seed is None else valid_seed(seed), None
+                return self._named(claim.game, recipe), None if seed is None else _seed_of(seed), None
         except BadInput:
             pass
         return None, None, None
 
     def _from_share(self, game: AnyGame, code: str, id_: str) -> tuple[Maker, int, str] | None:
         share = parse_share(code)
-        if share.game != game.about.name or not id_.startswith(share.check):
+        if own_name(share.game) != game.about.name or not id_.startswith(share.check):
             return None
         key = repr((share.game, share.definition, share.changed_rules))
         if key not in self._makers:
@@ -133,6 +135,11 @@ class Provenance:
         if key not in self._makers:
             self._makers[key] = maker_for(game.about.name, recipe, self._settings)
         return self._makers[key]
+
+
+def _seed_of(stated: object) -> int:
+    """Read a seed that may have passed through a data frame, which writes 1 as 1.0 or "1"."""
+    return valid_seed(whole_number(stated))
 
 
 def _meets(wanted: Filter, claim: Claim, finding: Finding[Model]) -> bool:

@@ -1,6 +1,13 @@
-"""Chooses the encoding of a user's file, and refuses files that are not text."""
+"""Turns a user's file into plain text, and refuses files that are not text."""
 
+import io
 import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TextIO
 
 from puzzlefarm.errors import BadInput
 
@@ -17,6 +24,23 @@ _NOT_TEXT = {
     b"%PDF": "a PDF. Give the puzzles as text",
     b"{\\rt": "rich text. Save it as plain text",
 }
+_BUFFER_SIZE = 1 << 20
+"""The encoding is chosen from the first buffer, or from what a pipe has delivered so far."""
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
+_NORMALISED_AT_ONCE = 256
+
+
+@contextmanager
+def open_text(file: str) -> Iterator[TextIO]:
+    """Open a file, or standard input for "-". Raises `BadInput` if it cannot be read or is not text."""
+    try:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb", _BUFFER_SIZE) as source:
+            buffered = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
+            start = buffered.peek()
+            refuse_binary(start, "Standard input" if file == "-" else file)
+            yield io.TextIOWrapper(buffered, encoding_of(start), errors="replace")
+    except OSError as error:
+        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
 
 
 def refuse_binary(start: bytes, name: str) -> None:
@@ -42,3 +66,12 @@ def encoding_of(start: bytes) -> str:
         if best and best.encoding != "utf_8":
             return best.encoding
     return "utf_8_sig"
+
+
+def normalised(text: str) -> str:
+    """Undo what word processors do: full-width digits, ellipses and invisible characters."""
+    if not text.isascii():
+        # Python takes quadratic time to sort a run of combining accents, so it gets a piece at a time.
+        starts = range(0, len(text), _NORMALISED_AT_ONCE)
+        text = "".join(unicodedata.normalize("NFKC", text[at : at + _NORMALISED_AT_ONCE]) for at in starts)
+    return text.translate(_INVISIBLE)

@@ -1,7 +1,7 @@
 """Defines the entry, which is one record read from a file, or the reason why it could not be read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from puzzlefarm.errors import BadInput
@@ -11,6 +11,9 @@ LONGEST_RECORD = 1_000_000
 
 NOT_A_RECORD = "Not a record, which is a JSON object with `game` and `puzzle`."
 TOO_LONG = f"Longer than the limit of {LONGEST_RECORD:,} characters."
+
+BESIDE, ABOVE = "the text beside the puzzles", "the titles above the grids"
+"""The keys in `Entry.cells` of what has no column."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,8 @@ class Entry:
 
     A long pack is streamed, so its `puzzles` are left out, and the keys after them arrive only at the end.
     """
+    cells: Mapping[str, str] = field(default_factory=dict)
+    """The filled cells of its row that are not in the record, by column."""
 
     def record(self) -> Mapping[str, Any]:
         """Return the record, or raise `BadInput` if this entry has none."""

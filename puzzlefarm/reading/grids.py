@@ -1,13 +1,16 @@
 """Finds where each grid starts and ends in a run of rows."""
 
+import logging
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm.formats import Fit
-from puzzlefarm.reading.entries import Entry
+from puzzlefarm.reading.entries import ABOVE, Entry
 from puzzlefarm.reading.recognition import Forms
 from puzzlefarm.reading.rows import BLANK, MOST_FILLED_SQUARES, MOST_SQUARES, GridRow
+
+log = logging.getLogger(__name__)
 
 _LONGEST_SIDE = 32
 """The reader does not solve a larger grid than this to find its end."""
@@ -22,7 +25,9 @@ class _AmbiguousEnd(Exception):
         self.sooner, self.later = sooner, later
 
 
-def first_grid(rows: Sequence[GridRow], forms: Forms, follows_grid: bool) -> tuple[Entry | None, int]:
+def first_grid(
+    rows: Sequence[GridRow], forms: Forms, follows_grid: bool, titles: Sequence[str]
+) -> tuple[Entry | None, int]:
     """Return the entry for the first grid in the rows, if there is one, and the number of rows used."""
     empty = len(list(takewhile(lambda row: row.is_empty, rows)))
     if empty == len(rows):
@@ -48,7 +53,7 @@ def first_grid(rows: Sequence[GridRow], forms: Forms, follows_grid: bool) -> tup
         return fit, is_solved, ends_well and end > empty, skipped >= follows_grid
 
     skipped = max(grids, key=rank) if empty else 0
-    return _entry(grids[skipped], forms), skipped + len(grids[skipped])
+    return _entry(grids[skipped], forms, titles), skipped + len(grids[skipped])
 
 
 def _likeliest(rows: Sequence[GridRow], forms: Forms) -> Sequence[GridRow]:
@@ -102,7 +107,8 @@ def _possible_ends(rows: Sequence[GridRow], side: int) -> list[int]:
 
 
 def _is_solved(rows: Sequence[GridRow], forms: Forms) -> bool:
-    if not 2 <= len(rows) <= _LONGEST_SIDE or len(rows[0].squares) > _LONGEST_SIDE or _ragged_row(rows):
+    filled = sum(not row.is_empty for row in rows)
+    if filled < 2 or max(len(rows), len(rows[0].squares)) > _LONGEST_SIDE or _ragged_row(rows):
         return False
     return forms.is_uniquely_solvable(_text(rows))
 
@@ -140,20 +146,30 @@ def _fit(rows: Sequence[GridRow], forms: Forms) -> Fit:
 
 
 def _without_margins(rows: Sequence[GridRow], forms: Forms) -> str:
-    """Return the grid's text without the empty columns that a spreadsheet may have beside it."""
-    text, side = _text(rows), len(rows)
-    if forms.best(text)[0] > Fit.FAINT or any(BLANK in row.text for row in rows):
-        return text
-    # The square must cover every column that holds anything.
-    width = len(rows[0].squares)
+    """Return the grid's text without the empty rows and columns that a spreadsheet may have around it."""
+    filled = [at for at, row in enumerate(rows) if not row.is_empty]
+    inner = rows[filled[0] : filled[-1] + 1]
+    if any(BLANK in row.text for row in rows):
+        return _text(inner)
+    width, side = len(rows[0].squares), len(rows)
     left = width - max(len(row.squares.lstrip(BLANK)) for row in rows)
     right = max(len(row.squares.rstrip(BLANK)) for row in rows)
+    tight = "\n".join(row.squares[left:right] for row in inner)
+    # Most grids are square, so the empty edges that make one so belong to it.
     starts = range(max(right - side, 0), min(left, width - side) + 1)
-    squares = ("\n".join(row.squares[start : start + side] for row in rows) for start in starts)
-    return next((square for square in squares if forms.best(square)[0] is Fit.LIKELY), text)
+    squares = ["\n".join(row.squares[start : start + side] for row in rows) for start in starts]
+    squares = list(dict.fromkeys(squares + [tight] * (len(inner) == right - left)))
+    if sum(forms.best(square)[0] is Fit.LIKELY for square in squares) > 1:
+        raise BadInput(
+            "The empty rows or columns around the grid may be part of it. Write '.' in its blanks."
+        )
+    best = max([*squares, tight], key=lambda text: forms.best(text)[0])
+    if best == tight and len(inner) - 1 == right - left and len(filled) < len(inner):
+        log.warning("Line %d: the grid would be square without one of its empty rows.", rows[0].line)
+    return best if forms.best(best)[0] > Fit.FAINT else _text(rows)
 
 
-def _entry(rows: Sequence[GridRow], forms: Forms) -> Entry:
+def _entry(rows: Sequence[GridRow], forms: Forms, titles: Sequence[str]) -> Entry:
     line = rows[0].line
     if odd := _ragged_row(rows):
         fault = f"Line {odd.line} has {len(odd.squares)} squares, but its grid is {_usual_width(rows)} wide."
@@ -163,6 +179,6 @@ def _entry(rows: Sequence[GridRow], forms: Forms) -> Entry:
         return Entry(line, fault=f"A row of a grid has at most {limit}.")
     try:
         text = _without_margins(rows, forms) if len(rows) > 1 else rows[0].text.strip()
-        return Entry(line, forms.record(text))
+        return Entry(line, forms.record(text, titles), cells={ABOVE: titles[-1]} if titles else {})
     except BadInput as error:
         return Entry(line, fault=str(error))

@@ -1,5 +1,6 @@
 """Recognises the game and the format of a puzzle that is written as text."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -7,7 +8,10 @@ from typing import NamedTuple
 from puzzlefarm.catalog import load_game, working_games
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.formats import Fit, Format
+from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, parse
+from puzzlefarm.reading.entries import Entry
+from puzzlefarm.reading.scanning import Scanner
 
 _REMEMBERED_GRIDS = 4096
 
@@ -28,13 +32,26 @@ class Forms:
         self.is_uniquely_solvable = lru_cache(_REMEMBERED_GRIDS)(self._is_uniquely_solvable)
 
     @cached_property
+    def _games(self) -> list[AnyGame]:
+        """Load every game. This is lazy because a file of records needs only its own."""
+        return list(working_games())
+
+    @cached_property
     def _all(self) -> list[Form]:
-        """Load every game's forms. This is lazy because a file of records needs only its own game."""
-        return [Form(game.about.name, one) for game in working_games() for one in game.formats]
+        return [Form(game.about.name, one) for game in self._games for one in game.formats]
 
     @cached_property
     def _allowed(self) -> list[Form]:
         return [form for form in self._all if self._game in (None, form.game)]
+
+    def file_entries(self, scanner: Scanner) -> Iterator[Entry] | None:
+        """Return the entries of the file format that opens at the scanner's line, or None if none does."""
+        line, above = scanner.upcoming(), scanner.line - 1
+        for game in self._games:
+            for form in game.file_formats:
+                if form.opens(line):
+                    return (_entry(above + at, game, found) for at, found in form.read(scanner.pieces()))
+        return None
 
     def best(self, text: str) -> tuple[Fit, list[Form]]:
         """Return the best fit of the text, and all the allowed forms that fit it so well."""
@@ -43,7 +60,7 @@ class Forms:
     def is_of_any_game(self, word: str) -> bool:
         return any(form.format.fit(word) for form in self._all if not form.format.in_rows)
 
-    def record(self, text: str) -> Json:
+    def record(self, text: str, titles: Iterable[str] = ()) -> Json:
         """Read the text as a record. Raises `BadInput` if its form is unknown or ambiguous."""
         fit, forms = self.best(text)
         if not forms:
@@ -55,6 +72,8 @@ class Forms:
         puzzle = form.read(text)
         if fit is Fit.FAINT and self._game is None:
             raise BadInput(f"This hardly looks like {form.noun}. If it is, pass --game {game}.")
+        for title in titles:
+            puzzle = puzzle | form.titled(title) if form.titled else puzzle
         return {"game": game, "puzzle": puzzle}
 
     def _is_uniquely_solvable(self, text: str) -> bool:
@@ -86,6 +105,12 @@ class Forms:
                     form.read(text)
         first = text.partition("\n")[0]
         return f"{quoted(first)} is neither a JSON record nor a puzzle in a form that is known."
+
+
+def _entry(line: int, game: AnyGame, found: Json | BadInput) -> Entry:
+    if isinstance(found, BadInput):
+        return Entry(line, fault=str(found))
+    return Entry(line, {"game": game.about.name, "puzzle": found})
 
 
 def _best(text: str, forms: list[Form]) -> tuple[Fit, list[Form]]:

@@ -13,13 +13,14 @@ _REMARK = re.compile(r"\s(#|//).*")
 _RULE = re.compile(r"(?=.*(-{2}|={2}|[─━═]|-\s*[-+]))[-=+|*.:'\s,;\"─-╿]+")
 _SEPARATORS = re.compile(r"[\s,;|+!\"│┃║]+")
 _WORD = re.compile(r"[^\W\d_]{3}")
-_TITLE_CASE = re.compile(r"[A-Z][a-z]{2,}")
+_TITLE_CASE = re.compile(r"[A-Z][a-z]{2,}|\d-[A-Za-z]{4}")
 _FEWEST_FIELDS = 3
-_NUMBERED_REGIONS = re.compile(r"\s*1?[0-9]((\s*[,;]\s*|\s+)1?[0-9]){9,19}[\s,;]*")
-"""On a board of ten or more, a region's number may have two digits."""
-_NUMERALS = "0123456789ABCDEFGHIJ"
+_NUMBERED_REGIONS = re.compile(r"\s*([12]?[0-9]|[.-])((\s*[,;]\s*|\s+)([12]?[0-9]|[.-])){9,24}[\s,;]*")
+"""On a board of ten or more, a region's number or a clue may have two digits."""
+_NUMERALS = {str(number): numeral for number, numeral in enumerate("0123456789ABCDEFGHIJKLMNOPQRST")}
+_SIZES = re.compile(r"(\d\d?)( +|[,;\t])(\d\d?)(\2\d{1,3})?")
 _LABEL = re.compile(
-    r"(n[or]\.? *)?\d{1,4}[.):]?|\d\d?( *[x×] *| +)\d\d?|\d{1,4}([-/])\d\d?\3\d{1,4}", re.IGNORECASE
+    r"(n[or]\.? *)?\d{1,4}[.):]?|\d\d?( *[x×] *| +)\d\d?|\d{1,4}([-/])\d\d?\3\d{1,4}|\d ?★", re.IGNORECASE
 )
 
 
@@ -57,6 +58,12 @@ class GridRow:
         return bool(_LABEL.fullmatch(self.text.strip(" \t,;")))
 
     @property
+    def sizes(self) -> tuple[int, ...]:
+        """The height and the width, in either order, if this may be a line of sizes such as "7 9 12"."""
+        sizes = _SIZES.fullmatch(self.text.rstrip(",;\t ").lstrip(" "))
+        return (int(sizes[1]), int(sizes[3])) if sizes else ()
+
+    @property
     def is_in_words(self) -> bool:
         """Whether it reads as language even among rows of letters."""
         words = _SEPARATORS.split(_REMARK.sub("", self.text).strip())
@@ -72,10 +79,10 @@ def squares_of(text: str) -> str:
     """Return one character for each square, without separators. An empty field is a blank square."""
     text = _REMARK.sub("", text)
     if _NUMBERED_REGIONS.fullmatch(text):
-        return "".join(_NUMERALS[int(number)] for number in re.findall(r"\d+", text))
+        return "".join(_NUMERALS.get(square, square) for square in re.findall(r"\d+|[.-]", text))
     for delimiter in "\t,;|":
         bare = text.strip().strip("|") if delimiter == "|" else text
-        fields = [field.strip().strip('"').strip() for field in bare.split(delimiter)]
+        fields = [field.strip().strip('"').strip().removesuffix(".0") for field in bare.split(delimiter)]
         if len(fields) >= _FEWEST_FIELDS and max(map(len, fields)) <= 1:
             if _has_only_padding(fields):
                 return "".join(fields)
@@ -87,4 +94,4 @@ def _has_only_padding(fields: list[str]) -> bool:
     """Return whether the empty fields are only margins, as when a row has letters or explicit blanks."""
     squares = "".join(fields)
     padded = "" not in fields[fields.index(squares[0]) :][: len(squares)] if squares else False
-    return padded and any(square in "._*0" or square.isalpha() for square in squares)
+    return padded and any(square in "._*0-" or square.isalpha() for square in squares)

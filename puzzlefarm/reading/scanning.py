@@ -1,14 +1,12 @@
-"""Takes JSON values and lines of text from one stream, and buffers little of it at a time."""
+"""Takes JSON values from a stream that may also hold lines of text."""
 
 import json
 import re
-from typing import TextIO
 
+from puzzlefarm.files.cursor import TextCursor
 from puzzlefarm.models import Json
 from puzzlefarm.reading.entries import LONGEST_RECORD, NOT_A_RECORD, TOO_LONG, Entry
 
-_CHUNK = 1 << 14
-_BLANK = re.compile(r"[\s\ufeff\x1a]*")
 _JSON_START = re.compile(r"[ \t\ufeff]*(\{|\[\s*([{\]]|$))")
 _JSON_REMAINS = re.compile(r'[ \t\ufeff]*[{}\[\]"]')
 _PUZZLES_OF_PACK = re.compile(r'"puzzles"\s*:\s*\[')
@@ -20,22 +18,8 @@ class TooLong(Exception):
     """A JSON value is longer than a record may be."""
 
 
-class Scanner:
-    """A cursor in a text stream. After a fault, it continues at the next line."""
-
-    def __init__(self, source: TextIO) -> None:
-        self._source = source
-        self._text = ""
-        self._at = 0
-        self.line = 1
-
-    @property
-    def _buffered(self) -> int:
-        """Return the number of characters that have been read but not yet consumed."""
-        return len(self._text) - self._at
-
-    def has_more(self) -> bool:
-        return self._at < len(self._text) or self._read(1)
+class Scanner(TextCursor):
+    """A cursor that also takes JSON values. After a fault, it continues at the next line."""
 
     def at_json(self, after_json: bool) -> bool:
         """Return whether JSON starts here.
@@ -43,32 +27,6 @@ class Scanner:
         After earlier JSON, the remains of a broken record count too, or they could be read as a grid's rows.
         """
         return bool((_JSON_REMAINS if after_json else _JSON_START).match(self._text, self._at))
-
-    def text_line(self) -> str | None:
-        """Consume and return the rest of this line, or None if it is too long."""
-        while (end := self._text.find("\n", self._at)) < 0:
-            if self._buffered > LONGEST_RECORD:
-                self._skip_line()
-                return None
-            if not self._read(1):
-                end = len(self._text)
-                break
-        text = self._text[self._at : end]
-        self._move_to(min(end + 1, len(self._text)))
-        return text
-
-    def peek(self) -> str:
-        """Skip blanks and return the next character, or "" at the end."""
-        while True:
-            self._move_to(self._past_blanks(self._at))
-            if self._at < len(self._text) or not self._read(1):
-                return self._text[self._at : self._at + 1]
-
-    def take(self, character: str, on_this_line: bool = False) -> bool:
-        """Consume `character` and return True if it is next. Blanks are skipped unless `on_this_line`."""
-        found = self._text[self._at : self._at + 1] if on_this_line else self.peek()
-        self._at += found == character
-        return found == character
 
     def opens_array(self) -> bool:
         """Consume the bracket and return True if an array of records, and no other array, starts here."""
@@ -149,28 +107,3 @@ class Scanner:
             return "Not valid JSON: the record is cut short."
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         return f"Not valid JSON: {cause[0].lower()}{cause[1:]} on line {line}."
-
-    def _skip_line(self) -> None:
-        while (end := self._text.find("\n", self._at)) < 0:
-            self._at = len(self._text)
-            if not self._read(1):
-                return
-        self._move_to(end + 1)
-
-    def _past_blanks(self, start: int) -> int:
-        blanks = _BLANK.match(self._text, start)
-        return blanks.end() if blanks else start
-
-    def _move_to(self, position: int) -> None:
-        self.line += self._text.count("\n", self._at, position)
-        self._at = position
-
-    def _read(self, at_least: int) -> bool:
-        """Buffer more text, and return False at the end. It reads by lines, so a pipe gets prompt answers."""
-        parts = [self._text[self._at :]]
-        while at_least > 0 and (part := self._source.readline(_CHUNK)):
-            parts.append(part)
-            at_least -= len(part)
-        if len(parts) > 1:
-            self._text, self._at = "".join(parts), 0
-        return len(parts) > 1

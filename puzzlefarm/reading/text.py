@@ -2,26 +2,27 @@
 
 import logging
 import re
-import unicodedata
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
-from puzzlefarm.errors import BadInput
+from puzzlefarm.files.decoding import normalised
+from puzzlefarm.files.sheets import DELIMITERS, ends_in_a_cell, is_one_row
 from puzzlefarm.reading.entries import LONGEST_RECORD, TOO_LONG, Entry
 from puzzlefarm.reading.grids import LOOK_AHEAD, first_grid
 from puzzlefarm.reading.recognition import Forms
 from puzzlefarm.reading.rows import GridRow, is_rule, squares_of
-from puzzlefarm.reading.tables import Header, record_in_line
+from puzzlefarm.reading.tables import Header, entry_in_line
 
 log = logging.getLogger(__name__)
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 _COMMENT = re.compile(r"""\s*"?(#|//|%|```|;\s*[^\W\d_]{2}[^;]*$|--\s+[^\W\d_])""")
 _SHEET_ERROR = re.compile(r'"?#[A-Z/0]+[!?]?"?([,;\t]|$)')
 _NUMBERED = re.compile(r'"?#\d{0,9}"?[,;\t]|#\d{1,9}:? ')
-_LONGEST_WORD = 30
+_MEANT_AS_PUZZLE = re.compile(r"[^\W_]{30}|\?[a-z]{3,20}/\d")
+"""A word that is too long for a title, or a puzz.link address of some other game."""
 _MOST_TITLE_LINES = 40
 _MOST_LINES_IN_A_CELL = 40
-_NORMALISED_AT_ONCE = 256
 
 
 class TextReader:
@@ -38,6 +39,8 @@ class TextReader:
         self._undecided: GridRow | None = None
         """A line of letters: the next line shows whether it is a title or a row."""
         self._titles: list[GridRow] = []
+        self._dashes: deque[GridRow] = deque(maxlen=LOOK_AHEAD)
+        """Lines of dashes, which are dividers unless the rows next to them have dashes for blanks."""
         self._unclosed: list[tuple[int, str]] = []
         """The lines of a table's row, collected while a quoted cell is still open."""
         self._last: object = None
@@ -68,37 +71,29 @@ class TextReader:
         if text is None:
             yield from self._emit_line_entry(Entry(line, fault=TOO_LONG))
             return
-        text = _normalised(text)
-        if self._unclosed or (self._header and text.count('"') % 2 and not _COMMENT.match(text)):
-            yield from self._read_in_cell(line, text)
-        else:
-            yield from self._read(line, text)
+        self._unclosed.append((line, normalised(text)))
+        lines = [text for _, text in self._unclosed]
+        joined, delimiters = "\n".join(lines), self._header.delimiter if self._header else DELIMITERS
+        # A stray quotation mark must not swallow the puzzles below it.
+        is_stray = len(lines) > 1 and self._holds_puzzle(lines[-1].partition('"')[0])
+        if is_stray or len(lines) > _MOST_LINES_IN_A_CELL or len(joined) > LONGEST_RECORD:
+            yield from self._read_held_lines()
+        elif _COMMENT.match(joined) or not ends_in_a_cell(joined, delimiters):
+            is_row = len(lines) > 1 and is_one_row(joined, delimiters)
+            if is_row and (self._header or Header.of(joined) or any(map(self._holds_puzzle, lines))):
+                self._unclosed = [(self._unclosed[0][0], joined)]
+            yield from self._read_held_lines()
 
     def _finish(self, before_json: bool) -> Iterator[Entry]:
-        yield from self._give_up_on_cell()
+        yield from self._read_held_lines()
         yield from self._end_rows()
         yield from self._end_titles(allowed=self._after_grid and not before_json)
         self._at_top = self._after_grid = False
 
-    def _read_in_cell(self, line: int, text: str) -> Iterator[Entry]:
-        self._unclosed.append((line, text))
-        joined = "\n".join(text for _, text in self._unclosed)
-        is_too_long = len(self._unclosed) > _MOST_LINES_IN_A_CELL or len(joined) > LONGEST_RECORD
-        # A stray quotation mark must not swallow the puzzles below it.
-        if is_too_long or (len(self._unclosed) > 1 and self._holds_puzzle(text)):
-            yield from self._give_up_on_cell()
-        elif joined.count('"') % 2 == 0:
-            first, self._unclosed = self._unclosed[0][0], []
-            yield from self._read(first, joined)
-
     def _holds_puzzle(self, text: str) -> bool:
-        """Return whether the line holds a whole puzzle, even a damaged one."""
-        try:
-            return record_in_line(text, self._header, self._forms) is not None
-        except BadInput:
-            return True
+        return entry_in_line(0, text, self._header, self._forms) is not None
 
-    def _give_up_on_cell(self) -> Iterator[Entry]:
+    def _read_held_lines(self) -> Iterator[Entry]:
         lines, self._unclosed = self._unclosed, []
         for line, text in lines:
             yield from self._read(line, text)
@@ -108,23 +103,20 @@ class TextReader:
         if not squares:
             self._gap += 1
             return
-        if self._is_comment(text) or is_rule(text):
+        if is_rule(text) and not squares.strip("-") and "+" not in text:
+            self._dashes.append(GridRow(line, text, squares, self._gap))
+        elif self._is_comment(text) or is_rule(text):
             return
-        try:
-            record = record_in_line(text, self._header, self._forms)
-        except BadInput as error:
-            yield from self._emit_line_entry(Entry(line, fault=str(error)))
+        elif entry := entry_in_line(line, text, self._header, self._forms):
+            yield from self._emit_line_entry(entry)
+        elif header := Header.of(text):
+            yield from self._end_rows()
+            yield from self._end_titles(allowed=self._at_top or self._after_grid)
+            self._header, self._at_top = header, False
+        elif _MEANT_AS_PUZZLE.search(text):
+            yield from self._emit_line_entry(Entry(line, fault=self._forms.why_unknown(text.strip())))
         else:
-            if record is not None:
-                yield from self._emit_line_entry(Entry(line, record))
-            elif header := Header.of(text):
-                yield from self._end_rows()
-                yield from self._end_titles(allowed=self._at_top or self._after_grid)
-                self._header, self._at_top = header, False
-            elif _has_overlong_word(text):
-                yield from self._emit_line_entry(Entry(line, fault=self._forms.why_unknown(text.strip())))
-            else:
-                yield from self._add(GridRow(line, text, squares, self._gap))
+            yield from self._add(GridRow(line, text, squares, self._gap))
         self._gap = 0
 
     def _is_comment(self, text: str) -> bool:
@@ -142,11 +134,23 @@ class TextReader:
         yield entry
 
     def _add(self, row: GridRow) -> Iterator[Entry]:
+        blank_rows, gap = self._blank_rows(row)
+        row = replace(row, gap=row.gap + gap)
         yield from self._decide(row)
-        if row.is_wordy or (row.is_label and (row.gap or not self._rows)):
+        for blank in blank_rows:
+            yield from self._add_row(blank)
+        if row.is_wordy or row.sizes or (row.is_label and (row.gap or not self._rows)):
             self._undecided = row
         else:
             yield from self._add_row(row)
+
+    def _blank_rows(self, *below: GridRow) -> tuple[list[GridRow], int]:
+        """Return the held lines of dashes that are rows, and the number of blank lines above the others."""
+        widths = {len(one.squares) for one in (*self._rows[-2:], *below) if "-" in one.squares}
+        rows = [one for one in self._dashes if len(one.squares) in widths]
+        gap = sum(one.gap for one in self._dashes if len(one.squares) not in widths)
+        self._dashes.clear()
+        return rows, gap
 
     def _decide(self, below: GridRow | None) -> Iterator[Entry]:
         """Classify the undecided line as a row or a title, now that the line below it is known."""
@@ -169,11 +173,13 @@ class TextReader:
 
     def _end_rows(self) -> Iterator[Entry]:
         yield from self._decide(None)
+        self._rows += self._blank_rows()[0]
         while self._rows:
             yield from self._take_grid()
 
     def _take_grid(self) -> Iterator[Entry]:
-        entry, taken = first_grid(self._rows, self._forms, self._after_grid and not self._titles)
+        titles = [title.text for title in self._titles]
+        entry, taken = first_grid(self._rows, self._forms, self._after_grid and not titles, titles)
         del self._rows[:taken]
         if entry:
             yield from self._end_titles(allowed=taken > 1 or self._after_grid)
@@ -186,28 +192,19 @@ class TextReader:
             yield Entry(title.line, fault=self._forms.why_unknown(title.text.strip()))
 
 
-def _normalised(text: str) -> str:
-    """Undo what word processors do: full-width digits, ellipses and invisible characters."""
-    if not text.isascii():
-        # Python takes quadratic time to sort a run of combining accents, so it gets a piece at a time.
-        starts = range(0, len(text), _NORMALISED_AT_ONCE)
-        text = "".join(unicodedata.normalize("NFKC", text[at : at + _NORMALISED_AT_ONCE]) for at in starts)
-    return text.translate(_INVISIBLE)
-
-
-def _has_overlong_word(text: str) -> bool:
-    """Return whether a word is too long for a title, so that the line was meant as a puzzle."""
-    return bool(re.search(rf"[^\W_]{{{_LONGEST_WORD}}}", text))
-
-
 def _belongs_to_grid(row: GridRow, above: GridRow | None, below: GridRow | None) -> bool:
     """Return whether a line that could be a title is a row, perhaps damaged, of the grid next to it."""
     width = len(row.squares)
+    if row.sizes and below and len(below.squares) in row.sizes and len(below.squares) != width:
+        return False
+    if row.sizes and (not row.is_label or (above and not row.gap)):
+        return True
     if not row.is_wordy:
         return below is None or (len(below.squares) == width and not row.is_in_words)
     if row.is_in_words:
         return False
     beside = [one for one in (above, below) if one and not one.is_in_words]
-    if any(len(one.squares) == width and (one.is_wordy or not row.squares.isalpha()) for one in beside):
+    is_not_a_word = not row.squares.isalpha() or len(set(row.squares)) == 1
+    if any(len(one.squares) == width and (one.is_wordy or is_not_a_word) for one in beside):
         return True
     return below is not None and row.gap == below.gap == 0 and sum(one.is_wordy for one in beside) == 2

@@ -9,7 +9,7 @@ import pytest
 import puzzlefarm
 from puzzlefarm.errors import BadInput
 from puzzlefarm.reading import LONGEST_RECORD, Entry
-from puzzlefarm_publishing import adopt
+from puzzlefarm_publishing import shipped
 from puzzlefarm_publishing.book import fonts
 from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
 from puzzlefarm_publishing.names import valid_name
@@ -23,20 +23,20 @@ def entries(**keys):
 def test_a_ladder_is_refused_at_its_first_level_too_many():
     levels = entries()
     with pytest.raises(BadInput, match=r"Line 5001: .* at most 5,000 levels"):
-        adopt.read_shipped(levels, None)
+        shipped.read_shipped(levels, None)
     assert next(levels).line == 5002
 
 
 def test_a_level_that_a_file_repeats_counts_once():
-    assert len(adopt.read_shipped(entries(level=1), None)) == 2 * MOST_LEVELS
+    assert len(shipped.read_shipped(entries(level=1), None)) == 2 * MOST_LEVELS
 
 
 @pytest.mark.parametrize("keys", [{"date": "2027-01-01"}, {"level": 1}])
 def test_any_file_is_refused_at_its_first_record_too_many(monkeypatch, keys):
-    monkeypatch.setattr(adopt, "MOST_RECORDS", MOST_LEVELS + 10)
+    monkeypatch.setattr(shipped, "MOST_RECORDS", MOST_LEVELS + 10)
     records = entries(**keys)
     with pytest.raises(BadInput, match="Line 5011: At most 5,010 records"):
-        adopt.read_shipped(records, None)
+        shipped.read_shipped(records, None)
     assert next(records).line == 5012
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+import puzzlefarm
 from puzzlefarm.catalog import load_game
 from puzzlefarm.errors import BadInput
 from puzzlefarm.files.toml import read_toml
@@ -38,3 +39,15 @@ def test_recipes_may_extend_each_other_to_any_depth():
 def test_a_share_code_with_thousands_of_digits_is_refused():
     with pytest.raises(BadInput, match="past the last seed"):
         parse_share(f"sums:plenty:{'Z' * 3500}:6c441f")
+
+
+def test_a_verdict_does_not_echo_a_huge_value():
+    huge, puzzle = 10**4000, {"shape": [".."], "lines": [[[0, 0], [0, 1]]]}
+    for record, cause in [
+        ({"game": "lines", "puzzle": puzzle | {"lines": [[[0, huge], [0, 1]]]}}, "off the board"),
+        ({"game": "lines", "puzzle": puzzle, "solution": {"order": [huge]}}, "names line"),
+        ({"game": "x" * 4000}, "Unknown game"),
+    ]:
+        verdict = puzzlefarm.check(record)
+        assert cause in verdict.message
+        assert len(str(verdict.to_dict())) < 500

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm_cli.options import (
     AsJson,
     Db,
@@ -109,6 +109,9 @@ def import_(
     collection: Annotated[
         str | None, Option(metavar="NAME", help="Adopt them as this ladder or calendar instead.")
     ] = None,
+    date_order: Annotated[
+        str | None, Option(metavar="ORDER", help="dmy, mdy or ymd, for dates such as 01/03/2027.")
+    ] = None,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
@@ -128,6 +131,8 @@ def import_(
     from puzzlefarm_storage.schema import open_bank
 
     settings, default_game = settings_from(db=db), game and game_name(game)
+    if date_order and collection is None:
+        raise BadInput("--date-order is for a calendar's dates, so it needs --collection.")
     entries = read_entries(file, default_game)
     if collection is None:
         # Read the first entry now, so that a wrong file name fails before a bank is created.
@@ -138,10 +143,11 @@ def import_(
             )
             report = importer.run(chain(first, entries), default_game)
     else:
-        from puzzlefarm_publishing.adopt import adopt, read_shipped
+        from puzzlefarm_publishing.adopt import adopt
         from puzzlefarm_publishing.names import valid_name
+        from puzzlefarm_publishing.shipped import read_shipped
 
-        name, shipped = valid_name(collection), read_shipped(entries, default_game)
+        name, shipped = valid_name(collection), read_shipped(entries, default_game, date_order)
         with open_bank(settings.db, create=True) as bank:
             report = adopt(bank, settings, name, shipped)
     if as_json:

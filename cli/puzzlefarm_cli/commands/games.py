@@ -49,6 +49,8 @@ def games(
     for index, (name, entry) in enumerate(listing.items()):
         print(f"\n{name}" if index else name)
         print(wrapper.fill(str(entry["about"])))
+        if entry["aliases"]:
+            print(wrapper.fill(f"Also called: {', '.join(entry['aliases'])}"))
         print(wrapper.fill(f"Recipes: {', '.join(entry['recipes'])}"))
         for recipe, where in entry["filters"].items():
             print(wrapper.fill(f"Filter of {recipe}: {', '.join(where)}"))
@@ -62,6 +64,7 @@ def _game_entry(game: "AnyGame", settings: "Settings") -> "Json":
     return {
         "recipes": list(recipes),
         "about": game.about.rules_in_words,
+        "aliases": list(game.about.aliases),
         "rules": settings.rules_of(game).to_dict(),
         "filters": {name: recipe.where for name, recipe in recipes.items() if recipe.where},
     }

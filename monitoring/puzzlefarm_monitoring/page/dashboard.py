@@ -77,6 +77,9 @@ def dashboard(bank: Bank, settings: Settings, query: Mapping[str, str]) -> str:
         selection, complaint = Selection(), str(error)
     page = gallery_page(bank, totals.tallies, selection)
     filters = {key: query[key] for key in FILTERS if query.get(key) and not complaint}
+    if selection.game:
+        # The address may have an alias, which is not among the form's choices.
+        filters["recipe"] = selection.game + "".join(query["recipe"].partition(":")[1:])
     # A filter that was refused stays in the form, so that it can be corrected.
     typed = {key: query[key] for key in ("recipe", "where") if query.get("where") and key in query}
     earlier = page.earlier and link_to(filters, "before", page.earlier)

@@ -5,7 +5,7 @@ from math import isfinite
 from typing import cast, get_args
 from urllib.parse import urlencode
 
-from puzzlefarm.catalog import load_game
+from puzzlefarm.catalog import load_game, own_name
 from puzzlefarm.conditions import parse_condition
 from puzzlefarm.engine.filters import Filter, features_of
 from puzzlefarm.errors import BadInput, quoted
@@ -27,6 +27,7 @@ def parse_selection(query: Mapping[str, str], games: Collection[str]) -> Selecti
     With a bound on the score, "newest" becomes "easiest".
     """
     game, _, recipe = query.get("recipe", "").partition(":")
+    game = game and own_name(game, games)
     state, order = query.get("state") or PuzzleState.LIVE, query.get("order") or "newest"
     if state not in list(PuzzleState) or order not in get_args(Order):
         raise BadInput("That is not a state or an order that the gallery knows.")

@@ -12,6 +12,7 @@ from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
     name="bridges",
+    aliases=("Hashi", "Hashiwokakero", "Hashikake"),
     noun="puzzle",
     rules_in_words=(
         "Join all the islands into one group. A bridge runs straight along a row or a column, and "

@@ -1,16 +1,17 @@
-"""Reads and writes Bridges as rows of text, and as a game ID of Tatham's Bridges."""
+"""Reads and writes Bridges as rows of text, as a puzz.link address, and as a game ID of Tatham's Bridges."""
 
 import re
 from collections import Counter
 from itertools import pairwise
 
 from puzzlefarm.errors import BadInput, quoted
-from puzzlefarm.formats import Fit, Format, share_in, with_dots
-from puzzlefarm.games.bridges.model import SQUARES
+from puzzlefarm.formats import Fit, Format, share_in, with_any_blank
+from puzzlefarm.games.bridges.model import LONGEST_SIDE, SQUARES
 from puzzlefarm.kit.cells import Cell, steps_between
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.kit.tatham import GameId, description_of
 from puzzlefarm.models import Json
+from puzzlefarm.puzzlink import address_of_squares, puzzlink_format, squares_in
 
 _MOST_ERRORS = 3
 """If more islands than this lack neighbours for their number, the grid is probably not Bridges."""
@@ -29,7 +30,7 @@ def _grid(squares: str, width: int) -> Json:
 
 def _rows_fit(text: str) -> Fit:
     """Rate the text as a Bridges grid, where islands seldom share a side and each has enough neighbours."""
-    text = with_dots(text)
+    text = with_any_blank(text)
     if share_in(text, SQUARES) < 0.3 or "." not in text:
         return Fit.NONE
     numbers = {
@@ -52,7 +53,7 @@ def _rows_fit(text: str) -> Fit:
 
 
 def _read_rows(text: str) -> Json:
-    rows = with_dots(text).split("\n")
+    rows = with_any_blank(text).split("\n")
     return _grid("".join(rows), len(rows[0]))
 
 
@@ -98,4 +99,11 @@ FORMATS = (
         in_rows=True,
     ),
     Format("tatham", "a Bridges game ID", _id_fit, _read_id, _write_id),
+    puzzlink_format(
+        "a Bridges grid",
+        ["hashi", "hashikake", "bridges"],
+        LONGEST_SIDE,
+        lambda address: _grid(squares_in(address), address.width),
+        lambda puzzle: address_of_squares(puzzle["grid"]),
+    ),
 )

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from puzzlefarm.errors import quoted
 from puzzlefarm.games.lines.shapes import INSIDE, OUTSIDE, ShapeName, squares_of
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.rows import Rows, check_rows
@@ -58,7 +59,9 @@ class Puzzle(Model):
         owners = {cell: other for other, line in enumerate(self.lines[:index]) for cell in line}
         for cell in self.lines[index]:
             if not (0 <= cell[0] < self.height and 0 <= cell[1] < self.width):
-                return f"is off the board of {self.height} rows and {self.width} columns at {list(cell)}"
+                return (
+                    f"is off the board of {self.height} rows and {self.width} columns at {quoted(list(cell))}"
+                )
             if cell not in squares_of(self.shape):
                 return f"is outside the shape at {list(cell)}"
             if cell in owners:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from puzzlefarm.errors import quoted
 from puzzlefarm.games.lines.solver import BlockingGraph
 
 
@@ -10,7 +11,7 @@ def index_fault(order: Sequence[int], lines: int) -> str | None:
     seen = set()
     for line in order:
         if not 0 <= line < lines:
-            return f"names line {line}, but the lines go from 0 to {lines - 1}"
+            return f"names line {quoted(line)}, but the lines go from 0 to {lines - 1}"
         if line in seen:
             return f"names line {line} twice"
         seen.add(line)

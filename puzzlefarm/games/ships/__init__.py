@@ -11,6 +11,7 @@ from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
     name="ships",
+    aliases=("Battleships", "Battleship", "Bimaru", "Solitaire Battleships"),
     noun="puzzle",
     rules_in_words=(
         "Find the fleet. Each ship lies straight along a row or a column, and no two touch, even at a "

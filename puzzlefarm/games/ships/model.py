@@ -2,8 +2,9 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
+from puzzlefarm.errors import quoted
 from puzzlefarm.kit.levels import Level
 from puzzlefarm.kit.rows import Rows, check_rows
 from puzzlefarm.models import Model
@@ -34,8 +35,22 @@ def _longest_first(fleet: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(sorted(fleet, reverse=True))
 
 
+def _within_a_board(counts: tuple[int, ...], info: ValidationInfo) -> tuple[int, ...]:
+    # The size comes first, because a board that is too large often has too large a count as well.
+    if len(counts) > LONGEST_SIDE:
+        raise ValueError(
+            f"the largest board is {LONGEST_SIDE}×{LONGEST_SIDE}, but this has a side of {len(counts)}"
+        )
+    if (most := max(counts, default=0)) > LONGEST_SIDE:
+        raise ValueError(
+            f"{info.field_name}[{counts.index(most)}] is at most {LONGEST_SIDE}, not {quoted(most)}"
+        )
+    return counts
+
+
 Length = Annotated[int, Field(ge=1, le=LONGEST_SIDE)]
-Counts = tuple[Annotated[int, Field(ge=0, le=LONGEST_SIDE)], ...]
+Count = Annotated[int, Field(ge=0, json_schema_extra={"maximum": LONGEST_SIDE})]
+Counts = Annotated[tuple[Count, ...], AfterValidator(_within_a_board)]
 Fleet = Annotated[tuple[Length, ...], AfterValidator(_longest_first)]
 
 

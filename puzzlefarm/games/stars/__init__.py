@@ -12,6 +12,7 @@ from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
     name="stars",
+    aliases=("Queens", "Star Battle", "Star Battles", "Two Not Touch"),
     noun="board",
     rules_in_words=(
         "Place one star in each row, each column and each region. No two stars may touch, even at a corner."

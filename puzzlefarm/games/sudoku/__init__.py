@@ -7,11 +7,14 @@ from puzzlefarm.game import About
 from puzzlefarm.games.sudoku.features import FEATURES
 from puzzlefarm.games.sudoku.formats import FORMATS
 from puzzlefarm.games.sudoku.model import Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.sudoku.open_sudoku import OPEN_SUDOKU
+from puzzlefarm.games.sudoku.sdk import SDK
 from puzzlefarm.games.sudoku.sentences import MESSAGES
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
     name="sudoku",
+    aliases=("Number Place",),
     noun="grid",
     rules_in_words=(
         "Write a digit in every empty square, so that each row, each column and each box holds every "
@@ -30,6 +33,8 @@ _ABOUT = About(
 
 
 class Sudoku(ModularGame[Recipe, Rules, Puzzle, Solution]):
+    file_formats = (OPEN_SUDOKU, SDK)
+
     def warm_up(self, puzzle: Puzzle) -> None:
         from puzzlefarm.games.sudoku.hints import warm_up
 

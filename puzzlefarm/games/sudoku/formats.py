@@ -1,15 +1,16 @@
-"""Reads and writes Sudoku's text formats: one line, rows, and the game IDs of Tatham's Solo."""
+"""Reads and writes Sudoku's text formats: one line, rows, web addresses and the game IDs of Tatham's Solo."""
 
 import re
 from math import isqrt
 
 from puzzlefarm.errors import BadInput, quoted
-from puzzlefarm.formats import Fit, Format, share_in, with_dots
-from puzzlefarm.games.sudoku.geometry import BOXES
+from puzzlefarm.formats import Fit, Format, share_in, with_any_blank
+from puzzlefarm.games.sudoku.geometry import BOXES, LONGEST_SIDE
 from puzzlefarm.games.sudoku.model import BLANK, DIGITS
 from puzzlefarm.kit.rows import rows_of
 from puzzlefarm.kit.tatham import GameId, description_of
 from puzzlefarm.models import Json
+from puzzlefarm.puzzlink import Address, address_of_squares, puzzlink_format, squares_in
 
 _LINE_LENGTHS = (81, 36)
 """A line of 16 squares could not be told from a row of another game."""
@@ -20,9 +21,13 @@ _MOST_CLASHES = 6
 _ROUNDED = re.compile(r"[1-9][0-9]{8,15}[1-9]0{20,}")
 """A spreadsheet keeps the first fifteen digits or so of a number."""
 _VARIANTS = {"x": "X", "j": "jigsaw", "k": "killer"}
+_LARGER_SIDES = (10, 12, 15, 16, 20, 25)
+_LINK = re.compile(r"[a-z]\.[a-z]{2,9}/(?P<page>\S{0,200}?)(?<=[/=#?])(?P<squares>[0-9._*]{36,}+(?!\w)|S9B)")
+"""Solvers on the web take the squares in their address, as SudokuWiki does after "bd="."""
+_VARIANT_PAGE = re.compile("sudoku-?x|x-?sudoku|jig|killer|windoku|colou?r|diagonal|str8ts|kenken|kendoku")
 
 
-def _grid(squares: str) -> Json:
+def grid_of(squares: str) -> Json:
     side = isqrt(len(squares))
     if strange := re.search(f"[^.1-{side}]", squares):
         row, column = divmod(strange.start(), side)
@@ -36,11 +41,30 @@ def _grid(squares: str) -> Json:
 def _whole_grid(text: str) -> Json | None:
     squares = text.replace("\n", "")
     side = isqrt(len(squares))
-    return _grid(squares) if side in BOXES and re.fullmatch(f"[1-{side}]{{{side * side}}}", squares) else None
+    return (
+        grid_of(squares) if side in BOXES and re.fullmatch(f"[1-{side}]{{{side * side}}}", squares) else None
+    )
+
+
+def _is_larger(squares: str) -> bool:
+    """Return whether these look like the squares of a Sudoku that is too large, with letters for clues."""
+    side = isqrt(len(squares))
+    if side not in _LARGER_SIDES or side * side != len(squares) or not re.fullmatch(r"[\w.*-]+", squares):
+        return False
+    # Regions repeat their names in a row, and a smaller Sudoku with margins has only nine kinds of clue.
+    clues = [re.sub("[-.0_*]", "", row) for row in rows_of(squares, side)]
+    return all(len(set(row)) == len(row) for row in clues) and len(set("".join(clues))) > LONGEST_SIDE
+
+
+def _too_large(side: int) -> BadInput:
+    largest = f"{LONGEST_SIDE}×{LONGEST_SIDE}"
+    return BadInput(f"The largest size of a Sudoku is {largest}, but this is {side}×{side}.")
 
 
 def _line_fit(text: str) -> Fit:
-    if len(text) < _SHORTEST_LINE or share_in(with_dots(text), _SQUARES + "-?xX") < 0.9:
+    if _is_larger(text):
+        return Fit.POSSIBLE
+    if len(text) < _SHORTEST_LINE or share_in(with_any_blank(text), _SQUARES + "-?xX") < 0.9:
         return Fit.NONE
     return Fit.LIKELY if len(text) in _LINE_LENGTHS else Fit.FAINT
 
@@ -48,11 +72,13 @@ def _line_fit(text: str) -> Fit:
 def _read_line(text: str) -> Json:
     if _ROUNDED.fullmatch(text):
         raise BadInput("A spreadsheet has rounded the grid as a number: its later digits are all 0.")
+    if _is_larger(text):
+        raise _too_large(isqrt(len(text)))
     if len(text) not in _LINE_LENGTHS:
         lost_zeros = text.isdigit() and text[0] != "0" and len(text) < 81
         remark = " A spreadsheet may have dropped its leading zeros." * lost_zeros
         raise BadInput(f"A Sudoku line has 81 or 36 squares, not {len(text):,}.{remark}")
-    return _grid(with_dots(text))
+    return grid_of(with_any_blank(text))
 
 
 def _write_line(puzzle: Json) -> str:
@@ -75,9 +101,11 @@ def _clashes(rows: list[str]) -> int:
 
 
 def _rows_fit(text: str) -> Fit:
-    rows = with_dots(text).split("\n")
+    rows = with_any_blank(text).split("\n")
     side = len(rows[0])
-    if side not in BOXES or share_in(with_dots(text), _SQUARES) < 0.3:
+    if len(rows) == side and _is_larger("".join(rows)):
+        return Fit.LIKELY
+    if side not in BOXES or share_in(with_any_blank(text), _SQUARES) < 0.3:
         return Fit.NONE
     clashes = _clashes(rows)
     if len(rows) != side:
@@ -86,12 +114,14 @@ def _rows_fit(text: str) -> Fit:
 
 
 def _read_rows(text: str) -> Json:
-    rows = with_dots(text).split("\n")
+    rows = with_any_blank(text).split("\n")
+    if len(rows) == len(rows[0]) > LONGEST_SIDE:
+        raise _too_large(len(rows))
     if len(rows) not in BOXES or len(rows) != len(rows[0]):
         raise BadInput(
             f"A Sudoku has 9 rows of 9 squares, 6 of 6 or 4 of 4, not {len(rows)} of {len(rows[0])}."
         )
-    return _grid("".join(rows))
+    return grid_of("".join(rows))
 
 
 def _id_fit(text: str) -> Fit:
@@ -112,16 +142,45 @@ def _read_id(text: str) -> Json:
         raise BadInput(f"The game ID is of a {_VARIANTS[variant[0]]} Sudoku, which has other rules.")
     if game_id.size not in BOXES.values():
         high, wide = game_id.size
+        if high * wide > LONGEST_SIDE:
+            raise _too_large(high * wide)
         raise BadInput(f"A Sudoku's boxes are 3x3, 2x3 (2 high and 3 wide) or 2x2, not {high}x{wide}.")
     squares = game_id.squares((game_id.size[0] * game_id.size[1]) ** 2)
     if number := re.search(r"\d\d+|0", squares):
         raise BadInput(f"The game ID has the clue {quoted(number[0])}. An underscore parts two clues.")
-    return _grid(squares.replace("_", ""))
+    return grid_of(squares.replace("_", ""))
 
 
 def _write_id(puzzle: Json) -> str:
     high, wide = BOXES[len(puzzle["grid"])]
     return f"{high}x{wide}:" + description_of(re.sub(r"(?<=\d)(?=\d)", "_", "".join(puzzle["grid"])))
+
+
+def _read_address(address: Address) -> Json:
+    if address.width != address.height or address.width not in BOXES:
+        raise BadInput(f"A Sudoku is 9×9, 6×6 or 4×4, not {address.height}×{address.width}.")
+    return grid_of(squares_in(address))
+
+
+def _link_fit(text: str) -> Fit:
+    link = _LINK.search(text)
+    return Fit.NONE if link is None else Fit.LIKELY if len(link["squares"]) == 81 else Fit.POSSIBLE
+
+
+def _read_link(text: str) -> Json:
+    link = _LINK.search(text)
+    assert link is not None
+    if variant := _VARIANT_PAGE.search(link["page"].lower()):
+        raise BadInput(f"The link's page has {variant[0]!r} in its name, so its puzzle has other rules.")
+    if link["squares"] == "S9B":
+        raise BadInput("The link has SudokuWiki's packed board, which is not read. Export the 81 squares.")
+    return _read_line(link["squares"])
+
+
+def _write_link(puzzle: Json) -> str:
+    if len(puzzle["grid"]) != LONGEST_SIDE:
+        raise BadInput("SudokuWiki takes only a 9×9 Sudoku. Use the format puzzlink.")
+    return "https://www.sudokuwiki.org/sudoku.htm?bd=" + "".join(puzzle["grid"]).replace(BLANK, "0")
 
 
 FORMATS = (
@@ -136,4 +195,8 @@ FORMATS = (
         solution=_whole_grid,
     ),
     Format("tatham", "a Solo game ID", _id_fit, _read_id, _write_id),
+    puzzlink_format(
+        "a Sudoku", ["sudoku"], LONGEST_SIDE, _read_address, lambda puzzle: address_of_squares(puzzle["grid"])
+    ),
+    Format("sudokuwiki", "a link to a Sudoku", _link_fit, _read_link, _write_link),
 )

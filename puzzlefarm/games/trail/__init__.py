@@ -11,6 +11,7 @@ from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
     name="trail",
+    aliases=("Zip",),
     noun="board",
     rules_in_words=(
         "Draw one path that visits every square once, in steps along rows and columns, and crosses no "

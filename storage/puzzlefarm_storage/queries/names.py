@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from puzzlefarm.catalog import game_names, load_game
+from puzzlefarm.catalog import game_names, load_game, own_name
 from puzzlefarm.conditions import SEPARATOR, filtered_name, normalised
 from puzzlefarm.errors import unknown
 from puzzlefarm.recipes import IMPORTED, Definition, definitions
@@ -16,7 +16,8 @@ BankedRecipes = dict[str, Definition | None]
 
 def banked_game(bank: Bank, typed: str) -> str:
     """Return the normalised name of a game that is installed or banked, or raise `BadInput`."""
-    return _one_of("game", typed, [*game_names(), *(tally.game for tally in read_totals(bank).tallies)])
+    known = [*game_names(), *(tally.game for tally in read_totals(bank).tallies)]
+    return _one_of("game", own_name(typed, known), known)
 
 
 def banked_recipes(bank: Bank, game: str) -> BankedRecipes:

@@ -163,3 +163,82 @@ def test_bridges_of_any_shape_are_parted_where_they_end(size, style, between):
     assert all("could end on line" in fault for fault in doubts)
     assert len(found) + len(doubts) >= len(puzzles)
     assert not doubts or (style == "commas" and size != "7x7")
+
+
+@pytest.mark.parametrize("blank", "-–xX?")
+@pytest.mark.parametrize("style", ["plain", "spaced", "tabs", "titled"])
+def test_any_one_mark_may_be_the_blank(style, blank):
+    empty_below = EMPTY_ON_TOP[::-1]
+    grids = [rows(EMPTY_ON_TOP), BRIDGES, rows(empty_below), SQUARE_BRIDGES, rows(NINE)]
+    text = "\n".join(STYLES[style]([row.replace(".", blank) for row in grid]) for grid in grids)
+    expected = [sudoku(EMPTY_ON_TOP), bridges(BRIDGES), sudoku(empty_below), bridges(SQUARE_BRIDGES)]
+    assert read(text + NINE.replace(".", blank)) == [*expected, sudoku(NINE), sudoku(NINE)]
+
+
+@pytest.mark.parametrize(
+    ("blank", "rule"), [(".", "-" * 9), (".", "- " * 9), ("-", "-" * 21), ("-", "------+-------+------")]
+)
+def test_a_divider_is_no_row_of_dashes(blank, rule):
+    grid = [row.replace(".", blank) for row in rows(EMPTY_ON_TOP)]
+    assert read(f"{rule}\n{boxed(grid, rule=rule)}{rule}\n") == [sudoku(EMPTY_ON_TOP)]
+
+
+@pytest.mark.parametrize("sizes", ["{0} {1}", "{1} {0}", "{0} {1} 9", "{0} {1} 120", "{0},{1},12"])
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_a_line_of_sizes_is_no_row(sizes, between):
+    grids = [BRIDGES, SQUARE_BRIDGES, BRIDGES]
+    files = [sizes.format(len(grid), len(grid[0])) + "\n" + in_cells(" ", "0")(grid) for grid in grids]
+    assert read(between.join(files)) == list(map(bridges, grids))
+
+
+def test_the_rows_of_a_narrow_grid_are_no_sizes():
+    assert read("3 0 2\n0 0 0\n2 0 1\n") == [bridges(["3.2", "...", "2.1"])]
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+@pytest.mark.parametrize("grid", [BRIDGES, SQUARE_BRIDGES, rows(NINE)], ids=["wide", "square", "sudoku"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda grid: ["." * len(grid[0]), *grid],
+        lambda grid: [*grid, "." * len(grid[0])],
+        lambda grid: [row + "." for row in grid],
+        lambda grid: ["." + row for row in grid],
+    ],
+    ids=["row above", "row below", "column after", "column before"],
+)
+@pytest.mark.parametrize("title", ["", "Monday's puzzle{0}{0}\n"])
+def test_a_margin_in_a_sheet_is_no_part_of_the_grid(delimiter, grid, edit, title):
+    (record,) = read(title.format(delimiter) + in_cells(delimiter)(edit(grid)))
+    assert record["puzzle"]["grid"] == grid
+
+
+def test_an_empty_row_above_a_grid_with_dots_is_no_part_of_it():
+    assert read(",,,,,,\n" + in_cells(",", ".")(BRIDGES)) == [bridges(BRIDGES)]
+
+
+def test_an_empty_edge_that_makes_a_grid_square_belongs_to_it():
+    grid = [row + "." for row in ["2.3..1", "......", "3.6.2.", "......", "1.4..2", "......", "..1..."]]
+    assert read(in_cells(",")(grid)) == [bridges(grid)]
+
+
+def test_a_sudoku_may_have_margins_on_every_side():
+    padded = ["." * 12, *(f"..{row}." for row in rows(NINE)), "." * 12, "." * 12]
+    assert read(in_cells(",")(padded)) == [sudoku(NINE)]
+
+
+def test_margins_that_leave_two_squares_are_reported():
+    padded = ["." * 4, ".3.2", "....", ".2.1"]
+    assert "may be part of it" in only_fault(in_cells(",")(padded), "bridges")[1]
+    assert read(plain(padded), "bridges") == [bridges(padded)]
+
+
+def test_an_empty_row_that_may_be_stray_is_kept_with_a_warning(caplog):
+    grid = ["2.1", "...", "...", "2.1"]
+    assert read(in_cells(",")(grid), "bridges") == [bridges(grid)]
+    assert "would be square without one of its empty rows" in caplog.text
+
+
+def test_a_data_frame_may_write_the_clues_with_a_point():
+    sheet = plain(",".join("" if square == "." else f"{square}.0" for square in row) for row in BRIDGES)
+    assert read(sheet) == [bridges(BRIDGES)]

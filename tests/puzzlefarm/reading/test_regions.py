@@ -1,7 +1,8 @@
 import pytest
 
+from puzzlefarm.catalog import load_game
 from tests import outside
-from tests.puzzlefarm.reading.samples import NINE, only_fault, read, rows, sudoku
+from tests.puzzlefarm.reading.samples import NINE, entries, only_fault, read, rows, sudoku
 from tests.puzzlefarm.reading.test_grids import in_cells, plain
 
 SIX = ["AABBBC", "ADDBCC", "ADDECC", "ADEEEC", "FFFEEC", "FFFFEC"]
@@ -69,3 +70,36 @@ def test_a_sudoku_with_zeros_is_not_taken_for_regions():
 )
 def test_a_damaged_board_is_named_with_its_cause(damaged, cause):
     assert cause in only_fault(plain(damaged))[1]
+
+
+TEN = [letter * 10 for letter in "ABCDEFGHIJ"]
+
+
+@pytest.mark.parametrize(
+    ("title", "stars"),
+    [
+        *((title, 2) for title in ["2 stars", "2-star", "Stars: 2", "2★", "2 ★", "Two stars,,,", "10 10 2"]),
+        ("Star Battle 10x10, 3 stars", 3),
+        ("2 stars\nMonday", 2),
+        ("2 stars, difficulty 4", 2),
+        *((title, 1) for title in ["Stars 2", "No. 12 stars", "Puzzle 2 Star Battle", "Difficulty: 3 stars"]),
+        *((title, 1) for title in ["10 10", "10 10 10", "1 star"]),
+    ],
+)
+def test_a_title_may_give_the_stars_of_the_board_below_it(title, stars):
+    found = read(f"{plain(SIX)}\n{title}\n{plain(TEN)}\n{plain(SIX)}")
+    assert [one["puzzle"].get("stars", 1) for one in found] == [1, stars, 1]
+    assert found[1]["puzzle"]["regions"] == TEN
+
+
+def test_a_column_may_give_the_stars():
+    (entry,) = entries(f"regions,stars\n{'/'.join(TEN)},2")
+    assert (entry.value["puzzle"], entry.cells) == ({"regions": TEN, "stars": 2}, {})
+
+
+def test_rows_are_written_with_their_stars():
+    (form,) = [one for one in load_game("stars").formats if one.name == "rows"]
+    puzzles = [{"regions": TEN, "stars": 2}, {"regions": SIX}, {"regions": TEN, "stars": 3}]
+    text = "\n\n".join(map(form.write, puzzles))
+    assert text.startswith("2 stars\nAAAAAAAAAA\n")
+    assert [one["puzzle"] for one in read(text)] == puzzles

@@ -47,6 +47,12 @@ def table(row, top=""):
         table("7\t{}\t", "id\tQuizzes\tnote\n"),
         table('"sudoku","{}","a, b"', '"game","grid","note"\n'),
         table('7,{},"two\nlines"', "id,puzzle,note\n"),
+        table('"two\nlines",{}', "title,puzzle\n"),
+        table('"two\nlines",{}'),
+        table('"a ""b""\n\n# c";"{}";"d\ne"', '"long\ntitle";puzzle;note\n'),
+        table('7,{},"never closed', "id,puzzle,note\n"),
+        table("{}:1"),
+        table("7:{}"),
         table('7,{},5" wide', "id,puzzle,note\n"),
         table("7,{}\n,", "Puzzles of May,\nid,puzzle\n"),
         table("id,puzzle\n7,{}"),
@@ -82,7 +88,14 @@ def test_a_workbook_is_refused_whole(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["{0},{1}", "{1} {0}", "solution,puzzle\n{1},{0}", "Sudoku,easy\n{0},{1}", "Puzzle,Solution,\n{0},{1},"],
+    [
+        "{0},{1}",
+        "{1} {0}",
+        "{0}:1:{1}",
+        "solution,puzzle\n{1},{0}",
+        "Sudoku,easy\n{0},{1}",
+        "Puzzle,Solution,\n{0},{1},",
+    ],
 )
 def test_a_solution_beside_the_puzzle_is_its_claim(text):
     assert read(text.format(SIX, SIX_SOLVED)) == [sudoku(SIX) | {"solution": {"grid": rows(SIX_SOLVED)}}]
