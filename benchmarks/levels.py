@@ -55,6 +55,11 @@ TARGETS = (
     *_budgets("ships", 0.2, 0.5, 1, 4),
     *_budgets("stars", 0.2, 0.3, 0.5, 2.5),
     Target("stars", "expert", 25, changes={"size": 11}, seeds=2000),
+    Target("stars", "two-easy", seeds=2000),
+    Target("stars", "two-medium", 20, seeds=2000),
+    Target("stars", "two-hard", seeds=2000),
+    Target("stars", "two-expert", 40, seeds=2000),
+    Target("stars", "three", 2000, seeds=1000),
     *_budgets("trail", 0.3, 0.6, 2, 8),
     *_budgets("lines", 0.3, 0.6, 1.5, 3),
 )
@@ -94,6 +99,10 @@ def _survey(target: Target) -> _Survey:
     return survey
 
 
+def _in_words(milliseconds: float, digits: int = 3) -> str:
+    return f"{float(f'{milliseconds:.{digits}g}'):,g} ms"
+
+
 def _rows(targets: Sequence[Target], scale: float) -> Iterator[list[str]]:
     for target in targets:
         survey = _survey(target)
@@ -107,10 +116,10 @@ def _rows(targets: Sequence[Target], scale: float) -> Iterator[list[str]]:
         most = theirs / target.times_faster if target.times_faster else scale * (target.budget or 0)
         yield [
             f"`{' '.join(target.arguments)}`",
-            f"{ours:.3g} ms",
-            f"{most:.3g} ms" + ", missed" * (ours > most),
+            _in_words(ours),
+            _in_words(most) + ", missed" * (ours > most) if most else "",
             f"`{target.peer[1]}` {theirs:.3g} ms" if target.peer else "",
-            f"{quantiles(survey.milliseconds, n=1000)[-1]:.2g} ms",
+            _in_words(quantiles(survey.milliseconds, n=1000)[-1], 2),
             f"{len(survey.scores) / (len(survey.scores) + survey.rejections.total()):.0%}",
             f"{target.seeds - len(survey.scores)} of {target.seeds:,}",
             f"{mean(survey.scores):,.0f}",

@@ -18,7 +18,8 @@ from tests.puzzlefarm.games.sudoku import plain as plain_sudoku
 from tests.shell import ROOT
 
 RECIPES = {"seiche": "two-fish four-fish five-fish six-fish seven-fish", "sudoku": "easy hard expert"}
-RECIPES |= dict.fromkeys(["bridges", "ships", "stars", "trail"], "easy expert")
+RECIPES |= dict.fromkeys(["bridges", "ships", "trail"], "easy expert")
+RECIPES["stars"] = "easy expert two-hard"
 ADDING = ("place", "link")
 
 

@@ -1,4 +1,4 @@
-"""Stars: one star in each row, column and region, and no two touch."""
+"""Stars: the same number of stars in each row, column and region, and no two touch."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,8 @@ _ABOUT = About(
     aliases=("Queens", "Star Battle", "Star Battles", "Two Not Touch"),
     noun="board",
     rules_in_words=(
-        "Place one star in each row, each column and each region. No two stars may touch, even at a corner."
+        "Place one star in each row, each column and each region, or more if a note under the board says so. "
+        "No two stars may touch, even at a corner."
     ),
     folder=Path(__file__).resolve().parent,
     recipe=Recipe,

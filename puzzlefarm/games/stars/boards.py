@@ -7,15 +7,18 @@ units:
             rows    | columns | regions
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES, NAMES, Puzzle, Solution
+from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES, NAMES, Puzzle
+from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.masks import Mask, first_of, less_first
 from puzzlefarm.kit.slots import Slots, slots
-from puzzlefarm.kit.vectors import STRIDE, Squares, crossing, no_squares, places
+from puzzlefarm.kit.vectors import STRIDE, Squares, crossing, no_squares, places, square_at
 
 Bytes = NDArray[np.uint8]
 
@@ -29,6 +32,8 @@ class Board(NamedTuple):
     """The squares of each unit, and two look-up tables by place."""
 
     side: int
+    stars: int
+    """The stars in each unit."""
     units: Slots[Squares]
     owners: Slots[int]
     """For each place, the index of the region that owns it."""
@@ -41,18 +46,52 @@ def packed(puzzle: Puzzle) -> Bytes:
     return np.frombuffer("".join(puzzle.regions).encode(), np.uint8)
 
 
-def solution_of(columns: Bytes) -> Solution:
-    """Build a solution from the column of each row's star."""
-    return Solution(stars=tuple(enumerate(columns.tolist())))
+def stars_of(side: int, columns: Bytes) -> tuple[Cell, ...]:
+    """Return the cells of the stars that `write_stars` wrote."""
+    return tuple(zip(_rows(side, len(columns) // side), columns.tolist(), strict=True))
+
+
+@cache
+def _rows(side: int, stars: int) -> list[int]:
+    return [index // stars for index in range(side * stars)]
+
+
+@kernel
+def write_stars(stars: Squares, columns: Bytes) -> None:
+    """Write the column of each star of a solution, in reading order."""
+    for index, place in enumerate(places(stars)):
+        columns[index] = place % STRIDE
 
 
 @inlined
-def blank_board(side: int) -> Board:
+def blank_board(side: int, stars: int) -> Board:
     """Return a board whose regions have no squares yet."""
     none = no_squares()
-    board = Board(side, slots(MOST_UNITS, none), slots(MOST_PLACES, side), slots(MOST_PLACES, none))
+    board = Board(side, stars, slots(MOST_UNITS, none), slots(MOST_PLACES, side), slots(MOST_PLACES, none))
     _fill_tables(board)
     return board
+
+
+@inlined
+def board_of(side: int, stars: int, letters: Bytes) -> Board:
+    """Return the board that `packed` describes."""
+    board = blank_board(side, stars)
+    _read_regions(board, letters)
+    return board
+
+
+@kernel
+def _read_regions(board: Board, letters: Bytes) -> None:
+    for place in places(every_square(board)):
+        index = place // STRIDE * board.side + place % STRIDE
+        add_to_region(board, square_at(place), letters[index] - FIRST_NAME)
+
+
+@kernel
+def write_regions(board: Board, letters: Bytes) -> None:
+    for row in range(board.side):
+        for column in range(board.side):
+            letters[row * board.side + column] = FIRST_NAME + board.owners[row * STRIDE + column]
 
 
 @kernel
@@ -88,5 +127,13 @@ def add_to_region(board: Board, squares: Squares, index: int) -> None:
 
 @kernel
 def ruled_out_by(board: Board, place: int) -> Squares:
-    """Return the squares where no other star can be if one is here, including this square."""
+    """Return the squares of a one-star board where no other star can be, including this square."""
     return board.attacks[place] | region(board, board.owners[place])
+
+
+@kernel
+def squares_in(board: Board, units: Mask) -> Squares:
+    squares = no_squares()
+    while units:
+        squares, units = squares | board.units[first_of(units)], less_first(units)
+    return squares

@@ -1,4 +1,4 @@
-"""Counts solutions by backtracking search, branching on the unit with the fewest open squares.
+"""Counts one-star solutions by backtracking search, branching on the unit with the fewest open squares.
 
 When the search stalls, it also prunes by bipartite matching of regions to lines.
 """

@@ -1,4 +1,4 @@
-"""Runs the solver as far as the next star, and keeps the deductions that this star depends on.
+"""Runs the one-star solver as far as the next star, and keeps the deductions that this star depends on.
 
 It does not look at any solution.
 """
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes, add_to_region, blank_board, every_square, packed
+from puzzlefarm.games.stars.boards import Bytes, board_of, every_square, packed
 from puzzlefarm.games.stars.grades import BLOCKING_SQUARE, LAST_SQUARE
 from puzzlefarm.games.stars.model import Puzzle
 from puzzlefarm.games.stars.solver import next_step
@@ -68,7 +68,7 @@ def _next_deductions(puzzle: Puzzle, open_: Cells) -> list[Deduction]:
         return [Deduction(technique, units, within, own.difference(decided), frozenset(decided))]
     if technique == BLOCKING_SQUARE:
         return [
-            Deduction(technique, units, within, own - closed_by(puzzle, cell), frozenset([cell]))
+            Deduction(technique, units, within, own - closed_by(puzzle, [cell]), frozenset([cell]))
             for cell in decided
         ]
     return [Deduction(technique, units, within, own - bounds, bounds - own)]
@@ -77,9 +77,8 @@ def _next_deductions(puzzle: Puzzle, open_: Cells) -> list[Deduction]:
 @entry_kernel
 def _mark_next_step(side: int, letters: Bytes, marks: Bytes) -> tuple[int, Mask, Mask]:
     """Mark the squares that the next step decides. Return its technique, `units` and `within`."""
-    board, open_ = blank_board(side), no_squares()
+    board, open_ = board_of(side, 1, letters), no_squares()
     for place in places(every_square(board)):
-        add_to_region(board, square_at(place), letters[place // STRIDE * side + place % STRIDE] - FIRST_NAME)
         if marks[place // STRIDE, place % STRIDE] == _OPEN:
             open_ |= square_at(place)
     step = next_step(board, open_)

@@ -48,9 +48,9 @@ def _picture(puzzle: Puzzle, starred: Iterable[Cell], crosses: Mapping[Cell, Ton
     ]
     marks += [Barrier(wall, "ink", _BORDER) for wall in borders]
     marks += [Figure(cell, "ink", "★", _STAR) for cell in stars]
-    return Picture(
-        [Panel(side, side, marks)], notes=["Squares with one letter are one region."] * bool(disconnected)
-    )
+    notes = [f"{puzzle.stars} stars in each row, column and region."] * (puzzle.stars > 1)
+    notes += ["Squares with one letter are one region."] * bool(disconnected)
+    return Picture([Panel(side, side, marks)], notes=notes)
 
 
 def _tints(side: int, names: dict[Cell, str], borders: list[Wall]) -> dict[str, Tint]:

@@ -44,7 +44,7 @@ def least_area(index: int, with_single: bool) -> int:
 
 @kernel
 def grow_regions(board: Board, stars: Squares, with_single: bool, largest: int, draws: Draws) -> int:
-    """Share the other squares among the regions, and return the outcome. Later regions grow faster."""
+    """Give each region its least area, then share out the other squares, and return the outcome."""
     side, free = board.side, every_square(board) & ~stars
     tips = slots(LONGEST_SIDE, stars)
     for index in range(side):
@@ -53,8 +53,19 @@ def grow_regions(board: Board, stars: Squares, with_single: bool, largest: int, 
             if not spread(region(board, index)) & free:
                 return CRAMPED
             free ^= _extend(board, index, free, tips, draws)
-    growing, count = slots(LONGEST_SIDE, side), 0
-    for index in range(int(with_single), side):
+    return share_out(board, free, tips, int(with_single), largest, draws)
+
+
+@kernel
+def share_out(
+    board: Board, free: Squares, tips: Slots[Squares], first: int, largest: int, draws: Draws
+) -> int:
+    """Share the free squares among the regions from `first` on, and return the outcome.
+
+    Later regions grow faster. `tips` has the squares that each region gained last.
+    """
+    growing, count = slots(LONGEST_SIDE, first), 0
+    for index in range(first, board.side):
         growing[count], count = index, count + 1
     while free and count:
         turn = max(below(draws, count), below(draws, count))

@@ -3,11 +3,11 @@
 Each motion is tried, with the regions renamed in order of first appearance.
 """
 
-from puzzlefarm.games.stars.boards import FIRST_NAME, Bytes
-from puzzlefarm.games.stars.model import LONGEST_SIDE
-from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.games.stars.boards import FIRST_NAME, Board, Bytes, add_to_region, blank_board, every_square
+from puzzlefarm.games.stars.model import LONGEST_SIDE, MOST_PLACES
+from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.slots import Slots, slots
-from puzzlefarm.kit.vectors import STRIDE
+from puzzlefarm.kit.vectors import STRIDE, Squares, no_squares, places, square_at
 
 _MOTIONS = 8
 _TRANSPOSES, _FLIPS_ROWS, _FLIPS_COLUMNS = 1, 2, 4
@@ -15,8 +15,28 @@ _TRANSPOSES, _FLIPS_ROWS, _FLIPS_COLUMNS = 1, 2, 4
 _UNNAMED = -1
 
 
+@inlined
+def least_board(side: int, stars: int, letters: Bytes) -> tuple[Board, int]:
+    """Return the least twin of the board that `packed` describes, and the twin's motion."""
+    board, twin = blank_board(side, stars), slots(MOST_PLACES, side)
+    motion = _least_twin(side, letters, twin)
+    for place in places(every_square(board)):
+        add_to_region(board, square_at(place), twin[place])
+    return board, motion
+
+
 @kernel
-def source_of(side: int, motion: int, row: int, column: int) -> tuple[int, int]:
+def moved_back(side: int, motion: int, squares: Squares) -> Squares:
+    """Return the squares of the puzzle that a motion brings to these squares of its twin."""
+    sources = no_squares()
+    for place in places(squares):
+        row, column = _source_of(side, motion, place // STRIDE, place % STRIDE)
+        sources |= square_at(row * STRIDE + column)
+    return sources
+
+
+@kernel
+def _source_of(side: int, motion: int, row: int, column: int) -> tuple[int, int]:
     """Return the cell of the puzzle that a motion brings to this cell of its twin."""
     if motion & _TRANSPOSES:
         row, column = column, row
@@ -27,7 +47,7 @@ def source_of(side: int, motion: int, row: int, column: int) -> tuple[int, int]:
 
 
 @kernel
-def least_twin(side: int, letters: Bytes, least: Slots[int]) -> int:
+def _least_twin(side: int, letters: Bytes, least: Slots[int]) -> int:
     """Write the region of each of the least twin's places to `least`, and return the twin's motion."""
     best, renamed = 0, slots(LONGEST_SIDE, side)
     for motion in range(_MOTIONS):
@@ -37,7 +57,7 @@ def least_twin(side: int, letters: Bytes, least: Slots[int]) -> int:
         for index in range(side * side):
             row, column = index // side, index % side
             place = row * STRIDE + column
-            row, column = source_of(side, motion, row, column)
+            row, column = _source_of(side, motion, row, column)
             name = letters[row * side + column] - FIRST_NAME
             if renamed[name] == _UNNAMED:
                 renamed[name], named = named, named + 1

@@ -13,8 +13,9 @@ from puzzlefarm.models import Json, Model
 LONGEST_SIDE = 16
 MOST_PLACES = LONGEST_SIDE * LONGEST_SIDE
 NAMES = ascii_uppercase[:LONGEST_SIDE]
-MOST_STARS = LONGEST_SIDE // 4
-"""Two neighbouring rows hold at most one star in every two columns, so more stars need a larger board."""
+SIDE_PER_STAR = 4
+"""Stars are so crowded on a board with fewer rows than this for each that some must touch."""
+MOST_STARS = LONGEST_SIDE // SIDE_PER_STAR
 
 _SIDES = range(1, LONGEST_SIDE + 1)
 _ALPHABET = ascii_letters + digits
@@ -89,8 +90,11 @@ class Rules(Model):
 
 class Recipe(Model):
     size: Annotated[int, Field(ge=4, le=LONGEST_SIDE)] = 8
+    stars: StarCount = 1
     groups: Literal["never", "allowed", "needed"] = "allowed"
     """Whether solving it takes reasoning about groups of regions."""
+    beyond_groups: Literal["never", "counting", "what-if"] = "never"
+    """The hardest reasoning that solving it takes, if groups are not to be enough."""
     single_square: bool = False
     """Whether one region may be a single square."""
     max_share: Annotated[int, Field(ge=1, le=100)] = 33

@@ -4,16 +4,17 @@ The cost is the number of squares that the solver cannot cross out. Once only th
 is unique.
 """
 
-from puzzlefarm.games.stars.boards import REGIONS, Board, add_to_region, every_square, region
+from puzzlefarm.games.stars.boards import Board, every_square
 from puzzlefarm.games.stars.constants import IDLE_EDITS, RIVAL_STEPS
 from puzzlefarm.games.stars.counter import count_solutions
+from puzzlefarm.games.stars.edits import give_away, move_to_region
 from puzzlefarm.games.stars.growing import least_area
 from puzzlefarm.games.stars.solver import possible_stars
 from puzzlefarm.kit.budget import budget_of
 from puzzlefarm.kit.draws import Draws, below
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import slots
-from puzzlefarm.kit.vectors import Squares, any_place, no_squares, size, spread, square_at
+from puzzlefarm.kit.vectors import Squares, any_place, no_squares, size, square_at
 
 
 @kernel
@@ -31,18 +32,12 @@ def reshape(
         place = any_place(draws, choices & ~stars)
         rival_stars &= ~square_at(place)
         source = board.owners[place]
-        across = spread(square_at(place)) & every_square(board) & ~region(board, source)
-        if not across:
+        moved = give_away(board, stars, place, least_area(source, with_single), largest, draws)
+        if not moved:
             continue
-        target = board.owners[any_place(draws, across)]
-        kept = _star_component(stars, region(board, source) & ~square_at(place))
-        moved = region(board, source) & ~kept
-        if size(kept) < least_area(source, with_single) or size(region(board, target) | moved) > largest:
-            continue
-        _move(board, moved, source, target)
         after = possible_stars(board, with_groups)
         if size(after) > size(possible):
-            _move(board, moved, target, source)
+            move_to_region(board, moved, source)
             continue
         if size(after) < size(possible):
             rival_stars, idle = _rival_stars(board, stars, after), 0
@@ -61,18 +56,3 @@ def _rival_stars(board: Board, stars: Squares, possible: Squares) -> Squares:
         if kept[index] != stars:
             return kept[index] & ~stars
     return no_squares()
-
-
-@kernel
-def _star_component(stars: Squares, squares: Squares) -> Squares:
-    """Return the part of `squares` that is connected to the star among them."""
-    component, grown = no_squares(), stars & squares
-    while grown != component:
-        component, grown = grown, spread(grown) & squares
-    return component
-
-
-@kernel
-def _move(board: Board, squares: Squares, source: int, target: int) -> None:
-    board.units[REGIONS * board.side + source] &= ~squares
-    add_to_region(board, squares, target)

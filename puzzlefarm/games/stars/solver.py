@@ -1,4 +1,4 @@
-"""A rule-based solver, which works as a person does: simplest technique first, and no guessing.
+"""A rule-based solver for one star, which works as a person does: simplest technique first, and no guessing.
 
 It works on the bitboards described in `boards.py`.
 """

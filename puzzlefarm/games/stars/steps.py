@@ -1,41 +1,42 @@
 """Gives a board's steps, plays their moves, and finds a position's mistakes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from puzzlefarm.game import Hint
-from puzzlefarm.games.stars.checking import check
-from puzzlefarm.games.stars.deductions import Deduction, deductions_to_a_star
-from puzzlefarm.games.stars.model import Position, Puzzle, Rules
-from puzzlefarm.games.stars.reasons import step_of
-from puzzlefarm.games.stars.units import open_squares
+from puzzlefarm.games.stars.checking import check_for_hints
+from puzzlefarm.games.stars.general import reasons as general
+from puzzlefarm.games.stars.model import Position, Puzzle
+from puzzlefarm.games.stars.reasons import steps_to_a_star
+from puzzlefarm.games.stars.units import play
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.hints import check_position, mistake, solution_for_hints
 from puzzlefarm.kit.wording import square_name
-from puzzlefarm.steps import Move, Step
+from puzzlefarm.steps import Step
+
+__all__ = ["explained_steps", "mistakes", "play", "steps"]
 
 
 def steps(puzzle: Puzzle, position: Position) -> Iterator[Step]:
     _solution(puzzle)
-    return (step for _, step in explained_deductions(puzzle, position))
+    return (step for _, step in explained_steps(puzzle, position))
 
 
-def explained_deductions(puzzle: Puzzle, position: Position) -> Iterator[tuple[Deduction, Step]]:
-    """Yield each step with its deduction, assuming that the position is right, until the solver stops."""
-    while deductions := deductions_to_a_star(puzzle, open_squares(puzzle, position)):
-        for deduction in deductions:
-            step = step_of(puzzle, open_squares(puzzle, position), deduction)
-            yield deduction, step
-            position = play(puzzle, position, step.moves)
+def explained_steps(puzzle: Puzzle, position: Position) -> Iterator[tuple[tuple[int, ...], Step]]:
+    """Yield each step with the units that it is about, assuming that the position is right.
 
-
-def play(puzzle: Puzzle, position: Position, moves: Sequence[Move]) -> Position:
-    """A move replaces any mark that its square has."""
-    is_star = dict.fromkeys(position.stars, True) | dict.fromkeys(position.empty, False)
-    is_star |= {move.cell: move.kind == "place" for move in moves}
-    return Position(
-        stars=tuple(cell for cell in is_star if is_star[cell]),
-        empty=tuple(cell for cell in is_star if not is_star[cell]),
-    )
+    With one star, the general solver is asked only where the one-star solver is stuck.
+    """
+    solvers = [steps_to_a_star] * (puzzle.stars == 1) + [general.steps_to_a_star]
+    while len(position.stars) < puzzle.side * puzzle.stars:
+        before = position
+        for solver in solvers:
+            for units, step in solver(puzzle, before):
+                yield units, step
+                position = play(puzzle, position, step.moves)
+            if position is not before:
+                break
+        else:
+            return
 
 
 def mistakes(puzzle: Puzzle, position: Position) -> list[Hint]:
@@ -49,4 +50,4 @@ def mistakes(puzzle: Puzzle, position: Position) -> list[Hint]:
 
 
 def _solution(puzzle: Puzzle) -> tuple[Cell, ...]:
-    return solution_for_hints(check(puzzle, Rules(), None, 2), "board").stars
+    return solution_for_hints(check_for_hints(puzzle), "board").stars

@@ -1,11 +1,11 @@
-"""The solver's deduction rules. They work on the open squares: those that may still get a star.
+"""The one-star solver's deduction rules. They work on the open squares: those that may still get a star.
 
 In the examples a letter is an open square of that region, and `x` is one that the technique crosses out.
 """
 
 from typing import NamedTuple
 
-from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, region, ruled_out_by
+from puzzlefarm.games.stars.boards import COLUMNS, REGIONS, ROWS, Board, region, ruled_out_by, squares_in
 from puzzlefarm.games.stars.grades import (
     BLOCKING_SQUARE,
     CONFINED_LINE,
@@ -198,11 +198,3 @@ def _lines_of(group: Mask, line_of: Slots[int]) -> Mask:
     while group:
         lines, group = lines | 1 << line_of[first_of(group)], less_first(group)
     return lines
-
-
-@kernel
-def squares_in(board: Board, units: Mask) -> Squares:
-    squares = no_squares()
-    while units:
-        squares, units = squares | board.units[first_of(units)], less_first(units)
-    return squares

@@ -1,10 +1,13 @@
-"""A board's units and a position's open squares, in plain Python. Units have the numbers of `boards.py`."""
+"""A board's units, and a position's open squares and moves. Units have the numbers of `boards.py`."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from puzzlefarm.games.stars.model import NAMES, Position, Puzzle
 from puzzlefarm.kit.cells import Cell, all_cells
 from puzzlefarm.kit.hints import check_position
+from puzzlefarm.steps import Move
 
 Cells = frozenset[Cell]
 
@@ -39,13 +42,28 @@ def touching(cell: Cell) -> Cells:
     return frozenset((cell[0] + down, cell[1] + across) for down in (-1, 0, 1) for across in (-1, 0, 1))
 
 
-def closed_by(puzzle: Puzzle, star: Cell) -> Cells:
-    """Return the squares where no other star can be, including the star's own."""
-    return touching(star) | squares_of(puzzle, *units_at(puzzle, star))
+def full_units(puzzle: Puzzle, stars: Iterable[Cell]) -> list[int]:
+    counts = Counter(unit for star in stars for unit in units_at(puzzle, star))
+    return [unit for unit, count in counts.items() if count >= puzzle.stars]
+
+
+def closed_by(puzzle: Puzzle, stars: Sequence[Cell]) -> Cells:
+    """Return the squares where no other star can be, including the stars' own."""
+    return squares_of(puzzle, *full_units(puzzle, stars)).union(*map(touching, stars))
 
 
 def open_squares(puzzle: Puzzle, position: Position) -> Cells:
     """Return the squares that may still get a star. Raises `BadInput` if a mark is off the board."""
     check_position(position.stars + position.empty, puzzle.side, puzzle.side)
     every = frozenset(all_cells(puzzle.side, puzzle.side))
-    return every.difference(position.empty, *(closed_by(puzzle, star) for star in position.stars))
+    return every.difference(position.empty, closed_by(puzzle, position.stars))
+
+
+def play(puzzle: Puzzle, position: Position, moves: Sequence[Move]) -> Position:
+    """A move replaces any mark that its square has."""
+    is_star = dict.fromkeys(position.stars, True) | dict.fromkeys(position.empty, False)
+    is_star |= {move.cell: move.kind == "place" for move in moves}
+    return Position(
+        stars=tuple(cell for cell in is_star if is_star[cell]),
+        empty=tuple(cell for cell in is_star if not is_star[cell]),
+    )

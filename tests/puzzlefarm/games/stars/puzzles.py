@@ -7,14 +7,15 @@ from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.model import NAMES, Position, Puzzle, Rules, Solution
 
 RECIPES = ("easy", "medium", "hard", "expert")
+TWO_STAR_RECIPES = tuple(f"two-{level}" for level in RECIPES)
 
 
-def board(rows):
-    return Puzzle(regions=tuple(rows.split() if isinstance(rows, str) else rows))
+def board(rows, stars=1):
+    return Puzzle(regions=tuple(rows.split() if isinstance(rows, str) else rows), stars=stars)
 
 
-def stripes(side):
-    return board([name * side for name in NAMES[:side]])
+def stripes(side, stars=1):
+    return board([name * side for name in NAMES[:side]], stars)
 
 
 def short_of_rows():
@@ -46,7 +47,7 @@ def damaged(puzzle, random, squares=3):
     for _ in range(squares):
         a, b, c, d = (random.randrange(len(rows)) for _ in range(4))
         rows[a][b], rows[c][d] = rows[c][d], rows[a][b]
-    return board(map("".join, rows))
+    return board(map("".join, rows), puzzle.stars)
 
 
 def walk(advise):

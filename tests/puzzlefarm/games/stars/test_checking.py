@@ -3,11 +3,13 @@ from random import Random
 import pytest
 
 from puzzlefarm.games.stars import checking, game
+from puzzlefarm.games.stars.grades import LINE_GROUP, TECHNIQUES
 from puzzlefarm.games.stars.regions import disconnected_regions
 from tests import outside
 from tests.puzzlefarm.games.stars import plain
 from tests.puzzlefarm.games.stars.puzzles import (
     RECIPES,
+    TWO_STAR_RECIPES,
     board,
     check,
     damaged,
@@ -29,7 +31,8 @@ def test_the_plain_checker_agrees_on_damaged_boards(name):
             2, len(expected)
         )
         if len(expected) == 1:
-            assert (finding.grade is not None) == plain.finishes(puzzle.regions, with_groups=True)
+            needs_groups_at_most = TECHNIQUES.index(finding.grade["hardest"]) <= LINE_GROUP
+            assert needs_groups_at_most == plain.finishes(puzzle.regions, with_groups=True)
         is_right = sound.solution.stars in expected
         assert ("wrong-solution" in check(puzzle, sound.solution.stars).problems) == (
             bool(expected) and not is_right
@@ -38,10 +41,12 @@ def test_the_plain_checker_agrees_on_damaged_boards(name):
     assert len(counts) > 1
 
 
-def test_community_boards_are_counted_right():
+def test_community_boards_are_counted_right_and_sound_if_they_have_one_solution():
     for row in outside.rows("stars-community"):
         puzzle = board(row["regions"])
-        assert check(puzzle, most=5000).solutions == min(5000, row["solutions"]), row["id"]
+        finding = check(puzzle, most=5000)
+        assert finding.solutions == min(5000, row["solutions"]), row["id"]
+        assert (not finding.problems) == (row["solutions"] == 1), row["id"]
         assert (not disconnected_regions(puzzle.regions)) == row["connected"]
 
 
@@ -64,13 +69,56 @@ def test_a_wrong_claim_is_named(stars):
     assert "wrong-solution" in check(stripes(4), stars).problems
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", RECIPES + TWO_STAR_RECIPES)
 def test_twins_share_their_grade_and_key(name):
-    for sound in generated(name, 25):
+    sounds = generated(name, 25 if name in RECIPES else 6)
+    for sound in sounds:
         for twin in game.twins(sound.puzzle):
             finding = check(twin)
             assert finding.grade == sound.record.grade
             assert game.duplicate_key(twin, finding.solution) == game.duplicate_key(
                 sound.puzzle, sound.solution
             )
-    assert len({game.duplicate_key(one.puzzle, one.solution) for one in generated(name, 25)}) == 25
+    assert len({game.duplicate_key(one.puzzle, one.solution) for one in sounds}) == len(sounds)
+
+
+@pytest.mark.slow
+def test_the_plain_checker_agrees_on_damaged_boards_with_two_stars():
+    random, counts = Random(1), set()
+    for sound in generated("two-hard", 30, size=9):
+        puzzle = damaged(sound.puzzle, random)
+        finding, expected = check(puzzle, most=5000), list(plain.solutions(puzzle.regions, 2))
+        assert finding.solutions == len(expected)
+        assert {one.stars for one in (finding.solution, finding.rival) if one} <= set(expected)
+        is_wrong = bool(expected) and sound.solution.stars not in expected
+        assert ("wrong-solution" in check(puzzle, sound.solution.stars).problems) == is_wrong
+        counts.add(min(2, len(expected)))
+    assert counts == {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    ("side", "stars", "count"), [(7, 2, 0), (8, 2, 2), (9, 2, 664), (11, 3, 0), (12, 3, 2), (16, 4, 2)]
+)
+def test_stripes_allow_every_placing_of_several_stars_that_does_not_touch(side, stars, count):
+    assert check(stripes(side, stars), most=1000).solutions == count
+
+
+def test_a_count_of_several_stars_ends_at_its_limit(monkeypatch):
+    monkeypatch.setattr(checking, "GENERAL_CHECK_STEPS", 2_000)
+    assert "step-limit" in check(stripes(16, 2), most=2_000).problems
+
+
+@pytest.mark.parametrize(("name", "stars"), [("two-medium", 2), ("three", 3)])
+def test_a_board_that_is_meant_for_more_stars_says_how_to_ask_for_them(name, stars):
+    finding = check(board(generated(name, 1)[0].puzzle.regions))
+    assert finding.problems == ("many-solutions",)
+    assert f'the line "{stars} stars"' in finding.message
+    assert f'"stars": {stars}' in finding.message
+
+
+def test_more_stars_are_not_suggested_where_they_do_not_help():
+    assert check(stripes(10)).message == "More than one solution fits."
+
+
+def test_the_number_of_stars_is_part_of_the_duplicate_key():
+    assert game.duplicate_key(stripes(8), None) != game.duplicate_key(stripes(8, 2), None)

@@ -2,7 +2,7 @@ from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.model import Position, Solution
 from puzzlefarm.picture import Barrier, Fill, Label
 from puzzlefarm.rendering import as_text
-from tests.puzzlefarm.games.stars.puzzles import board, generated
+from tests.puzzlefarm.games.stars.puzzles import board, generated, stripes
 
 
 def marks(puzzle, kind):
@@ -16,6 +16,18 @@ def test_stars_are_drawn_unless_they_are_off_the_board():
 
 def test_only_a_disconnected_region_shows_its_letter():
     assert [mark.text for mark in marks(board("ABBA CBBD CCDD CCDD"), Label)] == ["A", "A"]
+
+
+def test_a_note_says_how_many_stars_are_meant_unless_it_is_one():
+    assert not game.draw(stripes(8), None).notes
+    assert "2 stars in each row, column and region." in as_text(game.draw(stripes(8, 2), None))
+
+
+def test_with_two_stars_a_unit_is_crossed_out_only_when_it_has_both():
+    def crosses(*stars):
+        return as_text(game.draw_position(stripes(8, 2), Position(stars=stars))).count("×")
+
+    assert (crosses((0, 0)), crosses((0, 0), (0, 7))) == (3, 10)
 
 
 def test_borders_part_regions_of_different_tints():

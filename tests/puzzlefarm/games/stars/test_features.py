@@ -9,7 +9,7 @@ from puzzlefarm.games.stars import game
 from puzzlefarm.games.stars.grades import TECHNIQUES
 from puzzlefarm.recipes import filtered_name
 from tests.puzzlefarm.games.bounded_features import bounded_features
-from tests.puzzlefarm.games.stars.puzzles import RECIPES, board, check
+from tests.puzzlefarm.games.stars.puzzles import RECIPES, TWO_STAR_RECIPES, board, check
 
 VARIED = [
     ("easy", {"size": 4, "max_share": 100}),
@@ -50,6 +50,16 @@ def test_features_agree_with_the_grade_and_keep_their_bounds(name, changes):
         assert bool(found["group"]) == bool(found["region-group"] + found["line-group"])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "changes"), [(name, {}) for name in TWO_STAR_RECIPES] + [("hard", {"beyond_groups": "counting"})]
+)
+def test_the_general_solvers_features_agree_with_the_grade_and_keep_their_bounds(name, changes):
+    for found in bounded_features(game, name, 15, **changes):
+        assert [one for one in TECHNIQUES if found[one]][-1] == found["hardest"]
+        assert bool(found["group"]) == bool(found["region-group"] + found["line-group"])
+
+
 @pytest.mark.parametrize(
     ("name", "wish"),
     [
@@ -61,6 +71,11 @@ def test_features_agree_with_the_grade_and_keep_their_bounds(name, changes):
         ("hard", "group>4"),
         ("expert", "hardest=blocking-square"),
         ("expert", "first_star=0"),
+        ("expert", "what-if>0"),
+        ("expert", "two-by-two>0"),
+        ("two-easy", "level=medium"),
+        ("two-hard", "hardest=what-if"),
+        ("three", "stars=2"),
     ],
 )
 def test_an_impossible_wish_is_refused(name, wish):

@@ -1,10 +1,14 @@
 from functools import partial
-from random import Random
 
 import pytest
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from tests.puzzlefarm.games.stars.puzzles import RECIPES, check, damaged, generated, hint, stripes, walk
+from tests.puzzlefarm.games.stars.puzzles import RECIPES, board, check, generated, hint, stripes, walk
+
+BEYOND_ONE_WHAT_IF = (
+    "AAAABBBBBCB DAABBBBBBCC EACBFEBBCCG BEFFFBFBFGH EEEFFFFFFGG EEEEEEFFFHG "
+    "BEEEIEIIJJG EIHEEHIJJJJ DHHGIIDAJJJ AIHIHKJKIJJ DHHGHKKKJJI"
+)
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -37,8 +41,7 @@ def test_a_board_with_two_solutions_has_no_hint():
 
 
 def test_hints_end_where_guessing_begins():
-    random = Random(3)
-    boards = (damaged(sound.puzzle, random) for sound in generated("expert", 200) * 10)
-    puzzle = next(one for one in boards if check(one).problems == ("needs-guessing",))
+    puzzle = board(BEYOND_ONE_WHAT_IF, 2)
+    assert check(puzzle).problems == ("needs-guessing",)
     with pytest.raises(AnswerIsNo, match="needs-guessing"):
         list(walk(partial(hint, puzzle)))

@@ -11,6 +11,7 @@ from puzzlefarm.games.stars.sentences import MESSAGES
 from puzzlefarm.steps import Move
 from tests.puzzlefarm.games.messages import assert_every_message_is_used_with_just_its_blanks
 from tests.puzzlefarm.games.stars import plain
+from tests.puzzlefarm.games.stars.general.test_reasons import general_steps
 from tests.puzzlefarm.games.stars.puzzles import RECIPES, generated, hint, stripes
 
 
@@ -131,9 +132,10 @@ def test_a_hint_is_the_first_step():
         assert given.details["stars"] + given.details["empty"] == [list(move.cell) for move in step.moves]
 
 
+@pytest.mark.slow
 def test_every_message_is_used_with_just_its_blanks():
     steps = [step for name in RECIPES for _, walk in walks(name) for step, _ in walk]
-    assert_every_message_is_used_with_just_its_blanks(MESSAGES, steps)
+    assert_every_message_is_used_with_just_its_blanks(MESSAGES, steps + general_steps())
 
 
 def test_every_wrong_star_and_cross_is_a_mistake():

@@ -3,7 +3,6 @@ from random import Random
 
 import pytest
 
-from puzzlefarm.games.stars.grades import TECHNIQUES
 from puzzlefarm.games.stars.hints import deduction
 from puzzlefarm.games.stars.model import Position
 from tests.puzzlefarm.games.stars import plain
@@ -31,7 +30,7 @@ def step_from(puzzle, stars=(), empty=()):
     return deduction(puzzle, Position(stars=tuple(stars), empty=tuple(empty)))
 
 
-@pytest.mark.parametrize("technique", TECHNIQUES)
+@pytest.mark.parametrize("technique", POSITIONS)
 def test_each_technique_finds_its_position(technique):
     rows, decided, words = POSITIONS[technique]
     step = step_from(board(rows))
@@ -50,4 +49,4 @@ def test_no_technique_removes_a_true_possibility():
                 used.add(step.rule)
                 assert all(tuple(cell) in one for cell in step.details["stars"] for one in solutions)
                 assert not any(tuple(cell) in one for cell in step.details["empty"] for one in solutions)
-    assert used == set(TECHNIQUES)
+    assert used >= set(POSITIONS)
