@@ -8,6 +8,8 @@ BLANK = "."
 MOST_SQUARES = 16_384
 """The limit for one row. A spreadsheet has this many columns, and may save them all."""
 MOST_FILLED_SQUARES = 200
+SHEET_ERROR = re.compile(r'(^|[,;\t])"?(#(N/A|DIV/0!|[A-Z]{3,5}[!?])|NaN)"?([,;\t]|$)')
+"""A cell whose formula failed. Its line is a damaged row, and never a comment or a title."""
 
 _REMARK = re.compile(r"\s(#|//).*")
 _RULE = re.compile(r"(?=.*(-{2}|={2}|[─━═]|-\s*[-+]))[-=+|*.:'\s,;\"─-╿]+")
@@ -50,6 +52,7 @@ class GridRow:
         letters = sum(map(str.isalpha, self.squares))
         blanks = sum(map(self.squares.count, "._*"))
         has_word = _WORD.search(self.squares) and not _NUMBERED_REGIONS.fullmatch(self.text)
+        has_word = has_word and not SHEET_ERROR.search(self.text)
         return bool(has_word) and (2 * letters >= len(self.squares) or blanks < 2)
 
     @property

@@ -11,13 +11,12 @@ from puzzlefarm.files.sheets import DELIMITERS, ends_in_a_cell, is_one_row
 from puzzlefarm.reading.entries import LONGEST_RECORD, TOO_LONG, Entry
 from puzzlefarm.reading.grids import LOOK_AHEAD, first_grid
 from puzzlefarm.reading.recognition import Forms
-from puzzlefarm.reading.rows import GridRow, is_rule, squares_of
+from puzzlefarm.reading.rows import SHEET_ERROR, GridRow, is_rule, squares_of
 from puzzlefarm.reading.tables import Header, entry_in_line
 
 log = logging.getLogger(__name__)
 
 _COMMENT = re.compile(r"""\s*"?(#|//|%|```|;\s*[^\W\d_]{2}[^;]*$|--\s+[^\W\d_])""")
-_SHEET_ERROR = re.compile(r'"?#[A-Z/0]+[!?]?"?([,;\t]|$)')
 _NUMBERED = re.compile(r'"?#\d{0,9}"?[,;\t]|#\d{1,9}:? ')
 _MEANT_AS_PUZZLE = re.compile(r"[^\W_]{30}|\?[a-z]{3,20}/\d")
 """A word that is too long for a title, or a puzz.link address of some other game."""
@@ -121,9 +120,7 @@ class TextReader:
 
     def _is_comment(self, text: str) -> bool:
         """Tell comments from table rows that start like one, with #7 or a spreadsheet's #N/A."""
-        if not _COMMENT.match(text):
-            return False
-        if self._header and _SHEET_ERROR.match(text):
+        if not _COMMENT.match(text) or SHEET_ERROR.match(text):
             return False
         return not (_NUMBERED.match(text) and (self._holds_puzzle(text) or Header.of(text)))
 

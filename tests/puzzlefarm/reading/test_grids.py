@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import puzzlefarm
+from puzzlefarm.reading import read_entries
 from tests.puzzlefarm.reading.samples import (
     BRIDGES,
     NINE,
@@ -242,3 +244,13 @@ def test_an_empty_row_that_may_be_stray_is_kept_with_a_warning(caplog):
 def test_a_data_frame_may_write_the_clues_with_a_point():
     sheet = plain(",".join("" if square == "." else f"{square}.0" for square in row) for row in BRIDGES)
     assert read(sheet) == [bridges(BRIDGES)]
+
+
+@pytest.mark.parametrize("error", ["NaN", "#DIV/0!", "#N/A", "#VALUE!"])
+@pytest.mark.parametrize("corner", [(0, 0), (0, -1), (-1, 0), (-1, -1)])
+def test_a_failed_formula_in_an_outer_row_does_not_turn_it_into_a_title(tmp_path, error, corner):
+    grid = puzzlefarm.generate("bridges", "easy", seed=1).puzzle["grid"]
+    cells = [[square.strip(".") for square in row] for row in grid]
+    cells[corner[0]][corner[1]] = error
+    (file := tmp_path / "sheet.csv").write_text("\n".join(map(",".join, cells)))
+    assert any(entry.fault for entry in read_entries(str(file), None))
