@@ -8,6 +8,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from puzzlefarm.models import Json
+from puzzlefarm.settings import IN_MEMORY_BROKER, Settings
 from puzzlefarm_jobs.generation.lifecycle import stop_if_active
 from puzzlefarm_jobs.generation.stop_rules import Ending
 from puzzlefarm_jobs.reclaim import IS_PRESENT, reclaim_from_worker
@@ -136,8 +137,10 @@ def running_schedulers(session: Session) -> Sequence[SchedulerRow]:
     return session.exec(running.order_by(SchedulerRow.host)).all()
 
 
-def has_standing_farm(bank: Bank) -> bool:
-    """Return whether a scheduler or a worker that is not local has used the bank in the last week."""
+def has_standing_farm(bank: Bank, settings: Settings) -> bool:
+    """Return whether a broker is set, or a scheduler or a `worker` has used the bank in the last week."""
+    if settings.broker != IN_MEMORY_BROKER:
+        return True
     since = Now() - _SECONDS_TO_FORGET
     scheduler = select(SchedulerRow.host).where(since < SchedulerRow.deadline)
     worker = select(WorkerRow.name).where(since < WorkerRow.seen_at, ~col(WorkerRow.local))

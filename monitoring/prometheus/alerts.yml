@@ -109,6 +109,16 @@ groups:
         for: 5m
         annotations: *words
 
+      - alert: DailiesIncomplete
+        expr: subject:puzzlefarm_finding:max{kind="dailies-incomplete"}
+        for: 5m
+        annotations: *words
+
+      - alert: TopUpFailing
+        expr: subject:puzzlefarm_finding:max{kind="top-up-failing"}
+        for: 5m
+        annotations: *words
+
       # The wait lets an operator follow `reverify` with `repair`.
       - alert: CollectionNeedsRepair
         expr: subject:puzzlefarm_finding:max{kind="collection-needs-repair"}

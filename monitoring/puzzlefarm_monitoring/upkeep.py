@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from puzzlefarm.settings import Settings
-from puzzlefarm_publishing.dates import days_left, today_in
+from puzzlefarm_publishing.calendars.gaps import days_left, incomplete_dates
+from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, is_past, read_outlines
 
 FEW_DAYS = 30
 """A calendar with fewer days left than this is running low."""
+VERY_FEW_DAYS = 7
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Upkeep:
     out_of_order: list[SlotSummary]
     days_left: int | None
     """The days that a calendar has left, or None for a ladder."""
+    incomplete: list[date]
+    """The dates from today on that lack one of their calendar's recipes."""
 
     @property
     def needs_repair(self) -> bool:
@@ -30,13 +34,21 @@ class Upkeep:
 
     @property
     def is_running_low(self) -> bool:
-        return self.days_left is not None and self.days_left < FEW_DAYS
+        return self._has_fewer_days_than(FEW_DAYS)
+
+    @property
+    def is_running_out(self) -> bool:
+        return self._has_fewer_days_than(VERY_FEW_DAYS)
+
+    def _has_fewer_days_than(self, days: int) -> bool:
+        # A calendar that is kept only a few days ahead is not short while it has them.
+        return self.days_left is not None and self.days_left < min(days, self.outline.row.keep_ahead or days)
 
 
 def upkeep_of(outline: CollectionOutline[SlotSummary], today: date) -> Upkeep:
     quarantined = [slot for slot in outline.quarantined if not is_past(slot, today)]
     left = None if outline.is_ladder else days_left(outline, today)
-    return Upkeep(outline, today, quarantined, outline.out_of_order, left)
+    return Upkeep(outline, today, quarantined, outline.out_of_order, left, incomplete_dates(outline, today))
 
 
 def read_upkeep(bank: Bank, settings: Settings) -> list[Upkeep]:

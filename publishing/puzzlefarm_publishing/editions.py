@@ -11,9 +11,10 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Model
 from puzzlefarm.records import Record
 from puzzlefarm.settings import Settings
+from puzzlefarm_publishing.calendars.gaps import how_to_complete, incomplete_dates
 from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_publishing.editing.transaction import begin_edit
-from puzzlefarm_publishing.wording import listed
+from puzzlefarm_publishing.wording import first_few, listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import is_past, read_collection, record_in
 from puzzlefarm_storage.tables import Collection, Slot
@@ -36,13 +37,20 @@ class Edition:
 def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
     """Check every puzzle of a collection again, and return its edition.
 
-    Raises `AnswerIsNo` if a level, or a date that is not past, is quarantined, or if a check finds a change.
+    Raises `AnswerIsNo` if a level or a date that is not past is quarantined, if such a date lacks a recipe,
+    or if a check finds a change.
     """
     contents, today = read_collection(bank, name), today_in(bank, settings)
     edit, name = begin_edit(bank, load_game(contents.row.game), settings), contents.row.name
     remedy = f"Run `puzzlefarm repair {shlex.quote(name)}`."
     if blocking := [slot for slot in contents.quarantined if not is_past(slot, today)]:
         raise AnswerIsNo(f"{quoted(name)} has quarantined puzzles: {listed(blocking)}. {remedy}")
+    if gaps := incomplete_dates(contents):
+        dates = first_few(list(map(str, gaps)))
+        message = f"{quoted(name)} lacks one of its recipes on {dates}. {how_to_complete(name, gaps)}"
+        if gaps[-1] >= today:
+            raise AnswerIsNo(message)
+        log.warning("%s", message)
     edit.require_verified(contents, everything=True)
     if out_of_order := contents.out_of_order:
         log.warning("%s does not climb at %s. %s", quoted(name), listed(out_of_order), remedy)

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
-from puzzlefarm_publishing.dates import days_left, today_in
+from puzzlefarm_publishing.calendars.gaps import days_left, incomplete_dates
+from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, read_outlines, use_of
 from puzzlefarm_storage.tables import Slot
@@ -23,8 +24,15 @@ def overview_of(contents: CollectionOutline[Slot | SlotSummary], today: date) ->
     }
     if not contents.is_ladder:
         first, last = (slots[0].date, slots[-1].date) if slots else (None, None)
-        skipped, left = sum(bool(slot.skip) for slot in slots), days_left(contents, today)
-        return overview | {"first": first, "last": last, "skipped": skipped, "days_left": left}
+        return overview | {
+            "first": first,
+            "last": last,
+            "skipped": sum(bool(slot.skip) for slot in slots),
+            "days_left": days_left(contents, today),
+            "incomplete": list(map(str, incomplete_dates(contents))),
+            "keep_ahead": row.keep_ahead,
+            "salted": row.salt is not None,
+        }
     chapters = []
     for name, group in groupby(slots, key=lambda slot: slot.chapter):
         levels = list(group)

@@ -27,11 +27,11 @@ _POLL_SECONDS, _POLLS_PER_ROUND = 0.02, 25
 
 
 @contextmanager
-def exclusive_use(bank: Bank) -> Iterator[None]:
+def exclusive_use(bank: Bank, wait: bool = True) -> Iterator[None]:
     """Hold the file lock that lets only one command at a time run workers on an SQLite bank.
 
     The holder knows that earlier commands are dead, so it releases their leases without waiting for them to
-    expire. On PostgreSQL this does nothing.
+    expire. On PostgreSQL this does nothing. Without `wait`, it raises `Timeout` if the lock is held.
     """
     if bank.file is None:
         yield
@@ -41,6 +41,8 @@ def exclusive_use(bank: Bank) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
+        if not wait:
+            raise
         log.info("Another command is running workers on %s. Waiting for it to end.", bank.name)
         lock.acquire()
     try:
@@ -82,9 +84,14 @@ def _wait_for_a_task(worker: Worker, done: int) -> None:
 
 
 def run_job(
-    bank: Bank, settings: Settings, sender: Sender, job_id: int, show: Callable[[JobReport], None]
+    bank: Bank,
+    settings: Settings,
+    sender: Sender,
+    job_id: int,
+    show: Callable[[JobReport], None],
+    cut_short: JobState = JobState.PAUSED,
 ) -> JobReport:
-    """Run the job until it is no longer active. An error or an interrupt leaves it paused."""
+    """Run the job until it is no longer active. An error or an interrupt leaves it `cut_short`."""
     report = read_report(bank, job_id)
     if report.job.state not in ACTIVE:
         return report
@@ -99,7 +106,7 @@ def run_job(
                 show(report)
     except BaseException:
         with suppress(Unreachable):
-            stop_if_active(bank, job_id, Ending(JobState.PAUSED))
+            stop_if_active(bank, job_id, Ending(cut_short))
         raise
     return report
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.compiling import compile_game
+from puzzlefarm.engine.maker import rules_fingerprint
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.settings import Settings
@@ -15,6 +16,7 @@ from puzzlefarm_jobs.reverification.report import ReverificationReport, full_rep
 from puzzlefarm_jobs.reverification.request import request_reverification
 from puzzlefarm_scheduler.local_run import exclusive_use, local_farm
 from puzzlefarm_storage.bank import Bank, DiskFault
+from puzzlefarm_storage.queries.games import rules_in_bank
 from puzzlefarm_storage.queries.reverifications import read_reverification, reverifications_under_way
 from puzzlefarm_storage.queries.tallies import read_totals
 from puzzlefarm_workers.identity import describe_worker
@@ -52,13 +54,26 @@ def reverify_here(
     sender = Sender(settings.broker)
     sender.check()
     with exclusive_use(bank):
-        ids = _request(bank, settings, games, everything)
-        # Compile once, before the children are forked. A failing generator must not stop the checks.
-        for game in games:
-            with suppress(Exception):
-                compile_game(game)
-        with local_farm(bank, settings, sender, describe_worker(settings), ids) as advance:
-            return _follow(bank, ids, advance, show)
+        return _run_here(bank, settings, sender, games, _request(bank, settings, games, everything), show)
+
+
+def finish_here(bank: Bank, settings: Settings, games: Sequence[AnyGame]) -> list[ReverificationReport]:
+    """Finish those of the games' re-verifications that were requested for this code. Hold `exclusive_use`."""
+    ours = {rules_fingerprint(game, rules) for game in games if (rules := rules_in_bank(bank, game))}
+    under_way = reverifications_under_way(bank, [game.about.name for game in games])
+    ids = [one.id for one in under_way if one.fingerprint in ours]
+    return _run_here(bank, settings, Sender(settings.broker), games, ids, lambda _: None) if ids else []
+
+
+def _run_here(
+    bank: Bank, settings: Settings, sender: Sender, games: Sequence[AnyGame], ids: Sequence[int], show: Show
+) -> list[ReverificationReport]:
+    # Compile once, before the children are forked. A failing generator must not stop the checks.
+    for game in games:
+        with suppress(Exception):
+            compile_game(game)
+    with local_farm(bank, settings, sender, describe_worker(settings), ids) as advance:
+        return _follow(bank, ids, advance, show)
 
 
 def reverify_on_farm(

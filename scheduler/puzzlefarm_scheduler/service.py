@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 
 from puzzlefarm.catalog import working_games
 from puzzlefarm.settings import Settings
@@ -18,8 +19,11 @@ from puzzlefarm_workers.transport.broker import PING, Message, Sender, standing_
 log = logging.getLogger(__name__)
 
 
-def run_scheduler(settings: Settings, stop: threading.Event) -> None:
-    """Make rounds until `stop` is set, with regular heartbeats, pings and checks for nightly work."""
+def run_scheduler(settings: Settings, stop: threading.Event, chore: Callable[[Bank], None]) -> None:
+    """Make rounds until `stop` is set, with regular heartbeats, pings and checks for nightly work.
+
+    `chore` is called as often as those, and must be quick.
+    """
     sender = standing_sender(settings.broker)
     bank = wait_for_bank(settings, stop)
     if bank is None:
@@ -34,6 +38,7 @@ def run_scheduler(settings: Settings, stop: threading.Event) -> None:
                     chores_due = time.monotonic() + settings.lease_seconds / 5
                     scheduler_heartbeat(bank, settings.lease_seconds, sender.name, fault.to_dict())
                     request_due(bank, games, settings, time_of(bank))
+                    chore(bank)
                     _ping_workers(bank, sender)
                     fault.clear_broker_fault()
                 scheduler.make_round()

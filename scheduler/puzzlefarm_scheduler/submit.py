@@ -27,15 +27,17 @@ def quota_of(
     max_seeds: int | None,
     max_cpu: float | None,
     priority: int | None = None,
+    keep: bool = False,
 ) -> Quota:
     """Build a job's quota from the command's options. Raise `BadInput` if they are invalid."""
     if (count is None) == (seeds is None):
         raise BadInput("Say how much to make with either --count N or --seeds A:B.")
     if max_cpu is not None and not (isfinite(max_cpu) and max_cpu > 0):
         raise BadInput(f"--max-cpu is a number of seconds above 0, not {max_cpu:g}.")
-    return Quota(
-        count, range(SEED_LIMIT) if seeds is None else parse_range(seeds), max_seeds, max_cpu, priority
-    )
+    if keep and count is None:
+        raise BadInput("--keep keeps a number of live puzzles in the bank, so it needs --count N.")
+    span = range(SEED_LIMIT) if seeds is None else parse_range(seeds)
+    return Quota(count, span, max_seeds, max_cpu, priority, keep)
 
 
 class Submission:

@@ -158,6 +158,8 @@ class Job(BankModel, table=True):
     dry_window: int = _column(BigInteger, 0)
     dry_floor: int = _column(BigInteger, 0)
     barren_tries: int = _column(BigInteger, 0)
+    keep: bool = False
+    """Whether it is submitted again when its recipe has fewer live puzzles than `count`."""
 
     state: str = _column(Text, JobState.QUEUED, index=True)
     reason: str | None = _column(Text, None)
@@ -448,6 +450,15 @@ class Collection(BankModel, table=True):
     digest: str | None = _column(Text, None)
     """The hash of the last pack, which was given `version`."""
     is_dropped: bool = False
+    plan_since: str | None = _column(Text, None)
+    """A calendar's dates before this one were made for other recipes, and are not judged by the plan's."""
+    keep_ahead: int | None = _column(BigInteger, None)
+    keep_from: str | None = _column(Text, None)
+    """A kept calendar is topped up with every date from this one to `keep_ahead` days after today."""
+    salt: str | None = _column(Text, None, repr=False)
+    """The secret from which a calendar's seeds come, in hexadecimal. Nothing may show it."""
+    top_up_failure: str | None = _column(Text, None)
+    """What the last top-up could not do."""
 
 
 class Slot(_RecordRow, table=True):

@@ -7,6 +7,7 @@ from puzzlefarm.catalog import load_game
 from puzzlefarm.models import parse
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.build import build_calendar, dates_from
+from puzzlefarm_publishing.calendars.request import DateOptions
 from puzzlefarm_publishing.calendars.weekdays import week_of
 from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_publishing.editing.transaction import run_edit
@@ -39,6 +40,13 @@ class Studio:
         first = first if isinstance(first, date) else self.today + timedelta(first)
         week, dates = week_of(recipes), dates_from(first, days)
         run_edit(self.bank, self.game, self.settings, lambda edit: build_calendar(edit, name, week, dates))
+        return self.records(name)
+
+    def kept(self, *recipes, ahead, name="daily", change_recipes=False):
+        arguments = (name, week_of(recipes), *DateOptions(keep_ahead=ahead).resolve(None, self.today))
+        run_edit(
+            self.bank, self.game, self.settings, lambda edit: build_calendar(edit, *arguments, change_recipes)
+        )
         return self.records(name)
 
     @property

@@ -6,8 +6,8 @@ import pytest
 from puzzlefarm import generate
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.seeds import seed_of_date
+from puzzlefarm_publishing.calendars.gaps import days_left
 from puzzlefarm_publishing.calendars.weekdays import week_of
-from puzzlefarm_publishing.dates import days_left
 from puzzlefarm_storage.queries.collections import read_collection
 from puzzlefarm_storage.schema import open_bank
 from tests.publishing.studio import Studio, assert_unlike, chapter
@@ -75,10 +75,10 @@ def test_two_years_of_easy_stars_never_repeat_their_stars_within_a_fortnight(tmp
 
 def test_extending_never_changes_a_date(studio, caplog):
     first = studio.daily("few", days=10)
-    longer = studio.daily("few", "plenty", first=date(2100, 1, 1), days=20)
+    longer = studio.daily("plenty", first=date(2100, 1, 1), days=20)
     assert [day for day in longer if "2100-01-04" <= day["date"] <= "2100-01-13"] == first
     assert [day["date"] for day in longer] == sorted(day["date"] for day in longer)
-    assert len(longer) == 30
+    assert len(longer) == 20
     assert "other recipes on 10 of these dates" in caplog.text
 
 

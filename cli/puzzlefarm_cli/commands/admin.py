@@ -41,7 +41,7 @@ def resume(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
 
 
 def cancel(job: JobId, as_json: AsJson = False, db: Db = None) -> None:
-    """End a job. What it has banked stays.
+    """End a job, and stop keeping its quota. What it has banked stays.
 
     \b
     Example:

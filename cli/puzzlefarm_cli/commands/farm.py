@@ -108,6 +108,9 @@ def submit(
     priority: Annotated[
         int | None, Option(metavar="N", min=-1000, max=1000, help="Higher goes first.  [default: 0]")
     ] = None,
+    keep: Annotated[
+        bool, Option("--keep", help="Refill --count after a quarantine, until the job is cancelled.")
+    ] = False,
     wait: Annotated[bool, Option("--wait", help="Follow the job until it ends.")] = False,
     as_json: AsJson = False,
     db: Db = None,
@@ -128,7 +131,7 @@ def submit(
     from puzzlefarm_scheduler.submit import Submission, quota_of, wait_for_job
 
     settings = settings_from(db=db, broker=broker)
-    quota = quota_of(count, seeds, max_seeds, max_cpu, priority)
+    quota = quota_of(count, seeds, max_seeds, max_cpu, priority, keep)
     submission = Submission(
         settings, game, filtered_name(recipe, where), parse_assignments(changes or []), quota
     )
@@ -145,16 +148,19 @@ def submit(
 def scheduler(db: Db = None, broker: Broker = None) -> None:
     """Send the jobs of a standing farm to its workers.
 
-    A second scheduler is harmless, and carries on if the first dies.
+    It also tops up what the bank keeps. A second scheduler is harmless, and carries on if the first dies.
 
     \b
     Example:
       puzzlefarm scheduler --db postgresql://farm@db/farm --broker redis://db:6379/0
     """
     stop = interrupts.stop_on_terminate()
+    from puzzlefarm_cli.top_ups import TopUps
     from puzzlefarm_scheduler.service import run_scheduler
 
-    run_scheduler(settings_from(service=True, db=db, broker=broker), stop)
+    settings = settings_from(service=True, db=db, broker=broker)
+    with TopUps(settings) as top_ups:
+        run_scheduler(settings, stop, top_ups.poll)
 
 
 def worker(

@@ -1,5 +1,6 @@
 """The commands that build and repair ladders and calendars, and write them as packs and books."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,43 +57,94 @@ def ladder(
 
 
 def daily(
-    game: Game,
-    recipes: Annotated[
-        list[str],
-        Argument(
-            metavar="RECIPE...", help="Each gives a puzzle a day. DAYS=RECIPE is for some weekdays only."
-        ),
-    ],
     name: NewName,
-    first: Annotated[str, Option("--from", metavar="YYYY-MM-DD", help="The first date.")],
-    days: Annotated[int, Option(metavar="N", help="How many dates.")],
+    game: Annotated[
+        str | None, Argument(metavar="[GAME]", help="Its game.  [default: the calendar's own]")
+    ] = None,
+    recipes: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[RECIPE...]",
+            help="Each gives a puzzle a day. DAYS=RECIPE is for some weekdays only.  "
+            "[default: the calendar's own]",
+        ),
+    ] = None,
+    first: Annotated[
+        str | None,
+        Option(
+            "--from",
+            metavar="YYYY-MM-DD|today",
+            help="The first date.  [default: today with --keep-ahead, else the day after its last]",
+        ),
+    ] = None,
+    days: Annotated[int | None, Option(metavar="N", help="How many dates.")] = None,
+    keep_ahead: Annotated[
+        int | None,
+        Option(metavar="DAYS", help="Keep it filled to this many days after today. 0 stops that."),
+    ] = None,
+    no_salt: Annotated[
+        bool, Option("--no-salt", help="Give a new kept calendar the dates' public seeds, not secret ones.")
+    ] = False,
+    change_recipes: Annotated[
+        bool, Option("--change-recipes", help="From the first date on, the calendar has just these recipes.")
+    ] = False,
     where: Where = None,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
     """Build a calendar of daily puzzles, or add to one.
 
-    A date that it already has never changes. --where applies to every recipe, and draws on the bank first.
+    A puzzle that a date has never changes. --where applies to every recipe, and draws on the bank first.
 
     \b
     Example:
-      puzzlefarm daily seiche five-fish --name dailies --from 2027-01-01 --days 365
+      puzzlefarm daily slidesmith easy medium hard --name trio --keep-ahead 60
       puzzlefarm daily sudoku mon-fri=hard sat,sun=expert --name paper --from 2027-01-01 --days 90
+      puzzlefarm daily --name paper --days 30
       puzzlefarm daily sudoku hard --where hardest=swordfish --name fish --from 2027-01-01 --days 30
     """
     from puzzlefarm.catalog import load_game
     from puzzlefarm.conditions import filtered_name
-    from puzzlefarm.seeds import parse_date
-    from puzzlefarm_publishing.calendars.build import build_calendar, dates_from
+    from puzzlefarm_publishing.calendars.build import build_calendar
+    from puzzlefarm_publishing.calendars.request import DateOptions
     from puzzlefarm_publishing.calendars.weekdays import week_of
+    from puzzlefarm_publishing.dates import local_today, today_in
     from puzzlefarm_publishing.editing.transaction import run_edit
     from puzzlefarm_publishing.names import valid_name
+    from puzzlefarm_publishing.top_up.calendars import top_up_calendar
+    from puzzlefarm_storage.queries.collections import find_collection, read_collection
+    from puzzlefarm_storage.schema import open_bank
 
-    settings, loaded, name = settings_from(db=db), load_game(game), valid_name(name)
-    week = [[filtered_name(recipe, where) for recipe in day] for day in week_of(recipes)]
-    dates = dates_from(parse_date(first), days)
-    with _open_or_create_bank(settings, loaded, [recipe for day in week for recipe in day]) as bank:
-        built = run_edit(bank, loaded, settings, lambda edit: build_calendar(edit, name, week, dates))
+    settings, name = settings_from(db=db), valid_name(name)
+    options = DateOptions(first, days, keep_ahead, not no_salt)
+    if not recipes and (where or change_recipes):
+        raise BadInput("--where and --change-recipes apply to recipes. Name the game and its recipes.")
+    week = [[filtered_name(one, where) for one in day] for day in week_of(recipes)] if recipes else None
+    opened = (
+        _open_or_create_bank(
+            settings,
+            load_game(game),
+            [recipe for day in week for recipe in day],
+            check_options=lambda: options.resolve(None, local_today(settings)),
+        )
+        if game and week
+        else open_bank(settings.db)
+    )
+    with opened as bank:
+        row, today = find_collection(bank, name), today_in(bank, settings)
+        existing = None if week and (row is None or row.is_dropped) else read_collection(bank, name)
+        loaded = load_game(game or read_collection(bank, name).row.game)
+        dates, keeping = options.resolve(existing, today)
+        built = run_edit(
+            bank,
+            loaded,
+            settings,
+            lambda edit: build_calendar(edit, name, week, dates, keeping, change_recipes),
+        )
+        if keep_ahead and (
+            failure := top_up_calendar(bank, settings, read_collection(bank, name), today).failure
+        ):
+            log.warning("It cannot be kept filled. %s", failure)
         _print_built(bank, settings, built, as_json)
 
 
@@ -180,7 +232,7 @@ def pack(
 ) -> None:
     """Write a collection as one versioned JSON file, for an app.
 
-    Exits 1 if a level, or a date that is not past, is quarantined.
+    Exits 1 if a level is quarantined, or a date that is not past is quarantined or lacks a recipe.
 
     \b
     Example:
@@ -200,8 +252,10 @@ def pack(
     print_json(head) if as_json else print(message)
 
 
-def _open_or_create_bank(settings: "Settings", game: "AnyGame", recipes: list[str]) -> "Bank":
-    """Open the bank. If there is none, validate the recipes first, so that a typo creates no bank.
+def _open_or_create_bank(
+    settings: "Settings", game: "AnyGame", recipes: list[str], check_options: Callable[[], object] = object
+) -> "Bank":
+    """Open the bank. If there is none, validate the command first, so that a typo creates no bank.
 
     They are not validated here for an existing bank, which may know recipes that the settings do not.
     """
@@ -212,6 +266,7 @@ def _open_or_create_bank(settings: "Settings", game: "AnyGame", recipes: list[st
     try:
         return open_bank(settings.db)
     except NoBank:
+        check_options()
         for recipe in recipes:
             maker_for(game.about.name, recipe, settings)
         return open_bank(settings.db, create=True)
@@ -250,7 +305,7 @@ def book(
 ) -> None:
     """Write a collection as a PDF, with the rules in front and the solutions at the back.
 
-    Exits 1 if a level, or a date that is not past, is quarantined.
+    Exits 1 if a level is quarantined, or a date that is not past is quarantined or lacks a recipe.
 
     \b
     Example:

@@ -14,9 +14,11 @@ from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_jobs.reports.workers import WorkerReport
 from puzzlefarm_jobs.reverification.report import ReverificationReport
+from puzzlefarm_publishing.wording import counted
 
 if TYPE_CHECKING:
     from puzzlefarm_publishing.repair.run import Repair
+    from puzzlefarm_publishing.top_up.run import TopUp
 
 _MAX_LISTED = 10
 
@@ -34,13 +36,20 @@ def collection_headline(overview: Json) -> str:
         text += f", {overview['added']:,} of them new"
     if overview.get("first"):
         text += f", from {overview['first']} to {overview['last']}, with {overview['days_left']:,} days left"
-    faults = {"quarantined": overview["quarantined"], "out of order": overview.get("out_of_order")}
+    if overview.get("keep_ahead"):
+        text += f". It is kept {counted(overview['keep_ahead'], 'day')} ahead"
+    faults = {
+        "quarantined": overview["quarantined"],
+        "out of order": overview.get("out_of_order"),
+        "with a recipe missing": overview.get("incomplete"),
+    }
     return text + "." + "".join(f" {len(some):,} {fault}." for fault, some in faults.items() if some)
 
 
 def collection_summary(overview: Json) -> str:
     if "chapters" not in overview:
-        return f"{collection_headline(overview)}\n{overview['skipped']:,} moved on to a later seed."
+        moved = f"{overview['skipped']:,} moved on to a later seed."
+        return f"{collection_headline(overview)}\n{'Its seeds are secret.' if overview['salted'] else moved}"
     rows = [("LEVELS", "SCORES", "CHAPTER", "RECIPES")] + [
         (
             "{}–{}".format(*one["levels"]),
@@ -68,6 +77,18 @@ def repair_summary(done: "Repair") -> str:
     return "\n".join(lines)
 
 
+def top_up_lines(done: "TopUp") -> list[str]:
+    return [
+        *(f"Re-verified {game}." for game in done.reverified),
+        *(f"Added {counted(count, 'puzzle')} to {name!r}." for name, count in done.added.items()),
+        *(
+            f"Replaced {use_in_words(one.to_dict())}, which was {', '.join(one.problems)}."
+            for one in done.replaced
+        ),
+        *map(job_headline, done.jobs),
+    ]
+
+
 def outcome_table(counts: Mapping[str, int]) -> str:
     total = sum(counts.values())
     rows = [(name, f"{count:,}", _share(count / total)) for name, count in outcomes.in_order(counts).items()]
@@ -83,6 +104,7 @@ def job_headline(report: JobReport) -> str:
     state = (
         f"Job {job.id}, {job.game} {job.recipe}: {job.state}. The bank holds {report.live:,} of this recipe."
     )
+    state += f" It keeps {job.count:,}." if job.keep else ""
     return "\n".join(filter(None, (state, report.reason, report.warning)))
 
 
@@ -133,7 +155,7 @@ def _job_table(reports: Sequence[JobReport], findings: Sequence[HealthFinding]) 
     rows = [("JOB", "GAME", "RECIPE", "STATE", "PROGRESS", "ACCEPTED", "YIELD", "CPU", "LEFT")]
     for report in reports:
         job, (reached, goal) = report.job, report.progress
-        progress = f"{reached:,}/{goal:,} {report.progress_unit}"
+        progress = f"{reached:,}/{goal:,} {'kept' if job.keep else report.progress_unit}"
         yield_ = f"{report.yield_:.1%}" if report.tries else "-"
         if report.search and report.tries:
             yield_ = report.search.rarity.in_words if report.made else "no match"

@@ -44,14 +44,24 @@ class Quota:
     max_cpu: float | None = None
     priority: int | None = None
     """None keeps the priority of an earlier submission."""
+    keep: bool = False
+    """Whether `count` becomes the recipe's kept quota, in place of any other."""
 
 
-def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings) -> int:
-    """Queue a job and return its id. An earlier job with the same signature, rules and goal goes on."""
+def submit_job(
+    bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings: Settings, refills: int | None = None
+) -> int:
+    """Queue a job and return its id. An earlier job with the same signature, rules and goal goes on.
+
+    `refills` is the id of the kept job that this repeats. If someone has meanwhile cancelled, replaced or
+    restarted that job, nothing is queued and its id is returned.
+    """
     # This may read many puzzles, so it comes before the game's lock.
     stock = count_other_stock(bank, maker) if maker.filter else 0
     with bank.writing() as session:
         game = enrol_game(session, maker.game, maker.rules)
+        if refills and not ((kept := session.get_one(Job, refills)).keep and kept.state not in UNENDED):
+            return refills
         if define_recipe(session, game, maker.definition):
             log.warning(
                 "The recipe %s has changed. Run `puzzlefarm reverify` to check its banked puzzles.",
@@ -71,6 +81,9 @@ def submit_job(bank: Bank, maker: Maker, sample: Sample, quota: Quota, settings:
             job.priority = quota.priority
         job.crash_streak, job.live_at_end = 0, None
         session.flush()
+        if quota.keep:
+            of_its_recipe = update(Job).where(col(Job.game) == job.game, col(Job.recipe) == job.recipe)
+            session.exec(of_its_recipe.values(keep=col(Job.id) == job.id))
         if job.state != JobState.RUNNING:
             job.state, job.reason, job.active_at = JobState.QUEUED, None, now(session)
         _renew_curve(session, game, job)
@@ -216,9 +229,16 @@ def stop_if_active(bank: Bank, job_id: int, ending: Ending) -> None:
 
 
 def set_job_state(bank: Bank, job_id: int, state: JobState) -> None:
-    """Pause, resume or cancel a job for an operator. Repeating a request is not an error."""
+    """Pause, resume or cancel a job for an operator. Repeating a request is not an error.
+
+    Cancelling a kept job also ends its keeping, even if the job is done.
+    """
     with bank.writing() as session:
         job = lock_job(session, job_id)
+        if state == JobState.CANCELLED and job.keep:
+            job.keep = False
+            if job.state not in UNENDED:
+                return
         if job.state == state or (state == JobState.QUEUED and job.state in ACTIVE):
             return
         if job.state not in UNENDED:

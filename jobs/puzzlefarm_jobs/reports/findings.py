@@ -46,6 +46,8 @@ KINDS: dict[str, tuple[str, Severity]] = {
     "game-broken": ("games", "critical"),
     "dailies-running-low": ("collections", "warning"),
     "dailies-running-out": ("collections", "critical"),
+    "dailies-incomplete": ("collections", "warning"),
+    "top-up-failing": ("collections", "warning"),
     "collection-needs-repair": ("collections", "warning"),
     "cache-unwritable": ("cache", "warning"),
     "cache-damaged": ("cache", "warning"),

@@ -246,6 +246,7 @@ class JobReport:
             "acceptance": self.acceptance,
             "cpu_seconds": round(job.cpu_seconds, 6),
             "quota": {"seeds": [job.first, job.last + 1]} if job.count is None else {"count": job.count},
+            "keep": job.keep,
             "live": self.live,
             "live_at_end": job.live_at_end,
             "holds_more": self.holds_more and list(self.holds_more),
@@ -267,7 +268,7 @@ _STOCKS = (
 
 
 def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None = None) -> list[JobReport]:
-    """Return reports, oldest first: of one job, of all, or of the unended and the last `most_ended`."""
+    """Return reports, oldest first: of one job, of all, or of the unended, kept and last `most_ended`."""
     query = (
         select(Job, Tally, GameRow.epoch)
         .join(Tally, OF_ITS_RECIPE)
@@ -279,7 +280,7 @@ def read_reports(bank: Bank, job_id: int | None = None, most_ended: int | None =
     if most_ended is not None:
         unended = col(Job.state).in_(UNENDED)
         latest = select(Job.id).where(~unended).order_by(col(Job.active_at).desc()).limit(most_ended)
-        query = query.where(or_(unended, col(Job.id).in_(latest)))
+        query = query.where(or_(unended, col(Job.keep), col(Job.id).in_(latest)))
     with bank.reading() as session:
         rows = session.exec(query).all()
         stocks = session.exec(_STOCKS).all() if any(job.search for job, *_ in rows) else []

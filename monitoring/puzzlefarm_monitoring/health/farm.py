@@ -7,7 +7,7 @@ worker can see, such as a broker that refuses it, reaches the bank in that proce
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from puzzlefarm.settings import IN_MEMORY_BROKER, NEVER, Settings
+from puzzlefarm.settings import NEVER, Settings
 from puzzlefarm_jobs.generation.audits import disagreement_in_words
 from puzzlefarm_jobs.reports.findings import SEVERITIES, HealthFinding
 from puzzlefarm_jobs.reports.hold_ups import NO_SCHEDULER, NO_WORKERS
@@ -36,7 +36,7 @@ class Health:
 def read_health(bank: Bank, settings: Settings) -> Health:
     status, totals = read_status(bank, most_ended=_MOST_ENDED_JOBS), read_totals(bank)
     collections, times, time = read_upkeep(bank, settings), reverification_times(bank), status.processes.time
-    is_standing = settings.broker != IN_MEMORY_BROKER or has_standing_farm(bank)
+    is_standing = has_standing_farm(bank, settings)
     findings = [
         *_process_findings(status, is_standing),
         *jobs.job_findings(status),

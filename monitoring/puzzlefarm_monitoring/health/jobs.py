@@ -24,10 +24,11 @@ _FAULTS = {outcomes.FAILED_CHECK: "failed-checks", outcomes.CRASHED: "seeds-cras
 
 
 def job_findings(status: Status) -> Iterator[HealthFinding]:
-    """Yield findings about jobs that are open or ended within the last day."""
+    """Yield findings about jobs that are open or ended within the last day, and about unmet kept quotas."""
     for report in status.jobs:
         job = report.job
-        if report.has_ended and status.processes.time - job.active_at > RECENT_SECONDS:
+        is_unmet = job.keep and report.live < (job.count or 0)
+        if report.has_ended and not is_unmet and status.processes.time - job.active_at > RECENT_SECONDS:
             continue
         hold_up = status.hold_ups.get(job.id)
         if hold_up and hold_up.part == "jobs":
@@ -37,7 +38,8 @@ def job_findings(status: Status) -> Iterator[HealthFinding]:
         if job.state == JobState.PAUSED:
             remedy = f"Repeat its command, `puzzlefarm resume {job.id}`, or `puzzlefarm cancel {job.id}`."
             yield _job_finding(report, "job-paused", "It is paused.", remedy)
-        if job.state in (JobState.EXHAUSTED, JobState.FAILED) and not _was_resubmitted(report, status.jobs):
+        is_open = is_unmet or not _was_resubmitted(report, status.jobs)
+        if job.state in (JobState.EXHAUSTED, JobState.FAILED) and is_open:
             ending = HealthFinding.from_message(f"job-{job.state}", report.reason)
             remedy = ending.remedy or "Submit another job if you need more."
             yield _job_finding(report, ending.kind, f"It ended {job.state}. {ending.cause}", remedy)

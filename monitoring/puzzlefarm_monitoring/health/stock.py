@@ -7,6 +7,7 @@ from puzzlefarm_jobs.reports.findings import HealthFinding
 from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_monitoring.health.jobs import RECENT_SECONDS
 from puzzlefarm_monitoring.upkeep import Upkeep
+from puzzlefarm_publishing.calendars.gaps import how_to_complete
 from puzzlefarm_publishing.wording import counted, first_few, labels_of
 from puzzlefarm_storage.queries.collections import SlotSummary
 from puzzlefarm_storage.queries.reverifications import ReverificationTimes
@@ -14,7 +15,6 @@ from puzzlefarm_storage.tables import GameRow, ReverificationState, Tally
 
 _REPAIR = "Run `puzzlefarm repair`."
 _MOST_NAMED = 3
-_RUNNING_OUT_DAYS = 7
 _OVERDUE_HOURS = 26
 """This allows a day between runs, an hour for daylight saving time, and an hour for the run itself."""
 
@@ -77,17 +77,35 @@ def collection_findings(collections: Sequence[Upkeep]) -> Iterator[HealthFinding
             named = "; ".join(_describe_slots(slots, fault) for fault, slots in faults.items() if slots)
             cause, labels = f"{title} needs repair: {named}.", {"game": row.game, "collection": row.name}
             yield HealthFinding("collection-needs-repair", cause, _REPAIR, row.name, labels)
+        labels = {"calendar": row.name}
+        if row.top_up_failure:
+            message = f"{title} cannot be kept filled. {row.top_up_failure}"
+            yield HealthFinding.from_message("top-up-failing", message, row.name, labels)
+        if gaps := upkeep.incomplete:
+            cause = f"{title} lacks one of its recipes on {first_few(list(map(str, gaps)), _MOST_NAMED)}."
+            yield HealthFinding(
+                "dailies-incomplete", cause, how_to_complete(row.name, gaps), row.name, labels
+            )
         if upkeep.is_running_low:
-            days = upkeep.days_left or 0
-            end = (upkeep.today + timedelta(days)).isoformat()
-            left = f"has {counted(days, 'day')} left" if days else "has run out"
-            if any(slot.date == end for slot in upkeep.quarantined):
-                cause, remedy = f"{title} {left}, unless {end} is repaired.", _REPAIR
-            else:
-                cause = f"{title} {left}: {end} has no puzzle."
-                remedy = "Extend it with `puzzlefarm daily`, or `drop` it if it has ended."
-            kind = "dailies-running-out" if days < _RUNNING_OUT_DAYS else "dailies-running-low"
-            yield HealthFinding(kind, cause, remedy, row.name, {"calendar": row.name})
+            kind = "dailies-running-out" if upkeep.is_running_out else "dailies-running-low"
+            cause, remedy = _why_it_runs_low(upkeep)
+            yield HealthFinding(kind, f"{title} {cause}", remedy, row.name, labels)
+
+
+def _why_it_runs_low(upkeep: Upkeep) -> tuple[str, str]:
+    row, days = upkeep.outline.row, upkeep.days_left or 0
+    end, left = upkeep.today + timedelta(days), f"has {counted(days, 'day')} left" if days else "has run out"
+    if any(slot.date == str(end) for slot in upkeep.quarantined):
+        return f"{left}, unless {end} is repaired.", _REPAIR
+    if end in upkeep.incomplete:
+        return f"{left}: {end} lacks a recipe.", how_to_complete(row.name, upkeep.incomplete)
+    if row.keep_ahead and not row.top_up_failure:
+        remedy = (
+            "Nothing is topping it up. Start `puzzlefarm serve` or a scheduler, or run `puzzlefarm top-up`."
+        )
+    else:
+        remedy = "Extend it with `puzzlefarm daily`, or `drop` it if it has ended."
+    return f"{left}: {end} has no puzzle.", remedy
 
 
 def _describe_slots(slots: Sequence[SlotSummary], fault: str) -> str:

@@ -20,6 +20,7 @@ STATES = {
     "moved": "moved on to a later seed",
     "quarantined": "quarantined",
     "withdrawn": "withdrawn",
+    "incomplete": "lacking a recipe",
     "missing": "missing",
     "off": "no puzzle planned",
 }
@@ -55,6 +56,7 @@ class _DayStates:
         self._today, self._plan = upkeep.today, upkeep.outline.row.plan
         self.dates = {date.fromisoformat(day) for day in {str(one.date) for one in slots}}
         self.first, self.last = min(self.dates), max(*self.dates, self._today)
+        self._incomplete = set(upkeep.incomplete)
         self._problems: dict[date, list[str]] = {}
         self._skips: dict[date, list[str]] = {}
         for one in slots:
@@ -69,6 +71,8 @@ class _DayStates:
         """Return a date's key in `STATES`, and notes on its puzzles."""
         if day in self._problems:
             return "withdrawn" if day < self._today else "quarantined", self._problems[day]
+        if day in self._incomplete:
+            return "incomplete", []
         if day in self._skips:
             return "moved", self._skips[day]
         if day in self.dates:

@@ -1,24 +1,33 @@
-"""Builds and extends calendars. `DateSupply` finds each date's puzzle."""
+"""Builds and extends calendars, and sets their recipes and how far ahead they are kept."""
 
 import logging
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.seeds import seed_of_date
-from puzzlefarm_publishing.calendars.answers import Answers
-from puzzlefarm_publishing.calendars.supply import DateSupply
-from puzzlefarm_publishing.calendars.weekdays import Week, plan_of
-from puzzlefarm_publishing.editing.stock import bank_more
-from puzzlefarm_publishing.editing.transaction import Built, CollectionEdit
+from puzzlefarm_publishing.calendars.fill import change_for, fill_dates
+from puzzlefarm_publishing.calendars.gaps import how_to_complete, lacking, recipes_by_date
+from puzzlefarm_publishing.calendars.salt import new_salt
+from puzzlefarm_publishing.calendars.weekdays import Week, plan_of, stored_week
+from puzzlefarm_publishing.dates import dates_between
+from puzzlefarm_publishing.editing.transaction import Built, CollectionEdit, stored_definition
 from puzzlefarm_publishing.wording import counted
-from puzzlefarm_storage.queries.collection_changes import Change
-from puzzlefarm_storage.tables import CollectionKind, Slot
+from puzzlefarm_storage.queries.collections import CollectionContents
+from puzzlefarm_storage.tables import Collection, CollectionKind
 
 log = logging.getLogger(__name__)
 
 MOST_DAYS = 3660
+
+
+class Keeping(NamedTuple):
+    """A request that a calendar be kept filled from `first` to `days` after today. With 0 it no longer is."""
+
+    days: int
+    first: date
+    is_salted: bool = True
 
 
 def dates_from(first: date, days: int) -> list[date]:
@@ -28,64 +37,93 @@ def dates_from(first: date, days: int) -> list[date]:
     if (date.max - first).days < days:
         raise BadInput(f"{days:,} days from {first} run past the year {date.max.year}.")
     seed_of_date(first)  # Raises for a date that has no seed.
-    return [first + timedelta(step) for step in range(days)]
+    return dates_between(first, first + timedelta(days - 1))
 
 
-def build_calendar(edit: CollectionEdit, name: str, week: Week, dates: Sequence[date]) -> Built:
-    """Add puzzles for those of `dates` that the calendar lacks. Existing dates never change."""
+def last_kept(first: date, days: int, today: date) -> date:
+    """Return the last date that a kept calendar must have. One that starts later has its first date."""
+    return max(first, today + timedelta(days))
+
+
+def build_calendar(
+    edit: CollectionEdit,
+    name: str,
+    week: Week | None,
+    dates: Sequence[date],
+    keeping: Keeping | None = None,
+    change_recipes: bool = False,
+) -> Built:
+    """Give `dates` the puzzles that they lack. A puzzle that a date has never changes.
+
+    With no `week`, the calendar's own recipes are used. Raises `AnswerIsNo`, and stores nothing, if a date
+    cannot be filled.
+    """
     contents = edit.contents(name, CollectionKind.CALENDAR)
-    row, unique_set, answers = contents.row, edit.unique_set(), Answers(contents.slots)
-    makers = {typed: edit.maker(edit.definition(typed, row.definitions)) for day in week for typed in day}
-    names = [[makers[typed].definition.name for typed in day] for day in week]
-    edit.store_definitions(contents, [maker.definition for maker in makers.values()])
-    supplies = {one.definition.name: DateSupply(edit, one, unique_set, answers) for one in makers.values()}
-    have: dict[str | None, list[str]] = {}
-    for slot in contents.slots:
-        have.setdefault(slot.date, []).append(slot.recipe)
-    differing = sum(have[str(day)] != names[day.weekday()] for day in dates if str(day) in have)
-    added = _fill(
-        edit, row.name, {day: names[day.weekday()] for day in dates if str(day) not in have}, supplies
-    )
-    if added or not row.plan:
-        row.plan = plan_of(names)
-    edit.commit([Change(row, added)])
-    if differing:
-        log.warning(
-            "%s has other recipes on %d of these dates. They stay as they are.", quoted(row.name), differing
-        )
+    row, have = contents.row, recipes_by_date(contents.slots)
+    if week is None:
+        week = stored_week(row)
+        typed = {recipe: stored_definition(row, recipe) for day in week for recipe in day}
+    else:
+        typed = {recipe: edit.definition(recipe, row.definitions) for day in week for recipe in day}
+    week = [[typed[recipe].name for recipe in day] for day in week]
+    definitions = {one.name: edit.maker(one).definition for one in typed.values()}
+    edit.store_definitions(contents, definitions.values())
+    if keeping:
+        _set_keeping(contents, keeping)
+    wanted = {day: week[day.weekday()] for day in dates}
+    added, shortfall = fill_dates(edit, contents, wanted, definitions)
+    if shortfall:
+        remedy = shortfall.remedy or "End before that date, or use a larger recipe."
+        raise AnswerIsNo(f"{shortfall.cause} Nothing was stored. {remedy}")
+    # In a kept calendar, dates with other recipes are exceptions. A special day must not change later ones.
+    is_meant = bool(keeping) or (bool(added) and row.keep_ahead is None)
+    if not row.plan or change_recipes or (is_meant and not _is_part_of(week, stored_week(row))):
+        _set_week(row, week, dates)
+    edit.commit([change_for(contents, added, wanted)])
+    _warn_of_differences(row, have, wanted)
     return Built(row.name, len(added))
 
 
-def _fill(
-    edit: CollectionEdit, calendar: str, wanted: Mapping[date, list[str]], supplies: Mapping[str, DateSupply]
-) -> list[Slot]:
-    """Return a slot for each recipe of each date. Raise `AnswerIsNo` if one cannot be filled."""
-    needs = Counter(recipe for recipes in wanted.values() for recipe in recipes)
-    # Each recipe gets its own stock first, or a loose filter would take what was banked for a strict one.
-    for reserve in (DateSupply.reserve_own, DateSupply.reserve):
-        for recipe, count in needs.items():
-            reserve(supplies[recipe], count)
-    added: list[Slot] = []
-    short: dict[str, DateSupply] = {}
-    for day, recipes in wanted.items():
-        for place, recipe in enumerate(recipes, 1):
-            if recipe in short:
-                continue
-            try:
-                offer, skip = supplies[recipe].take(day)
-            except AnswerIsNo as error:
-                if supplies[recipe].maker.filter is None:
-                    remedy = "End before that date, or use a larger recipe."
-                    raise AnswerIsNo(f"{error} Nothing was stored. {remedy}") from None
-                short[recipe] = supplies[recipe]
-            else:
-                added.append(edit.slot(calendar, offer, date=day.isoformat(), place=place, skip=skip))
-    if short:
-        causes = " ".join(
-            f"The dates need {counted(needs[recipe], 'puzzle')} of {recipe}. The bank has {supply.banked:,} "
-            "to give, and a short search did not find the rest."
-            for recipe, supply in short.items()
+def _set_keeping(contents: CollectionContents, keeping: Keeping) -> None:
+    row = contents.row
+    if row.salt and not keeping.is_salted:
+        raise BadInput(f"{quoted(row.name)} has a secret salt, which it keeps. Leave out --no-salt.")
+    if not keeping.days:
+        row.keep_ahead = row.keep_from = None
+        return
+    if keeping.is_salted and not contents.slots and not row.plan:
+        row.salt = new_salt()
+    elif keeping.is_salted and not row.salt and row.keep_ahead is None:
+        log.warning("%s was made without a salt, so anyone can work out its puzzles.", quoted(row.name))
+    row.keep_ahead, row.keep_from = keeping.days, min(str(keeping.first), row.keep_from or str(date.max))
+
+
+def _is_part_of(week: Week, whole: Week) -> bool:
+    """Return whether `week` only leaves out some recipes of `whole`, which is most often a slip."""
+    pairs = [(part, recipes) for part, recipes in zip(week, whole, strict=True) if part and part != recipes]
+    return bool(pairs) and all(lacking(part, recipes) for part, recipes in pairs)
+
+
+def _set_week(row: Collection, week: Week, dates: Sequence[date]) -> None:
+    """Make `week` the calendar's recipes. Earlier dates were made for others, and are not judged by these."""
+    if not row.plan or week != stored_week(row):
+        if row.plan:
+            log.info("The recipes of %s are now those of this command.", quoted(row.name))
+        row.plan, row.plan_since = plan_of(week), str(dates[0]) if dates else None
+
+
+def _warn_of_differences(row: Collection, had: dict[date, list[str]], wanted: dict[date, list[str]]) -> None:
+    name, week = quoted(row.name), stored_week(row)
+    kept = (day for day in wanted if day in had and not lacking(had[day], wanted[day]))
+    if differing := [day for day in kept if had[day] != wanted[day]]:
+        log.warning("%s has other recipes on %d of these dates. They stay as they are.", name, len(differing))
+    filled = (day for day in wanted if wanted[day] and lacking(had.get(day, ()), wanted[day]))
+    if gaps := {day: more for day in filled if (more := lacking(wanted[day], week[day.weekday()]))}:
+        log.warning(
+            "%s also has %s, so this leaves a gap in %s. %s "
+            "To drop a recipe instead, repeat this with --change-recipes.",
+            name,
+            ", ".join(dict.fromkeys(recipe for more in gaps.values() for recipe in more)),
+            counted(len(gaps), "date"),
+            how_to_complete(row.name, list(gaps)),
         )
-        commands = (supply.command_for(needs[recipe] - supply.banked) for recipe, supply in short.items())
-        raise AnswerIsNo(f"{causes} Nothing was stored. {bank_more(commands)}")
-    return added

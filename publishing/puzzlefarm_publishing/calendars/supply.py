@@ -10,13 +10,15 @@ from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.dedupe import candidate_of
 from puzzlefarm.engine.maker import Maker
 from puzzlefarm.errors import AnswerIsNo, quoted
+from puzzlefarm.recipes import Definition
 from puzzlefarm.seeds import SKIPS_A_DAY, seed_of_date
 from puzzlefarm_jobs.generation.matching_stock import matching_stock
 from puzzlefarm_publishing.calendars.answers import DAYS_APART, Answers
+from puzzlefarm_publishing.calendars.salt import in_secret_order, salted_seed
 from puzzlefarm_publishing.editing.stock import known_matches, offers_from, run_command, search_limit
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer
 from puzzlefarm_publishing.editing.unique_set import UniqueSet
-from puzzlefarm_storage.queries.collections import UNBOUNDED
+from puzzlefarm_storage.queries.collections import UNBOUNDED, CollectionContents
 from puzzlefarm_storage.queries.puzzles import stock_of
 
 _MOST_CHOICES = 200
@@ -24,14 +26,17 @@ _MOST_CHOICES = 200
 _SPARES = 20
 
 Choice = tuple[Offer, int | None]
-"""A date's puzzle and the number of seeds skipped, which is None for a banked puzzle."""
+"""A date's puzzle, and which of the date's public seeds makes it. That is None if it is banked or salted."""
 
 
 class DateSupply:
     """One recipe's puzzles for dates. Each one that it reserves or makes is added to `unique_set`."""
 
-    def __init__(self, edit: CollectionEdit, maker: Maker, unique_set: UniqueSet, answers: Answers) -> None:
-        self._edit, self.maker, self._unique_set, self._answers = edit, maker, unique_set, answers
+    def __init__(
+        self, edit: CollectionEdit, maker: Maker, unique_set: UniqueSet, answers: Answers, salt: str | None
+    ) -> None:
+        self._edit, self.maker, self._unique_set = edit, maker, unique_set
+        self._answers, self._salt = answers, salt
         self.banked = 0
         """How many puzzles it has reserved from the bank."""
         self._reserved: list[Offer] = []
@@ -51,6 +56,7 @@ class DateSupply:
             self._is_stock_spent = self.banked < wanted
 
     def _reserve(self, rows: Iterable[Any], wanted: int) -> None:
+        rows = in_secret_order(self._salt, rows) if self._salt else rows
         offers = offers_from(self._edit, self.maker.definition, rows, self._seen)
         while self.maker.filter and self.banked < wanted and (offer := next(offers, None)):
             self._seen.add(offer.candidate.id)
@@ -99,7 +105,8 @@ class DateSupply:
         for skip in range(SKIPS_A_DAY):
             if self.maker.filter and self._seeds >= search_limit(self._made):
                 return
-            output = self.maker.make(seed_of_date(day, skip))
+            name, salt = self.maker.definition.name, self._salt
+            output = self.maker.make(salted_seed(salt, name, day, skip) if salt else seed_of_date(day, skip))
             self._seeds += 1
             if output.sound is None:
                 refusals[outcomes.commonest_rejection(output.rejections) or ""] += 1
@@ -113,7 +120,7 @@ class DateSupply:
                 continue
             self._unique_set.remove(candidate)
             self._made += 1
-            yield Offer(candidate), skip
+            yield Offer(candidate), None if salt else skip
 
     def _has_nothing_for(self, day: date, refusals: Counter[str]) -> AnswerIsNo:
         lacks = f"{quoted(self.maker.definition.name)} has no new puzzle for {day}"
@@ -128,3 +135,19 @@ class DateSupply:
         lacking = dates * (1 + self._lookalikes / (self.banked + 1))
         known = len(known_matches(self._edit, self.maker))
         return run_command(self._edit, self.maker.definition, known, lacking)
+
+
+class DateSupplies:
+    """The supplies of one calendar, which all avoid each other's puzzles and answers."""
+
+    def __init__(self, edit: CollectionEdit, contents: CollectionContents, unique_set: UniqueSet) -> None:
+        self._edit, self._shared = edit, (unique_set, Answers(contents.slots), contents.row.salt)
+        self.by_recipe: dict[str, DateSupply] = {}
+
+    def of(self, definition: Definition) -> DateSupply:
+        """Return a recipe's supply. Raise `BadInput` if the recipe is impossible."""
+        if definition.name not in self.by_recipe:
+            self.by_recipe[definition.name] = DateSupply(
+                self._edit, self._edit.maker(definition), *self._shared
+            )
+        return self.by_recipe[definition.name]

@@ -6,6 +6,7 @@ from datetime import date
 
 from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.models import Json
+from puzzlefarm_storage.tables import Collection
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MOST_A_DAY = 20
@@ -33,9 +34,21 @@ def plan_of(week: Week) -> Json:
     return {"week": dict(zip(_WEEKDAYS, week, strict=True))}
 
 
+def stored_week(row: Collection) -> Week:
+    """Return a calendar's recipes. Raise `BadInput` for one that was only adopted, and so has none."""
+    if "week" not in row.plan:
+        raise BadInput(f"{quoted(row.name)} has no recipes of its own yet. Name its game and its recipes.")
+    return [row.plan["week"][weekday] for weekday in _WEEKDAYS]
+
+
+def recipes_on(plan: Json, day: date) -> list[str]:
+    recipes: list[str] = plan["week"][_WEEKDAYS[day.weekday()]]
+    return recipes
+
+
 def is_day_off(plan: Json, day: date) -> bool:
     """Return whether the plan has no recipe for that weekday. An adopted calendar has no days off."""
-    return "week" in plan and not plan["week"][_WEEKDAYS[day.weekday()]]
+    return "week" in plan and not recipes_on(plan, day)
 
 
 def _parse_days(text: str) -> Sequence[int]:

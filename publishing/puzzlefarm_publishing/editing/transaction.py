@@ -155,11 +155,15 @@ def _differs_in_filter(old: Json, new: Json) -> bool:
     return any(old.get(key) != new.get(key) for key in ("where", "parent"))
 
 
+def stored_definition(row: Collection, recipe: str) -> Definition:
+    return Definition(recipe, **row.definitions[recipe])
+
+
 def as_stored(definition: Definition, row: Collection) -> Definition:
     """Return the collection's own definition of this name if its filter differs, since slots must meet it."""
     stored = row.definitions.get(definition.name)
     differs = stored is not None and _differs_in_filter(stored, definition.to_dict())
-    return Definition(definition.name, **row.definitions[definition.name]) if differs else definition
+    return stored_definition(row, definition.name) if differs else definition
 
 
 def begin_edit(bank: Bank, game: AnyGame, settings: Settings) -> CollectionEdit:

@@ -9,8 +9,7 @@ from math import inf
 from puzzlefarm.engine.recheck import definition_of
 from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.recipes import Definition, definitions
-from puzzlefarm_publishing.calendars.answers import Answers
-from puzzlefarm_publishing.calendars.supply import DateSupply
+from puzzlefarm_publishing.calendars.supply import DateSupplies
 from puzzlefarm_publishing.editing.stock import bank_more
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, as_stored
 from puzzlefarm_publishing.editing.unique_set import UniqueSet
@@ -103,17 +102,14 @@ def replace_dates(
     """Return new slots for as many of `due` as possible, and the first error if any is left."""
     extra_recipes = options.extra_recipes(edit.game, edit.settings).values()
     added, failures, cause = [], Counter[str](), None
-    supplies: dict[str, DateSupply] = {}
-    unfilled, answers = Counter[str](), Answers(contents.slots)
+    supplies, unfilled = DateSupplies(edit, contents, unique_set), Counter[str]()
     for slot in due:
         day = date.fromisoformat(str(slot.date))
         own = _own_recipe(edit, contents, slot) or _nearest_recipe(edit, slot)
         for definition in (one for one in (own, *extra_recipes) if failures[one.name] < _MOST_FAILED_DATES):
             try:
-                if definition.name not in supplies:
-                    maker = edit.maker(_settled(edit, contents, definition))
-                    supplies[definition.name] = DateSupply(edit, maker, unique_set, answers)
-                supply = supplies[definition.name]
+                supply = supplies.by_recipe.get(definition.name)
+                supply = supply or supplies.of(_settled(edit, contents, definition))
                 supply.reserve(supply.banked + 1)
                 offer, skip = supply.take(day)
             except (AnswerIsNo, BadInput) as error:
@@ -124,7 +120,7 @@ def replace_dates(
                 break
         else:
             unfilled[own.name] += 1
-    short = [(supplies[name], count) for name, count in unfilled.items() if name in supplies]
+    short = [(one, unfilled[name]) for name, one in supplies.by_recipe.items() if unfilled[name]]
     if commands := [supply.command_for(count) for supply, count in short if supply.maker.filter]:
         cause = f"{cause} {bank_more(commands)}"
     return added, cause if unfilled else None

@@ -14,6 +14,8 @@ from puzzlefarm_storage.queries.games import enrol_game, lock_game
 from puzzlefarm_storage.sql import insert_unless_there, now
 from puzzlefarm_storage.tables import Collection, Slot, Veto
 
+_EDITED = ("game", "kind", "plan", "plan_since", "definitions", "keep_ahead", "keep_from", "salt")
+
 
 class ConcurrentChange(Exception):
     """Another command has changed the game's collections since they were read."""
@@ -57,7 +59,9 @@ def _commit(session: Session, change: Change) -> None:
     row = session.get_one(Collection, wanted.name, with_for_update=True, populate_existing=True)
     if row.game != wanted.game and not row.is_dropped:
         raise BadInput(f"{quoted(row.name)} has just become a {row.kind} of {row.game}. Choose another name.")
-    row.game, row.kind, row.plan, row.definitions = wanted.game, wanted.kind, wanted.plan, wanted.definitions
+    row.sqlmodel_update({key: getattr(wanted, key) for key in _EDITED})
+    if row.is_dropped or row.keep_ahead is None:
+        row.top_up_failure = None
     if wanted.version > row.version:
         row.version, row.digest = wanted.version, wanted.digest
     row.revision, row.is_dropped, time = row.revision + 1, False, now(session)
@@ -74,6 +78,13 @@ def drop_collection(bank: Bank, row: Collection) -> None:
         contents.row.is_dropped, contents.row.revision = True, contents.row.revision + 1
         for slot in contents.slots:
             slot.retired_at = time
+
+
+def record_top_up(bank: Bank, name: str, failure: str | None) -> None:
+    """Store what a calendar's top-up could not do, or that it did all."""
+    with bank.writing() as session:
+        row = session.get_one(Collection, name)
+        row.top_up_failure = None if row.keep_ahead is None else failure
 
 
 def version_for(bank: Bank, seen: Collection, digest: str) -> int:

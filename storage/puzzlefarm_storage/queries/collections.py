@@ -240,10 +240,10 @@ _SUMMARIES = (
 )
 
 
-def read_outlines(bank: Bank) -> list[CollectionOutline[SlotSummary]]:
+def read_outlines(bank: Bank, only_kept: bool = False) -> list[CollectionOutline[SlotSummary]]:
     outlines = []
     with bank.snapshot() as session:
-        for row in collection_rows(session):
+        for row in (row for row in collection_rows(session) if row.keep_ahead or not only_kept):
             found = session.connection().execute(_SUMMARIES.where(col(Slot.collection) == row.name))
             outlines.append(CollectionOutline(row, list(map(SlotSummary._make, found))))
     return outlines

@@ -1,0 +1,82 @@
+"""Gives dates the puzzles that they lack, as far as their recipes last."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.recipes import Definition
+from puzzlefarm_publishing.calendars.gaps import lacking, recipes_by_date
+from puzzlefarm_publishing.calendars.supply import DateSupplies, DateSupply
+from puzzlefarm_publishing.editing.stock import bank_more
+from puzzlefarm_publishing.editing.transaction import CollectionEdit
+from puzzlefarm_publishing.wording import counted
+from puzzlefarm_storage.queries.collection_changes import Change
+from puzzlefarm_storage.queries.collections import CollectionContents
+from puzzlefarm_storage.tables import Slot
+
+
+class Shortfall(NamedTuple):
+    """Why some dates got no puzzle."""
+
+    cause: str
+    remedy: str | None
+    """How to bank the puzzles that a filtered recipe lacks. It is None if a recipe has run dry."""
+
+
+def fill_dates(
+    edit: CollectionEdit,
+    contents: CollectionContents,
+    wanted: Mapping[date, Sequence[str]],
+    definitions: Mapping[str, Definition],
+) -> tuple[list[Slot], Shortfall | None]:
+    """Return new slots for the `wanted` recipes that each date lacks, in the order of the dates.
+
+    A recipe that fails for one date is not tried for the rest. `change_for` puts the slots in their places.
+    """
+    have = recipes_by_date(contents.slots)
+    missing = [(day, recipe) for day in wanted for recipe in lacking(have.get(day, ()), wanted[day])]
+    needs, supplies = (
+        Counter(recipe for _, recipe in missing),
+        DateSupplies(edit, contents, edit.unique_set()),
+    )
+    # Each recipe gets its own stock first, or a loose filter would take what was banked for a strict one.
+    for reserve in (DateSupply.reserve_own, DateSupply.reserve):
+        for recipe, count in needs.items():
+            reserve(supplies.of(definitions[recipe]), count)
+    added: list[Slot] = []
+    causes: dict[str, str] = {}
+    for day, recipe in ((day, recipe) for day, recipe in missing if recipe not in causes):
+        try:
+            offer, skip = supplies.of(definitions[recipe]).take(day)
+        except AnswerIsNo as error:
+            causes[recipe] = str(error)
+        else:
+            added.append(edit.slot(contents.row.name, offer, date=day.isoformat(), place=0, skip=skip))
+    if dry := [cause for recipe, cause in causes.items() if not definitions[recipe].where]:
+        return added, Shortfall(" ".join(dry), None)
+    short = {recipe: supplies.of(definitions[recipe]) for recipe in causes}
+    cause = " ".join(
+        f"The dates need {counted(needs[recipe], 'puzzle')} of {recipe}. The bank has {supply.banked:,} "
+        "to give, and a short search did not find the rest."
+        for recipe, supply in short.items()
+    )
+    commands = (supply.command_for(needs[recipe] - supply.banked) for recipe, supply in short.items())
+    return added, Shortfall(cause, bank_more(commands)) if short else None
+
+
+def change_for(
+    contents: CollectionContents, added: Sequence[Slot], wanted: Mapping[date, Sequence[str]]
+) -> Change:
+    """Return the change that adds these slots, with each date's puzzles in the order of its recipes."""
+    dates = {slot.date for slot in added}
+    amended = [slot for slot in contents.slots if slot.date in dates]
+    unplaced: defaultdict[tuple[str | None, str], list[Slot]] = defaultdict(list)
+    for slot in [*amended, *added]:
+        unplaced[slot.date, slot.recipe].append(slot)
+    for day, recipes in wanted.items():
+        in_order = (some.pop(0) for recipe in recipes if (some := unplaced[str(day), recipe]))
+        for place, slot in enumerate(in_order, 1):
+            slot.place = place
+    return Change(contents.row, added, amended=amended)

@@ -1,0 +1,63 @@
+"""Finds what a calendar lacks: dates with too few puzzles, and the days that are left until its first gap."""
+
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from puzzlefarm_publishing.calendars.weekdays import is_day_off, recipes_on
+from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary
+from puzzlefarm_storage.tables import Slot
+
+Outline = CollectionOutline[Slot | SlotSummary]
+
+
+def recipes_by_date(slots: Iterable[Slot | SlotSummary]) -> dict[date, list[str]]:
+    found = defaultdict(list)
+    for slot in slots:
+        found[date.fromisoformat(str(slot.date))].append(slot.recipe)
+    return dict(found)
+
+
+def lacking(have: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    """Return the recipes that a date needs to have all of `wanted`.
+
+    A date with a recipe that is not wanted lacks nothing, since an editor or a repair chose it on purpose.
+    """
+    if len(have) >= len(wanted) or Counter(have) - Counter(wanted):
+        return []
+    missing = list(wanted)
+    for recipe in have:
+        missing.remove(recipe)
+    return missing
+
+
+def incomplete_dates(outline: Outline, first: date = date.min) -> list[date]:
+    """Return the dates from `first` on that have some of their calendar's recipes, but not all."""
+    plan = outline.row.plan
+    if "week" not in plan:
+        return []
+    first = max(first, date.fromisoformat(outline.row.plan_since or str(date.min)))
+    have = recipes_by_date(outline.slots)
+    return [day for day in have if day >= first and lacking(have[day], recipes_on(plan, day))]
+
+
+def how_to_complete(calendar: str, dates: Sequence[date]) -> str:
+    span = f"--from {dates[0]} --days {(dates[-1] - dates[0]).days + 1}"
+    return f"Run `puzzlefarm daily --name {shlex.quote(calendar)} {span}`."
+
+
+def days_left(outline: Outline, today: date) -> int:
+    """Count the days from today to the first date that is missing, incomplete or quarantined.
+
+    Planned days off, and days before the calendar starts, are not gaps.
+    """
+    if not outline.slots:
+        return 0
+    sound = {slot.date for slot in outline.slots} - {slot.date for slot in outline.quarantined}
+    sound -= set(map(str, incomplete_dates(outline, today)))
+    first, last = (date.fromisoformat(str(outline.slots[end].date)) for end in (0, -1))
+    for day in map(date.fromordinal, range(max(first, today).toordinal(), last.toordinal() + 1)):
+        if day.isoformat() not in sound and not is_day_off(outline.row.plan, day):
+            return (day - today).days
+    return max(0, (last - today).days + 1)

@@ -1,0 +1,86 @@
+"""Tops up one kept calendar: mends its broken dates from today on, and fills those that it lacks."""
+
+import shlex
+from datetime import date, timedelta
+from functools import partial
+from typing import NamedTuple
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.settings import Settings
+from puzzlefarm_publishing.calendars.build import last_kept
+from puzzlefarm_publishing.calendars.fill import change_for, fill_dates
+from puzzlefarm_publishing.calendars.gaps import Outline, lacking, recipes_by_date
+from puzzlefarm_publishing.calendars.weekdays import recipes_on, stored_week
+from puzzlefarm_publishing.dates import dates_between
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit, stored_definition
+from puzzlefarm_publishing.repair.run import Replacement, repair_collections
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collection_changes import record_top_up
+from puzzlefarm_storage.queries.collections import is_past
+from puzzlefarm_storage.tables import Collection, CollectionKind
+
+_DAYS_TRIED = 28
+"""However few days are kept, this many are tried, so that a dry recipe is known weeks before it matters."""
+
+
+class CalendarTopUp(NamedTuple):
+    added: int
+    replaced: list[Replacement]
+    failure: str | None
+
+
+def needs_top_up(outline: Outline, today: date) -> bool:
+    """Return whether a kept calendar lacks a puzzle, has a broken one to come, or failed its last top-up."""
+    row, have = outline.row, recipes_by_date(outline.slots)
+    is_short = any(lacking(have.get(day, ()), recipes_on(row.plan, day)) for day in _kept_dates(row, today))
+    return is_short or _needs_mending(outline, today) or row.top_up_failure is not None
+
+
+def _needs_mending(outline: Outline, today: date) -> bool:
+    return any(not is_past(slot, today) for slot in outline.quarantined)
+
+
+def _kept_dates(row: Collection, today: date) -> list[date]:
+    """Return the dates that a calendar must have. Past ones go last, as nobody is waiting for them."""
+    if row.keep_ahead is None or row.keep_from is None:
+        return []
+    first = date.fromisoformat(row.keep_from)
+    return sorted(dates_between(first, last_kept(first, row.keep_ahead, today)), key=lambda day: day < today)
+
+
+def top_up_calendar(bank: Bank, settings: Settings, outline: Outline, today: date) -> CalendarTopUp:
+    """Do as much as can be done, and record in the bank what could not, for the health list."""
+    row, added, replaced, failures = outline.row, 0, [], []
+    # The bank's rules and recipes decide, or an edit to the settings file would stop the dailies.
+    settings = settings.model_copy(update={"rules": {}, "recipes": {}})
+    try:
+        if _needs_mending(outline, today):
+            repair = repair_collections(bank, settings, [row.name])
+            replaced, failures = repair.replaced, repair.failures
+        added, failure = run_edit(bank, load_game(row.game), settings, partial(_fill, row.name, today))
+    except (AnswerIsNo, BadInput) as error:
+        failure = str(error)
+    failure = failure or next(iter(failures), None)
+    record_top_up(bank, row.name, failure)
+    return CalendarTopUp(added, replaced, failure)
+
+
+def _fill(name: str, today: date, edit: CollectionEdit) -> tuple[int, str | None]:
+    contents = edit.contents(name, CollectionKind.CALENDAR)
+    row = contents.row
+    # The calendar may have been dropped, or ceased to be kept, since it was found to be due.
+    if not (kept := _kept_dates(row, today)):
+        return 0, None
+    last = max(kept)
+    tried = dates_between(last + timedelta(1), today + timedelta(_DAYS_TRIED))
+    wanted = {day: recipes_on(row.plan, day) for day in kept + tried}
+    definitions = {recipe: stored_definition(row, recipe) for day in stored_week(row) for recipe in day}
+    made, shortfall = fill_dates(edit, contents, wanted, definitions)
+    if added := [slot for slot in made if str(slot.date) <= str(last)]:
+        edit.commit([change_for(contents, added, wanted)])
+    if shortfall is None:
+        return len(added), None
+    command = f"daily {row.game} RECIPE --name {shlex.quote(name)} --keep-ahead {row.keep_ahead}"
+    remedy = shortfall.remedy or f"Give it larger recipes, with `puzzlefarm {command} --change-recipes`."
+    return len(added), f"{shortfall.cause} {remedy}"

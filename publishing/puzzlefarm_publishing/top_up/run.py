@@ -1,0 +1,143 @@
+"""Does all that is due, once. It keeps no state of its own, so any number of top-ups may run at once.
+
+Calendars are filled in this process. Kept quotas and re-verifications need workers. A standing farm has
+those, and its scheduler starts re-verifications. On a bank without one, the top-up does both, as `run` would.
+"""
+
+import logging
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from filelock import Timeout
+
+from puzzlefarm.catalog import load_game
+from puzzlefarm.errors import BadInput, quoted
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Json
+from puzzlefarm.settings import Settings
+from puzzlefarm_jobs.generation.kept_quotas import kept_jobs, needs_refill, refill
+from puzzlefarm_jobs.generation.lifecycle import ACTIVE
+from puzzlefarm_jobs.reports.jobs import JobReport, read_report
+from puzzlefarm_jobs.reverification.request import request_unattended
+from puzzlefarm_jobs.worker_registry import has_standing_farm
+from puzzlefarm_publishing.dates import today_in
+from puzzlefarm_publishing.repair.run import Replacement
+from puzzlefarm_publishing.top_up.calendars import needs_top_up, top_up_calendar
+from puzzlefarm_scheduler.local_run import exclusive_use, run_job
+from puzzlefarm_scheduler.reverify import finish_here
+from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.queries.collections import read_outlines
+from puzzlefarm_storage.queries.games import read_game
+from puzzlefarm_storage.queries.reverifications import reverifications_under_way
+from puzzlefarm_storage.tables import JobState, ReverificationState
+from puzzlefarm_workers.transport.broker import Sender
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class TopUp:
+    """The report of one top-up."""
+
+    added: dict[str, int] = field(default_factory=dict)
+    """The number of new puzzles, by calendar."""
+    replaced: list[Replacement] = field(default_factory=list)
+    jobs: list[JobReport] = field(default_factory=list)
+    """The kept jobs that it submitted again or ran."""
+    reverified: list[str] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+    """What could not be done, by calendar, job or game."""
+
+    def to_dict(self) -> Json:
+        return {
+            "added": self.added,
+            "replaced": [one.to_dict() for one in self.replaced],
+            "jobs": [report.to_dict() for report in self.jobs],
+            "reverified": self.reverified,
+            "failures": [f"{subject}: {cause}" for subject, cause in self.failures.items()],
+        }
+
+
+def due_work(bank: Bank, settings: Settings) -> list[Hashable]:
+    """List what a top-up would do. The list changes whenever another try might end differently."""
+    today, outlines = today_in(bank, settings), read_outlines(bank, only_kept=True)
+    due: list[Hashable] = [
+        (one.row.name, one.row.revision, today) for one in outlines if needs_top_up(one, today)
+    ]
+    jobs = kept_jobs(bank)
+    due += [(job.id, live) for job, live in jobs if needs_refill(bank, job, live)]
+    if (outlines or jobs) and not has_standing_farm(bank, settings):
+        due += [job.id for job, _ in jobs if job.state in ACTIVE]
+        due += [game.about.name for game in _games_to_reverify(bank)]
+    return due
+
+
+def top_up(bank: Bank, settings: Settings) -> TopUp:
+    done = TopUp()
+    # Calendars go first, because players wait for them, and the rest may take long.
+    _top_up_calendars(bank, settings, done)
+    if has_standing_farm(bank, settings):
+        _refill_quotas(bank, settings, done)
+        return done
+    try:
+        with exclusive_use(bank, wait=False):
+            if games := _games_to_reverify(bank):
+                _reverify(bank, settings, games, done)
+                _top_up_calendars(bank, settings, done)
+            _refill_quotas(bank, settings, done, Sender(settings.broker))
+    except Timeout:
+        log.info(
+            "Another command is running workers on %s, so kept quotas wait for a later top-up.", bank.name
+        )
+    return done
+
+
+def _top_up_calendars(bank: Bank, settings: Settings, done: TopUp) -> None:
+    today = today_in(bank, settings)
+    for outline in (one for one in read_outlines(bank, only_kept=True) if needs_top_up(one, today)):
+        name, result = outline.row.name, top_up_calendar(bank, settings, outline, today)
+        if result.added:
+            done.added[name] = done.added.get(name, 0) + result.added
+        done.replaced += result.replaced
+        done.failures.pop(subject := f"Calendar {quoted(name)}", None)
+        if result.failure:
+            done.failures[subject] = result.failure
+
+
+def _refill_quotas(bank: Bank, settings: Settings, done: TopUp, sender: Sender | None = None) -> None:
+    """Queue the kept jobs that have fallen short. With a `sender`, run them too, on a worker of our own."""
+    for job, live in kept_jobs(bank):
+        if needs_refill(bank, job, live):
+            report = read_report(bank, refill(bank, settings, job))
+        elif sender and job.state in ACTIVE:
+            report = read_report(bank, job.id)
+        else:
+            continue
+        if sender:
+            report = run_job(bank, settings, sender, report.job.id, lambda _: None, JobState.QUEUED)
+        done.jobs.append(report)
+        if report.job.state in (JobState.EXHAUSTED, JobState.FAILED):
+            done.failures[f"Job {report.job.id}"] = str(report.reason)
+
+
+def _games_to_reverify(bank: Bank) -> list[AnyGame]:
+    """Return the games with something kept whose code is new to the bank, or whose check was cut short."""
+    names = {job.game for job, _ in kept_jobs(bank)}
+    names |= {one.row.game for one in read_outlines(bank, only_kept=True)}
+    begun, games = {one.game for one in reverifications_under_way(bank, sorted(names))}, []
+    for name in sorted(names):
+        # A game that cannot be loaded is reported by the top-up of its calendar or its quota.
+        with suppress(BadInput):
+            game, row = load_game(name), read_game(bank, name)
+            if row and (name in begun or game.source_hash not in row.sources):
+                games.append(game)
+    return games
+
+
+def _reverify(bank: Bank, settings: Settings, games: Sequence[AnyGame], done: TopUp) -> None:
+    request_unattended(bank, games, settings, night=None)
+    for row in (report.row for report in finish_here(bank, settings, games)):
+        done.reverified.append(row.game)
+        if row.state in (ReverificationState.HELD, ReverificationState.FAILED):
+            done.failures[f"The re-verification of {row.game}"] = str(row.reason)
