@@ -7,7 +7,6 @@ units:
             rows    | columns | regions
 """
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -48,12 +47,8 @@ def packed(puzzle: Puzzle) -> Bytes:
 
 def stars_of(side: int, columns: Bytes) -> tuple[Cell, ...]:
     """Return the cells of the stars that `write_stars` wrote."""
-    return tuple(zip(_rows(side, len(columns) // side), columns.tolist(), strict=True))
-
-
-@cache
-def _rows(side: int, stars: int) -> list[int]:
-    return [index // stars for index in range(side * stars)]
+    numbered, stars = tuple(enumerate(columns.tolist())), len(columns) // side
+    return numbered if stars == 1 else tuple([(index // stars, column) for index, column in numbered])
 
 
 @kernel

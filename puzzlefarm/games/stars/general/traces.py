@@ -111,24 +111,23 @@ def _trace(
         choice = choices[index]
         found = choice.deduction if goal == TO_THE_END else _replayed(board, marks, choice, allowed[index])
         if is_news(found.outcome):
-            values = (
-                choice.technique,
-                choice.units,
-                found.others,
-                found.limit,
-                choice.moves,
-                size(marks.open_),
-            )
-            for column, value in enumerate(values):
-                numbers[count, column] = value
-            numbers[count, len(values)] = found.outcome.broken
-            for kind, some in enumerate((found.outcome.starred, found.outcome.crossed, found.focus)):
-                for row in range(STRIDE):
-                    squares[count, kind, row] = row_of(some, row)
+            _write(choice, found, size(marks.open_), numbers[count], squares[count])
             marks, count = after(board, marks, found.outcome), count + 1
             if found.outcome.broken:
                 break
     return count
+
+
+@kernel
+def _write(choice: Choice, found: Deduction, open_: int, numbers: NDArray[np.int64], squares: Lanes) -> None:
+    """Write a deduction in the order of the fields of `Traced`."""
+    values = choice.technique, choice.units, found.others, found.limit, choice.moves, open_
+    for index, value in enumerate(values):
+        numbers[index] = value
+    numbers[len(values)] = found.outcome.broken
+    for index, some in enumerate((found.outcome.starred, found.outcome.crossed, found.focus)):
+        for row in range(STRIDE):
+            squares[index, row] = row_of(some, row)
 
 
 @kernel

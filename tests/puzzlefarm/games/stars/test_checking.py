@@ -122,3 +122,12 @@ def test_more_stars_are_not_suggested_where_they_do_not_help():
 
 def test_the_number_of_stars_is_part_of_the_duplicate_key():
     assert game.duplicate_key(stripes(8), None) != game.duplicate_key(stripes(8, 2), None)
+
+
+@pytest.mark.parametrize("size", [4, 9, 16])
+def test_the_regions_in_several_pieces_are_found(size):
+    random = Random(size)
+    for sound in generated("hard", 3, size=size) * 10:
+        rows = damaged(sound.puzzle, random, 2).regions
+        broken = [min(one) for one in plain.units(rows)[2] if not plain.is_connected(one)]
+        assert disconnected_regions(rows) == sorted(rows[row][column] for row, column in broken)
