@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
@@ -54,12 +54,12 @@ def exclusive_use(bank: Bank, wait: bool = True) -> Iterator[None]:
 
 @contextmanager
 def local_farm(
-    bank: Bank, settings: Settings, sender: Sender, row: WorkerRow, reverifications: Sequence[int] = ()
+    bank: Bank, settings: Settings, sender: Sender, scope: LocalScope
 ) -> Iterator[Callable[[], None]]:
     """Start a worker and a scheduler for it, and yield a function that runs one round of scheduling."""
-    join_as(bank, settings, row)
-    with Worker(bank, settings, row) as worker:
-        scheduler = Scheduler(bank, settings, sender, LocalScope(row, reverifications))
+    join_as(bank, settings, scope.worker)
+    with Worker(bank, settings, scope.worker) as worker:
+        scheduler = Scheduler(bank, settings, sender, scope)
 
         def advance() -> None:
             worker.check()
@@ -84,30 +84,37 @@ def _wait_for_a_task(worker: Worker, done: int) -> None:
 
 
 def run_job(
-    bank: Bank,
-    settings: Settings,
-    sender: Sender,
-    job_id: int,
-    show: Callable[[JobReport], None],
-    cut_short: JobState = JobState.PAUSED,
+    bank: Bank, settings: Settings, sender: Sender, job_id: int, show: Callable[[JobReport], None]
 ) -> JobReport:
-    """Run the job until it is no longer active. An error or an interrupt leaves it `cut_short`."""
+    """Run the job until it is no longer active. An error or an interrupt leaves it paused."""
     report = read_report(bank, job_id)
     if report.job.state not in ACTIVE:
         return report
-    row, outages = describe_worker(settings, job=job_id), Outages()
+    row = describe_worker(settings, job=job_id)
     try:
-        with local_farm(bank, settings, sender, row) as advance:
-            while report.job.state in ACTIVE:
-                with outages.retrying(DiskFault):
-                    advance()
-                    report = read_report(bank, job_id)
-                    _fail_if_unservable(bank, row, report)
-                show(report)
+        with local_farm(bank, settings, sender, LocalScope(row)) as advance:
+            return follow_job(bank, row, report, advance, show)
     except BaseException:
         with suppress(Unreachable):
-            stop_if_active(bank, job_id, Ending(cut_short))
+            stop_if_active(bank, job_id, Ending(JobState.PAUSED))
         raise
+
+
+def follow_job(
+    bank: Bank,
+    worker: WorkerRow,
+    report: JobReport,
+    advance: Callable[[], None],
+    show: Callable[[JobReport], None],
+) -> JobReport:
+    """Call `advance` and show progress until a local worker's job is no longer active."""
+    outages = Outages()
+    while report.job.state in ACTIVE:
+        with outages.retrying(DiskFault):
+            advance()
+            report = read_report(bank, report.job.id)
+            _fail_if_unservable(bank, worker, report)
+        show(report)
     return report
 
 

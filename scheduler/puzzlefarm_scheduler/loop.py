@@ -53,6 +53,10 @@ class LocalScope:
 
     worker: WorkerRow
     reverifications: Sequence[int] = ()
+    serves_kept_jobs: bool = False
+
+    def serves(self, job: Job) -> bool:
+        return job.id == self.worker.job or (job.keep and self.serves_kept_jobs)
 
 
 class Scheduler:
@@ -138,7 +142,7 @@ class _RoundPlan:
             self._ranges[one.kind, one.owner].append(one)
 
         for report in snapshot.reports:
-            if not local or report.job.id == local.worker.job:
+            if not local or local.serves(report.job):
                 self._plan_job(report)
         for reverification in snapshot.reverifications:
             if reverification.fingerprint and (not local or reverification.id in local.reverifications):

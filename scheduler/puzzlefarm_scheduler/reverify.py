@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.compiling import compile_game
-from puzzlefarm.engine.maker import rules_fingerprint
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
 from puzzlefarm.settings import Settings
@@ -15,8 +14,8 @@ from puzzlefarm_jobs.reports.status import with_hold_ups
 from puzzlefarm_jobs.reverification.report import ReverificationReport, full_report
 from puzzlefarm_jobs.reverification.request import request_reverification
 from puzzlefarm_scheduler.local_run import exclusive_use, local_farm
+from puzzlefarm_scheduler.loop import LocalScope
 from puzzlefarm_storage.bank import Bank, DiskFault
-from puzzlefarm_storage.queries.games import rules_in_bank
 from puzzlefarm_storage.queries.reverifications import read_reverification, reverifications_under_way
 from puzzlefarm_storage.queries.tallies import read_totals
 from puzzlefarm_workers.identity import describe_worker
@@ -54,33 +53,26 @@ def reverify_here(
     sender = Sender(settings.broker)
     sender.check()
     with exclusive_use(bank):
-        return _run_here(bank, settings, sender, games, _request(bank, settings, games, everything), show)
+        ids = _request(bank, settings, games, everything)
+        compile_games(games)
+        with local_farm(bank, settings, sender, LocalScope(describe_worker(settings), ids)) as advance:
+            return follow_reverifications(bank, ids, advance, show)
 
 
-def finish_here(bank: Bank, settings: Settings, games: Sequence[AnyGame]) -> list[ReverificationReport]:
-    """Finish those of the games' re-verifications that were requested for this code. Hold `exclusive_use`."""
-    ours = {rules_fingerprint(game, rules) for game in games if (rules := rules_in_bank(bank, game))}
-    under_way = reverifications_under_way(bank, [game.about.name for game in games])
-    ids = [one.id for one in under_way if one.fingerprint in ours]
-    return _run_here(bank, settings, Sender(settings.broker), games, ids, lambda _: None) if ids else []
-
-
-def _run_here(
-    bank: Bank, settings: Settings, sender: Sender, games: Sequence[AnyGame], ids: Sequence[int], show: Show
-) -> list[ReverificationReport]:
-    # Compile once, before the children are forked. A failing generator must not stop the checks.
+def compile_games(games: Sequence[AnyGame]) -> None:
+    """Compile once, before the children are forked. A failing generator must not stop the checks."""
     for game in games:
         with suppress(Exception):
             compile_game(game)
-    with local_farm(bank, settings, sender, describe_worker(settings), ids) as advance:
-        return _follow(bank, ids, advance, show)
 
 
 def reverify_on_farm(
     bank: Bank, settings: Settings, games: Sequence[AnyGame], everything: bool, show: Show
 ) -> list[ReverificationReport]:
     """Request the re-verifications, wait for the standing farm to do them, and return the reports."""
-    return _follow(bank, _request(bank, settings, games, everything), lambda: time.sleep(0.25), show)
+    return follow_reverifications(
+        bank, _request(bank, settings, games, everything), lambda: time.sleep(0.25), show
+    )
 
 
 def _request(bank: Bank, settings: Settings, games: Sequence[AnyGame], everything: bool) -> list[int]:
@@ -94,7 +86,7 @@ def _request(bank: Bank, settings: Settings, games: Sequence[AnyGame], everythin
     return sorted({*own, *(one.id for one in others)})
 
 
-def _follow(
+def follow_reverifications(
     bank: Bank, ids: Sequence[int], advance: Callable[[], None], show: Show
 ) -> list[ReverificationReport]:
     """Call `advance` and show progress until all the re-verifications have ended."""

@@ -116,10 +116,10 @@ def _demand(
     active: Sequence[JobReport], under_way: Sequence[Reverification], processes: Processes
 ) -> _Demand:
     # An autoscaler must not start machines for work that is stuck for another reason than a lack of them.
-    def can_move(signature: str, job: int | None = None) -> bool:
+    def can_move(signature: str, job: Job | None = None) -> bool:
         return processes.hold_up(signature, job) in (None, NO_WORKERS)
 
-    jobs = [one for one in active if can_move(one.job.signature, one.job.id)]
+    jobs = [one for one in active if can_move(one.job.signature, one.job)]
     checks = [one for one in under_way if can_move(one.fingerprint or "")]
     timed = [one for one in jobs if _seed_seconds(one.job)]
     cores = sum(one.due - one.checked for one in checks) * _ASSUMED_CHECK_SECONDS / _WORTHWHILE_SECONDS

@@ -60,9 +60,11 @@ class Processes:
                 row.name,
             )
 
-    def hold_up(self, signature: str, job: int | None = None) -> HealthFinding | None:
+    def hold_up(self, signature: str, job: Job | None = None) -> HealthFinding | None:
         """Return why no process can do work with this signature, or None if one can."""
-        own = [one for one in self.workers if not one.row.local or one.row.job == job]
+        # A local worker that has no job of its own does re-verifications, and in a top-up the kept jobs.
+        served = (None,) if job is None else (job.id, None) if job.keep else (job.id,)
+        own = [one for one in self.workers if not one.row.local or one.row.job in served]
         free = [one for one in own if one.takes_work]
         is_local = any(one.row.local for one in free)
         cannot_send = self.schedulers and not any(one.sending_since for one in self.schedulers)
@@ -92,7 +94,7 @@ def why_job_waits(
     job: Job, processes: Processes, active: Sequence[Job], reverifications: Sequence[Reverification]
 ) -> HealthFinding | None:
     """Return why a queued or running job is not moving, or None if it is. `active` lists all such jobs."""
-    if hold_up := processes.hold_up(job.signature, job.id):
+    if hold_up := processes.hold_up(job.signature, job):
         return hold_up
     idle = processes.time - job.active_at
     wait = _wait_for_its_recipe(job, active)

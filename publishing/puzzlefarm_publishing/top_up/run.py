@@ -19,19 +19,19 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.kept_quotas import kept_jobs, needs_refill, refill
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE
 from puzzlefarm_jobs.reports.jobs import JobReport, read_report
+from puzzlefarm_jobs.reverification.report import ReverificationReport
 from puzzlefarm_jobs.reverification.request import request_unattended
 from puzzlefarm_jobs.worker_registry import has_standing_farm
 from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_publishing.repair.run import Replacement
 from puzzlefarm_publishing.top_up.calendars import needs_top_up, top_up_calendar
-from puzzlefarm_scheduler.local_run import exclusive_use, run_job
-from puzzlefarm_scheduler.reverify import finish_here
+from puzzlefarm_scheduler.kept_work import KeptWork
+from puzzlefarm_scheduler.local_run import exclusive_use
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import read_outlines
 from puzzlefarm_storage.queries.games import read_game
 from puzzlefarm_storage.queries.reverifications import reverifications_under_way
 from puzzlefarm_storage.tables import JobState, ReverificationState
-from puzzlefarm_workers.transport.broker import Sender
 
 log = logging.getLogger(__name__)
 
@@ -81,11 +81,12 @@ def top_up(bank: Bank, settings: Settings) -> TopUp:
         _refill_quotas(bank, settings, done)
         return done
     try:
-        with exclusive_use(bank, wait=False):
+        with exclusive_use(bank, wait=False), KeptWork(bank, settings) as work:
             if games := _games_to_reverify(bank):
-                _reverify(bank, settings, games, done)
+                request_unattended(bank, games, settings, night=None)
+                _note_reverifications(work.reverify(games), done)
                 _top_up_calendars(bank, settings, done)
-            _refill_quotas(bank, settings, done, Sender(settings.broker))
+            _refill_quotas(bank, settings, done, work)
     except Timeout:
         log.info(
             "Another command is running workers on %s, so kept quotas wait for a later top-up.", bank.name
@@ -105,17 +106,12 @@ def _top_up_calendars(bank: Bank, settings: Settings, done: TopUp) -> None:
             done.failures[subject] = result.failure
 
 
-def _refill_quotas(bank: Bank, settings: Settings, done: TopUp, sender: Sender | None = None) -> None:
-    """Queue the kept jobs that have fallen short. With a `sender`, run them too, on a worker of our own."""
-    for job, live in kept_jobs(bank):
-        if needs_refill(bank, job, live):
-            report = read_report(bank, refill(bank, settings, job))
-        elif sender and job.state in ACTIVE:
-            report = read_report(bank, job.id)
-        else:
-            continue
-        if sender:
-            report = run_job(bank, settings, sender, report.job.id, lambda _: None, JobState.QUEUED)
+def _refill_quotas(bank: Bank, settings: Settings, done: TopUp, work: KeptWork | None = None) -> None:
+    """Queue the kept jobs that have fallen short. Given `work`, run them and any others that are queued."""
+    jobs = kept_jobs(bank)
+    ids = [refill(bank, settings, job) for job, live in jobs if needs_refill(bank, job, live)]
+    ids += [job.id for job, _ in jobs if work and job.state in ACTIVE]
+    for report in (work.finish(one) if work else read_report(bank, one) for one in ids):
         done.jobs.append(report)
         if report.job.state in (JobState.EXHAUSTED, JobState.FAILED):
             done.failures[f"Job {report.job.id}"] = str(report.reason)
@@ -135,9 +131,8 @@ def _games_to_reverify(bank: Bank) -> list[AnyGame]:
     return games
 
 
-def _reverify(bank: Bank, settings: Settings, games: Sequence[AnyGame], done: TopUp) -> None:
-    request_unattended(bank, games, settings, night=None)
-    for row in (report.row for report in finish_here(bank, settings, games)):
+def _note_reverifications(reports: Sequence[ReverificationReport], done: TopUp) -> None:
+    for row in (report.row for report in reports):
         done.reverified.append(row.game)
         if row.state in (ReverificationState.HELD, ReverificationState.FAILED):
             done.failures[f"The re-verification of {row.game}"] = str(row.reason)
