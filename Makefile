@@ -5,7 +5,7 @@ BIN := .venv/bin
 VENV := .venv/.synced
 # The code of puzz.link, against which a test checks our addresses. Without npm, that test is skipped.
 PZPR := tests/pzpr/node_modules/.package-lock.json
-PACKAGES := cli jobs monitoring publishing puzzlefarm scheduler storage workers
+PACKAGES := cli jobs monitoring publishing puzzlefarm scheduler service storage workers
 # More testers than cores pay off, as tests of a farm spend much of their time waiting.
 TESTERS ?= 4
 # Tests mirror the source, but for the package's own name: jobs/puzzlefarm_jobs/reports has tests/jobs/reports.

@@ -8,6 +8,7 @@ x-farm: &farm
     PUZZLEFARM_DB: postgresql://farm:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/farm
     PUZZLEFARM_BROKER: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     PUZZLEFARM_LOG_FORMAT: json
+    PUZZLEFARM_TIME_ZONE: ${TIME_ZONE:-UTC}
   depends_on: [postgres, redis]
 
 x-health: &health
@@ -79,6 +80,26 @@ services:
         - python
         - -c
         - import os, urllib.request as web; web.urlopen(f"http://127.0.0.1:{os.environ['PUZZLEFARM_PORT']}/healthz")
+
+  service:
+    <<: *farm
+    command: puzzlefarm serve ${OPEN_COLLECTIONS:-}
+    environment:
+      <<: *farm-environment
+      PUZZLEFARM_HOST: 0.0.0.0
+      PUZZLEFARM_SERVE_PORT: "8400"
+      PUZZLEFARM_TOKEN: ${PUZZLEFARM_TOKEN:-}
+      PUZZLEFARM_READ_TOKEN: ${PUZZLEFARM_READ_TOKEN:-}
+      PUZZLEFARM_CORS_ORIGINS: ${CORS_ORIGINS:-}
+      PUZZLEFARM_OPEN_EARLY: ${OPEN_EARLY:-false}
+    ports: ["${SERVICE_ADDRESS:-127.0.0.1}:8400:8400"]
+    healthcheck:
+      <<: *health
+      test:
+        - CMD
+        - python
+        - -c
+        - import os, urllib.request as web; web.urlopen(f"http://127.0.0.1:{os.environ['PUZZLEFARM_SERVE_PORT']}/healthz")
 
   prometheus:
     image: prom/prometheus:v3.5.0

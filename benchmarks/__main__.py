@@ -9,5 +9,5 @@ one_machine.main(one_machine.baseline_from_options())
 # Each in a process of its own, as some install the tests' game and some measure in their own process.
 NAMES = ("levels", "every_game", "reverifying", "slidesmith", "many_machines", "searching", "seiche_yields")
 AT_SCALE = ("admission", "many_processes", "thousand_cores")
-for name in (*NAMES, "symmetry", *AT_SCALE):
+for name in (*NAMES, "symmetry", "serving", *AT_SCALE):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

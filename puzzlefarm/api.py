@@ -3,6 +3,7 @@
 It reads no settings file or variable by itself. To use those, pass `settings=load_settings()`.
 """
 
+import datetime
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -10,16 +11,25 @@ from typing import Any
 from puzzlefarm.engine.check import Verdict, hint_for, judge, read_claim
 from puzzlefarm.engine.maker import Maker, maker_for
 from puzzlefarm.engine.solving import Solving, Walkthrough
+from puzzlefarm.errors import BadInput
 from puzzlefarm.game import Hint
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import Record
-from puzzlefarm.seeds import valid_seed
+from puzzlefarm.seeds import seed_of_code, seed_of_date, valid_date, valid_seed
 from puzzlefarm.settings import Settings
 
 RecordLike = Record | Mapping[str, Any]
 
 
-def generate(game: str, recipe: str, seed: int, *, settings: Settings | None = None) -> Record:
+def generate(
+    game: str,
+    recipe: str,
+    seed: int | None = None,
+    *,
+    settings: Settings | None = None,
+    date: datetime.date | str | None = None,
+    code: str | None = None,
+) -> Record:
     """Generate and verify the puzzle of one seed. The same arguments give the same puzzle on any machine.
 
     A game's first use on a machine compiles its kernels, which takes some seconds.
@@ -29,9 +39,12 @@ def generate(game: str, recipe: str, seed: int, *, settings: Settings | None = N
         recipe: The name of one of the game's recipes, such as "easy".
         seed: A whole number from 0 to 2⁶³ - 1.
         settings: Your own rule settings and recipes. By default the built-in ones are used.
+        date: In place of `seed`, a date or text such as "2027-01-31". A calendar may hold another puzzle for
+            that date, because of a salt, a veto or a duplicate. `open_bank` gives the calendar's own.
+        code: In place of `seed`, a six-character code such as "K7MP2Q".
 
     Raises:
-        BadInput: The game or the recipe is unknown, or the seed is not valid.
+        BadInput: The game or the recipe is unknown, or there is not exactly one valid seed, date or code.
         AnswerIsNo: The seed gives no puzzle. Another seed may.
 
     Example:
@@ -40,6 +53,12 @@ def generate(game: str, recipe: str, seed: int, *, settings: Settings | None = N
         >>> record.puzzle["grid"]
         ['..4...', '.3.15.', '46.5..', '315.2.', '5.3..1', '62...5']
     """
+    if sum(one is not None for one in (seed, date, code)) != 1:
+        raise BadInput("Give exactly one of `seed`, `date` and `code`.")
+    if date is not None:
+        seed = seed_of_date(valid_date(date))
+    elif code is not None:
+        seed = seed_of_code(str(code))
     maker = _built_in_maker(game, recipe) if settings is None else maker_for(game, recipe, settings)
     return maker.record(valid_seed(seed))
 

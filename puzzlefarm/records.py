@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from pydantic_core import to_json
 
+from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.models import Json
 
 ID_LENGTH = 20
@@ -65,6 +66,15 @@ def puzzle_id(game: str, puzzle: Json) -> str:
 
 def is_puzzle_id(text: str) -> bool:
     return len(text) == ID_LENGTH and set(text) <= set("0123456789abcdef")
+
+
+def valid_id(reference: str) -> str:
+    """Return the id that a user typed in place of a share code. Raise `BadInput` if it is none."""
+    if not is_puzzle_id(id_ := reference.strip().lower()):
+        raise BadInput(
+            f"{quoted(reference)} is neither a share code nor an id. Copy a record's `share` or `id`."
+        )
+    return id_
 
 
 def grade_in_words(grade: Json) -> str:

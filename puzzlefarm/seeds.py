@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from datetime import date
+from datetime import date, datetime
 
 from puzzlefarm.errors import BadInput, quoted
 
@@ -76,6 +76,15 @@ def parse_date(text: str) -> date:
         return date.fromisoformat(text.strip())
     except ValueError:
         raise BadInput(f"{quoted(text)} is not a date. Write year-month-day, as in 2027-01-31.") from None
+
+
+def valid_date(day: object) -> date:
+    """Return a date that a program gave as such or as text. A time is refused: its date depends on a zone."""
+    if isinstance(day, str):
+        return parse_date(day)
+    if not isinstance(day, date) or isinstance(day, datetime):
+        raise BadInput(f"A date is a `datetime.date`, or text such as '2027-01-31', not {quoted(day)}.")
+    return day
 
 
 def seed_of_date(day: date, skip: int = 0) -> int:

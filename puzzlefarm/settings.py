@@ -42,6 +42,13 @@ class Settings(Model):
     port: int = Field(default=9400, ge=0, le=65535)
     log_format: Literal["text", "json"] = "text"
 
+    serve_port: int = Field(default=8400, ge=0, le=65535)
+    open_early: bool = False
+    cache_seconds: int = Field(default=60, ge=0, le=86_400)
+    cors_origins: list[str] = Field(default_factory=list)
+    hint_workers: int = Field(default=2, ge=1, le=1024)
+    hint_seconds: float = Field(default=5, gt=0, le=600)
+
     dry_window: int = Field(default=20_000, ge=1, le=10**9)
     dry_floor: int = Field(default=20, ge=0, le=10_000)
     barren_tries: int = Field(default=20_000, ge=1, le=10**12)
@@ -69,6 +76,19 @@ class Settings(Model):
         if len(by_game) < len(tables):
             raise ValueError("two tables name one game")
         return by_game
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _origins(cls, given: object) -> object:
+        origins = given.replace(",", " ").split() if isinstance(given, str) else given
+        for origin in origins if isinstance(origins, list) else ():
+            # A browser sends exactly this form, so any other would silently match nothing.
+            if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9_.:\[\]-]+", str(origin)):
+                raise ValueError(
+                    f"{quoted(origin)} is neither * nor an origin, which is written in lower case and with "
+                    "no path, as in https://example.com"
+                )
+        return origins
 
     @field_validator("reverify_at")
     @classmethod

@@ -26,6 +26,7 @@ for name in (
     "puzzlefarm_scheduler.reverify",
     "puzzlefarm_scheduler.service",
     "puzzlefarm_scheduler.submit",
+    "puzzlefarm_service.web.app",
     "tests.forks",
     "puzzlefarm_workers.service",
 ):

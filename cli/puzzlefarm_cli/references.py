@@ -5,9 +5,9 @@ from itertools import chain
 from pathlib import Path
 
 from puzzlefarm.engine.maker import rebuild
-from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
+from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.reading import Entry, read_entries
-from puzzlefarm.records import Record, is_puzzle_id
+from puzzlefarm.records import Record, is_puzzle_id, valid_id
 from puzzlefarm.settings import Settings
 
 _LONGEST_NAME = 255
@@ -20,24 +20,17 @@ def record_named(reference: str, settings: Settings, with_history: bool = False)
     if ":" in reference:
         rebuilt = rebuild(reference)
         return _from_bank(rebuilt.id, settings, with_history) if with_history else rebuilt
-    if not is_puzzle_id(reference.lower()):
-        raise BadInput(
-            f"{quoted(reference)} is neither a share code nor an id. Copy a record's `share` or `id`."
-        )
-    return _from_bank(reference.lower(), settings, with_history)
+    return _from_bank(valid_id(reference), settings, with_history)
 
 
 def _from_bank(id_: str, settings: Settings, with_history: bool) -> Record:
     # A share code needs no database, so these are loaded only here.
-    from puzzlefarm_storage.queries.collections import record_in, slot_with_id
-    from puzzlefarm_storage.queries.puzzles import banked_record
+    from puzzlefarm_storage.queries.references import stored_record
     from puzzlefarm_storage.queries.reverifications import history_of
     from puzzlefarm_storage.schema import open_bank
 
     with open_bank(settings.db) as bank:
-        record = banked_record(bank, id_)
-        if record is None and (slot := slot_with_id(bank, id_)):
-            record = record_in(slot)
+        record = stored_record(bank, id_)
         if record is None:
             raise AnswerIsNo(f"No puzzle in {bank.name} has the id {id_}.")
         if with_history:

@@ -1,10 +1,12 @@
-"""Selects the records of the bank's stock, or of a collection, for the `export` command."""
+"""Selects the records of the bank's stock, or of a collection, for `export` and for the service."""
 
+import logging
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.filters import Filter
@@ -17,7 +19,13 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import read_collection, record_in
 from puzzlefarm_storage.queries.names import banked_game, banked_recipes, recipe_named, relatives_of
 from puzzlefarm_storage.queries.puzzles import Damaged, banked_rows, keys_in_collections, records_of
+from puzzlefarm_storage.queries.references import unfit_ids_and_keys
 from puzzlefarm_storage.tables import PuzzleState, Slot
+
+log = logging.getLogger(__name__)
+
+_LEAST_READ = 200
+"""A page of stock reads at least this many rows at a time, since a filter may refuse most of them."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Selection:
     def __post_init__(self) -> None:
         if self.state not in list(PuzzleState):
             raise unknown("state", self.state, map(str, PuzzleState))
+        if self.recipe is not None and self.game is None:
+            raise BadInput("Each game has its own recipes, so a recipe needs a game.")
         if self.where and self.game is None and self.collection is None:
             raise BadInput("Each game has its own features, so --where needs a GAME or a --collection.")
         if self.where and self.state != PuzzleState.LIVE:
@@ -122,6 +132,40 @@ def records_in_stock(
     rows = banked_rows(bank, game, scope.recipes, selection.state)
     chosen = (row for row in rows if row.duplicate_key not in used and scope.matches(row))
     return islice(records_of(chosen, on_damage), selection.limit)
+
+
+class StockPage(NamedTuple):
+    records: list[Record]
+    next: int | None
+    """The cursor from which to go on, or None if no row is left."""
+
+
+def page_of_stock(
+    bank: Bank, settings: Settings, selection: Selection, after: int = 0, seconds: float | None = None
+) -> StockPage:
+    """Return live records that are fit to play, from the cursor `after` on.
+
+    The page ends at the selection's limit, or when it has been searched for `seconds`.
+    """
+    game = None if selection.game is None else banked_game(bank, selection.game)
+    scope = _Scope() if game is None else _scope_of(bank, settings, game, selection)
+    # Only a recipe has an index. Without it, a small game's page would pass over all of a large game.
+    recipes = scope.recipes or (None if game is None else list(banked_recipes(bank, game)))
+    left_out = unfit_ids_and_keys(bank) | (keys_in_collections(bank, game) if selection.unused else set())
+    size = selection.limit and max(selection.limit + 1, _LEAST_READ)
+    records: list[Record] = []
+    deadline = None
+    for row in banked_rows(bank, game, recipes, PuzzleState.LIVE, after, size):
+        if len(records) == selection.limit or (deadline and time.monotonic() >= deadline):
+            return StockPage(records, after)
+        after = row.number
+        if row.id not in left_out and row.duplicate_key not in left_out:
+            if scope.matches(row):
+                records += records_of([row], lambda damage: log.warning("%s", damage))
+            # The time counts from here, because the first test may have had to compile the game.
+            if deadline is None and seconds is not None:
+                deadline = time.monotonic() + seconds
+    return StockPage(records, None)
 
 
 def records_of_collection(

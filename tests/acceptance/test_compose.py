@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.compose import PASSWORDS, SECRETS, compose_config, services_of
+from tests.compose import PASSWORDS, SECRETS, command_of, compose_config, services_of
 from tests.servers import PASSWORD
 from tests.shell import ROOT
 
@@ -52,6 +52,12 @@ def test_images_are_pinned_every_service_has_a_health_check_and_workers_can_scal
         assert service["healthcheck"]["test"]
         assert "build" in service or "." in service["image"].partition(":")[2]
     assert not services["worker"].keys() & {"ports", "container_name", "hostname"}
+
+
+def test_the_service_opens_only_the_collections_that_are_named(tmp_path):
+    assert command_of(services_of(tmp_path)["service"]) == ["puzzlefarm", "serve"]
+    named = services_of(tmp_path, PASSWORDS + "OPEN_COLLECTIONS=trio main\n")
+    assert command_of(named["service"]) == ["puzzlefarm", "serve", "trio", "main"]
 
 
 def test_prometheus_is_given_its_configuration_and_finds_the_monitor(tmp_path):

@@ -13,6 +13,7 @@ from tests.compose import Services
 from tests.image import build_image, call
 from tests.servers import PostgreSQL, program, wait_until
 from tests.shell import fetch
+from tests.web import READ, Caller
 
 
 def doctor_finds_no_fault(services):
@@ -51,6 +52,14 @@ def a_calendar_becomes_a_pack_and_a_book(services):
     assert "2099" in call(program("pdftotext"), services.folder / "dailies.pdf", "-")
 
 
+def the_service_gives_a_date_its_hint_and_stock(services):
+    reader = Caller(services.serve_port, READ)
+    (pond,) = reader.get("/v1/calendars/dailies/2099-01-02").json()["puzzles"]
+    assert reader.post(f"/v1/puzzles/{pond['id']}/check", {"position": pond["solution"]}).json()["solved"]
+    assert len(reader.get("/v1/puzzles?game=sudoku&where=x-wing>=1").json()["puzzles"]) == 3
+    assert reader.using(None).get(f"/v1/puzzles/{pond['id']}").status == 404
+
+
 STEPS = (
     doctor_finds_no_fault,
     two_workers_finish_a_job_through_redis,
@@ -58,6 +67,7 @@ STEPS = (
     run_works_through_redis,
     the_page_shows_the_job,
     a_calendar_becomes_a_pack_and_a_book,
+    the_service_gives_a_date_its_hint_and_stock,
 )
 
 
@@ -71,11 +81,11 @@ def image(tmp_path):
 
 @pytest.fixture
 def services(image, redis):
-    """A scheduler, two workers and the monitor, once their health checks pass."""
+    """A scheduler, two workers, the monitor and the service, once their health checks pass."""
     with PostgreSQL() as postgresql:
         postgresql.new_database("farm")
         services = Services(image, postgresql, redis)
-        assert sorted(services.names) == ["monitor", "scheduler", "worker"]
+        assert sorted(services.names) == ["monitor", "scheduler", "service", "worker"]
         assert not any(map(services.is_healthy, services.names))
         started = [services.start(name) for name in [*services.names, "worker"]]
 

@@ -59,7 +59,7 @@ def test_the_wheel_holds_every_file_of_the_packages_and_only_names_of_its_own(fr
 
 
 def test_a_copy_from_a_wheel_runs_the_readmes_job_beside_a_users_own_modules(from_wheels, tmp_path):
-    for name in ("cli", "jobs", "monitoring", "publishing", "scheduler", "storage", "workers"):
+    for name in ("cli", "jobs", "monitoring", "publishing", "scheduler", "service", "storage", "workers"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('A module of the user was imported.')")
     assert_runs_the_readmes_job(from_wheels, PYTHONPATH=str(tmp_path))
 

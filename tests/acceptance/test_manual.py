@@ -2,13 +2,16 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 from puzzlefarm_cli.main import make_app
-from tests.shell import COMMAND, ROOT
+from tests.servers import free_port, wait_until
+from tests.shell import COMMAND, ROOT, Started
+from tests.web import Caller
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
@@ -33,9 +36,25 @@ def follow(page, folder):
     examples = list(examples_in(page))
     assert examples, page
     for command, status in examples:
+        if command[-1].startswith("puzzlefarm serve "):
+            serve_and_stop(shlex.split(command[-1], comments=True), folder, env)
+            continue
         done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
         assert done.returncode == status, f"{command[-1]}\n{done.stderr}"
         assert status == 0 or done.stdout, f"{command[-1]} failed with no report\n{done.stderr}"
+
+
+def serve_and_stop(command, folder, env):
+    """The line's last word names a calendar, whose puzzles for today must then be served."""
+    anyone = Caller(free_port())
+    server = Started(command, folder, env | {"PUZZLEFARM_SERVE_PORT": str(anyone.port)}, "serve")
+    try:
+        wait_until(lambda: anyone.get("/healthz").status or server.process.poll() is not None)
+        assert anyone.get(f"/v1/calendars/{command[-1]}/today").status == 200, server.err
+        server.process.terminate()
+        server.finish()
+    finally:
+        server.kill()
 
 
 def test_the_readme_and_then_the_quick_start_run_as_they_are_written(tmp_path):

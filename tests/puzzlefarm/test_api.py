@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 
@@ -18,6 +19,15 @@ def test_a_record_is_plain_json_in_the_published_shape(record):
     assert list(plain) == ["id", "game", "recipe", "seed", "share", "puzzle", "solution", "grade"]
     assert (plain["game"], plain["recipe"], plain["seed"]) == ("seiche", "six-fish", 12)
     assert json.loads(json.dumps(plain)) == plain
+
+
+def test_a_date_or_a_code_names_the_seed_that_the_command_takes(cli):
+    for option, value in (("date", "2027-01-31"), ("date", date(2027, 1, 31)), ("code", "k7m-p2q")):
+        printed = cli(f"generate sums plenty --{option} {value} --json").json()
+        assert puzzlefarm.generate("sums", "plenty", **{option: value}).to_dict() == printed
+    for wrong in ({}, {"seed": 0, "code": "K7MP2Q"}, {"date": 20270131}, {"date": "soon"}, {"code": 1}):
+        with pytest.raises(puzzlefarm.BadInput):
+            puzzlefarm.generate("sums", "plenty", **wrong)
 
 
 def test_a_teaching_record_has_its_lesson():

@@ -63,3 +63,13 @@ def test_a_bad_variable_is_named(write, monkeypatch):
     monkeypatch.setenv("PUZZLEFARM_WORKERS", "many")
     with pytest.raises(BadInput, match="PUZZLEFARM_WORKERS"):
         load_settings()
+
+
+def test_origins_come_from_a_list_or_a_variable(write, monkeypatch):
+    write("cors_origins = ['*']")
+    assert load_settings().cors_origins == ["*"]
+    monkeypatch.setenv("PUZZLEFARM_CORS_ORIGINS", "https://app.example, http://[::1]:3000")
+    assert load_settings().cors_origins == ["https://app.example", "http://[::1]:3000"]
+    monkeypatch.setenv("PUZZLEFARM_CORS_ORIGINS", "https://app.example/")
+    with pytest.raises(BadInput, match=r"PUZZLEFARM_CORS_ORIGINS.*no path"):
+        load_settings()

@@ -9,7 +9,7 @@ from puzzlefarm.passwords import without_passwords
 
 log = logging.getLogger("puzzlefarm_cli")
 
-_LAYERS = ("cli", "jobs", "monitoring", "publishing", "scheduler", "storage", "workers")
+_LAYERS = ("cli", "jobs", "monitoring", "publishing", "scheduler", "service", "storage", "workers")
 _OUR_PACKAGES = ("puzzlefarm", *(f"puzzlefarm_{layer}" for layer in _LAYERS))
 # These loggers report a child's death at length. The supervisor already logs what matters about it.
 _SILENCED = ("celery.worker.request", "multiprocessing", "psycopg")

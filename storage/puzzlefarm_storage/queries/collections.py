@@ -11,6 +11,7 @@ from datetime import date
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
+from sqlalchemy import ColumnElement
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
@@ -152,9 +153,9 @@ def _vetoes(session: Session, game: str) -> Sequence[Veto]:
     return session.exec(select(Veto).where(Veto.game == game).order_by(Veto.id)).all()
 
 
-def contents_in(session: Session, row: Collection) -> CollectionContents:
-    """Read a collection's current slots."""
-    query = select(Slot).where(Slot.collection == row.name, IS_CURRENT)
+def contents_in(session: Session, row: Collection, *conditions: ColumnElement[bool]) -> CollectionContents:
+    """Read a collection's current slots, or those of them that meet `conditions`."""
+    query = select(Slot).where(Slot.collection == row.name, IS_CURRENT, *conditions)
     slots = sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place))
     return CollectionContents(row, slots)
 
@@ -170,11 +171,20 @@ def read_collections(bank: Bank) -> list[CollectionContents]:
         return [contents_in(session, row) for row in collection_rows(session)]
 
 
-def _named(name: str, rows: Iterable[Collection]) -> Collection | None:
-    def folded(text: str) -> str:
-        return unicodedata.normalize("NFC", text).strip().casefold()
+def read_revisions(bank: Bank) -> dict[str, int]:
+    """Return the revision of each collection that is not dropped, by name."""
+    query = select(Collection.name, Collection.revision).where(~col(Collection.is_dropped))
+    with bank.reading() as session:
+        return dict(session.exec(query).all())
 
-    return next((row for row in rows if folded(row.name) == folded(name)), None)
+
+def folded_name(name: str) -> str:
+    """Return what is equal for two spellings of one collection's name."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def _named(name: str, rows: Iterable[Collection]) -> Collection | None:
+    return next((row for row in rows if folded_name(row.name) == folded_name(name)), None)
 
 
 def find_collection(bank: Bank, name: str) -> Collection | None:
@@ -183,12 +193,18 @@ def find_collection(bank: Bank, name: str) -> Collection | None:
         return _named(name, session.exec(select(Collection)))
 
 
-def read_collection(bank: Bank, name: str) -> CollectionContents:
-    """Read a collection by its name in any letter case. Raise `BadInput` if there is none."""
+def read_collection(
+    bank: Bank, name: str, day: date | None = None, place: int | None = None
+) -> CollectionContents:
+    """Read a collection, or one day or place of it, by its name in any letter case.
+
+    Raises `BadInput` if there is no such collection.
+    """
+    only = [col(Slot.date) == str(day)] * (day is not None) + [col(Slot.place) == place] * (place is not None)
     with bank.snapshot() as session:
         rows = collection_rows(session)
         if found := _named(name, rows):
-            return contents_in(session, found)
+            return contents_in(session, found, *only)
     raise unknown("collection", name, [row.name for row in rows])
 
 

@@ -156,15 +156,28 @@ def banked_records(
     return records_of(banked_rows(bank, game, None if recipe is None else [recipe], state), on_damage)
 
 
-def banked_rows(bank: Bank, game: str | None, recipes: Sequence[str] | None, state: str) -> Iterator[Any]:
-    """Yield rows in order of admission, each with a record's columns and its duplicate key."""
-    columns = (*RECORD_COLUMNS, "duplicate_key")
+def banked_rows(
+    bank: Bank,
+    game: str | None,
+    recipes: Sequence[str] | None,
+    state: str,
+    after: int = 0,
+    size: int | None = None,
+) -> Iterator[Any]:
+    """Yield the rows after the number `after`, each with a record's columns and its duplicate key.
+
+    They come in order of admission, and about `size` are read at a time.
+    """
+    columns, size = (*RECORD_COLUMNS, "duplicate_key"), min(size or PAGE, PAGE)
     conditions = [puzzles.c.state == state] + [puzzles.c.game == game] * (game is not None)
     if recipes is None:
-        return chain.from_iterable(pages_of(bank, columns, *conditions))
+        return chain.from_iterable(pages_of(bank, columns, *conditions, after=after, size=size))
     # Each recipe is read by its own index, since one query for several would sort them all for every page.
-    size = max(PAGE // len(recipes), min(PAGE, _SMALLEST_PAGE))
-    paged = (pages_of(bank, columns, *conditions, puzzles.c.recipe == one, size=size) for one in recipes)
+    size = max(size // max(1, len(recipes)), min(size, _SMALLEST_PAGE))
+    paged = (
+        pages_of(bank, columns, *conditions, puzzles.c.recipe == one, after=after, size=size)
+        for one in recipes
+    )
     return merge(*map(chain.from_iterable, paged), key=lambda row: row.number)
 
 
@@ -186,19 +199,10 @@ def records_of(rows: Iterable[Any], on_damage: Callable[[Damaged], None] | None 
             on_damage(damage)
 
 
-def banked_record(bank: Bank, id_: str) -> Record | None:
-    """Return the record with this id, preferring a live row to a quarantined one."""
-    return _first_record(bank, IS_LIVE.desc(), puzzles.c.id == id_)
-
-
 def newest_record(bank: Bank, game: str, recipe: str) -> Record | None:
-    return _first_record(bank, puzzles.c.number.desc(), *live_in(game, recipe))
-
-
-def _first_record(bank: Bank, order: ColumnElement[Any], *conditions: ColumnElement[bool]) -> Record | None:
-    query = select(*columns_named(RECORD_COLUMNS)).where(*conditions).order_by(order)
+    query = select(*columns_named(RECORD_COLUMNS)).where(*live_in(game, recipe))
     with bank.reading() as session:
-        row = session.connection().execute(query.limit(1)).first()
+        row = session.connection().execute(query.order_by(puzzles.c.number.desc()).limit(1)).first()
     return None if row is None else record_of(row)
 
 

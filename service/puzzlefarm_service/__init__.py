@@ -1,0 +1,1 @@
+"""Serves a bank: to Python through `open_bank`, and to apps over HTTP."""

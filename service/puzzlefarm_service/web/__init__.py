@@ -1,0 +1,1 @@
+"""The HTTP side of `serve`: its routes, their replies and the server."""
