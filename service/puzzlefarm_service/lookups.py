@@ -16,7 +16,7 @@ from puzzlefarm_monitoring.tokens import Access
 from puzzlefarm_service.client import BankClient
 from puzzlefarm_service.mirror import Mirror
 from puzzlefarm_service.playable import NotFound, Playable
-from puzzlefarm_service.pool import Busy
+from puzzlefarm_service.pool import Busy, Pool
 from puzzlefarm_service.release_clock import ReleaseClock
 
 ResultT = TypeVar("ResultT")
@@ -33,16 +33,24 @@ class Lookups:
         self._threads = ThreadPoolExecutor(_THREADS, "reads")
         self._reads = 0
 
-    async def daily(self, access: Access, name: str, day: date) -> list[Record]:
-        if not access and day > self._clock.last_released():
+    def open_collection(self, name: str, day: date = date.min) -> Playable:
+        """Return the copy of a collection that anyone may read, provided that `day` is released."""
+        copy = self._mirror.named(name)
+        if copy is None or day > self._clock.last_released():
             raise NotFound
+        return copy
+
+    async def any_daily(self, name: str, day: date) -> list[Record]:
+        """Return any date of any calendar. This is for a caller with a token."""
         return await self._in_collection(
-            access, name, lambda client: client.daily(name, day), lambda copy: copy.daily(day)
+            name, lambda client: client.daily(name, day), lambda copy: copy.daily(day)
         )
 
     async def level(self, access: Access, name: str, level: int) -> Record:
+        if not access:
+            return self.open_collection(name).level(level)
         return await self._in_collection(
-            access, name, lambda client: client.level(name, level), lambda copy: copy.level(level)
+            name, lambda client: client.level(name, level), lambda copy: copy.level(level)
         )
 
     async def puzzle(self, access: Access, reference: str) -> Record:
@@ -61,7 +69,7 @@ class Lookups:
 
     async def read(self, query: Callable[[BankClient], ResultT]) -> ResultT:
         """Run a short query in a thread. Raise `Unreachable` if the database is down or slow."""
-        self.require_database()
+        self._require_database()
         if self._reads >= _MOST_READS:
             raise Busy
         self._reads += 1
@@ -73,7 +81,18 @@ class Lookups:
         finally:
             self._reads -= 1
 
-    def require_database(self) -> None:
+    async def run_in(self, pool: Pool, call: Callable[[], ResultT]) -> ResultT:
+        """Run a call that may rightly take long, but give it up as soon as the database is silent."""
+        self._require_database()
+        running = asyncio.create_task(pool.run(call))
+        try:
+            while not (await asyncio.wait([running], timeout=0.5))[0]:
+                self._require_database()
+            return running.result()
+        finally:
+            running.cancel()
+
+    def _require_database(self) -> None:
         if not self._mirror.is_current:
             raise Unreachable(_DATABASE_DOWN)
 
@@ -85,15 +104,10 @@ class Lookups:
 
     async def _in_collection(
         self,
-        access: Access,
         name: str,
         in_bank: Callable[[BankClient], ResultT],
         in_copy: Callable[[Playable], ResultT],
     ) -> ResultT:
-        if not access:
-            if copy := self._mirror.named(name):
-                return in_copy(copy)
-            raise NotFound
         try:
             found = await self._found(in_bank)
         except Unreachable as outage:

@@ -1,5 +1,6 @@
 """A process of a `Pool`. It reads pickled calls from standard input, and writes each one's outcome."""
 
+import gc
 import os
 import pickle
 import sys
@@ -12,6 +13,8 @@ from puzzlefarm_service.pool import LENGTH_BYTES
 
 def main(parent: int) -> None:
     start_pool_child(parent)
+    # At its default threshold the collector would often pause a call to walk through every loaded library.
+    gc.set_threshold(50_000)
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # A game that prints must not garble the replies.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -73,12 +73,14 @@ def test_it_waits_for_postgresql_and_serves_through_its_hangs_and_outages(shell,
         private = reader.get(path.replace("trio", "private")).json()
         assert reader.get("/v1/puzzles").status == 200
 
-        backends = psutil.Process(postgresql.process.pid).children()
+        postmaster = psutil.Process(postgresql.process.pid)
+        backends = [postmaster, *postmaster.children()]
         try:
             for backend in backends:
                 backend.suspend()
             assert anyone.get(path).json() == day
             assert anyone.post(f"/v1/puzzles/{id_}/hint", {}).status == 200
+            assert "does not answer" in reader.get("/v1/puzzles").json(503)["message"]
         finally:
             for backend in filter(is_running, backends):
                 backend.send_signal(signal.SIGCONT)

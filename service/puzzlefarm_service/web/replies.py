@@ -28,17 +28,24 @@ def private(value: object) -> Response:
     return Response(to_json(value), headers=_NOT_CACHED, media_type=JSON)
 
 
+class Body:
+    """A value as JSON, with its ETag."""
+
+    def __init__(self, value: object) -> None:
+        self.content = to_json(value)
+        self.tag = f'"{blake2b(self.content, digest_size=12).hexdigest()}"'
+
+
 def tagged(request: Request, value: object, seconds: int | None = None) -> Response:
     """Answer a GET, with an ETag. Anyone may cache it for `seconds`, unless the request had credentials."""
-    body = to_json(value)
-    tag = f'"{blake2b(body, digest_size=12).hexdigest()}"'
+    body = value if isinstance(value, Body) else Body(value)
     is_public = seconds is not None and "authorization" not in request.headers
     caching = {"Cache-Control": f"public, max-age={seconds}"} if is_public else _NOT_CACHED
-    headers = {"ETag": tag, "Vary": "Authorization", **caching}
+    headers = {"ETag": body.tag, "Vary": "Authorization", **caching}
     known = ",".join(request.headers.getlist("if-none-match"))
-    if tag in known or known == "*":
+    if body.tag in known or known == "*":
         return Response(status_code=304, headers=headers)
-    return Response(body, headers=headers, media_type=JSON)
+    return Response(body.content, headers=headers, media_type=JSON)
 
 
 def error(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated
+from weakref import WeakKeyDictionary
 
 from fastapi import Depends, FastAPI, HTTPException, Path, Query, Request, Response
 from pydantic import WithJsonSchema
@@ -17,12 +18,12 @@ from puzzlefarm.seeds import parse_date
 from puzzlefarm_monitoring.tokens import Access
 from puzzlefarm_publishing.exports import Selection
 from puzzlefarm_service import operate, play
-from puzzlefarm_service.playable import NotFound
+from puzzlefarm_service.playable import NotFound, Playable
 from puzzlefarm_service.requests import JobRequest, PlayRequest
 from puzzlefarm_service.web import schemas
 from puzzlefarm_service.web.backend import Backend, warm_ups_for
 from puzzlefarm_service.web.bodies import read_body
-from puzzlefarm_service.web.replies import private, shown, tagged
+from puzzlefarm_service.web.replies import Body, private, shown, tagged
 from puzzlefarm_service.web.schemas import body_of, replies
 
 LARGEST_PAGE = 1000
@@ -44,10 +45,18 @@ def add_player_routes(app: FastAPI, backend: Backend) -> None:
     post = partial(app.post, tags=["players"], openapi_extra=_TOKEN_OPTIONAL | body_of(PlayRequest))
     of_lookups, of_play = (304, 404, 503), (404, 408, 409, 413, 422, 503)
 
-    async def day_of(request: Request, name: str, day: datetime.date) -> Json:
-        access = backend.access_of(request)
-        records = await lookups.daily(access, name, day)
-        return {"date": day.isoformat(), "puzzles": [shown(record, access) for record in records]}
+    # Nearly every request is for a public day, and building its body would be half of the work.
+    # A collection that changes gets a new copy, and the old one takes its bodies with it.
+    public_days: WeakKeyDictionary[Playable, dict[datetime.date, Body]] = WeakKeyDictionary()
+
+    async def day_of(request: Request, name: str, day: datetime.date) -> Body:
+        if access := backend.access_of(request):
+            return _day_body(day, await lookups.any_daily(name, day), access)
+        calendar = lookups.open_collection(name, day)
+        bodies = public_days.setdefault(calendar, {})
+        if day not in bodies:
+            bodies[day] = _day_body(day, calendar.daily(day), access)
+        return bodies[day]
 
     async def played(request: Request, reference: str, call: Callable[[Record, bytes], Json]) -> Json:
         record = await lookups.puzzle(backend.access_of(request), reference)
@@ -120,9 +129,8 @@ def add_token_routes(app: FastAPI, backend: Backend) -> None:
         """A page of stock, in the order of admission. With a rare filter it may be short, or even empty."""
         conditions = list(filter(None, where))
         selection = Selection(game or None, recipe or None, where=conditions, unused=unused, limit=limit)
-        lookups.require_database()
         call = partial(operate.list_stock, backend.settings, selection, int(after or 0))
-        return tagged(request, await backend.operators.run(call))
+        return tagged(request, await lookups.run_in(backend.operators, call))
 
     @get("/v1/jobs", responses=replies(schemas.Jobs, 304, 401, 503))
     async def list_jobs(request: Request) -> Response:
@@ -146,8 +154,13 @@ def add_token_routes(app: FastAPI, backend: Backend) -> None:
         if backend.access_of(request) < Access.WRITE:
             raise HTTPException(403, "This token may only read.")
         body = await read_body(request)
-        lookups.require_database()
-        return private(await backend.operators.run(partial(operate.submit, backend.settings, body)))
+        return private(
+            await lookups.run_in(backend.operators, partial(operate.submit, backend.settings, body))
+        )
+
+
+def _day_body(day: datetime.date, records: list[Record], access: Access) -> Body:
+    return Body({"date": day.isoformat(), "puzzles": [shown(record, access) for record in records]})
 
 
 def _date_in(text: str) -> datetime.date:
