@@ -18,7 +18,18 @@ from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.passwords import without_passwords
 from puzzlefarm_cli import interrupts
-from puzzlefarm_cli.commands import admin, bank, farm, games, publishing, puzzles, reverify, serving
+from puzzlefarm_cli.commands import (
+    admin,
+    bank,
+    editing,
+    editions,
+    farm,
+    games,
+    publishing,
+    puzzles,
+    reverify,
+    serving,
+)
 from puzzlefarm_cli.output import logs
 
 _BAD_USAGE = 2
@@ -26,7 +37,7 @@ _PIPE_CLOSED = 141
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__.rstrip("_").replace("_", "-"): command
-    for module in (puzzles, games, bank, farm, reverify, publishing, serving, admin)
+    for module in (puzzles, games, bank, farm, reverify, publishing, editing, editions, serving, admin)
     for command in module.COMMANDS
 }
 

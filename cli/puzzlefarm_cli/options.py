@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Game = Annotated[str, Argument(metavar="GAME", help="A game, as `puzzlefarm games` lists it.")]
 OnlyGame = Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")]
 Recipe = Annotated[str, Argument(metavar="RECIPE", help="One of its recipes, or one from puzzlefarm.toml.")]
+Name = Annotated[str, Argument(metavar="NAME", help="A ladder or a calendar.")]
 File = Annotated[str, Argument(metavar="FILE", help="A file of puzzles, or - for standard input.")]
 
 Db = Annotated[

@@ -119,6 +119,10 @@ groups:
         for: 5m
         annotations: *words
 
+      - alert: FrozenPuzzleUnsound
+        expr: subject:puzzlefarm_finding:max{kind="frozen-unsound"}
+        annotations: *words
+
       # The wait lets an operator follow `reverify` with `repair`.
       - alert: CollectionNeedsRepair
         expr: subject:puzzlefarm_finding:max{kind="collection-needs-repair"}

@@ -30,7 +30,15 @@ class Upkeep:
 
     @property
     def needs_repair(self) -> bool:
-        return bool(self.quarantined or self.out_of_order)
+        return bool(self.repairable or self.out_of_order)
+
+    @property
+    def repairable(self) -> list[SlotSummary]:
+        return [slot for slot in self.quarantined if not slot.frozen_rules]
+
+    @property
+    def frozen_but_unsound(self) -> list[SlotSummary]:
+        return [slot for slot in self.quarantined if slot.frozen_rules]
 
     @property
     def is_running_low(self) -> bool:

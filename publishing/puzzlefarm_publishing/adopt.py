@@ -5,22 +5,21 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
-from puzzlefarm.conditions import SEPARATOR, filtered_name
 from puzzlefarm.engine.check import guarded_check
 from puzzlefarm.engine.dedupe import Candidate, candidate_of
-from puzzlefarm.engine.filters import Filter
 from puzzlefarm.engine.outcomes import ACCEPTED, DUPLICATE
 from puzzlefarm.engine.provenance import Provenance
-from puzzlefarm.engine.recheck import VETOED, definition_of
+from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import Finding
-from puzzlefarm.models import Model
-from puzzlefarm.recipes import IMPORTED, Definition
+from puzzlefarm.models import Model, parse
+from puzzlefarm.recipes import IMPORTED
 from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.importing import ImportReport
 from puzzlefarm_jobs.reverification.apply import evidence_of
-from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer, as_stored, run_edit
+from puzzlefarm_publishing.editing.stated_filters import StatedFilters
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, Offer, run_edit
 from puzzlefarm_publishing.editions import WITHDRAWN
 from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
 from puzzlefarm_publishing.packs import content_digest
@@ -60,7 +59,7 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
     name = contents.row.name  # The stored spelling may differ in case.
     held = {(slot.date, slot.place): slot for slot in contents.slots}
     unique_set, provenance, added = edit.unique_set(), Provenance(edit.settings), []
-    former, filters = former_slots(edit.bank, name), _StatedFilters(edit, contents)
+    former, filters = former_slots(edit.bank, name), StatedFilters(edit, contents)
     for one, place in _assign_places(contents, shipped, former):
         day = one.day.isoformat() if one.day else None
         if occupant := held.get((day, place)):
@@ -68,18 +67,22 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
                 cause = f"{quoted(occupant.collection)} has another puzzle for {label_of(occupant)}"
                 raise BadInput(f"Line {one.line}: {cause}. Nothing was adopted.")
             continue
-        finding = guarded_check(edit.game, one.claim.puzzle, edit.rules, one.claim.solution)
+        own_rules = _own_rules(edit, one)
+        finding = guarded_check(edit.game, one.claim.puzzle, own_rules or edit.rules, one.claim.solution)
         if finding.problems:
             candidate = _unsound_candidate(one, finding)
         else:
             candidate = candidate_of(edit.game, provenance.sound(one.claim, finding))
             candidate = filters.named(candidate, one.claim.source.get("recipe"))
         slot = edit.slot(name, Offer(candidate), date=day, place=place, chapter=one.chapter, skip=one.skip)
+        slot.frozen_rules = json_text(own_rules.to_dict()) if own_rules else None
         if finding.problems:
             rival = json_text(finding.rival.to_dict()) if finding.rival else None
             slot.problems, slot.evidence = ",".join(finding.problems), evidence_of(finding.message, rival)
         elif one.claim.source.get(WITHDRAWN):
             slot.problems, slot.evidence = VETOED, evidence_of("It was withdrawn where it was shipped.")
+        elif own_rules:
+            unique_set.add(candidate)
         elif (outcome := unique_set.admit(candidate)) != ACCEPTED:
             slot.problems, slot.evidence = outcome, evidence_of(SLOT_FAULTS[outcome])
         held[day, place] = slot
@@ -91,46 +94,13 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
     return added
 
 
-class _StatedFilters:
-    """Keeps the filtered recipe that a record states, which its share code does not name."""
-
-    def __init__(self, edit: CollectionEdit, contents: CollectionContents) -> None:
-        self._edit, self._contents = edit, contents
-        self._found: dict[tuple[str, str], tuple[Definition, Filter] | None] = {}
-
-    def named(self, candidate: Candidate, stated: object) -> Candidate:
-        """Return the candidate under the stated recipe if it meets the filter, and else under the parent."""
-        if not isinstance(stated, str) or candidate.recipe == IMPORTED:
-            return candidate
-        key = stated, candidate.recipe
-        if key not in self._found:
-            self._found[key] = self._look_up(candidate, stated)
-        if (found := self._found[key]) is None:
-            return candidate
-        definition, wanted = found
-        matches = wanted.matches_stored(candidate.puzzle, candidate.solution, candidate.grade)
-        return candidate._replace(recipe=definition.name if matches else definition.unfiltered.name)
-
-    def _look_up(self, candidate: Candidate, stated: str) -> tuple[Definition, Filter] | None:
-        edit, row = self._edit, self._contents.row
-        try:
-            try:
-                definition: Definition | None = as_stored(edit.definition(stated, row.definitions), row)
-            except BadInput:
-                # The settings lack the parent, but the share code has its values.
-                parent, *where = stated.split(SEPARATOR)
-                definition = definition_of(filtered_name(parent, where), candidate.share, {})
-                if definition and definition.parent != parent:
-                    return None
-            if not definition or not definition.where:
-                return None
-            wanted = Filter(edit.game, definition.where)
-        except BadInput:
-            return None
-        if candidate.recipe not in (definition.name, definition.parent):
-            return None
-        edit.store_definitions(self._contents, [definition])
-        return definition, wanted
+def _own_rules(edit: CollectionEdit, one: Shipped) -> Model | None:
+    """Return the rule settings that a pack's record carries, as one does that was frozen under others."""
+    stated = one.claim.source.get("rules")
+    if one.pack is None or stated is None:
+        return None
+    rules: Model = parse(edit.game.about.rules, stated, f"Line {one.line}: in `rules`")
+    return rules
 
 
 def _carry_version(row: Collection, shipped: Sequence[Shipped]) -> None:

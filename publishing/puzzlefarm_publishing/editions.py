@@ -13,8 +13,8 @@ from puzzlefarm.records import Record
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.gaps import how_to_complete, incomplete_dates
 from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_publishing.editing.transaction import begin_edit
-from puzzlefarm_publishing.wording import first_few, listed
+from puzzlefarm_publishing.editing.transaction import CollectionEdit, begin_edit
+from puzzlefarm_publishing.wording import first_few, how_to_replace, listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import is_past, read_collection, record_in
 from puzzlefarm_storage.tables import Collection, Slot
@@ -44,6 +44,9 @@ def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
     edit, name = begin_edit(bank, load_game(contents.row.game), settings), contents.row.name
     remedy = f"Run `puzzlefarm repair {shlex.quote(name)}`."
     if blocking := [slot for slot in contents.quarantined if not is_past(slot, today)]:
+        if frozen := [slot for slot in blocking if slot.frozen_rules]:
+            fault = f"{quoted(name)} has puzzles that are frozen but unsound: {listed(frozen)}."
+            raise AnswerIsNo(f"{fault} {how_to_replace(contents, frozen[0])}")
         raise AnswerIsNo(f"{quoted(name)} has quarantined puzzles: {listed(blocking)}. {remedy}")
     if gaps := incomplete_dates(contents):
         dates = first_few(list(map(str, gaps)))
@@ -56,11 +59,15 @@ def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
         log.warning("%s does not climb at %s. %s", quoted(name), listed(out_of_order), remedy)
     if withdrawn := contents.quarantined:
         log.warning("These past dates are marked withdrawn: %s.", listed(withdrawn))
-    return Edition(contents.row, edit.game, edit.rules, [_published_record(slot) for slot in contents.slots])
+    return Edition(
+        contents.row, edit.game, edit.rules, [_published_record(edit, slot) for slot in contents.slots]
+    )
 
 
-def _published_record(slot: Slot) -> Record:
-    """Return the slot's record, with a `withdrawn` flag in place of any quarantine details."""
+def _published_record(edit: CollectionEdit, slot: Slot) -> Record:
+    """Return the slot's record, with any rules of its own, and `withdrawn` in place of quarantine details."""
     record = record_in(slot)
     extras = {key: value for key, value in record.extras.items() if key != "quarantine"}
+    if rules := edit.own_rules(slot):
+        extras["rules"] = rules
     return replace(record, extras=extras | {WITHDRAWN: True} if slot.problems else extras)

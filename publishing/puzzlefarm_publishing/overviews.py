@@ -21,6 +21,8 @@ def overview_of(contents: CollectionOutline[Slot | SlotSummary], today: date) ->
         "kind": row.kind,
         "puzzles": len(slots),
         "quarantined": [use_of(slot) for slot in contents.quarantined],
+        "frozen": len(frozen := contents.frozen),
+        "frozen_through": (frozen[-1].date or frozen[-1].place) if frozen else None,
     }
     if not contents.is_ladder:
         first, last = (slots[0].date, slots[-1].date) if slots else (None, None)

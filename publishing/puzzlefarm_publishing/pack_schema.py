@@ -102,6 +102,7 @@ def _pack_types(prefix: str, game: Json, types: Json) -> Json:
             "solution": own("Solution"),
             "steps": _array(own("Step")),
             "position": own("Position"),
+            "rules": own("Rules"),
             "withdrawn": False,
         },
         "recordBase",

@@ -16,6 +16,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm.steps import COMMON_MESSAGES
 from puzzlefarm_publishing.editions import WITHDRAWN, Edition, edition_of
 from puzzlefarm_publishing.out_file import draft_of
+from puzzlefarm_publishing.pack_changes import changes_since, read_earlier_pack
 from puzzlefarm_publishing.wording import first_few
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import ConcurrentChange, version_for
@@ -33,10 +34,12 @@ def write_pack(
     file: Path,
     with_solutions: bool = True,
     with_steps: bool = False,
+    since: Path | None = None,
 ) -> Json:
-    """Write the pack, and return its header with the number of puzzles."""
+    """Write the pack, and return its header with the number of puzzles. `since` is an earlier pack."""
     with draft_of(file) as draft:
         edition = edition_of(bank, settings, name)
+        earlier = since and read_earlier_pack(since, edition.row)
         puzzles = [record.to_dict() for record in edition.records]
         version = _version(bank, edition, puzzles)
         if not with_solutions:
@@ -52,6 +55,8 @@ def write_pack(
             "kind": edition.row.kind,
             "rules": edition.rules.to_dict(),
         }
+        if earlier:
+            head |= {"since": earlier.version, "changes": changes_since(earlier, puzzles)}
         messages = {"messages": {**COMMON_MESSAGES, **edition.game.about.messages}} if with_steps else {}
         # Write one puzzle on each line, so that two versions are easy to diff.
         lines = ",\n".join(map(json_text, puzzles))

@@ -86,7 +86,7 @@ class _Reader:
         place = {name: given[keys[name]] for name in PLACE_KEYS if name in keys}
         if "level" in place and ("date" in place or self._is_difficulty(entry)):
             del place["level"]
-        self.unkept.note(entry, [WITHDRAWN, *(keys[name] for name in place)])
+        self.unkept.note(entry, [WITHDRAWN, *["rules"] * bool(entry.pack), *(keys[name] for name in place)])
         if self.shipped and (
             claim.game is not self.shipped[0].claim.game or ("date" in place) != bool(self.dates)
         ):

@@ -474,6 +474,8 @@ class Slot(_RecordRow, table=True):
     """The level's number, or the puzzle's position within its date. Both count from 1."""
     chapter: str | None = _column(Text, None)
     skip: int | None = _column(BigInteger, None)
+    frozen_rules: str | None = _column(Text, None)
+    """If it is frozen, the rule settings of that moment, as JSON. Only `replace` changes a frozen slot."""
     retired_at: float | None = _column(Double, None)
     """When it was replaced. Its record can still be shown."""
 

@@ -1,4 +1,4 @@
-"""The commands that build and repair ladders and calendars, and write them as packs and books."""
+"""The commands that build ladders and calendars."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm_cli.options import AsJson, Db, Game, Where, settings_from
+from puzzlefarm.errors import BadInput
+from puzzlefarm_cli.options import AsJson, Db, Game, Name, Where, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
@@ -15,12 +15,9 @@ if TYPE_CHECKING:
     from puzzlefarm.game import AnyGame
     from puzzlefarm.settings import Settings
     from puzzlefarm_publishing.editing.transaction import Built
-    from puzzlefarm_publishing.repair.run import Repair
     from puzzlefarm_storage.bank import Bank
 
 NewName = Annotated[str, Option("--name", metavar="NAME", help="What the collection is called.")]
-Name = Annotated[str, Argument(metavar="NAME", help="A ladder or a calendar.")]
-Past = Annotated[bool, Option("--past", help="Replace past dates too.")]
 
 
 def ladder(
@@ -148,61 +145,6 @@ def daily(
         _print_built(bank, settings, built, as_json)
 
 
-def repair(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="Only this ladder or calendar.")] = None,
-    past: Past = False,
-    widen: Annotated[
-        bool, Option("--widen", help="Where no level fits, replace its neighbours too.")
-    ] = False,
-    recipes: Annotated[
-        list[str] | None,
-        Option("--recipe", metavar="RECIPE", help="Where its own fall short, draw on this too. Repeatable."),
-    ] = None,
-    as_json: AsJson = False,
-    db: Db = None,
-) -> None:
-    """Replace the levels and dates that are quarantined or out of order.
-
-    No other changes, and past dates stay unless --past is given. Exits 1 if any cannot be replaced.
-
-    \b
-    Example:
-      puzzlefarm repair main
-      puzzlefarm repair main --widen --recipe five-fish+width=9 --recipe six-fish+width=9
-    """
-    from puzzlefarm_publishing.repair.options import RepairOptions
-    from puzzlefarm_publishing.repair.run import repair_collections
-    from puzzlefarm_storage.schema import open_bank
-
-    settings = settings_from(db=db)
-    with open_bank(settings.db) as bank:
-        names, options = [] if name is None else [name], RepairOptions(widen, recipes or ())
-        _print_repair(repair_collections(bank, settings, names, past, options), as_json)
-
-
-def veto(
-    ids: Annotated[
-        list[str],
-        Argument(metavar="ID...", help="The id or share code of a level, a date or a banked puzzle."),
-    ],
-    past: Past = False,
-    as_json: AsJson = False,
-    db: Db = None,
-) -> None:
-    """Keep puzzles out of all collections, and replace them where they are.
-
-    \b
-    Example:
-      puzzlefarm veto 6c441ff26b0a4a6d4ad9
-    """
-    from puzzlefarm_publishing.repair.vetoes import veto_puzzles
-    from puzzlefarm_storage.schema import open_bank
-
-    settings = settings_from(db=db)
-    with open_bank(settings.db) as bank:
-        _print_repair(veto_puzzles(bank, settings, ids, past), as_json)
-
-
 def drop(name: Name, db: Db = None) -> None:
     """End a collection, which frees its name and its puzzles.
 
@@ -220,36 +162,6 @@ def drop(name: Name, db: Db = None) -> None:
     log.info(
         "Dropped %r. `puzzlefarm show ID` still finds its %d puzzles.", contents.row.name, len(contents.slots)
     )
-
-
-def pack(
-    name: Name,
-    out: Annotated[Path, Option(metavar="FILE.json", help="The file to write.")],
-    solutions: Annotated[bool, Option("--solutions/--no-solutions", help="Whether it holds them.")] = True,
-    steps: Annotated[bool, Option("--steps", help="Add each puzzle's steps, for hints offline.")] = False,
-    as_json: AsJson = False,
-    db: Db = None,
-) -> None:
-    """Write a collection as one versioned JSON file, for an app.
-
-    Exits 1 if a level is quarantined, or a date that is not past is quarantined or lacks a recipe.
-
-    \b
-    Example:
-      puzzlefarm pack main --out main.json --no-solutions
-      puzzlefarm pack main --out main.json --steps
-    """
-    if steps and not solutions:
-        raise BadInput("Steps give the solutions away. Leave out either --steps or --no-solutions.")
-
-    from puzzlefarm_publishing.packs import write_pack
-    from puzzlefarm_storage.schema import open_bank
-
-    settings = settings_from(db=db)
-    with open_bank(settings.db) as bank:
-        head = write_pack(bank, settings, name, out, solutions, steps)
-    message = f"Wrote {out}: version {head['version']} of {head['name']!r}, with {head['puzzles']:,} puzzles."
-    print_json(head) if as_json else print(message)
 
 
 def _open_or_create_bank(
@@ -283,46 +195,4 @@ def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bo
     print_json(overview) if as_json else print(collection_summary(overview))
 
 
-def _print_repair(done: "Repair", as_json: bool) -> None:
-    from puzzlefarm_cli.output.summaries import repair_summary
-
-    print_json(done.to_dict()) if as_json else print(repair_summary(done))
-    if done.failures:
-        raise AnswerIsNo("\n".join(done.failures))
-
-
-def book(
-    name: Name,
-    out: Annotated[Path, Option(metavar="FILE.pdf", help="The file to write.")],
-    paper: Annotated[str, Option(metavar="a4|letter", help="The size of its pages.")] = "a4",
-    title: Annotated[str | None, Option(metavar="TEXT", help="Its title.  [default: the name]")] = None,
-    per_page: Annotated[
-        int | None, Option(metavar="N", help="Puzzles on a page.  [default: by their size]")
-    ] = None,
-    font: Annotated[Path | None, Option(metavar="FILE.ttf", help="A TrueType font for its words.")] = None,
-    as_json: AsJson = False,
-    db: Db = None,
-) -> None:
-    """Write a collection as a PDF, with the rules in front and the solutions at the back.
-
-    Exits 1 if a level is quarantined, or a date that is not past is quarantined or lacks a recipe.
-
-    \b
-    Example:
-      puzzlefarm book main --out main.pdf --paper letter --title "Still Waters"
-    """
-    from puzzlefarm_publishing.book.pdf import Design, write_book
-    from puzzlefarm_publishing.editions import edition_of
-    from puzzlefarm_storage.schema import open_bank
-
-    settings, design = settings_from(db=db), Design(paper.lower(), title, per_page, font)
-    with open_bank(settings.db) as bank:
-        edition = edition_of(bank, settings, name)
-    written = write_book(edition, out, design)
-    message = (
-        f"Wrote {out}: {written['puzzles']:,} puzzles of {written['name']!r} on {written['pages']:,} pages."
-    )
-    print_json(written) if as_json else print(message)
-
-
-COMMANDS = (ladder, daily, repair, veto, drop, pack, book)
+COMMANDS = (ladder, daily, drop)

@@ -17,7 +17,7 @@ from puzzlefarm_jobs.reverification.report import ReverificationReport
 from puzzlefarm_publishing.wording import counted
 
 if TYPE_CHECKING:
-    from puzzlefarm_publishing.repair.run import Repair
+    from puzzlefarm_publishing.editing.report import EditReport
     from puzzlefarm_publishing.top_up.run import TopUp
 
 _MAX_LISTED = 10
@@ -26,7 +26,7 @@ _MAX_LISTED = 10
 def use_in_words(use: Json) -> str:
     """Say where a puzzle is used: its collection, and its date or level."""
     where = use.get("date") or f"level {use['level']}"
-    return f"{use['collection']}, {where}"
+    return f"{use['collection']}, {where}{', frozen' if use.get('frozen') else ''}"
 
 
 def collection_headline(overview: Json) -> str:
@@ -36,6 +36,8 @@ def collection_headline(overview: Json) -> str:
         text += f", {overview['added']:,} of them new"
     if overview.get("first"):
         text += f", from {overview['first']} to {overview['last']}, with {overview['days_left']:,} days left"
+    if through := overview["frozen_through"]:
+        text += f". It is frozen through {'level ' * isinstance(through, int)}{through}"
     if overview.get("keep_ahead"):
         text += f". It is kept {counted(overview['keep_ahead'], 'day')} ahead"
     faults = {
@@ -62,19 +64,24 @@ def collection_summary(overview: Json) -> str:
     return f"{collection_headline(overview)}\n{table(rows, '>><<', indent='  ')}"
 
 
-def repair_summary(done: "Repair") -> str:
+def edit_summary(done: "EditReport", dry_run: bool) -> str:
     rows = [
         (use_in_words(one.to_dict()), ",".join(one.problems), f"{one.old.id} → {one.new.id}")
         for one in done.replaced
     ]
-    lines = (
-        [f"Replaced {len(rows):,}.", table(rows, "<<<", indent="  ")] if rows else ["Nothing was replaced."]
-    )
+    lines = list(done.notes)
+    if rows:
+        lines += [
+            f"{'Would replace' if dry_run else 'Replaced'} {len(rows):,}.",
+            table(rows, "<<<", indent="  "),
+        ]
+    elif not lines:
+        lines.append("Nothing would be replaced." if dry_run else "Nothing was replaced.")
     if done.left:
         lines.append(
             f"Puzzles of past dates that stay withdrawn: {len(done.left):,}. --past replaces them too."
         )
-    return "\n".join(lines)
+    return "\n".join(lines + ["This was a dry run: nothing was changed."] * dry_run)
 
 
 def top_up_lines(done: "TopUp") -> list[str]:
@@ -204,6 +211,12 @@ def reverification_summary(report: ReverificationReport) -> str:
     named = len(listed) + sum(one.result != OK for one in report.slots)
     if more := report.row.checked - report.counts[OK] - named:
         lines.append(f"  and {more:,} more, which --json lists.")
-    if any(one.problems for one in report.slots):
+    faulty = [one.use for one in report.slots if one.problems]
+    if any(not use.get("frozen") for use in faulty):
         lines.append("`puzzlefarm repair` replaces the levels and dates that are broken or out of order.")
+    if frozen := sum(bool(use.get("frozen")) for use in faulty):
+        lines.append(
+            f"Frozen but unsound: {counted(frozen, 'puzzle')} that players may have. "
+            "Only `puzzlefarm replace` changes those."
+        )
     return "\n".join(lines)

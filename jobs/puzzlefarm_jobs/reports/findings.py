@@ -48,6 +48,7 @@ KINDS: dict[str, tuple[str, Severity]] = {
     "dailies-running-out": ("collections", "critical"),
     "dailies-incomplete": ("collections", "warning"),
     "top-up-failing": ("collections", "warning"),
+    "frozen-unsound": ("collections", "critical"),
     "collection-needs-repair": ("collections", "warning"),
     "cache-unwritable": ("cache", "warning"),
     "cache-damaged": ("cache", "warning"),

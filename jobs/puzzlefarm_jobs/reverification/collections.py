@@ -28,6 +28,7 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model, parse
 from puzzlefarm.records import json_text
 from puzzlefarm_jobs.reverification.apply import evidence_of
+from puzzlefarm_jobs.reverification.slots import recheck_slot
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import (
     IS_CURRENT,
@@ -51,7 +52,7 @@ _AMENDED = ("solution", "grade", "score", "duplicate_key", "traits", "problems",
 class SlotResult(NamedTuple):
     """A report's entry for a slot that is not simply ok.
 
-    `use` names its collection, and its level or date.
+    `use` names its collection, and its level or date. It also says if that is frozen.
     """
 
     id: str
@@ -81,13 +82,14 @@ class Review:
         reverification.slots = [one._asdict() for one in self.slot_results]
 
     def store(self, session: Session) -> None:
-        """Write the checked slots, except any vetoed or replaced meanwhile. The game must be locked."""
+        """Write the checked slots, except any vetoed, frozen or replaced meanwhile. Lock the game first."""
         by_number = {slot.number: slot for slot in self.checked}
         names = {slot.collection for slot in self.checked}
         for name in names:
             session.get_one(Collection, name).revision += 1
             for slot in session.exec(select(Slot).where(Slot.collection == name, IS_CURRENT)).all():
-                if (checked := by_number.get(slot.number)) and slot.problems != VETOED:
+                checked = by_number.get(slot.number)
+                if checked and slot.problems != VETOED and slot.frozen_rules == checked.frozen_rules:
                     slot.sqlmodel_update({key: getattr(checked, key) for key in _AMENDED})
 
 
@@ -146,21 +148,28 @@ class Reviewer:
             if finding.solution is None:
                 return unchanged(slot).broken_by(",".join(finding.problems), finding.message or "")
             slot.solution = json_text(finding.solution.to_dict())
-        return self._rechecker.recheck(contents.with_filter(slot)) or unchanged(slot)
+        return recheck_slot(self._game, self._rechecker, contents, slot) or unchanged(slot)
 
     def _dedupe(self, existing: GameCollections, found: dict[int, Recheck]) -> None:
         """Add to `found` the slots that are too like an earlier one.
 
-        Live slots go first, oldest first, so a restored slot never displaces a live one.
+        Frozen slots go first, and are never too like another. Live ones follow, oldest first, so a restored
+        slot never displaces a live one.
         """
         keys: set[str] = set()
         index = empty_index(self._game, self._rules)
-        for slot in sorted(existing.slots, key=lambda slot: (slot.problems is not None, slot.number)):
+        for slot in sorted(
+            existing.slots, key=lambda one: (not one.frozen_rules, bool(one.problems), one.number)
+        ):
             recheck = found.get(slot.number) or unchanged(slot)
             if recheck.result == BROKEN or (slot.problems and slot.number not in found):
                 continue
             keyed = recheck if recheck.duplicate_key else slot
-            if (outcome := admit(str(keyed.duplicate_key), keyed.traits, keys, index)) != ACCEPTED:
+            if slot.frozen_rules:
+                keys.add(str(keyed.duplicate_key))
+                if index and keyed.traits:
+                    index.add(bytes.fromhex(keyed.traits))
+            elif (outcome := admit(str(keyed.duplicate_key), keyed.traits, keys, index)) != ACCEPTED:
                 found[slot.number] = recheck.broken_by(outcome, SLOT_FAULTS[outcome])
 
     def _amend(self, slot: Slot, recheck: Recheck) -> None:
@@ -182,7 +191,6 @@ def _slot_results(existing: GameCollections, found: dict[int, Recheck]) -> list[
         if slot.number in misordered:
             problems, message = [OUT_OF_ORDER], f"Its score of {slot.score:g} is out of order in its ladder."
         if problems or recheck.result != OK:
-            slot_results.append(
-                SlotResult(slot.id, slot.recipe, recheck.result, problems, message, use_of(slot))
-            )
+            use = use_of(slot) | ({"frozen": True} if slot.frozen_rules else {})
+            slot_results.append(SlotResult(slot.id, slot.recipe, recheck.result, problems, message, use))
     return slot_results

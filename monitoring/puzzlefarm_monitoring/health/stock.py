@@ -8,7 +8,7 @@ from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_monitoring.health.jobs import RECENT_SECONDS
 from puzzlefarm_monitoring.upkeep import Upkeep
 from puzzlefarm_publishing.calendars.gaps import how_to_complete
-from puzzlefarm_publishing.wording import counted, first_few, labels_of
+from puzzlefarm_publishing.wording import counted, first_few, how_to_replace, labels_of
 from puzzlefarm_storage.queries.collections import SlotSummary
 from puzzlefarm_storage.queries.reverifications import ReverificationTimes
 from puzzlefarm_storage.tables import GameRow, ReverificationState, Tally
@@ -73,10 +73,17 @@ def collection_findings(collections: Sequence[Upkeep]) -> Iterator[HealthFinding
         row = upkeep.outline.row
         title = f"The {row.kind} '{row.name}'"
         if upkeep.needs_repair:
-            faults = {"quarantined": upkeep.quarantined, "out of order": upkeep.out_of_order}
+            faults = {"quarantined": upkeep.repairable, "out of order": upkeep.out_of_order}
             named = "; ".join(_describe_slots(slots, fault) for fault, slots in faults.items() if slots)
             cause, labels = f"{title} needs repair: {named}.", {"game": row.game, "collection": row.name}
             yield HealthFinding("collection-needs-repair", cause, _REPAIR, row.name, labels)
+        if unsound := upkeep.frozen_but_unsound:
+            cause = f"{title} needs an editor: {_describe_slots(unsound, 'frozen but unsound')}."
+            remedy, labels = (
+                how_to_replace(upkeep.outline, unsound[0]),
+                {"game": row.game, "collection": row.name},
+            )
+            yield HealthFinding("frozen-unsound", cause, remedy, row.name, labels)
         labels = {"calendar": row.name}
         if row.top_up_failure:
             message = f"{title} cannot be kept filled. {row.top_up_failure}"
@@ -95,8 +102,9 @@ def collection_findings(collections: Sequence[Upkeep]) -> Iterator[HealthFinding
 def _why_it_runs_low(upkeep: Upkeep) -> tuple[str, str]:
     row, days = upkeep.outline.row, upkeep.days_left or 0
     end, left = upkeep.today + timedelta(days), f"has {counted(days, 'day')} left" if days else "has run out"
-    if any(slot.date == str(end) for slot in upkeep.quarantined):
-        return f"{left}, unless {end} is repaired.", _REPAIR
+    if slot := next((slot for slot in upkeep.quarantined if slot.date == str(end)), None):
+        remedy = how_to_replace(upkeep.outline, slot) if slot.frozen_rules else _REPAIR
+        return f"{left}, unless {end} is repaired.", remedy
     if end in upkeep.incomplete:
         return f"{left}: {end} lacks a recipe.", how_to_complete(row.name, upkeep.incomplete)
     if row.keep_ahead and not row.top_up_failure:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.seeds import seed_of_date
 from puzzlefarm_publishing.calendars.fill import change_for, fill_dates
-from puzzlefarm_publishing.calendars.gaps import how_to_complete, lacking, recipes_by_date
+from puzzlefarm_publishing.calendars.gaps import how_to_complete, lacking, missing_puzzles, recipes_by_date
 from puzzlefarm_publishing.calendars.salt import new_salt
 from puzzlefarm_publishing.calendars.weekdays import Week, plan_of, stored_week
 from puzzlefarm_publishing.dates import dates_between
@@ -59,7 +59,7 @@ def build_calendar(
     cannot be filled.
     """
     contents = edit.contents(name, CollectionKind.CALENDAR)
-    row, have = contents.row, recipes_by_date(contents.slots)
+    row = contents.row
     if week is None:
         week = stored_week(row)
         typed = {recipe: stored_definition(row, recipe) for day in week for recipe in day}
@@ -80,7 +80,7 @@ def build_calendar(
     if not row.plan or change_recipes or (is_meant and not _is_part_of(week, stored_week(row))):
         _set_week(row, week, dates)
     edit.commit([change_for(contents, added, wanted)])
-    _warn_of_differences(row, have, wanted)
+    _warn_of_differences(contents, wanted)
     return Built(row.name, len(added))
 
 
@@ -112,12 +112,11 @@ def _set_week(row: Collection, week: Week, dates: Sequence[date]) -> None:
         row.plan, row.plan_since = plan_of(week), str(dates[0]) if dates else None
 
 
-def _warn_of_differences(row: Collection, had: dict[date, list[str]], wanted: dict[date, list[str]]) -> None:
+def _warn_of_differences(before: CollectionContents, wanted: dict[date, list[str]]) -> None:
+    row, had, filled = before.row, recipes_by_date(before.slots), dict(missing_puzzles(before, wanted))
     name, week = quoted(row.name), stored_week(row)
-    kept = (day for day in wanted if day in had and not lacking(had[day], wanted[day]))
-    if differing := [day for day in kept if had[day] != wanted[day]]:
+    if differing := [day for day in wanted if day not in filled and had.get(day, []) != wanted[day]]:
         log.warning("%s has other recipes on %d of these dates. They stay as they are.", name, len(differing))
-    filled = (day for day in wanted if wanted[day] and lacking(had.get(day, ()), wanted[day]))
     if gaps := {day: more for day in filled if (more := lacking(wanted[day], week[day.weekday()]))}:
         log.warning(
             "%s also has %s, so this leaves a gap in %s. %s "

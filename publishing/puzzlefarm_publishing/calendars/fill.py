@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.recipes import Definition
-from puzzlefarm_publishing.calendars.gaps import lacking, recipes_by_date
+from puzzlefarm_publishing.calendars.gaps import missing_puzzles
 from puzzlefarm_publishing.calendars.supply import DateSupplies, DateSupply
 from puzzlefarm_publishing.editing.stock import bank_more
 from puzzlefarm_publishing.editing.transaction import CollectionEdit
@@ -35,8 +35,7 @@ def fill_dates(
 
     A recipe that fails for one date is not tried for the rest. `change_for` puts the slots in their places.
     """
-    have = recipes_by_date(contents.slots)
-    missing = [(day, recipe) for day in wanted for recipe in lacking(have.get(day, ()), wanted[day])]
+    missing = missing_puzzles(contents, wanted)
     needs, supplies = (
         Counter(recipe for _, recipe in missing),
         DateSupplies(edit, contents, edit.unique_set()),

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from puzzlefarm_publishing.calendars.weekdays import is_day_off, recipes_on
@@ -32,14 +32,21 @@ def lacking(have: Sequence[str], wanted: Sequence[str]) -> list[str]:
     return missing
 
 
+def missing_puzzles(outline: Outline, wanted: Mapping[date, Sequence[str]]) -> list[tuple[date, str]]:
+    """Return each of the `wanted` recipes that a date lacks. A frozen date lacks none."""
+    have, frozen = recipes_by_date(outline.slots), recipes_by_date(outline.frozen)
+    open_dates = (day for day in wanted if day not in frozen)
+    return [(day, recipe) for day in open_dates for recipe in lacking(have.get(day, ()), wanted[day])]
+
+
 def incomplete_dates(outline: Outline, first: date = date.min) -> list[date]:
     """Return the dates from `first` on that have some of their calendar's recipes, but not all."""
     plan = outline.row.plan
     if "week" not in plan:
         return []
     first = max(first, date.fromisoformat(outline.row.plan_since or str(date.min)))
-    have = recipes_by_date(outline.slots)
-    return [day for day in have if day >= first and lacking(have[day], recipes_on(plan, day))]
+    wanted = {day: recipes_on(plan, day) for day in recipes_by_date(outline.slots) if day >= first}
+    return list(dict(missing_puzzles(outline, wanted)))
 
 
 def how_to_complete(calendar: str, dates: Sequence[date]) -> str:

@@ -15,6 +15,8 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model
 from puzzlefarm.recipes import Definition, define
 from puzzlefarm.settings import Settings
+from puzzlefarm_jobs.reverification.slots import frozen_rules_of, recheck_slot
+from puzzlefarm_publishing.editing.dry_runs import DryRun
 from puzzlefarm_publishing.editing.unique_set import Keys, UniqueSet
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change, ConcurrentChange, commit_changes
@@ -26,6 +28,7 @@ from puzzlefarm_storage.queries.collections import (
     read_game_collections,
 )
 from puzzlefarm_storage.queries.games import rules_in_force
+from puzzlefarm_storage.queries.puzzles import lenient_json
 from puzzlefarm_storage.tables import Collection, CollectionKind, Slot, Veto
 
 ResultT = TypeVar("ResultT")
@@ -52,8 +55,15 @@ class CollectionEdit:
     """One attempt at a change. `existing` is the snapshot of collections and vetoes that it works from."""
 
     def __init__(
-        self, bank: Bank, game: AnyGame, settings: Settings, rules: Model, existing: GameCollections
+        self,
+        bank: Bank,
+        game: AnyGame,
+        settings: Settings,
+        rules: Model,
+        existing: GameCollections,
+        dry_run: DryRun | None = None,
     ) -> None:
+        self._dry_run = dry_run
         self.bank, self.game, self.settings = bank, game, settings
         self.rules, self.existing = rules, existing
         self.fingerprint = rules_fingerprint(game, self.rules)
@@ -97,15 +107,23 @@ class CollectionEdit:
         contents.refuse_gaps()
         for slot in contents.slots:
             is_due = slot.problems is None and (everything or slot.fingerprint != self.fingerprint)
-            if is_due and (found := self._recheck(contents, slot)) and found.result != OK:
+            if is_due and (found := self.recheck(contents, slot)) and found.result != OK:
                 option = " --all" if slot.fingerprint == self.fingerprint else ""
                 raise AnswerIsNo(
                     f"Checked again, {label_of(slot)} of {quoted(slot.collection)} is now {found.result}. "
                     f"Run `puzzlefarm reverify {slot.game}{option}` first."
                 )
 
-    def _recheck(self, contents: CollectionContents, slot: Slot) -> Recheck | None:
-        return self._rechecker.recheck(contents.with_filter(slot))
+    def recheck(self, contents: CollectionContents, slot: Slot) -> Recheck | None:
+        return recheck_slot(self.game, self._rechecker, contents, slot)
+
+    def own_rules(self, slot: Slot) -> Json | None:
+        """Return a frozen slot's rule settings if they differ from the bank's, and otherwise None."""
+        try:
+            frozen = frozen_rules_of(self.game, slot)
+        except BadInput:
+            return lenient_json(str(slot.frozen_rules))
+        return frozen.to_dict() if frozen and frozen != self.rules else None
 
     def store_definitions(self, contents: CollectionContents, definitions: Iterable[Definition]) -> None:
         """Put definitions in the collection's row, which the commit stores.
@@ -117,7 +135,7 @@ class CollectionEdit:
         old, row.definitions = row.definitions, row.definitions | new
         changed = {name for name, one in new.items() if _differs_in_filter(old.get(name, {}), one)}
         for slot in contents.slots:
-            found = self._recheck(contents, slot) if slot.recipe in changed and not slot.problems else None
+            found = self.recheck(contents, slot) if slot.recipe in changed and not slot.problems else None
             if found and found.problems in (OFF_RECIPE, WRONG_SHARE):
                 raise AnswerIsNo(
                     f"The recipe {quoted(slot.recipe)} has changed, and {label_of(slot)} of "
@@ -146,9 +164,15 @@ class CollectionEdit:
         }
         return Slot(collection=collection, **offer.candidate._asdict(), **origin, **where)
 
-    def commit(self, changes: Sequence[Change], vetoes: Sequence[Veto] = ()) -> None:
-        """Store the changes. Raise `ConcurrentChange` if the snapshot is out of date."""
-        commit_changes(self.bank, self.game, self.rules, self.existing, changes, vetoes)
+    def commit(
+        self, changes: Sequence[Change], vetoes: Sequence[Veto] = (), lifted: Sequence[Veto] = ()
+    ) -> None:
+        """Store the changes and vetoes. Raise `ConcurrentChange` if the snapshot is out of date."""
+        if self._dry_run is None:
+            commit_changes(self.bank, self.game, self.rules, self.existing, changes, vetoes, lifted)
+        else:
+            in_force = [*vetoes, *(veto for veto in self.existing.vetoes if veto not in lifted)]
+            self._dry_run.apply(self.game.about.name, self.existing, changes, in_force)
 
 
 def _differs_in_filter(old: Json, new: Json) -> bool:
@@ -166,19 +190,26 @@ def as_stored(definition: Definition, row: Collection) -> Definition:
     return stored_definition(row, definition.name) if differs else definition
 
 
-def begin_edit(bank: Bank, game: AnyGame, settings: Settings) -> CollectionEdit:
-    """Read the game's rules and collections from the bank."""
-    rules = rules_in_force(bank, game, settings)
-    return CollectionEdit(bank, game, settings, rules, read_game_collections(bank, game.about.name))
+def begin_edit(
+    bank: Bank, game: AnyGame, settings: Settings, dry_run: DryRun | None = None
+) -> CollectionEdit:
+    """Read the game's rules and collections from the bank. In a dry run the edit stores nothing."""
+    name, rules = game.about.name, rules_in_force(bank, game, settings)
+    existing = (dry_run and dry_run.by_game.get(name)) or read_game_collections(bank, name)
+    return CollectionEdit(bank, game, settings, rules, existing, dry_run)
 
 
 def run_edit(
-    bank: Bank, game: AnyGame, settings: Settings, work: Callable[[CollectionEdit], ResultT]
+    bank: Bank,
+    game: AnyGame,
+    settings: Settings,
+    work: Callable[[CollectionEdit], ResultT],
+    dry_run: DryRun | None = None,
 ) -> ResultT:
     """Call `work` with a new edit, and retry if another command changes the collections first."""
     for _ in range(_MOST_ATTEMPTS):
         try:
-            return work(begin_edit(bank, game, settings))
+            return work(begin_edit(bank, game, settings, dry_run))
         except ConcurrentChange:
             continue
     raise Unreachable(f"Other commands keep changing the collections of {game.about.name}. Try again later.")

@@ -73,6 +73,10 @@ class UniqueSet:
         if self._index and puzzle.traits:
             self._index.add(bytes.fromhex(puzzle.traits))
 
+    def refuse(self, duplicate_keys: Iterable[str]) -> None:
+        """Treat these puzzles as vetoed too."""
+        self._vetoed.update(duplicate_keys)
+
     def admit(self, puzzle: Keyed) -> str:
         """Add the puzzle if it is acceptable, and return its outcome."""
         if puzzle.duplicate_key in self._vetoed:

@@ -30,6 +30,7 @@ class Level:
     """The score of the puzzle that the level keeps, or None if the level is open."""
     recipes: tuple[str, ...] = ()
     bounds: Bounds = UNBOUNDED
+    is_frozen: bool = False
 
 
 class Shortfall(Exception):

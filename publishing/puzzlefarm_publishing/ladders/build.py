@@ -1,5 +1,6 @@
 """Builds and extends ladders."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -23,6 +24,11 @@ def build_ladder(edit: CollectionEdit, name: str, plan: Plan | None, rebuild: bo
     """
     contents = edit.contents(name, CollectionKind.LADDER)
     row, earlier = contents.row, stored_plan(contents)
+    if rebuild and contents.frozen:
+        command = f"puzzlefarm freeze {shlex.quote(row.name)} --undo"
+        raise AnswerIsNo(
+            f"{quoted(row.name)} has frozen levels. To rebuild it all the same, run `{command}`."
+        )
     is_chosen = bool(plan or earlier)
     plan, definitions = resolve_recipes(edit, plan or earlier or built_in_plan(edit.game), row.definitions)
     retired, kept = (contents.slots, []) if rebuild else ([], contents.slots)
@@ -74,7 +80,7 @@ def kept_levels(contents: CollectionContents) -> list[Level]:
     """Return the levels that are sound and in order. Only these constrain the scores of new ones."""
     out_of_order = {slot.place for slot in contents.out_of_order}
     sound = (slot for slot in contents.slots if slot.problems is None and slot.place not in out_of_order)
-    return [Level(slot.place, slot.chapter, slot.score) for slot in sound]
+    return [Level(slot.place, slot.chapter, slot.score, is_frozen=bool(slot.frozen_rules)) for slot in sound]
 
 
 def _assign_chapters(kept: Sequence[Slot], plan: Plan) -> Sequence[Slot]:

@@ -95,7 +95,10 @@ class Filler:
         self._announced: set[str | None] = set()
 
     def fill(self, ladder: str, levels: Sequence[Level]) -> list[Slot]:
-        """Return a new slot for each open level. Raise `UnmetPlan` if one cannot be filled."""
+        """Return a new slot for each open level. Raise `UnmetPlan` if one cannot be filled.
+
+        If the climb cannot be kept across frozen levels, it starts afresh after them.
+        """
         supplies, most_seeds = self._supplies, self._gather_offers(levels)
         while True:
             offers = {recipe: supply.offers for recipe, supply in supplies.items()}
@@ -106,8 +109,15 @@ class Filler:
                 if shortfall.level.chapter not in self._announced:
                     self._announced.add(shortfall.level.chapter)
                     log.info("Looking for more puzzles for level %d.", shortfall.level.number)
-                if not _find_more(shortfall, levels, supplies, most_seeds):
+                if _find_more(shortfall, levels, supplies, most_seeds):
+                    continue
+                if not _is_bound_by_frozen(shortfall.level, levels):
                     raise UnmetPlan(shortfall, supplies, levels) from None
+                log.info(
+                    "Level %d cannot be fitted to the frozen ones, so the climb starts afresh.",
+                    shortfall.level.number,
+                )
+                levels = [level for level in levels if not level.is_frozen]
         return [
             self._edit.slot(ladder, offer, place=level.number, chapter=level.chapter)
             for level, offer in chosen.items()
@@ -127,6 +137,13 @@ class Filler:
             # Insist on a few offers for each level. With only one, the ladder could climb, but not evenly.
             supply.fill(bounds, _CHOICES_PER_LEVEL * count // len(mixed[recipe, bounds]), most_seeds)
         return most_seeds
+
+
+def _is_bound_by_frozen(level: Level, levels: Sequence[Level]) -> bool:
+    """Return whether the nearest kept level on either side is frozen."""
+    below = [one for one in levels if one.kept is not None and one.number < level.number]
+    above = [one for one in levels if one.kept is not None and one.number > level.number]
+    return any(one.is_frozen for one in below[-1:] + above[:1])
 
 
 def _find_more(

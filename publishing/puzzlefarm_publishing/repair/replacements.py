@@ -66,9 +66,10 @@ def _settled(edit: CollectionEdit, contents: CollectionContents, definition: Def
 
 
 def _kept_neighbours(number: int, levels: dict[int, Level]) -> list[int]:
-    """Return the numbers of the nearest kept levels below and above."""
+    """Return the numbers of the nearest kept levels below and above, unless they are frozen."""
     kept = sorted(one for one, level in levels.items() if level.kept is not None)
-    return [one for one in kept if one < number][-1:] + [one for one in kept if one > number][:1]
+    nearest = [one for one in kept if one < number][-1:] + [one for one in kept if one > number][:1]
+    return [one for one in nearest if not levels[one].is_frozen]
 
 
 def _open_levels(

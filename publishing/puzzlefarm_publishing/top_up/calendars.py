@@ -10,15 +10,16 @@ from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.build import last_kept
 from puzzlefarm_publishing.calendars.fill import change_for, fill_dates
-from puzzlefarm_publishing.calendars.gaps import Outline, lacking, recipes_by_date
+from puzzlefarm_publishing.calendars.gaps import Outline, missing_puzzles
 from puzzlefarm_publishing.calendars.weekdays import recipes_on, stored_week
 from puzzlefarm_publishing.dates import dates_between
+from puzzlefarm_publishing.editing.report import Replacement
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit, stored_definition
-from puzzlefarm_publishing.repair.run import Replacement, repair_collections
+from puzzlefarm_publishing.repair.run import repair_collections
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import record_top_up
-from puzzlefarm_storage.queries.collections import is_past
-from puzzlefarm_storage.tables import Collection, CollectionKind
+from puzzlefarm_storage.queries.collections import SlotSummary, is_past
+from puzzlefarm_storage.tables import Collection, CollectionKind, Slot
 
 _DAYS_TRIED = 28
 """However few days are kept, this many are tried, so that a dry recipe is known weeks before it matters."""
@@ -32,13 +33,13 @@ class CalendarTopUp(NamedTuple):
 
 def needs_top_up(outline: Outline, today: date) -> bool:
     """Return whether a kept calendar lacks a puzzle, has a broken one to come, or failed its last top-up."""
-    row, have = outline.row, recipes_by_date(outline.slots)
-    is_short = any(lacking(have.get(day, ()), recipes_on(row.plan, day)) for day in _kept_dates(row, today))
-    return is_short or _needs_mending(outline, today) or row.top_up_failure is not None
+    row = outline.row
+    missing = missing_puzzles(outline, {day: recipes_on(row.plan, day) for day in _kept_dates(row, today)})
+    return bool(missing or _to_mend(outline, today) or row.top_up_failure)
 
 
-def _needs_mending(outline: Outline, today: date) -> bool:
-    return any(not is_past(slot, today) for slot in outline.quarantined)
+def _to_mend(outline: Outline, today: date) -> list[Slot | SlotSummary]:
+    return [slot for slot in outline.quarantined if not (slot.frozen_rules or is_past(slot, today))]
 
 
 def _kept_dates(row: Collection, today: date) -> list[date]:
@@ -55,8 +56,8 @@ def top_up_calendar(bank: Bank, settings: Settings, outline: Outline, today: dat
     # The bank's rules and recipes decide, or an edit to the settings file would stop the dailies.
     settings = settings.model_copy(update={"rules": {}, "recipes": {}})
     try:
-        if _needs_mending(outline, today):
-            repair = repair_collections(bank, settings, [row.name])
+        if broken := _to_mend(outline, today):
+            repair = repair_collections(bank, settings, [row.name], only_ids=[slot.id for slot in broken])
             replaced, failures = repair.replaced, repair.failures
         added, failure = run_edit(bank, load_game(row.game), settings, partial(_fill, row.name, today))
     except (AnswerIsNo, BadInput) as error:

@@ -23,7 +23,7 @@ from puzzlefarm_jobs.reverification.report import ReverificationReport
 from puzzlefarm_jobs.reverification.request import request_unattended
 from puzzlefarm_jobs.worker_registry import has_standing_farm
 from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_publishing.repair.run import Replacement
+from puzzlefarm_publishing.editing.report import Replacement
 from puzzlefarm_publishing.top_up.calendars import needs_top_up, top_up_calendar
 from puzzlefarm_scheduler.kept_work import KeptWork
 from puzzlefarm_scheduler.local_run import exclusive_use

@@ -39,8 +39,12 @@ def commit_changes(
     seen: GameCollections,
     changes: Sequence[Change],
     vetoes: Sequence[Veto] = (),
+    lifted: Sequence[Veto] = (),
 ) -> None:
-    """Store changes and vetoes atomically. Raise `ConcurrentChange` if the collections differ from `seen`."""
+    """Store changes and vetoes, and delete the `lifted` ones, all atomically.
+
+    Raises `ConcurrentChange` if the collections differ from `seen`.
+    """
     name = game.about.name
     with bank.writing() as session:
         enrol_game(session, game, rules)
@@ -49,6 +53,8 @@ def commit_changes(
         for veto in vetoes:
             veto.created_at = now(session)
             session.merge(veto)
+        for veto in lifted:
+            session.delete(session.get_one(Veto, veto.id))
         for change in changes:
             _commit(session, change)
 

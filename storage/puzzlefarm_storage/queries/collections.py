@@ -56,6 +56,8 @@ class SlotSummary(NamedTuple):
     score: float
     problems: str | None
     fingerprint: str
+    frozen_rules: str | None = None
+    id: str = ""
 
 
 SlotT_co = TypeVar("SlotT_co", bound=Slot | SlotSummary, covariant=True)
@@ -77,15 +79,24 @@ class CollectionOutline(Generic[SlotT_co]):
         return [slot for slot in self.slots if slot.problems is not None]
 
     @property
+    def frozen(self) -> list[SlotT_co]:
+        return [slot for slot in self.slots if slot.frozen_rules is not None]
+
+    @property
     def out_of_order(self) -> list[SlotT_co]:
-        """The levels whose scores do not fit the ladder's order or their chapter's bounds."""
+        """The levels whose scores do not fit the ladder's order or their chapter's bounds.
+
+        Frozen levels are passed over, so the rest need only climb among themselves.
+        """
         if not self.is_ladder:
             return []
         chapters = self.row.plan.get("chapters", ())
         bounds = {one["name"]: bounds_of(one["min_score"], one["max_score"]) for one in chapters}
         rungs = [
             LevelScore(
-                slot.chapter, None if slot.problems else slot.score, bounds.get(slot.chapter, UNBOUNDED)
+                slot.chapter,
+                None if slot.problems or slot.frozen_rules else slot.score,
+                bounds.get(slot.chapter, UNBOUNDED),
             )
             for slot in self.slots
         ]
@@ -156,8 +167,11 @@ def _vetoes(session: Session, game: str) -> Sequence[Veto]:
 def contents_in(session: Session, row: Collection, *conditions: ColumnElement[bool]) -> CollectionContents:
     """Read a collection's current slots, or those of them that meet `conditions`."""
     query = select(Slot).where(Slot.collection == row.name, IS_CURRENT, *conditions)
-    slots = sorted(session.exec(query), key=lambda slot: (slot.date or "", slot.place))
-    return CollectionContents(row, slots)
+    return CollectionContents(row, in_order(session.exec(query)))
+
+
+def in_order(slots: Iterable[Slot]) -> list[Slot]:
+    return sorted(slots, key=lambda slot: (slot.date or "", slot.place))
 
 
 def read_game_collections(bank: Bank, game: str) -> GameCollections:
@@ -213,6 +227,12 @@ def former_slots(bank: Bank, name: str) -> set[tuple[str | None, int, str]]:
     query = select(Slot.date, Slot.place, Slot.id).where(Slot.collection == name, ~IS_CURRENT)
     with bank.reading() as session:
         return {(day, place, id_) for day, place, id_ in session.exec(query)}
+
+
+def former_keys(bank: Bank, name: str) -> set[str]:
+    """Return the duplicate keys of the collection's retired slots."""
+    with bank.reading() as session:
+        return set(session.exec(select(Slot.duplicate_key).where(Slot.collection == name, ~IS_CURRENT)))
 
 
 def record_in(slot: Slot) -> Record:

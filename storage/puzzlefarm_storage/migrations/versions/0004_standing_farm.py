@@ -1,4 +1,4 @@
-"""Health and load as processes report them, searches, clock times, and kept calendars and quotas."""
+"""Health and load as processes report them, searches, clock times, what is kept, and frozen slots."""
 
 from collections import Counter, defaultdict
 from datetime import date
@@ -35,6 +35,7 @@ def upgrade() -> None:
     op.add_column("collections", sa.Column("keep_ahead", sa.BigInteger(), nullable=True))
     for column in ("plan_since", "keep_from", "salt", "top_up_failure"):
         op.add_column("collections", sa.Column(column, sa.Text(), nullable=True))
+    op.add_column("slots", sa.Column("frozen_rules", sa.Text(), nullable=True))
     _restore_plans()
 
 

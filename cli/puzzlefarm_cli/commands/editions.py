@@ -1,0 +1,83 @@
+"""The commands that write collections as packs and books."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from puzzlefarm.errors import BadInput
+from puzzlefarm_cli.options import AsJson, Db, Name, settings_from
+from puzzlefarm_cli.output.printing import print_json
+
+
+def pack(
+    name: Name,
+    out: Annotated[Path, Option(metavar="FILE.json", help="The file to write.")],
+    solutions: Annotated[bool, Option("--solutions/--no-solutions", help="Whether it holds them.")] = True,
+    steps: Annotated[bool, Option("--steps", help="Add each puzzle's steps, for hints offline.")] = False,
+    since: Annotated[
+        Path | None, Option(metavar="OLD.json", help="List the places that differ from this earlier pack.")
+    ] = None,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Write a collection as one versioned JSON file, for an app.
+
+    Exits 1 if a level is quarantined, or a date that is not past is quarantined or lacks a recipe.
+
+    \b
+    Example:
+      puzzlefarm pack main --out main.json --no-solutions
+      puzzlefarm pack main --out main.json --steps
+      puzzlefarm pack main --out v2.json --since v1.json
+    """
+    if steps and not solutions:
+        raise BadInput("Steps give the solutions away. Leave out either --steps or --no-solutions.")
+
+    from puzzlefarm_publishing.packs import write_pack
+    from puzzlefarm_storage.schema import open_bank
+
+    settings = settings_from(db=db)
+    with open_bank(settings.db) as bank:
+        head = write_pack(bank, settings, name, out, solutions, steps, since)
+    message = f"Wrote {out}: version {head['version']} of {head['name']!r}, with {head['puzzles']:,} puzzles."
+    if since:
+        message += f" {len(head['changes']):,} of its places differ from version {head['since']}."
+    print_json(head) if as_json else print(message)
+
+
+def book(
+    name: Name,
+    out: Annotated[Path, Option(metavar="FILE.pdf", help="The file to write.")],
+    paper: Annotated[str, Option(metavar="a4|letter", help="The size of its pages.")] = "a4",
+    title: Annotated[str | None, Option(metavar="TEXT", help="Its title.  [default: the name]")] = None,
+    per_page: Annotated[
+        int | None, Option(metavar="N", help="Puzzles on a page.  [default: by their size]")
+    ] = None,
+    font: Annotated[Path | None, Option(metavar="FILE.ttf", help="A TrueType font for its words.")] = None,
+    as_json: AsJson = False,
+    db: Db = None,
+) -> None:
+    """Write a collection as a PDF, with the rules in front and the solutions at the back.
+
+    Exits 1 if a level is quarantined, or a date that is not past is quarantined or lacks a recipe.
+
+    \b
+    Example:
+      puzzlefarm book main --out main.pdf --paper letter --title "Still Waters"
+    """
+    from puzzlefarm_publishing.book.pdf import Design, write_book
+    from puzzlefarm_publishing.editions import edition_of
+    from puzzlefarm_storage.schema import open_bank
+
+    settings, design = settings_from(db=db), Design(paper.lower(), title, per_page, font)
+    with open_bank(settings.db) as bank:
+        edition = edition_of(bank, settings, name)
+    written = write_book(edition, out, design)
+    message = (
+        f"Wrote {out}: {written['puzzles']:,} puzzles of {written['name']!r} on {written['pages']:,} pages."
+    )
+    print_json(written) if as_json else print(message)
+
+
+COMMANDS = (pack, book)
