@@ -1,4 +1,4 @@
-"""The read-only web server of `monitor` and `run --port`."""
+"""The web server of `monitor` and `run --port`."""
 
 import asyncio
 import logging
@@ -13,26 +13,20 @@ from math import inf
 import uvicorn
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
 
 from puzzlefarm.errors import BadInput, PuzzlefarmError
 from puzzlefarm.settings import Settings
 from puzzlefarm_monitoring.metrics import exposition
-from puzzlefarm_monitoring.page import dashboard
+from puzzlefarm_monitoring.page.routes import HEADERS, Page
+from puzzlefarm_monitoring.tokens import Tokens
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.schema import open_bank, revision_of
 
 log = logging.getLogger(__name__)
 
-# The page may load only its own files, whatever text finds its way into it.
-_PAGE_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'",
-    "Cache-Control": "no-store",
-}
 _POLL_SECONDS = 0.05
 _LOADING_SECONDS = 1
 _LAST_PAGE_SECONDS = 10
@@ -63,10 +57,11 @@ def bank_opener(url: str) -> Callable[[], Bank]:
 
 
 def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None = None) -> Starlette:
-    """Build the app that serves the page, its static files, `/result`, `/metrics` and `/healthz`."""
+    """Build the app that serves the page, `/metrics` and `/healthz`. Only those two never need a token."""
+    page = Page(bank, settings, Tokens())
 
-    def index(request: Request) -> Response:
-        response = page(request)
+    async def index(request: Request) -> Response:
+        response = await page.dashboard(request)
         if run:
             run.page_served_at = time.monotonic()
         return response
@@ -78,17 +73,9 @@ def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None
         """
         while run and not await request.is_disconnected():
             if run.has_ended:
-                return await run_in_threadpool(page, request)
+                return await page.dashboard(request)
             await asyncio.sleep(_POLL_SECONDS)
-        return Response(status_code=204, headers=_PAGE_HEADERS)
-
-    def page(request: Request) -> Response:
-        try:
-            query = {**request.query_params, "where": ", ".join(request.query_params.getlist("where"))}
-            html = dashboard.dashboard(bank(), settings, query)
-            return HTMLResponse(html, headers=_PAGE_HEADERS)
-        except PuzzlefarmError as error:
-            return HTMLResponse(dashboard.unavailable(str(error)), status_code=503, headers=_PAGE_HEADERS)
+        return Response(status_code=204, headers=HEADERS)
 
     def metrics(request: Request) -> Response:
         return Response(exposition(bank(), settings), media_type=CONTENT_TYPE_PLAIN_0_0_4)
@@ -102,11 +89,11 @@ def make_site(bank: Callable[[], Bank], settings: Settings, run: RunState | None
         return PlainTextResponse(f"{error}\n", status_code=503)
 
     routes = [
-        Route("/", index),
-        Route("/result", result),
+        page.route("/", index),
+        page.route("/result", result),
+        *page.routes(),
         Route("/metrics", metrics),
         Route("/healthz", health),
-        Mount("/static", StaticFiles(directory=dashboard.FILES / "static")),
     ]
     return Starlette(routes=routes, exception_handlers={PuzzlefarmError: unavailable})
 

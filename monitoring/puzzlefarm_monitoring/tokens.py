@@ -46,6 +46,15 @@ class Tokens:
         """Whether there is a token that opens anything."""
         return bool(self._digests)
 
+    @property
+    def can_write(self) -> bool:
+        return Access.WRITE in self._digests
+
+    @property
+    def signing_key(self) -> bytes:
+        """A secret that only someone who knows every token can work out."""
+        return sha256(b"".join(bytes([access]) + digest for access, digest in self._digests.items())).digest()
+
     def access_of(self, token: str | bytes) -> Access:
         """Return what `token` opens. The time that this takes says nothing about the real ones."""
         digest = _digest(token)

@@ -53,13 +53,13 @@ def test_each_date_has_its_state_and_a_day_off_is_not_missing():
     (year,) = calendar_chart(upkeep("calendar", entries, **plan)).years
     assert [run.title for run in year.runs] == [
         "2027-01-01 to 2027-01-03: no puzzle planned",
-        "2027-01-04: withdrawn\nplenty: vetoed",
+        "2027-01-04: withdrawn\nsums plenty: vetoed",
         "2027-01-05: past",
         "2027-01-06: ready",
-        "2027-01-07: moved on to a later seed\nplenty: skip 2",
+        "2027-01-07: moved on to a later seed\nsums plenty: skip 2",
         "2027-01-08: missing",
         "2027-01-09 to 2027-01-10: no puzzle planned",
-        "2027-01-11: quarantined\nplenty: vetoed",
+        "2027-01-11: quarantined\nsums plenty: vetoed",
         "2027-01-12 to 2027-01-31: no puzzle planned",
     ]
 

@@ -15,18 +15,13 @@ from puzzlefarm_jobs.reports.status import Status
 from puzzlefarm_jobs.reports.workers import WorkerReport
 from puzzlefarm_jobs.reverification.report import ReverificationReport
 from puzzlefarm_publishing.wording import counted
+from puzzlefarm_storage.queries.collections import use_in_words
 
 if TYPE_CHECKING:
     from puzzlefarm_publishing.editing.report import EditReport
     from puzzlefarm_publishing.top_up.run import TopUp
 
 _MAX_LISTED = 10
-
-
-def use_in_words(use: Json) -> str:
-    """Say where a puzzle is used: its collection, and its date or level."""
-    where = use.get("date") or f"level {use['level']}"
-    return f"{use['collection']}, {where}{', frozen' if use.get('frozen') else ''}"
 
 
 def collection_headline(overview: Json) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from puzzlefarm_monitoring.upkeep import Upkeep
 from puzzlefarm_publishing.calendars.weekdays import is_day_off
+from puzzlefarm_storage.queries.collections import SlotSummary
 
 LEFT, TOP, PITCH, SIDE = 32, 15, 11, 9
 WIDTH = LEFT + 31 * PITCH + 1
@@ -41,6 +42,8 @@ class Year(NamedTuple):
     """The y coordinate and the name of each month's row."""
     runs: list[DaySpan]
     today: tuple[int, int] | None
+    dates: list[tuple[int, int, str, list[SlotSummary]]]
+    """The x and y coordinates, the tooltip and the slots of each date that has puzzles, for its link."""
 
 
 @dataclass(frozen=True)
@@ -54,17 +57,19 @@ class _DayStates:
     def __init__(self, upkeep: Upkeep) -> None:
         slots = upkeep.outline.slots
         self._today, self._plan = upkeep.today, upkeep.outline.row.plan
-        self.dates = {date.fromisoformat(day) for day in {str(one.date) for one in slots}}
+        by_date = groupby(slots, key=lambda one: date.fromisoformat(str(one.date)))
+        self.dates = {day: list(group) for day, group in by_date}
+        game = upkeep.outline.row.game
         self.first, self.last = min(self.dates), max(*self.dates, self._today)
         self._incomplete = set(upkeep.incomplete)
         self._problems: dict[date, list[str]] = {}
         self._skips: dict[date, list[str]] = {}
         for one in slots:
             if one.problems is not None:
-                note = f"{one.recipe}: {one.problems.replace(',', ', ')}"
+                note = f"{game} {one.recipe}: {one.problems.replace(',', ', ')}"
                 self._problems.setdefault(date.fromisoformat(str(one.date)), []).append(note)
             elif one.skip:
-                note = f"{one.recipe}: skip {one.skip:,}"
+                note = f"{game} {one.recipe}: skip {one.skip:,}"
                 self._skips.setdefault(date.fromisoformat(str(one.date)), []).append(note)
 
     def state(self, day: date) -> tuple[str, list[str]]:
@@ -95,8 +100,17 @@ def calendar_chart(upkeep: Upkeep) -> CalendarChart:
                 chart.counts[run.state] += length
         names = [(top, month_abbr[month]) for month, top in tops.items()]
         today_at = (_left_of(today), tops[today.month]) if year == today.year else None
-        chart.years.append(Year(year, TOP + len(months) * PITCH + 1, names, runs, today_at))
+        dates = [
+            (_left_of(day), tops[day.month], _tooltip(str(day), *days.state(day)), slots)
+            for day, slots in days.dates.items()
+            if day.year == year
+        ]
+        chart.years.append(Year(year, TOP + len(months) * PITCH + 1, names, runs, today_at, dates))
     return chart
+
+
+def _tooltip(when: str, state: str, notes: list[str]) -> str:
+    return "\n".join([f"{when}: {STATES[state]}", *notes])
 
 
 def _left_of(day: date) -> int:
@@ -109,4 +123,4 @@ def _runs(days: _DayStates, year: int, month: int, top: int) -> Iterator[tuple[D
         run = list(group)
         path = "".join(f"M{_left_of(day)} {top}h{SIDE}v{SIDE}h-{SIDE}z" for day in run)
         when = f"{run[0]} to {run[-1]}" if run[1:] else str(run[0])
-        yield DaySpan(state, path, "\n".join([f"{when}: {STATES[state]}", *notes])), len(run)
+        yield DaySpan(state, path, _tooltip(when, state, notes)), len(run)

@@ -23,6 +23,7 @@ class Span(NamedTuple):
     x: float
     width: float
     title: str
+    levels: Sequence[SlotSummary]
 
 
 class ChapterBand(NamedTuple):
@@ -30,6 +31,8 @@ class ChapterBand(NamedTuple):
     figures: str
     x: float
     width: float
+    first: int
+    last: int
 
 
 class Fault(NamedTuple):
@@ -37,6 +40,7 @@ class Fault(NamedTuple):
     x: float
     y: float
     title: str
+    levels: Sequence[SlotSummary]
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class LadderChart:
     """The top and the height of each break in the score axis."""
     chapters: list[ChapterBand]
     columns: list[Span]
-    """The areas with a tooltip. Each covers one level, or several in a long ladder."""
+    """The areas with a link and a tooltip. Each covers one level, or several in a long ladder."""
     faults: list[Fault]
 
 
@@ -111,12 +115,13 @@ def ladder_chart(upkeep: Upkeep) -> LadderChart:
     columns, faults, size = [], [], ceil(len(levels) / _MOST_COLUMNS)
     for start in range(0, len(levels), size):
         column = levels[start : start + size]
-        columns.append(Span(round(start * width, 3), round(len(column) * width, 3), _tooltip(column)))
+        title = _tooltip(upkeep.outline.row.game, column)
+        columns.append(Span(round(start * width, 3), round(len(column) * width, 3), title, column))
         for kind in ("quarantined", OUT_OF_ORDER):
             if indexes := [index for index, one in enumerate(column, start) if kinds.get(one.place) == kind]:
                 x = round((indexes[0] + 0.5) * width, 3)
-                title = _fault_tooltip([levels[index] for index in indexes])
-                faults.append(Fault(kind, x, heights[indexes[0]], title))
+                faulty = [levels[index] for index in indexes]
+                faults.append(Fault(kind, x, heights[indexes[0]], _fault_tooltip(faulty), faulty))
     return LadderChart(" ".join(line), axis.labels, axis.jumps, list(_chapters(levels)), columns, faults)
 
 
@@ -125,7 +130,7 @@ def _chapters(levels: Sequence[SlotSummary]) -> Iterator[ChapterBand]:
     for name, group in groupby(levels, key=lambda one: one.chapter):
         own = list(group)
         width = 100 * len(own) / len(levels)
-        yield ChapterBand(name, _figures(own), round(x, 3), round(width, 3))
+        yield ChapterBand(name, _figures(own), round(x, 3), round(width, 3), own[0].place, own[-1].place)
         x += width
 
 
@@ -143,9 +148,9 @@ def _figures(levels: Sequence[SlotSummary]) -> str:
     return f"{where}, score {least}" if least == most else f"{where}, scores {least}–{most}"
 
 
-def _tooltip(levels: Sequence[SlotSummary]) -> str:
+def _tooltip(game: str, levels: Sequence[SlotSummary]) -> str:
     chapters = dict.fromkeys(one.chapter for one in levels if one.chapter)
-    recipes = dict.fromkeys(one.recipe for one in levels)
+    recipes = dict.fromkeys(f"{game} {one.recipe}" for one in levels)
     return "\n".join([_figures(levels), *chapters, ", ".join(recipes)])
 
 

@@ -262,6 +262,12 @@ def use_of(slot: Slot | SlotSummary) -> Json:
     return {"collection": slot.collection} | ({"date": slot.date} if slot.date else {"level": slot.place})
 
 
+def use_in_words(use: Json) -> str:
+    """Say where a puzzle is used: its collection, and its date or level."""
+    where = use.get("date") or f"level {use['level']}"
+    return f"{use['collection']}, {where}{', frozen' if use.get('frozen') else ''}"
+
+
 def slot_with_id(bank: Bank, id_: str) -> Slot | None:
     """Return the newest slot with this puzzle id, preferring a current slot to a retired one."""
     query = select(Slot).where(Slot.id == id_).order_by(IS_CURRENT.desc(), col(Slot.number).desc())

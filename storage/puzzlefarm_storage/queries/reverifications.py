@@ -101,6 +101,11 @@ def read_reverification(bank: Bank, reverification_id: int) -> Reverification:
         return session.get_one(Reverification, reverification_id)
 
 
+def find_reverification(bank: Bank, reverification_id: int) -> Reverification | None:
+    with bank.reading() as session:
+        return session.get(Reverification, reverification_id)
+
+
 def reverifications_under_way(bank: Bank, games: Sequence[str]) -> list[Reverification]:
     with bank.reading() as session:
         return [one for game in games for one in under_way_in(session, game)]

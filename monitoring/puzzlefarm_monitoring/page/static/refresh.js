@@ -1,4 +1,4 @@
-// Brings the figures up to date. The gallery is left alone once it shows puzzles, since someone may be reading it.
+// Brings the figures and the gallery up to date. The gallery's form is left alone once someone has touched it.
 const SECONDS = 3;
 const FOCUSABLE = "a[href], button, input, select, summary, [tabindex]";
 const [stale, ended, paused] = ["stale", "ended", "paused"].map(id => document.getElementById(id));
@@ -6,11 +6,12 @@ const [stale, ended, paused] = ["stale", "ended", "paused"].map(id => document.g
 let waiting = null; // The newest page that has been fetched but not shown.
 let results = 0; // How many runs have sent their result.
 let isAwaitingResult = false;
+let isChoosing = false; // Whether the gallery's form has been changed.
 let hasEnded = false; // Whether the newest page is the result of a run.
 
 async function pageIn(response) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok) throw new Error(page.querySelector("#unavailable p")?.textContent ?? response.statusText);
+  if (!response.ok) throw new Error(page.querySelector("#unavailable p, #sign-in p")?.textContent ?? response.statusText);
   return page;
 }
 
@@ -28,8 +29,11 @@ function replaceKeepingFocus(part, fresh) {
 function showWaiting() {
   if (!waiting) return;
   if (!document.getElementById("live")) return location.reload();
-  const galleryIsIdle = !document.querySelector(".puzzle, #gallery form:focus-within") && !location.search;
-  const parts = (galleryIsIdle ? ["live", "gallery"] : ["live"]).map(id => document.getElementById(id));
+  const hasGallery = document.getElementById("boards") && waiting.getElementById("boards");
+  const form = isChoosing || document.querySelector("#choices:focus-within") ? [] : ["choices"];
+  const parts = ["live", ...(hasGallery ? ["boards", ...form] : ["gallery"])]
+    .map(id => document.getElementById(id))
+    .filter(part => !part.isEqualNode(waiting.getElementById(part.id)));
   const selection = getSelection();
   paused.hidden = selection.isCollapsed || !parts.some(part => selection.containsNode(part, true));
   if (!paused.hidden) return;
@@ -50,7 +54,7 @@ async function awaitResult() {
   if (isAwaitingResult) return;
   isAwaitingResult = true;
   try {
-    const response = await fetch("result", { cache: "no-store" });
+    const response = await fetch(`result${location.search}`, { cache: "no-store" });
     if (response.status !== 204) {
       show(await pageIn(response), true);
       results += 1;
@@ -65,8 +69,7 @@ async function keepFresh() {
   const resultsBefore = results;
   try {
     if (!document.hidden) {
-      // A chosen gallery is never replaced, so the query is left out, which spares the server its filter.
-      const page = await pageIn(await fetch(location.pathname, { signal: AbortSignal.timeout(20000) }));
+      const page = await pageIn(await fetch(location.href, { signal: AbortSignal.timeout(20000) }));
       // A result that came meanwhile is newer than this page.
       if (results === resultsBefore) show(page, false);
       awaitResult();
@@ -81,6 +84,7 @@ async function keepFresh() {
   setTimeout(keepFresh, SECONDS * 1000);
 }
 
+document.addEventListener("input", () => (isChoosing = true));
 document.addEventListener("selectionchange", showWaiting);
 awaitResult();
 setTimeout(keepFresh, SECONDS * 1000);
