@@ -16,6 +16,7 @@ from puzzlefarm_publishing.shipped import read_shipped
 from puzzlefarm_publishing.top_up.run import due_work, top_up
 from puzzlefarm_storage.queries.collection_changes import drop_collection
 from puzzlefarm_storage.queries.collections import read_collection
+from puzzlefarm_storage.queries.references import stored_record
 from tests.publishing.studio import Studio, assert_climbs, chapter, scores
 
 
@@ -108,6 +109,7 @@ def test_neither_a_veto_nor_widening_nor_a_rebuild_touches_a_frozen_level(studio
     report = veto_puzzles(studio.bank, studio.settings, [before[1]["id"]])
     assert "Level 2 of 'main' is frozen" in report.warnings[0]
     assert "`puzzlefarm replace main 2`" in report.warnings[0]
+    assert "quarantine" not in stored_record(studio.bank, before[1]["id"]).extras
     farm.sql("UPDATE slots SET problems = 'too-large' WHERE place = 4")
     studio.repair(widen=True)
     with pytest.raises(AnswerIsNo, match="has frozen levels"):

@@ -45,7 +45,7 @@ class Pages(NamedTuple):
     """One page of a list, with the links to those beside it."""
 
     number: int
-    count: int
+    last: int
     earlier: str | None
     later: str | None
 

@@ -48,7 +48,7 @@ class Page:
         ]
 
     def route(self, path: str, endpoint: Endpoint, needs: Access = Access.READ) -> Route:
-        """Guard an endpoint. A visitor who lacks access gets the sign-in, whose form posts to the same address."""
+        """Guard an endpoint. Without access it shows the sign-in, whose form posts to the same address."""
 
         async def guarded(request: Request) -> Response:
             visitor = request.state.visitor = self._sessions.visitor_of(request)

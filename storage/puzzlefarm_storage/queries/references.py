@@ -50,7 +50,8 @@ def _record(session: Session, id_: str) -> Record | None:
     else:
         return None
     vetoes = select(Veto.id).where(or_(Veto.id == id_, Veto.duplicate_key == key))
-    if QUARANTINE not in record.extras and session.exec(vetoes).first():
+    is_frozen = any(slot.frozen_rules for slot in current)
+    if QUARANTINE not in record.extras and not is_frozen and session.exec(vetoes).first():
         quarantine = {"problems": [VETOED], "message": SLOT_FAULTS[VETOED]}
         return replace(record, extras=record.extras | {QUARANTINE: quarantine})
     return record
