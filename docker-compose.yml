@@ -72,6 +72,8 @@ services:
       <<: *farm-environment
       PUZZLEFARM_HOST: 0.0.0.0
       PUZZLEFARM_PORT: "9400"
+      PUZZLEFARM_TOKEN: ${PUZZLEFARM_TOKEN:-}
+      PUZZLEFARM_READ_TOKEN: ${PUZZLEFARM_READ_TOKEN:-}
     ports: ["127.0.0.1:9400:9400"]
     healthcheck:
       <<: *health

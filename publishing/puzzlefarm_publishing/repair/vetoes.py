@@ -8,9 +8,9 @@ from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.maker import rebuild
 from puzzlefarm.engine.outcomes import ACCEPTED
 from puzzlefarm.engine.recheck import BROKEN, VETOED
-from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
+from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import AnyGame
-from puzzlefarm.records import is_puzzle_id
+from puzzlefarm.records import valid_id
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reverification.apply import evidence_of
 from puzzlefarm_publishing.dates import today_in
@@ -66,9 +66,7 @@ def _vetoes_by_game(bank: Bank, references: Sequence[str]) -> Iterator[tuple[Any
 
 
 def _veto_of(bank: Bank, typed: str) -> Veto:
-    id_ = rebuild(typed.strip()).id if ":" in typed else typed.strip().lower()
-    if not is_puzzle_id(id_):
-        raise BadInput(f"{quoted(typed)} is neither a share code nor an id. Copy a record's `share` or `id`.")
+    id_ = rebuild(typed.strip()).id if ":" in typed else valid_id(typed)
     slot = slot_with_id(bank, id_)
     found = (slot.game, slot.duplicate_key) if slot else banked_key(bank, id_)
     if found is None:
