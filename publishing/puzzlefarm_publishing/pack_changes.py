@@ -23,7 +23,7 @@ class _Entry(BaseModel):
     id: str
     recipe: str
     level: int | None = None
-    date: str | None = None
+    date: str | None = Field(default=None, pattern=r"^\d{4}-\d\d-\d\d$")
 
 
 class EarlierPack(BaseModel):

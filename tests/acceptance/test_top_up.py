@@ -2,6 +2,8 @@
 
 import shutil
 
+from filelock import FileLock
+
 from tests.shell import PLUGINS
 
 FAULT = '["too-large"] * (total > rules.max_total)'
@@ -13,6 +15,8 @@ def test_after_an_upgrade_it_reverifies_mends_the_calendar_and_refills_the_quota
     run("daily sums plenty --name d --keep-ahead 99 --no-salt --from today")
     run("submit sums plenty --count 200 --keep")
     run("submit sums few --count 9 --keep")
+    with FileLock(tmp_path / "puzzlefarm.db.lock"):
+        assert "wait for a later top-up" in run("top-up").out
     assert [job["live"] for job in run("top-up --json").json()["jobs"]] == [200, 9]
     assert run("top-up").out == "Nothing was due.\n"
 

@@ -167,3 +167,5 @@ def test_an_earlier_pack_that_cannot_be_compared_is_refused(cli):
     ):
         assert message in cli("pack main --out main.json --since", file, status=2).err
     assert not Path("main.json").exists()
+    Path("pair.json").write_text(Path("pair.json").read_text().replace("2100-01-02", "02/01/2100"))
+    assert "puzzles.2.date" in cli("pack pair --out new.json --since pair.json", status=2).err

@@ -88,6 +88,8 @@ def top_up_lines(done: "TopUp") -> list[str]:
             for one in done.replaced
         ),
         *map(job_headline, done.jobs),
+        *["Another command is running workers, so any kept quotas wait for a later top-up."]
+        * done.is_deferred,
     ]
 
 

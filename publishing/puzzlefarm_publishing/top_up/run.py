@@ -4,7 +4,6 @@ Calendars are filled in this process. Kept quotas and re-verifications need work
 those, and its scheduler starts re-verifications. On a bank without one, the top-up does both, as `run` would.
 """
 
-import logging
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -33,8 +32,6 @@ from puzzlefarm_storage.queries.games import read_game
 from puzzlefarm_storage.queries.reverifications import reverifications_under_way
 from puzzlefarm_storage.tables import JobState, ReverificationState
 
-log = logging.getLogger(__name__)
-
 
 @dataclass
 class TopUp:
@@ -46,6 +43,8 @@ class TopUp:
     jobs: list[JobReport] = field(default_factory=list)
     """The kept jobs that it submitted again or ran."""
     reverified: list[str] = field(default_factory=list)
+    is_deferred: bool = False
+    """Whether work was left because another command is running workers on the bank."""
     failures: dict[str, str] = field(default_factory=dict)
     """What could not be done, by calendar, job or game."""
 
@@ -55,6 +54,7 @@ class TopUp:
             "replaced": [one.to_dict() for one in self.replaced],
             "jobs": [report.to_dict() for report in self.jobs],
             "reverified": self.reverified,
+            "deferred": self.is_deferred,
             "failures": [f"{subject}: {cause}" for subject, cause in self.failures.items()],
         }
 
@@ -88,9 +88,7 @@ def top_up(bank: Bank, settings: Settings) -> TopUp:
                 _top_up_calendars(bank, settings, done)
             _refill_quotas(bank, settings, done, work)
     except Timeout:
-        log.info(
-            "Another command is running workers on %s, so kept quotas wait for a later top-up.", bank.name
-        )
+        done.is_deferred = True
     return done
 
 
