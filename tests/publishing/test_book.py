@@ -11,7 +11,8 @@ import reportlab
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.records import Record
-from puzzlefarm_publishing.book.pdf import Design, write_book
+from puzzlefarm_publishing.book.design import Design
+from puzzlefarm_publishing.book.pdf import write_book
 from puzzlefarm_publishing.editions import Edition
 from puzzlefarm_storage.tables import Collection
 from tests.publishing.studio import quarantine
@@ -47,18 +48,18 @@ def book(tmp_path):
     def write(records, name="main", **design):
         game, file = records[0].game, tmp_path / "book.pdf"
         edition = Edition(Collection(name=name, game=game, kind="ladder"), load_game(game), None, records)
-        write_book(edition, file, Design(**design))
+        write_book([edition], file, Design(**design))
         return file
 
     return write
 
 
-def assert_words_are_apart_and_on_the_page(file):
+def assert_words_are_apart_and_on_the_page(file, blank_pages=False):
     for page in poppler("pdftotext", "-bbox", file, "-").decode().split("<page ")[1:]:
         width, height = map(float, re.match(r'width="(.*?)" height="(.*?)"', page).groups())
         found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)"', page)
         boxes = [tuple(map(float, box)) for box in found]
-        assert boxes
+        assert boxes or blank_pages
         assert all(25 < a < c < width - 25 and 25 < b < d < height - 25 for a, b, c, d in boxes)
         for one, other in combinations(boxes, 2):
             shared = [min(one[n + 2], other[n + 2]) - max(one[n], other[n]) for n in (0, 1)]
@@ -169,7 +170,9 @@ def test_the_command_writes_the_same_bytes_and_keeps_the_old_book_when_it_fails(
     assert pages[0].startswith("My <i>book")
     assert b"(letter)" in poppler("pdfinfo", "a.pdf")
     for options, cause in {
-        "--paper a5": "'a5'",
+        "--paper a9": "'a9'",
+        "--gutter 9in": "leaves no room",
+        "MAIN": "named twice",
         "--per-page 0": "from 1 to 20",
         "--font plan.toml": "not a TrueType font",
         "--font none.ttf": "Cannot read the font",

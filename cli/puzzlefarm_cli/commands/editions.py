@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from puzzlefarm.errors import BadInput
 from puzzlefarm_cli.options import AsJson, Db, Name, settings_from
@@ -49,8 +49,21 @@ def pack(
 def book(
     name: Name,
     out: Annotated[Path, Option(metavar="FILE.pdf", help="The file to write.")],
-    paper: Annotated[str, Option(metavar="a4|letter", help="The size of its pages.")] = "a4",
-    title: Annotated[str | None, Option(metavar="TEXT", help="Its title.  [default: the name]")] = None,
+    more: Annotated[
+        list[str] | None, Argument(metavar="NAME", help="More of them, each a further part of the book.")
+    ] = None,
+    paper: Annotated[
+        str, Option(metavar="SIZE", help="a4, a5, a6, letter, or a trim size such as 6x9in or 148x210mm.")
+    ] = "a4",
+    gutter: Annotated[
+        str | None, Option(metavar="LENGTH", help="Kept blank on the binding side, such as 0.75in or 19mm.")
+    ] = None,
+    codes: Annotated[
+        bool, Option("--codes/--no-codes", help="Whether it prints share codes and ids.")
+    ] = True,
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help="Its title.  [default: the name, or the games]")
+    ] = None,
     per_page: Annotated[
         int | None, Option(metavar="N", help="Puzzles on a page.  [default: by their size]")
     ] = None,
@@ -58,25 +71,31 @@ def book(
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
-    """Write a collection as a PDF, with the rules in front and the solutions at the back.
+    """Write collections as a PDF, with the rules in front and the solutions at the back.
+
+    Several names, a gutter, or any paper but a4 and letter make a volume for binding, with facing pages.
 
     Exits 1 if a level is quarantined, or a date that is not past is quarantined or lacks a recipe.
 
     \b
     Example:
       puzzlefarm book main --out main.pdf --paper letter --title "Still Waters"
+      puzzlefarm book main dailies --out all.pdf --paper 6x9in --gutter 0.75in --no-codes
     """
-    from puzzlefarm_publishing.book.pdf import Design, write_book
+    from puzzlefarm_publishing.book.design import Design, refuse_repeats
+    from puzzlefarm_publishing.book.pdf import write_book
     from puzzlefarm_publishing.editions import edition_of
+    from puzzlefarm_publishing.wording import first_few
     from puzzlefarm_storage.schema import open_bank
 
-    settings, design = settings_from(db=db), Design(paper.lower(), title, per_page, font)
+    names = [name, *(more or [])]
+    refuse_repeats(names)
+    settings, design = settings_from(db=db), Design(paper, title, per_page, font, gutter, codes)
     with open_bank(settings.db) as bank:
-        edition = edition_of(bank, settings, name)
-    written = write_book(edition, out, design)
-    message = (
-        f"Wrote {out}: {written['puzzles']:,} puzzles of {written['name']!r} on {written['pages']:,} pages."
-    )
+        editions = [edition_of(bank, settings, one) for one in names]
+    written = write_book(editions, out, design)
+    parts = first_few([repr(part["name"]) for part in written["parts"]])
+    message = f"Wrote {out}: {written['puzzles']:,} puzzles of {parts} on {written['pages']:,} pages."
     print_json(written) if as_json else print(message)
 
 

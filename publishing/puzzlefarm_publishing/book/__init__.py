@@ -1,1 +1,1 @@
-"""Prints a collection as a PDF book."""
+"""Prints collections as a PDF book."""

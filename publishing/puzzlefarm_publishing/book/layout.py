@@ -1,91 +1,22 @@
-"""Turns records into a book's entries, divides those among pages, and sizes them. Lengths are in points."""
+"""Divides a book's entries among pages, and sizes them. Lengths are in points."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from itertools import groupby
 from math import ceil, inf
 
-from puzzlefarm.kit.cells import all_cells
-from puzzlefarm.picture import Fill, Panel, Picture
-from puzzlefarm.records import Record
-from puzzlefarm.rendering.layout import Layout, layout_of
-from puzzlefarm.rendering.outputs import picture_of
 from puzzlefarm.rendering.shapes import Group, Shape, Text
+from puzzlefarm_publishing.book.entries import BookEntry
 from puzzlefarm_publishing.book.fonts import Fonts
-from puzzlefarm_publishing.editions import WITHDRAWN
 
-GUTTER = 22
+COLUMN_GAP = 22
 ROW_GAP = 12
 PADDING = 5
 _LEADING = 1.3
 _SHRINK = 0.93
 _SMALLEST_ON_A_BOARD = 4.8
 _SMALLEST_ON_ONE_LINE = 5.5
-_WITHDRAWN_NOTE = "This puzzle has been withdrawn."
-
-
-@dataclass(frozen=True)
-class BookEntry:
-    """One puzzle or one solution, with the text around it. A withdrawn date has no drawing."""
-
-    section: str
-    """The chapter or the month, for the table of contents."""
-    heading: str
-    aside: str
-    drawing: Layout | None
-    notes: Sequence[str] = ()
-    code: str = ""
-
-
-def entries_of(records: Sequence[Record]) -> Iterator[tuple[BookEntry, BookEntry]]:
-    """Yield the puzzle's entry and the solution's entry for each record."""
-    on_date = Counter(record.extras.get("date") for record in records)
-    for record in records:
-        if written := record.extras.get("date"):
-            day, recipe = date.fromisoformat(written), record.recipe if on_date[written] > 1 else ""
-            aside = f"{day:%A} · {recipe}" if recipe else f"{day:%A}"
-            puzzle = BookEntry(f"{day:%B %Y}", written, aside, None, [_WITHDRAWN_NOTE])
-            solution = replace(puzzle, aside=recipe)
-        else:
-            chapter = record.extras.get("chapter") or ""
-            puzzle = BookEntry(chapter, f"Level {record.extras['level']}", chapter, None, [_WITHDRAWN_NOTE])
-            solution = replace(puzzle, aside="")
-        yield (puzzle, solution) if record.extras.get(WITHDRAWN) else _add_drawings(record, puzzle, solution)
-
-
-def _add_drawings(record: Record, puzzle: BookEntry, solution: BookEntry) -> tuple[BookEntry, BookEntry]:
-    """Add the boards. Their notes are set apart, so that they wrap instead of shrinking the board."""
-    blank, solved = picture_of(record, solved=False), picture_of(record, solved=True)
-    lesson = [str(record.extras["lesson"])] if record.extras.get("lesson") else []
-    return (
-        replace(
-            puzzle,
-            drawing=layout_of(Picture(blank.panels, insets=[_with_grid(one) for one in blank.insets])),
-            notes=[*lesson, *blank.notes],
-            code=record.share or f"id {record.id}",
-        ),
-        replace(
-            solution,
-            drawing=layout_of(_without_repeats(solved, blank)),
-            notes=[note for note in solved.notes if note not in blank.notes],
-        ),
-    )
-
-
-def _with_grid(inset: Panel) -> Panel:
-    """Draw every cell of an inset that has holes, which in grey would merge with its neighbours."""
-    cells = all_cells(inset.height, inset.width)
-    if len(inset.marks) >= len(cells):
-        return inset
-    return replace(inset, marks=[*(Fill(cell, "paper", "") for cell in cells), *inset.marks])
-
-
-def _without_repeats(solved: Picture, blank: Picture) -> Picture:
-    """Drop the captions and insets that repeat the puzzle's. They would be too small to read."""
-    captions = {panel.caption for panel in blank.panels}
-    panels = [replace(panel, caption="") if panel.caption in captions else panel for panel in solved.panels]
-    return Picture(panels, insets=() if solved.insets == blank.insets else solved.insets)
+_NARROWEST_COLUMN, _LOWEST_ROW = 90, 72
 
 
 @dataclass(frozen=True)
@@ -97,11 +28,8 @@ class Style:
     largest_scale: float
     heading_size: float
     note_size: float
-
-
-# A puzzle needs room for a pencil. A solution need only be read.
-PUZZLES = Style({6: 0.55, 4: 0.5, 2: 0.35}, 1.2, 11, 8)
-SOLUTIONS = Style({20: 0.33, 12: 0.3, 9: 0.3, 6: 0.28, 4: 0.28, 2: 0.28}, 0.42, 8, 6.5)
+    smallest_size: float = 0
+    """Rather than go below this type size, a page takes fewer entries, and a chapter's name is cut short."""
 
 
 @dataclass(frozen=True)
@@ -142,14 +70,36 @@ class BookPage:
     scale: float
 
 
+def sections_of(pages: Sequence[BookPage], first_number: int = 0) -> list[tuple[str, int]]:
+    """Return each chapter or month with the number of the page that it starts on."""
+    entries = ((one.entry.section, n) for n, page in enumerate(pages, first_number) for one in page.blocks)
+    return [next(same) for name, same in groupby(entries, key=lambda entry: entry[0]) if name]
+
+
 def fit_text(
-    fonts: Fonts, texts: Sequence[str], size: float, width: float, height: float, bold: bool = False
+    fonts: Fonts,
+    texts: Sequence[str],
+    size: float,
+    width: float,
+    height: float,
+    bold: bool = False,
+    smallest: float = 0,
 ) -> Paragraph:
-    """Wrap the texts to `width`, and shrink the type until they fit `height`."""
+    """Wrap the texts to `width`, and shrink the type until they fit `height`.
+
+    Texts that do not fit at the `smallest` size are cut short.
+    """
     while True:
         lines = [line for text in texts for line in fonts.wrap(text, size, width, bold)]
         if (paragraph := Paragraph(lines, size, bold)).height <= height:
             return paragraph
+        if size * _SHRINK < smallest:
+            *whole, last = lines[: max(1, int(height / paragraph.leading))]
+            if len(whole) + 1 == len(lines):
+                return paragraph
+            while last and fonts.width(f"{last}…", size, bold) > width:
+                last = last[:-1]
+            return Paragraph([*whole, f"{last.rstrip()}…"], size, bold)
         size *= _SHRINK
 
 
@@ -161,26 +111,50 @@ class Paginator:
     style: Style
     width: float
     height: float
+    upright: bool = True
+    """Whether to try only grids with at least as many rows as columns, which suit office paper."""
 
-    def pages(self, entries: Sequence[BookEntry], per_page: int | None = None) -> Iterator[BookPage]:
-        """Yield pages of `per_page` entries, or by default of as many as stay large enough."""
+    def pages(
+        self, entries: Sequence[BookEntry], per_page: int | None = None, heading: float = 0
+    ) -> Iterator[BookPage]:
+        """Yield pages of `per_page` entries, or by default of as many as stay large enough.
+
+        The first page leaves room for a heading that is `heading` high.
+        """
         start = 0
         while start < len(entries):
-            for count in [per_page] if per_page else [*self.style.least_scales, 1]:
-                page = self._best_page(entries[start : start + count], count)
-                if page.scale >= self.style.least_scales.get(count, 0) and _is_legible(page):
+            room = self if start else replace(self, height=self.height - heading)
+            for count in [per_page] if per_page else [*filter(room.grids, self.style.least_scales), 1]:
+                page = room._best_page(entries[start : start + count], count)
+                if page.scale >= self.style.least_scales.get(count, 0) and self._is_legible(page):
                     break
             yield page
             start += len(page.blocks)
 
+    def grids(self, capacity: int) -> list[tuple[int, int]]:
+        """Return the columns and rows of each grid in which a page could hold so many entries."""
+        grids = [(columns, ceil(capacity / columns)) for columns in range(1, capacity + 1)]
+        # Of two equally good grids the first is taken, and a volume looks better with boards side by side.
+        grids = grids if self.upright else grids[::-1]
+        return [grid for grid in grids if capacity == 1 or self._suits(*grid)]
+
     def _best_page(self, entries: Sequence[BookEntry], capacity: int) -> BookPage:
         """Lay the entries out in the grid that makes their drawings largest."""
-        grids = [(columns, ceil(capacity / columns)) for columns in range(1, capacity + 1)]
-        upright = [(columns, rows) for columns, rows in grids if columns <= rows <= 2 * columns + 1]
-        return max((self._in_grid(entries, *grid) for grid in upright), key=lambda page: page.scale)
+        pages = (self._in_grid(entries, *grid) for grid in self.grids(capacity))
+        return max(pages, key=lambda page: page.scale)
+
+    def _suits(self, columns: int, rows: int) -> bool:
+        if self.upright:
+            return columns <= rows <= 2 * columns + 1
+        width, height = self._cell(columns, rows)
+        return width >= _NARROWEST_COLUMN and height >= _LOWEST_ROW
+
+    def _cell(self, columns: int, rows: int) -> tuple[float, float]:
+        """Return the width and the height that each entry has in a grid."""
+        return (self.width + COLUMN_GAP) / columns - COLUMN_GAP, (self.height + ROW_GAP) / rows - ROW_GAP
 
     def _in_grid(self, entries: Sequence[BookEntry], columns: int, rows: int) -> BookPage:
-        width, height = (self.width + GUTTER) / columns - GUTTER, (self.height + ROW_GAP) / rows - ROW_GAP
+        width, height = self._cell(columns, rows)
         blocks = [self._block(entry, width, height) for entry in entries]
         head = max(max(block.heading.height, block.aside.height) for block in blocks)
         scale = self.style.largest_scale
@@ -195,22 +169,27 @@ class Paginator:
         heading_size = min(self.style.heading_size, 0.6 * width / fonts.width(entry.heading, 1, bold=True))
         beside = width - fonts.width(entry.heading, heading_size, bold=True) - 2 * PADDING
         # A code that stays on one line can be copied in one go.
-        on_one_line = 0.99 * width / (fonts.width(entry.code, 1) or 1)
+        on_one_line = 0.99 * width / max((fonts.width(code, 1) for code in entry.codes), default=1)
         code_size = min(size - 1, max(on_one_line, _SMALLEST_ON_ONE_LINE))
+        aside_size, aside_height = min(size + 1, heading_size), min(height / 6, 3 * size)
         return Block(
             entry,
             Paragraph([entry.heading], heading_size, bold=True),
-            fit_text(fonts, [entry.aside], min(size + 1, heading_size), beside, min(height / 6, 3 * size)),
+            fit_text(
+                fonts, [entry.aside], aside_size, beside, aside_height, smallest=self.style.smallest_size
+            ),
             [
                 fit_text(fonts, entry.notes, size, width, height / 2.5),
-                fit_text(fonts, [entry.code], code_size, width, height / 5),
+                fit_text(fonts, entry.codes, code_size, width, height / 5),
             ],
         )
 
-
-def _is_legible(page: BookPage) -> bool:
-    drawings = [block.entry.drawing for block in page.blocks if block.entry.drawing]
-    return all(_smallest_type(one.shapes) * page.scale >= _SMALLEST_ON_A_BOARD for one in drawings)
+    def _is_legible(self, page: BookPage) -> bool:
+        drawings = [block.entry.drawing for block in page.blocks if block.entry.drawing]
+        notes = [block.below[0] for block in page.blocks]
+        return all(one.size >= self.style.smallest_size for one in notes) and all(
+            _smallest_type(one.shapes) * page.scale >= _SMALLEST_ON_A_BOARD for one in drawings
+        )
 
 
 def _smallest_type(shapes: Iterable[Shape]) -> float:
