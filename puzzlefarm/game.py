@@ -20,6 +20,7 @@ from puzzlefarm.picture import Picture
 from puzzlefarm.source import source_hash
 from puzzlefarm.steps import Move, Step, Verbatim
 from puzzlefarm.stream import Stream
+from puzzlefarm.taps import Taps
 
 if TYPE_CHECKING:
     import numpy as np
@@ -206,6 +207,8 @@ class Game(ABC, Generic[RecipeT, RulesT, PuzzleT, SolutionT]):
     """The text formats, besides records, in which the game's puzzles are read and written."""
     file_formats: Sequence[FileFormat] = ()
     """The formats of other programs' files, each of which may hold many of its puzzles."""
+    taps: Taps[PuzzleT] | None = None
+    """What a tap does to a position. A game that has this and `draw_position` can be played on the page."""
 
     @property
     def source_hash(self) -> str:

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 from puzzlefarm.api import check, hint
 from puzzlefarm.authoring.step_faults import faults_in_steps
+from puzzlefarm.authoring.tap_faults import faults_in_taps
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.check import Claim
@@ -180,6 +181,12 @@ def _steps_are_sound(batch: _Batch) -> Iterator[str]:
         yield from (f"in seed {sound.record.seed}, {fault}" for fault in faults)
 
 
+def _taps_are_sound(batch: _Batch) -> Iterator[str]:
+    for sound in batch.sound[:1] if batch.game.taps else ():
+        faults = faults_in_taps(Solving(Claim(batch.game, sound.puzzle, None, {}, {})))
+        yield from (f"in seed {sound.record.seed}, {fault}" for fault in faults)
+
+
 def _features_are_as_declared(batch: _Batch) -> Iterator[str]:
     game, maker = batch.game, batch.maker
     features, bounds = features_of(game), game.feature_bounds(maker.recipe, maker.rules)
@@ -212,6 +219,7 @@ _TESTS: dict[str, _Test] = {
     "lookalikes": _lookalikes_share_an_index_key,
     "drawings-and-hints": _puzzles_have_drawings_and_hints,
     "steps": _steps_are_sound,
+    "taps": _taps_are_sound,
     "features": _features_are_as_declared,
 }
 

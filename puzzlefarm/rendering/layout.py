@@ -38,6 +38,12 @@ def layout_of(picture: Picture) -> Layout:
     return Layout(width, height, [group for group in shapes if group.shapes])
 
 
+def board_left(picture: Picture) -> float:
+    """Return how far from the left of its layout a picture's first panel is. Its top is the layout's."""
+    panels = layout_of(picture).shapes[0]
+    return panels.x if isinstance(panels, Group) else 0
+
+
 def _in_a_row(parts: Sequence[Layout], gap: int) -> Layout:
     shapes, x = [], 0.0
     for part in parts:

@@ -16,11 +16,9 @@ _NOTE_WIDTH = 72
 
 def step_picture(game: AnyGame, puzzle: Model, step: Step, before: Model, after: Model) -> Picture:
     """Draw the position after a step. A what-if gets a second board, as it would be under the supposition."""
-    # A tap moves or removes what it points at, so it makes sense only on the board that it is made on.
-    is_tap = any(move.kind == "tap" for move in step.moves)
-    picture = game.draw_position(puzzle, before if is_tap else after)
+    picture = move_picture(game, puzzle, step, before, after)
     board, *others = picture.panels
-    boards = [_highlighted(board, step.cells, step.moves)]
+    boards = [board]
     notes = wrap(step.reason.in_words(game.about.messages), _NOTE_WIDTH)
     if step.chain:
         moves = [move for link in step.chain for move in link.moves]
@@ -31,6 +29,30 @@ def step_picture(game: AnyGame, puzzle: Model, step: Step, before: Model, after:
         text = f"{number}. {link.reason.in_words(game.about.messages)}"
         notes += wrap(text, _NOTE_WIDTH, subsequent_indent="   ")
     return replace(picture, panels=[*boards, *others], notes=[*picture.notes, *notes], legend="")
+
+
+def move_picture(game: AnyGame, puzzle: Model, step: Step, before: Model, after: Model) -> Picture:
+    """Draw a step on one board, without its words or its what-if."""
+    # A tap moves or removes what it points at, so it makes sense only on the board that it is made on.
+    is_tap = any(move.kind == "tap" for move in step.moves)
+    return outlined(game.draw_position(puzzle, before if is_tap else after), step.cells, step.moves)
+
+
+def link_picture(game: AnyGame, puzzle: Model, step: Step, before: Model, index: int) -> Picture:
+    """Draw a what-if as far as one link of its chain. The last link is the contradiction."""
+    link, moves = step.chain[index], [move for one in step.chain[: index + 1] for move in one.moves]
+    picture = game.draw_position(puzzle, game.play(puzzle, before, moves))
+    if index == len(step.chain) - 1:
+        return outlined(picture, broken=link.cells)
+    return outlined(picture, link.cells, link.moves)
+
+
+def outlined(
+    picture: Picture, reasons: Iterable[Cell] = (), moves: Iterable[Move] = (), broken: Iterable[Cell] = ()
+) -> Picture:
+    """Outline cells of a picture's board: reasons in orange, moves in green, and what is broken in red."""
+    board, *others = picture.panels
+    return replace(picture, panels=[_highlighted(board, reasons, moves, broken), *others])
 
 
 def _highlighted(

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from kakurasu import taps
 from kakurasu.model import Grid, Position, Recipe, Rules, Solution
 from kakurasu.solver import Contradiction, solve
 from puzzlefarm.errors import AnswerIsNo
@@ -28,6 +29,7 @@ class Kakurasu(Game[Recipe, Rules, Grid, Solution]):
         solution=Solution,
         position=Position,
     )
+    taps = taps
 
     def generate(self, recipe: Recipe, rules: Rules, stream: Stream) -> Made[Grid, Solution]:
         rejections: dict[str, int] = {}
@@ -89,6 +91,9 @@ class Kakurasu(Game[Recipe, Rules, Grid, Solution]):
         marks += (Disc((row, size), "blue", str(total)) for row, total in enumerate(puzzle.rows))
         marks += (Disc((size, column), "blue", str(total)) for column, total in enumerate(puzzle.columns))
         return Picture([Panel(size + 1, size + 1, marks)])
+
+    def draw_position(self, puzzle: Grid, position: Position) -> Picture:
+        return self.draw(puzzle, Solution(shaded=position.shaded))
 
     def twins(self, puzzle: Grid) -> Iterable[Grid]:
         # Cells are worth more to the right and downwards, so the diagonal mirror is the only symmetry.

@@ -9,13 +9,13 @@ from urllib.parse import parse_qsl, quote
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
 from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError
 from puzzlefarm.settings import Settings
-from puzzlefarm_monitoring.page import board_lists, edits, puzzle_page
+from puzzlefarm_monitoring.page import board, board_lists, edits, puzzle_page
 from puzzlefarm_monitoring.page.dashboard import dashboard_context
 from puzzlefarm_monitoring.page.sessions import Sessions, is_forged, is_from_another_site
 from puzzlefarm_monitoring.page.templating import FILES, NotFound, render
@@ -29,6 +29,7 @@ _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'"
 _UNFRAMED = "; frame-ancestors 'none'"
 HEADERS = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-store"}
 _MOST_BODY_BYTES = 100_000
+_STATUSES = ((NotFound, 404), (BadInput, 400), (AnswerIsNo, 409), (PuzzlefarmError, 503))
 
 
 class Page:
@@ -40,6 +41,7 @@ class Page:
     def routes(self) -> list[Route]:
         return [
             self.route("/puzzles/{reference}", self._puzzle),
+            self.route("/puzzles/{reference}/{view}", self._board),
             self.route("/collection", self._collection),
             self.route("/reverification", self._reverification),
             self.route("/edit", self._edit, Access.WRITE),
@@ -72,6 +74,20 @@ class Page:
     async def _puzzle(self, request: Request) -> Response:
         reference = request.path_params["reference"]
         return await self._show(request, "puzzle", lambda bank: puzzle_page.puzzle_context(bank, reference))
+
+    async def _board(self, request: Request) -> Response:
+        reference, view = request.path_params["reference"], request.path_params["view"]
+
+        def respond() -> Response:
+            try:
+                record = puzzle_page.record_for(self._bank(), reference)
+                return JSONResponse(board.reply(record, view, request.state.form), 200, HEADERS)
+            except PuzzlefarmError as error:
+                # A message may quote half of a surrogate pair, which UTF-8 cannot hold.
+                cause = str(error).encode(errors="replace").decode()
+                return JSONResponse({"error": cause}, _status_of(error), HEADERS)
+
+        return await run_in_threadpool(respond)
 
     async def _collection(self, request: Request) -> Response:
         arguments = self._settings, request.query_params
@@ -110,10 +126,7 @@ class Page:
             try:
                 return self._html(request, template, 200, context(bank))
             except PuzzlefarmError as error:
-                statuses = ((NotFound, 404), (BadInput, 400), (AnswerIsNo, 409), (PuzzlefarmError, 503))
-                return self._message(
-                    request, next(n for kind, n in statuses if isinstance(error, kind)), str(error)
-                )
+                return self._message(request, _status_of(error), str(error))
 
         return await run_in_threadpool(respond)
 
@@ -155,6 +168,10 @@ class Page:
         response = RedirectResponse(f"{address}?{query}" if query else address, 303, HEADERS)
         self._sessions.begin(request, response, access)
         return response
+
+
+def _status_of(error: PuzzlefarmError) -> int:
+    return next(status for kind, status in _STATUSES if isinstance(error, kind))
 
 
 async def _form_of(request: Request) -> dict[str, str]:

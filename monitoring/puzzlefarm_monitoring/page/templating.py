@@ -29,9 +29,9 @@ def _quarantine(record: Record) -> str:
     return f"{', '.join(evidence['problems'])}. {evidence.get('message') or ''}".rstrip()
 
 
-def _drawing(record: Record) -> Markup:
+def _drawing(record: Record, solved: bool = True) -> Markup:
     try:
-        return Markup(as_inline_svg(picture_of(record, solved=True), THEMED))
+        return Markup(as_inline_svg(picture_of(record, solved), THEMED))
     except Exception as error:
         # An error in a game's drawing code must not take the page down.
         return Markup('<p class="quiet">{}</p>').format(error)

@@ -8,6 +8,7 @@ from puzzlefarm.games.bridges.features import FEATURES
 from puzzlefarm.games.bridges.formats import FORMATS
 from puzzlefarm.games.bridges.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.bridges.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -39,6 +40,7 @@ class Bridges(ModularGame[Recipe, Rules, Puzzle, Solution]):
 
 
 game = Bridges(__name__, _ABOUT, FORMATS)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.bridges import (
@@ -50,8 +52,10 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
     game.stepping = steps
+    game.taps = taps

@@ -7,6 +7,7 @@ from puzzlefarm.game import About
 from puzzlefarm.games.lines.features import FEATURES
 from puzzlefarm.games.lines.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.lines.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -32,6 +33,7 @@ _ABOUT = About(
 )
 
 game = ModularGame(__name__, _ABOUT)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.lines import (
@@ -43,7 +45,9 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures, game.stepping = measures, steps
+    game.taps = taps

@@ -8,6 +8,7 @@ from puzzlefarm.game import About, Lookalikes
 from puzzlefarm.games.seiche.features import FEATURES
 from puzzlefarm.games.seiche.model import Lesson, Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -58,6 +59,7 @@ class Seiche(ModularGame[Recipe, Rules, Puzzle, Solution]):
 
 
 game = Seiche(__name__, _ABOUT)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.seiche import (
@@ -69,8 +71,10 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
     game.stepping = steps
+    game.taps = taps

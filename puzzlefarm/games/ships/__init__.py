@@ -7,6 +7,7 @@ from puzzlefarm.game import About
 from puzzlefarm.games.ships.features import FEATURES
 from puzzlefarm.games.ships.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.ships.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -42,6 +43,7 @@ class Ships(ModularGame[Recipe, Rules, Puzzle, Solution]):
 
 
 game = Ships(__name__, _ABOUT)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.ships import (
@@ -53,8 +55,10 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
     game.stepping = steps
+    game.taps = taps

@@ -7,6 +7,7 @@ from puzzlefarm.game import About
 from puzzlefarm.games.slidesmith.features import FEATURES
 from puzzlefarm.games.slidesmith.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.slidesmith.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 from puzzlefarm.models import Json
 
@@ -48,6 +49,7 @@ class Slidesmith(ModularGame[Recipe, Rules, Puzzle, Solution]):
 
 
 game = Slidesmith(__name__, _ABOUT)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.slidesmith import (
@@ -59,7 +61,9 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures, game.stepping = measures, steps
+    game.taps = taps

@@ -8,6 +8,7 @@ from puzzlefarm.games.stars.features import FEATURES
 from puzzlefarm.games.stars.formats import FORMATS
 from puzzlefarm.games.stars.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.stars.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -30,6 +31,7 @@ _ABOUT = About(
 )
 
 game = ModularGame(__name__, _ABOUT, FORMATS)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.stars import (
@@ -41,8 +43,10 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
     game.stepping = steps
+    game.taps = taps

@@ -10,6 +10,7 @@ from puzzlefarm.games.sudoku.model import Position, Puzzle, Recipe, Rules, Solut
 from puzzlefarm.games.sudoku.open_sudoku import OPEN_SUDOKU
 from puzzlefarm.games.sudoku.sdk import SDK
 from puzzlefarm.games.sudoku.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -42,6 +43,7 @@ class Sudoku(ModularGame[Recipe, Rules, Puzzle, Solution]):
 
 
 game = Sudoku(__name__, _ABOUT, FORMATS)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.sudoku import (
@@ -53,8 +55,10 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
     game.stepping = steps
+    game.taps = taps

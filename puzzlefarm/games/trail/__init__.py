@@ -7,6 +7,7 @@ from puzzlefarm.game import About
 from puzzlefarm.games.trail.features import FEATURES
 from puzzlefarm.games.trail.model import Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.trail.sentences import MESSAGES
+from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
 
 _ABOUT = About(
@@ -29,6 +30,7 @@ _ABOUT = About(
 )
 
 game = ModularGame(__name__, _ABOUT)
+(game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
     from puzzlefarm.games.trail import (
@@ -40,8 +42,10 @@ if TYPE_CHECKING:
         hints,
         measures,
         steps,
+        taps,
     )
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures
     game.stepping = steps
+    game.taps = taps

@@ -15,7 +15,7 @@ from tests.edits import edited_sums
 
 def test_a_game_without_a_fault_conforms(shell):
     report = shell.run("conform sums --json", PYTHONPATH=sums_with(shell, "", "")).json()
-    assert (report["ok"], len(report["tests"])) == (True, 9)
+    assert (report["ok"], len(report["tests"])) == (True, 10)
 
 
 def sums_with(shell, old, new):
