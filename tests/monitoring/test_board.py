@@ -155,10 +155,12 @@ def test_each_game_is_played_to_its_end(page, site, game, device):
     assert board.words.inner_text() == ""
     board.play([last], device)
     expect(page.locator("[aria-live] #words")).to_have_text("Solved!")
+    assert page.locator("#cursor").count() == (device == "keyboard")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_taps_and_undos_keep_their_order_while_a_reply_is_late(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
     board, taps = Board(page, site, site.records["lines"]["id"]), winning_taps(site.records["lines"])
     held = []
     page.route("**/play", lambda route, _: held.append(route), times=1)
@@ -169,6 +171,9 @@ def test_taps_and_undos_keep_their_order_while_a_reply_is_late(page, site):
     for tap in taps[1:]:
         board.mouse(tap)
     expect(page.locator("#working")).to_contain_text("Working")
+    before = board.frame
+    board.measure()
+    assert board.frame == before
     expect(page.locator("#tally")).to_have_text(f"Lines gone: 0 of {len(taps)}")
     held[0].continue_()
     expect(board.words).to_have_text("Solved!")

@@ -24,6 +24,7 @@ export class Gestures {
     on("pointermove", this.#move);
     on("pointerup", this.#up);
     on("pointercancel", () => (this.#press = null));
+    on("focus", () => surface.matches(":focus-visible") && this.#moveCursor(this.#cursor, true));
     on("contextmenu", (event) => this.controls.tools.length && event.preventDefault());
   }
 
