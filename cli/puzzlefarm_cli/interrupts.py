@@ -7,6 +7,7 @@ socket, and ends the process if it has not exited within a grace period.
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 
@@ -24,6 +25,7 @@ def install() -> None:
     """Handle Ctrl-C. SIGTERM is treated the same way, unless the command calls `stop_on_terminate`."""
     signal.signal(signal.SIGINT, _interrupt)
     signal.signal(signal.SIGTERM, _interrupt)
+    sys.unraisablehook = _report_unless_interrupted
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     signal.set_wakeup_fd(writer.detach(), warn_on_full_buffer=False)
@@ -43,6 +45,12 @@ def _interrupt(*_: object) -> None:
     if not _interrupted.is_set():
         _interrupted.set()
         raise KeyboardInterrupt
+
+
+def _report_unless_interrupted(error: "sys.UnraisableHookArgs") -> None:
+    # Ctrl-C may land in a callback of the compiler, which cannot raise. The grace period then ends us.
+    if not isinstance(error.exc_value, KeyboardInterrupt):
+        sys.__unraisablehook__(error)
 
 
 def _exit_after_grace(reader: socket.socket) -> None:

@@ -12,7 +12,7 @@ from puzzlefarm.engine.provenance import Provenance
 from puzzlefarm.engine.recheck import VETOED
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.game import Finding
-from puzzlefarm.models import Model, parse
+from puzzlefarm.models import Model
 from puzzlefarm.recipes import IMPORTED
 from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
@@ -67,21 +67,20 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
                 cause = f"{quoted(occupant.collection)} has another puzzle for {label_of(occupant)}"
                 raise BadInput(f"Line {one.line}: {cause}. Nothing was adopted.")
             continue
-        own_rules = _own_rules(edit, one)
-        finding = guarded_check(edit.game, one.claim.puzzle, own_rules or edit.rules, one.claim.solution)
+        finding = guarded_check(edit.game, one.claim.puzzle, one.rules or edit.rules, one.claim.solution)
         if finding.problems:
             candidate = _unsound_candidate(one, finding)
         else:
             candidate = candidate_of(edit.game, provenance.sound(one.claim, finding))
             candidate = filters.named(candidate, one.claim.source.get("recipe"))
         slot = edit.slot(name, Offer(candidate), date=day, place=place, chapter=one.chapter, skip=one.skip)
-        slot.frozen_rules = json_text(own_rules.to_dict()) if own_rules else None
+        slot.frozen_rules = json_text(one.rules.to_dict()) if one.rules else None
         if finding.problems:
             rival = json_text(finding.rival.to_dict()) if finding.rival else None
             slot.problems, slot.evidence = ",".join(finding.problems), evidence_of(finding.message, rival)
         elif one.claim.source.get(WITHDRAWN):
             slot.problems, slot.evidence = VETOED, evidence_of("It was withdrawn where it was shipped.")
-        elif own_rules:
+        elif one.rules:
             unique_set.add(candidate)
         elif (outcome := unique_set.admit(candidate)) != ACCEPTED:
             slot.problems, slot.evidence = outcome, evidence_of(SLOT_FAULTS[outcome])
@@ -92,15 +91,6 @@ def _adopt(edit: CollectionEdit, name: str, shipped: Sequence[Shipped]) -> list[
     if out_of_order := CollectionContents(contents.row, [*contents.slots, *added]).out_of_order:
         log.warning("%s does not climb at %s.", quoted(name), listed(out_of_order))
     return added
-
-
-def _own_rules(edit: CollectionEdit, one: Shipped) -> Model | None:
-    """Return the rule settings that a pack's record carries, as one does that was frozen under others."""
-    stated = one.claim.source.get("rules")
-    if one.pack is None or stated is None:
-        return None
-    rules: Model = parse(edit.game.about.rules, stated, f"Line {one.line}: in `rules`")
-    return rules
 
 
 def _carry_version(row: Collection, shipped: Sequence[Shipped]) -> None:

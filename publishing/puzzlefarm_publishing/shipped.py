@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from puzzlefarm.engine.check import Claim, read_claim
+from puzzlefarm.engine.check import Claim, read_claim, stated_rules
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.files.sheets import whole_number
+from puzzlefarm.models import Model
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import puzzle_id
 from puzzlefarm.seeds import SKIPS_A_DAY
@@ -34,6 +35,8 @@ class Shipped:
     day: date | None
     skip: int | None
     pack: Mapping[str, Any] | None
+    rules: Model | None
+    """The rule settings that it was frozen with, if they differ from its pack's."""
 
     @property
     def id(self) -> str:
@@ -93,7 +96,16 @@ class _Reader:
             raise BadInput("A collection is of one game, and has dates on all its records or on none.")
         level = _whole_number(place, "level", range(1, MOST_LEVELS + 1))
         skip = _whole_number(place, "skip", range(SKIPS_A_DAY))
-        one = Shipped(entry.line, claim, level, _chapter(place, entry), None, skip, entry.pack)
+        one = Shipped(
+            entry.line,
+            claim,
+            level,
+            _chapter(place, entry),
+            None,
+            skip,
+            entry.pack,
+            stated_rules(entry, claim),
+        )
         if "date" in place:
             self.dates.append(written_date(entry.line, str(place["date"])))
         else:

@@ -137,12 +137,25 @@ def hint_for(entry: Entry, default_game: str | None = None, position: object = N
     return claim.game.hint(claim.puzzle, read_position(claim.game, given))
 
 
-def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_solutions: int = 2) -> Judged:
+def stated_rules(entry: Entry, claim: Claim) -> Model | None:
+    """Return the rule settings that a pack's record carries, as one does that was frozen under others."""
+    stated = claim.source.get("rules") if entry.pack else None
+    return None if stated is None else parse(claim.game.about.rules, stated, "In `rules`")
+
+
+def judge(
+    entry: Entry,
+    rules_of: RulesOf,
+    default_game: str | None = None,
+    max_solutions: int = 2,
+    heeds_stated_rules: bool = False,
+) -> Judged:
     """Check one entry. If it cannot be read, that is a problem in the verdict, and not an error."""
     if not 2 <= max_solutions <= MOST_SOLUTIONS:
         raise BadInput(f"The most solutions to count is from 2 to {MOST_SOLUTIONS:,}, not {max_solutions}.")
     try:
         claim = read_claim(entry, default_game)
+        own_rules = stated_rules(entry, claim) if heeds_stated_rules else None
         played = claim.source.get("position")
         marks, mistakes = (
             (None, None) if played is None else _assess(claim, read_position(claim.game, played))
@@ -150,7 +163,9 @@ def judge(entry: Entry, rules_of: RulesOf, default_game: str | None = None, max_
     except BadInput as error:
         game = _game_named(entry) or default_game
         return Judged(Verdict(entry.line, game, None, [UNREADABLE], None, str(error)))
-    finding = guarded_check(claim.game, claim.puzzle, rules_of(claim.game), claim.solution, max_solutions)
+    finding = guarded_check(
+        claim.game, claim.puzzle, own_rules or rules_of(claim.game), claim.solution, max_solutions
+    )
     problems, messages = list(finding.problems), [finding.message]
     if mismatch := _grade_mismatch(claim.grade, finding.grade or {}):
         problems.append(WRONG_GRADE)

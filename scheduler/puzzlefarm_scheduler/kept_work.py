@@ -26,9 +26,10 @@ class KeptWork(ExitStack):
     Work that is cut short stays under way, for the next top-up.
     """
 
-    def __init__(self, bank: Bank, settings: Settings) -> None:
+    def __init__(self, bank: Bank, settings: Settings, meanwhile: Callable[[], None]) -> None:
+        """`meanwhile` is called between rounds of scheduling, as the work may take days."""
         super().__init__()
-        self._bank, self._settings = bank, settings
+        self._bank, self._settings, self._meanwhile = bank, settings, meanwhile
         self._reverifications: list[int] = []
         self._scope = LocalScope(describe_worker(settings), self._reverifications, serves_kept_jobs=True)
 
@@ -47,10 +48,10 @@ class KeptWork(ExitStack):
             return []
         compile_games(games)
         self._reverifications += ids
-        return follow_reverifications(self._bank, ids, self._advance, lambda _: None)
+        return follow_reverifications(self._bank, ids, self._advance, lambda _: self._meanwhile())
 
     def finish(self, job: int) -> JobReport:
         report = read_report(self._bank, job)
         if report.job.state not in ACTIVE:
             return report
-        return follow_job(self._bank, self._scope.worker, report, self._advance, lambda _: None)
+        return follow_job(self._bank, self._scope.worker, report, self._advance, lambda _: self._meanwhile())

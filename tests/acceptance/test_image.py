@@ -40,8 +40,9 @@ def run_works_through_redis(services):
 
 def the_page_shows_the_job(services):
     for path, text in {"/": "six-fish", "/metrics": 'recipe="six-fish"', "/static/page.css": "body"}.items():
-        status, body = fetch(services.page_port, path)
-        assert (status, text in body) == (200, True), path
+        reply = Caller(services.page_port, READ).get(path)
+        assert (reply.status, text in reply.body.decode()) == (200, True), path
+    assert [fetch(services.page_port, path)[0] for path in ("/", "/metrics")] == [401, 200]
 
 
 def a_calendar_becomes_a_pack_and_a_book(services):

@@ -4,6 +4,9 @@ import shutil
 
 from filelock import FileLock
 
+from puzzlefarm_storage.schema import open_bank
+from tests.by_hand import HandFarm
+from tests.servers import wait_until
 from tests.shell import PLUGINS
 
 FAULT = '["too-large"] * (total > rules.max_total)'
@@ -31,3 +34,16 @@ def test_after_an_upgrade_it_reverifies_mends_the_calendar_and_refills_the_quota
         totals = [record["solution"]["total"] for record in run(export).lines()]
         assert len(totals) == count
         assert max(totals) <= 2_200_000
+
+
+def test_calendars_are_tended_while_a_long_kept_job_runs(shell):
+    shell.run("daily sums plenty --name d --keep-ahead 3")
+    shell.run("submit sums slow --count 10000000 --keep")
+    top_up = shell.start("top-up", PUZZLEFARM_WORKERS="1")
+    with open_bank(shell.folder / "puzzlefarm.db") as bank:
+        farm = HandFarm(bank)
+        wait_until(lambda: farm.report(1).job.state == "running")
+        farm.sql("UPDATE collections SET keep_ahead = 5")
+        wait_until(lambda: farm.sql("SELECT count(*) FROM slots") == [(6,)])
+    shell.run("pause 1")
+    assert "Added 2 puzzles to 'd'" in top_up.finish().out

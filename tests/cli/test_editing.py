@@ -107,7 +107,7 @@ def test_freeze_says_what_it_froze_and_status_shows_it(cli):
         in cli("freeze pair --through 2100-01-02:1").out
     )
     cli("freeze main --through 5")
-    assert "It is frozen through level 5" in cli("status").out
+    assert "Frozen: 5, through level 5" in cli("status").out
     assert "No longer frozen: 5 puzzles" in cli("freeze main --undo").out
 
 

@@ -9,7 +9,8 @@ import pytest
 from puzzlefarm.settings import Settings
 from puzzlefarm_monitoring.health.jobs import yield_findings
 from puzzlefarm_monitoring.metrics import exposition
-from puzzlefarm_monitoring.page.dashboard import dashboard
+from puzzlefarm_monitoring.page.dashboard import dashboard_context
+from puzzlefarm_monitoring.page.templating import render
 from puzzlefarm_storage.queries import gallery
 from puzzlefarm_storage.tables import Tally
 from tests.monitoring.scrapes import Scrape
@@ -18,7 +19,9 @@ RARE, NEVER = "plenty@score=7", "plenty@score.ge.500"
 
 
 def page_of(farm, **query):
-    return dashboard(farm.bank, Settings(), query)
+    return render(
+        "dashboard.html", dashboard_context(farm.bank, Settings(), query) | {"root": "./", "form_key": None}
+    )
 
 
 def test_metrics_add_up_the_jobs_of_a_search(farm):

@@ -168,3 +168,21 @@ def test_frozen_ponds_stay_when_a_rule_makes_them_lookalikes(bank, farm):
     after = studio.records()
     assert after[:30] == before[:30]
     assert any("lookalike" in one["quarantine"]["problems"] for one in after[30:] if "quarantine" in one)
+
+
+def test_levels_on_either_side_of_frozen_ones_are_judged_apart(studio):
+    studio.ladder(chapter("a", 6, min_score=80))
+    freeze(studio, "6")
+    studio.ladder(chapter("a", 6, min_score=80), chapter("b", 4, max_score=50))
+    freeze(studio, "3", undo=True)
+    assert read_collection(studio.bank, "main").out_of_order == []
+
+
+def test_check_heeds_a_frozen_records_rules_but_stock_does_not(studio, farm, cli, tmp_path):
+    studio.ladder(chapter("a", 8))
+    freeze(studio, "8")
+    farm.reverify(max_total=1_200_000)
+    pack(studio, tmp_path / "main.json")
+    (tmp_path / "puzzlefarm.toml").write_text("[rules.sums]\nmax_total = 1200000")
+    assert [verdict["ok"] for verdict in cli("check main.json").lines()] == [True] * 8
+    assert "too-large" in cli("import main.json --json").json()["outcomes"]

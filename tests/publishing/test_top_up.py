@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+import sums
 
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.lifecycle import set_job_state
@@ -12,7 +13,7 @@ from puzzlefarm_monitoring.health.farm import read_health
 from puzzlefarm_publishing import dates
 from puzzlefarm_publishing.top_up.run import due_work, top_up
 from puzzlefarm_storage.tables import JobState
-from tests.publishing.studio import assert_unlike
+from tests.publishing.studio import Studio, assert_unlike
 
 START = date(2030, 1, 1)
 
@@ -181,3 +182,33 @@ def test_a_quota_that_cannot_be_kept_stays_a_finding(studio, farm):
     assert "run dry" in finish_top_up(studio, farm).failures[f"Job {job}"]
     farm.sql("UPDATE jobs SET active_at = 0")
     assert "job-exhausted" in findings(studio)
+
+
+def test_new_recipes_leave_the_dates_before_them_alone_with_their_days_off(studio, go_to):
+    before = studio.kept("mon-fri=plenty", ahead=9)
+    go_to(10)
+    studio.kept("plenty", "plenty+top=99", ahead=3)
+    assert due_work(studio.bank, studio.settings) == []
+    go_to(11)
+    assert top_up(studio.bank, studio.settings).added == {"daily": 2}
+    assert studio.records("daily")[:-10] == before
+
+
+def test_a_game_that_raises_is_a_finding_and_stops_no_other_calendar(studio, go_to, monkeypatch):
+    studio.kept("plenty", ahead=1, name="a")
+    Studio(studio.bank, "lines").kept("easy", ahead=1, name="z")
+    go_to(1)
+    monkeypatch.setattr(sums, "FAULTS", {"all": "raise"})
+    assert top_up(studio.bank, studio.settings).added == {"z": 1}
+    assert "ArithmeticError" in findings(studio)["top-up-failing"].cause
+
+
+def test_a_recipe_that_has_become_impossible_stops_no_other(studio, go_to, monkeypatch):
+    studio.kept("few", "plenty", ahead=1)
+    go_to(1)
+    monkeypatch.setattr(
+        sums.Sums, "impossible", lambda _, recipe, rules: recipe.top == 4 and "it is too small"
+    )
+    assert top_up(studio.bank, studio.settings).added == {"daily": 1}
+    assert "too small" in findings(studio)["top-up-failing"].cause
+    assert "--change-recipes" in findings(studio)["top-up-failing"].remedy

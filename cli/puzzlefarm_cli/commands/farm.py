@@ -142,6 +142,8 @@ def submit(
                 report = wait_for_job(bank, job, show)
         else:
             (report,) = read_status(bank, job).jobs
+            if keep and report.held_up:
+                log.info("Without a standing farm, `puzzlefarm top-up` or `serve` runs a kept job.")
         _print_report(bank, report, as_json)
 
 

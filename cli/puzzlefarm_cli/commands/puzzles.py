@@ -120,7 +120,7 @@ def check(
     def verdicts() -> Iterator["Verdict"]:
         nonlocal status
         for entry in entries:
-            judged = judge(entry, rules_of, default_game, max_solutions)
+            judged = judge(entry, rules_of, default_game, max_solutions, heeds_stated_rules=True)
             verdict = with_features(judged) if features else judged.verdict
             if not verdict.ok:
                 status = max(status, (BadInput if UNREADABLE in verdict.problems else AnswerIsNo).exit_status)

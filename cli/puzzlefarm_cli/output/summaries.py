@@ -32,7 +32,7 @@ def collection_headline(overview: Json) -> str:
     if overview.get("first"):
         text += f", from {overview['first']} to {overview['last']}, with {overview['days_left']:,} days left"
     if through := overview["frozen_through"]:
-        text += f". It is frozen through {'level ' * isinstance(through, int)}{through}"
+        text += f". Frozen: {overview['frozen']:,}, through {'level ' * isinstance(through, int)}{through}"
     if overview.get("keep_ahead"):
         text += f". It is kept {counted(overview['keep_ahead'], 'day')} ahead"
     faults = {
@@ -84,7 +84,7 @@ def top_up_lines(done: "TopUp") -> list[str]:
         *(f"Re-verified {game}." for game in done.reverified),
         *(f"Added {counted(count, 'puzzle')} to {name!r}." for name, count in done.added.items()),
         *(
-            f"Replaced {use_in_words(one.to_dict())}, which was {', '.join(one.problems)}."
+            f"Replaced {one.old.id} in {use_in_words(one.to_dict())}, which was {', '.join(one.problems)}."
             for one in done.replaced
         ),
         *map(job_headline, done.jobs),

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.maker import Maker
 from puzzlefarm.engine.signatures import take_sample
-from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.errors import PuzzlefarmError, Unreachable
 from puzzlefarm.recipes import Definition
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.lifecycle import UNENDED, Quota, lock_job, stop_job, submit_job
@@ -48,8 +48,11 @@ def refill(bank: Bank, settings: Settings, job: Job) -> int:
         game = load_game(job.game)
         maker = Maker(game, Definition(job.recipe, **stored), rules_of(game, row))
         return submit_job(bank, maker, take_sample(maker), quota, settings, refills=job.id)
-    except (AnswerIsNo, BadInput) as error:
+    except Unreachable:
+        raise
+    except Exception as error:
+        cause = error if isinstance(error, PuzzlefarmError) else f"The game raised {error!r}."
         with bank.writing() as session:
             if (locked := lock_job(session, job.id)).state not in UNENDED:
-                stop_job(session, locked, Ending(JobState.FAILED, f"Its quota cannot be kept. {error}"))
+                stop_job(session, locked, Ending(JobState.FAILED, f"Its quota cannot be kept. {cause}"))
         return job.id

@@ -61,7 +61,7 @@ def quarantine_findings(
             "newly-quarantined" if is_new else "quarantined-stock",
             f"{name} has {counted(tally.quarantined, 'puzzle')} in quarantine.",
             "`puzzlefarm export --state quarantined` says why. Withdraw any that you have published, and "
-            "repeat the job's --count to fill the gap.",
+            "repeat the job's --count to fill the gap, unless it is kept.",
             name,
             {"game": tally.game, "recipe": tally.recipe},
         )

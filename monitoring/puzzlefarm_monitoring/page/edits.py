@@ -34,6 +34,8 @@ def edit_context(
     action, name, place = (query.get(key, "") for key in ("action", "name", "place"))
     if action not in _TITLES:
         raise unknown("action", action, _TITLES)
+    # The bank's rules decide, since `reverify` may have changed them after the settings file was read.
+    settings = settings.model_copy(update={"rules": {}})
     context = {"title": _TITLES[action], "query": query, "choices": None, "is_done": False}
     if action == "replace" and not query.get("with"):
         slots = replacement_choices(bank, settings, name, place, _CHOICES)

@@ -119,8 +119,7 @@ def _warn_of_differences(before: CollectionContents, wanted: dict[date, list[str
         log.warning("%s has other recipes on %d of these dates. They stay as they are.", name, len(differing))
     if gaps := {day: more for day in filled if (more := lacking(wanted[day], week[day.weekday()]))}:
         log.warning(
-            "%s also has %s, so this leaves a gap in %s. %s "
-            "To drop a recipe instead, repeat this with --change-recipes.",
+            "%s also has %s, so this leaves a gap in %s. %s",
             name,
             ", ".join(dict.fromkeys(recipe for more in gaps.values() for recipe in more)),
             counted(len(gaps), "date"),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from puzzlefarm.errors import AnswerIsNo
+from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.recipes import Definition
 from puzzlefarm_publishing.calendars.gaps import missing_puzzles
 from puzzlefarm_publishing.calendars.supply import DateSupplies, DateSupply
@@ -22,7 +22,7 @@ class Shortfall(NamedTuple):
 
     cause: str
     remedy: str | None
-    """How to bank the puzzles that a filtered recipe lacks. It is None if a recipe has run dry."""
+    """How to bank the puzzles that a filtered recipe lacks. It is None if a recipe is dry or impossible."""
 
 
 def fill_dates(
@@ -36,26 +36,25 @@ def fill_dates(
     A recipe that fails for one date is not tried for the rest. `change_for` puts the slots in their places.
     """
     missing = missing_puzzles(contents, wanted)
-    needs, supplies = (
-        Counter(recipe for _, recipe in missing),
-        DateSupplies(edit, contents, edit.unique_set()),
-    )
+    needs = Counter(recipe for _, recipe in missing)
+    supplies, causes = _supplies_for(edit, contents, [definitions[recipe] for recipe in needs])
     # Each recipe gets its own stock first, or a loose filter would take what was banked for a strict one.
     for reserve in (DateSupply.reserve_own, DateSupply.reserve):
-        for recipe, count in needs.items():
-            reserve(supplies.of(definitions[recipe]), count)
+        for recipe, supply in supplies.items():
+            reserve(supply, needs[recipe])
     added: list[Slot] = []
-    causes: dict[str, str] = {}
     for day, recipe in ((day, recipe) for day, recipe in missing if recipe not in causes):
         try:
-            offer, skip = supplies.of(definitions[recipe]).take(day)
+            offer, skip = supplies[recipe].take(day)
         except AnswerIsNo as error:
             causes[recipe] = str(error)
         else:
             added.append(edit.slot(contents.row.name, offer, date=day.isoformat(), place=0, skip=skip))
-    if dry := [cause for recipe, cause in causes.items() if not definitions[recipe].where]:
-        return added, Shortfall(" ".join(dry), None)
-    short = {recipe: supplies.of(definitions[recipe]) for recipe in causes}
+    short = {
+        recipe: supplies[recipe] for recipe in causes if recipe in supplies and definitions[recipe].where
+    }
+    if hopeless := [cause for recipe, cause in causes.items() if recipe not in short]:
+        return added, Shortfall(" ".join(hopeless), None)
     cause = " ".join(
         f"The dates need {counted(needs[recipe], 'puzzle')} of {recipe}. The bank has {supply.banked:,} "
         "to give, and a short search did not find the rest."
@@ -63,6 +62,19 @@ def fill_dates(
     )
     commands = (supply.command_for(needs[recipe] - supply.banked) for recipe, supply in short.items())
     return added, Shortfall(cause, bank_more(commands)) if short else None
+
+
+def _supplies_for(
+    edit: CollectionEdit, contents: CollectionContents, definitions: Sequence[Definition]
+) -> tuple[dict[str, DateSupply], dict[str, str]]:
+    """Return each recipe's supply, or else why a change of rules has made it impossible."""
+    supplies, obstacles = DateSupplies(edit, contents, edit.unique_set()), {}
+    for definition in definitions:
+        try:
+            supplies.of(definition)
+        except BadInput as error:
+            obstacles[definition.name] = str(error)
+    return supplies.by_recipe, obstacles
 
 
 def change_for(

@@ -51,7 +51,10 @@ def incomplete_dates(outline: Outline, first: date = date.min) -> list[date]:
 
 def how_to_complete(calendar: str, dates: Sequence[date]) -> str:
     span = f"--from {dates[0]} --days {(dates[-1] - dates[0]).days + 1}"
-    return f"Run `puzzlefarm daily --name {shlex.quote(calendar)} {span}`."
+    command = f"puzzlefarm daily --name {shlex.quote(calendar)} {span}"
+    return (
+        f"Run `{command}`. To drop that recipe instead, add the game, the other recipes and --change-recipes."
+    )
 
 
 def days_left(outline: Outline, today: date) -> int:

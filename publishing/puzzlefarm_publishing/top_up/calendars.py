@@ -1,12 +1,13 @@
 """Tops up one kept calendar: mends its broken dates from today on, and fills those that it lacks."""
 
+import logging
 import shlex
 from datetime import date, timedelta
 from functools import partial
 from typing import NamedTuple
 
 from puzzlefarm.catalog import load_game
-from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.errors import PuzzlefarmError, Unreachable, quoted
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.build import last_kept
 from puzzlefarm_publishing.calendars.fill import change_for, fill_dates
@@ -19,7 +20,9 @@ from puzzlefarm_publishing.repair.run import repair_collections
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import record_top_up
 from puzzlefarm_storage.queries.collections import SlotSummary, is_past
-from puzzlefarm_storage.tables import Collection, CollectionKind, Slot
+from puzzlefarm_storage.tables import CollectionKind, Slot
+
+log = logging.getLogger(__name__)
 
 _DAYS_TRIED = 28
 """However few days are kept, this many are tried, so that a dry recipe is known weeks before it matters."""
@@ -34,7 +37,9 @@ class CalendarTopUp(NamedTuple):
 def needs_top_up(outline: Outline, today: date) -> bool:
     """Return whether a kept calendar lacks a puzzle, has a broken one to come, or failed its last top-up."""
     row = outline.row
-    missing = missing_puzzles(outline, {day: recipes_on(row.plan, day) for day in _kept_dates(row, today)})
+    missing = missing_puzzles(
+        outline, {day: recipes_on(row.plan, day) for day in _kept_dates(outline, today)}
+    )
     return bool(missing or _to_mend(outline, today) or row.top_up_failure)
 
 
@@ -42,12 +47,20 @@ def _to_mend(outline: Outline, today: date) -> list[Slot | SlotSummary]:
     return [slot for slot in outline.quarantined if not (slot.frozen_rules or is_past(slot, today))]
 
 
-def _kept_dates(row: Collection, today: date) -> list[date]:
-    """Return the dates that a calendar must have. Past ones go last, as nobody is waiting for them."""
+def _kept_dates(outline: Outline, today: date) -> list[date]:
+    """Return the dates that must have the calendar's recipes. Past ones go last, as nobody waits for them."""
+    row = outline.row
     if row.keep_ahead is None or row.keep_from is None:
         return []
     first = date.fromisoformat(row.keep_from)
-    return sorted(dates_between(first, last_kept(first, row.keep_ahead, today)), key=lambda day: day < today)
+    # The dates that were made for earlier recipes stay as they are, with their days off.
+    earlier = max(
+        (str(slot.date) for slot in outline.slots if str(slot.date) < (row.plan_since or "")), default=""
+    )
+    dates = (
+        day for day in dates_between(first, last_kept(first, row.keep_ahead, today)) if str(day) > earlier
+    )
+    return sorted(dates, key=lambda day: day < today)
 
 
 def top_up_calendar(bank: Bank, settings: Settings, outline: Outline, today: date) -> CalendarTopUp:
@@ -60,8 +73,14 @@ def top_up_calendar(bank: Bank, settings: Settings, outline: Outline, today: dat
             repair = repair_collections(bank, settings, [row.name], only_ids=[slot.id for slot in broken])
             replaced, failures = repair.replaced, repair.failures
         added, failure = run_edit(bank, load_game(row.game), settings, partial(_fill, row.name, today))
-    except (AnswerIsNo, BadInput) as error:
+    except Unreachable:
+        raise
+    except PuzzlefarmError as error:
         failure = str(error)
+    except Exception as error:
+        # A fault in one game must not stop the calendars of the others.
+        log.exception("The top-up of %s failed.", quoted(row.name))
+        failure = f"Making its puzzles raised {error!r}. The top-up's log has the traceback."
     failure = failure or next(iter(failures), None)
     record_top_up(bank, row.name, failure)
     return CalendarTopUp(added, replaced, failure)
@@ -71,7 +90,7 @@ def _fill(name: str, today: date, edit: CollectionEdit) -> tuple[int, str | None
     contents = edit.contents(name, CollectionKind.CALENDAR)
     row = contents.row
     # The calendar may have been dropped, or ceased to be kept, since it was found to be due.
-    if not (kept := _kept_dates(row, today)):
+    if not (kept := _kept_dates(contents, today)):
         return 0, None
     last = max(kept)
     tried = dates_between(last + timedelta(1), today + timedelta(_DAYS_TRIED))
@@ -83,5 +102,5 @@ def _fill(name: str, today: date, edit: CollectionEdit) -> tuple[int, str | None
     if shortfall is None:
         return len(added), None
     command = f"daily {row.game} RECIPE --name {shlex.quote(name)} --keep-ahead {row.keep_ahead}"
-    remedy = shortfall.remedy or f"Give it larger recipes, with `puzzlefarm {command} --change-recipes`."
+    remedy = shortfall.remedy or f"Give it other recipes, with `puzzlefarm {command} --change-recipes`."
     return len(added), f"{shortfall.cause} {remedy}"

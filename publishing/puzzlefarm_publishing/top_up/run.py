@@ -4,9 +4,11 @@ Calendars are filled in this process. Kept quotas and re-verifications need work
 those, and its scheduler starts re-verifications. On a bank without one, the top-up does both, as `run` would.
 """
 
+import time
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 
 from filelock import Timeout
 
@@ -21,6 +23,7 @@ from puzzlefarm_jobs.reports.jobs import JobReport, read_report
 from puzzlefarm_jobs.reverification.report import ReverificationReport
 from puzzlefarm_jobs.reverification.request import request_unattended
 from puzzlefarm_jobs.worker_registry import has_standing_farm
+from puzzlefarm_publishing.calendars.gaps import Outline
 from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_publishing.editing.report import Replacement
 from puzzlefarm_publishing.top_up.calendars import needs_top_up, top_up_calendar
@@ -31,6 +34,8 @@ from puzzlefarm_storage.queries.collections import read_outlines
 from puzzlefarm_storage.queries.games import read_game
 from puzzlefarm_storage.queries.reverifications import reverifications_under_way
 from puzzlefarm_storage.tables import JobState, ReverificationState
+
+_SECONDS_BETWEEN_LOOKS = 3
 
 
 @dataclass
@@ -62,9 +67,7 @@ class TopUp:
 def due_work(bank: Bank, settings: Settings) -> list[Hashable]:
     """List what a top-up would do. The list changes whenever another try might end differently."""
     today, outlines = today_in(bank, settings), read_outlines(bank, only_kept=True)
-    due: list[Hashable] = [
-        (one.row.name, one.row.revision, today) for one in outlines if needs_top_up(one, today)
-    ]
+    due: list[Hashable] = [_state_of(one, today) for one in outlines if needs_top_up(one, today)]
     jobs = kept_jobs(bank)
     due += [(job.id, live) for job, live in jobs if needs_refill(bank, job, live)]
     if (outlines or jobs) and not has_standing_farm(bank, settings):
@@ -73,35 +76,56 @@ def due_work(bank: Bank, settings: Settings) -> list[Hashable]:
     return due
 
 
+def _state_of(outline: Outline, today: date) -> Hashable:
+    return outline.row.name, outline.row.revision, today
+
+
 def top_up(bank: Bank, settings: Settings) -> TopUp:
     done = TopUp()
     # Calendars go first, because players wait for them, and the rest may take long.
-    _top_up_calendars(bank, settings, done)
+    calendars = _Calendars(bank, settings, done)
+    calendars.top_up()
     if has_standing_farm(bank, settings):
         _refill_quotas(bank, settings, done)
         return done
     try:
-        with exclusive_use(bank, wait=False), KeptWork(bank, settings) as work:
+        with exclusive_use(bank, wait=False), KeptWork(bank, settings, calendars.top_up_at_times) as work:
             if games := _games_to_reverify(bank):
                 request_unattended(bank, games, settings, night=None)
                 _note_reverifications(work.reverify(games), done)
-                _top_up_calendars(bank, settings, done)
+                calendars.top_up()
             _refill_quotas(bank, settings, done, work)
     except Timeout:
         done.is_deferred = True
     return done
 
 
-def _top_up_calendars(bank: Bank, settings: Settings, done: TopUp) -> None:
-    today = today_in(bank, settings)
-    for outline in (one for one in read_outlines(bank, only_kept=True) if needs_top_up(one, today)):
-        name, result = outline.row.name, top_up_calendar(bank, settings, outline, today)
-        if result.added:
-            done.added[name] = done.added.get(name, 0) + result.added
-        done.replaced += result.replaced
-        done.failures.pop(subject := f"Calendar {quoted(name)}", None)
-        if result.failure:
-            done.failures[subject] = result.failure
+class _Calendars:
+    """Tops up the kept calendars. One that has been tried is tried again only when it or the date changes."""
+
+    def __init__(self, bank: Bank, settings: Settings, done: TopUp) -> None:
+        self._bank, self._settings, self._done = bank, settings, done
+        self._tried: set[Hashable] = set()
+        self._next_time = 0.0
+
+    def top_up_at_times(self) -> None:
+        if time.monotonic() >= self._next_time:
+            self.top_up()
+
+    def top_up(self) -> None:
+        done, today = self._done, today_in(self._bank, self._settings)
+        for outline in read_outlines(self._bank, only_kept=True):
+            if _state_of(outline, today) in self._tried or not needs_top_up(outline, today):
+                continue
+            name, result = outline.row.name, top_up_calendar(self._bank, self._settings, outline, today)
+            self._tried.add(_state_of(outline, today))
+            if result.added:
+                done.added[name] = done.added.get(name, 0) + result.added
+            done.replaced += result.replaced
+            done.failures.pop(subject := f"Calendar {quoted(name)}", None)
+            if result.failure:
+                done.failures[subject] = result.failure
+        self._next_time = time.monotonic() + _SECONDS_BETWEEN_LOOKS
 
 
 def _refill_quotas(bank: Bank, settings: Settings, done: TopUp, work: KeptWork | None = None) -> None:
@@ -131,6 +155,7 @@ def _games_to_reverify(bank: Bank) -> list[AnyGame]:
 
 def _note_reverifications(reports: Sequence[ReverificationReport], done: TopUp) -> None:
     for row in (report.row for report in reports):
-        done.reverified.append(row.game)
-        if row.state in (ReverificationState.HELD, ReverificationState.FAILED):
+        if row.state == ReverificationState.DONE:
+            done.reverified.append(row.game)
+        elif row.state in (ReverificationState.HELD, ReverificationState.FAILED):
             done.failures[f"The re-verification of {row.game}"] = str(row.reason)

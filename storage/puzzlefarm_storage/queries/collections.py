@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import groupby
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
@@ -86,21 +87,19 @@ class CollectionOutline(Generic[SlotT_co]):
     def out_of_order(self) -> list[SlotT_co]:
         """The levels whose scores do not fit the ladder's order or their chapter's bounds.
 
-        Frozen levels are passed over, so the rest need only climb among themselves.
+        Frozen levels are passed over, and the climb is judged afresh after them.
         """
         if not self.is_ladder:
             return []
         chapters = self.row.plan.get("chapters", ())
         bounds = {one["name"]: bounds_of(one["min_score"], one["max_score"]) for one in chapters}
-        rungs = [
-            LevelScore(
-                slot.chapter,
-                None if slot.problems or slot.frozen_rules else slot.score,
-                bounds.get(slot.chapter, UNBOUNDED),
-            )
-            for slot in self.slots
-        ]
-        return [self.slots[index] for index in sorted(out_of_order(rungs))]
+        rungs = [LevelScore(slot.chapter, None, bounds.get(slot.chapter, UNBOUNDED)) for slot in self.slots]
+        found: set[int] = set()
+        for is_frozen, run in groupby(enumerate(self.slots), key=lambda pair: bool(pair[1].frozen_rules)):
+            if not is_frozen:
+                scores = {index: slot.score for index, slot in run if not slot.problems}
+                found |= out_of_order([one._replace(score=scores.get(at)) for at, one in enumerate(rungs)])
+        return [self.slots[index] for index in sorted(found)]
 
 
 class CollectionContents(CollectionOutline[Slot]):
