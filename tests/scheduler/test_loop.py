@@ -138,7 +138,9 @@ def test_a_recipes_jobs_run_one_at_a_time(farm):
     assert [record["seed"] for record in farm.export()] == [*range(50, 100), *range(50)]
 
 
-def test_jobs_share_the_workers_by_priority_then_fairly(farm):
+def test_jobs_share_the_workers_by_priority_then_fairly(bank):
+    # With ranges of a second, a busy machine would time the seeds as slow, and cut the last ranges smaller.
+    farm = HandFarm(bank, range_seconds=60)
     for name in "ab":
         farm.add_worker(name)
     first, second = (farm.submit(recipe=recipe, seeds=range(10**6)) for recipe in ("plenty", "few"))
