@@ -1,6 +1,7 @@
 """`serve` and `scheduler` as real processes, with nobody looking after them."""
 
 import signal
+import time
 
 import psutil
 import pytest
@@ -72,6 +73,8 @@ def test_it_waits_for_postgresql_and_serves_through_its_hangs_and_outages(shell,
         path, id_ = f"/v1/calendars/trio/{day['date']}", day["puzzles"][0]["id"]
         private = reader.get(path.replace("trio", "private")).json()
         assert reader.get("/v1/puzzles").status == 200
+        # The server copies the private calendar at its next refresh, which nothing shows.
+        time.sleep(1)
 
         postmaster = psutil.Process(postgresql.process.pid)
         backends = [postmaster, *postmaster.children()]
@@ -95,7 +98,8 @@ def test_it_waits_for_postgresql_and_serves_through_its_hangs_and_outages(shell,
 
         postgresql.start()
         cli("veto", id_, "--past", "--db", db)
-        wait_until(lambda: anyone.get(path).json()["puzzles"][0]["id"] != id_)
+        # The date has no puzzle between the veto and its replacement.
+        wait_until(lambda: (reply := anyone.get(path)).status == 200 and id_ not in reply.body.decode())
         assert [reader.get(one).status for one in ("/v1/jobs", "/v1/puzzles")] == [200, 200]
         assert PASSWORD not in server.err
 
