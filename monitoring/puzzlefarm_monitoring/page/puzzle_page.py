@@ -8,7 +8,7 @@ from puzzlefarm.errors import PuzzlefarmError
 from puzzlefarm.models import Json
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import Record
-from puzzlefarm.settings import parse_rules
+from puzzlefarm_jobs.reverification.slots import frozen_rules_of
 from puzzlefarm_monitoring.page.rivals import rival_of
 from puzzlefarm_monitoring.page.templating import NotFound
 from puzzlefarm_publishing.editing.places import place_of
@@ -16,7 +16,7 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import label_of, read_collection, record_in, use_in_words
 from puzzlefarm_storage.queries.games import rules_in_bank
 from puzzlefarm_storage.queries.puzzle_copies import Copies, read_copies, slot_findings_of
-from puzzlefarm_storage.queries.puzzles import lenient_json, record_of
+from puzzlefarm_storage.queries.puzzles import record_of
 from puzzlefarm_storage.queries.references import stored_record
 from puzzlefarm_storage.queries.reverifications import history_of
 from puzzlefarm_storage.sql import in_iso
@@ -65,9 +65,9 @@ def puzzle_context(bank: Bank, reference: str) -> dict[str, Any]:
 
 def _use(bank: Bank, slot: Slot) -> Use:
     contents = read_collection(bank, slot.collection)
-    pairs = list(zip([None, *contents.slots], [*contents.slots, None], strict=True))
-    before = next((one for one, later in pairs if later and later.number == slot.number), None)
-    after = next((later for one, later in pairs if one and one.number == slot.number), None)
+    where = slot.date or "", slot.place
+    before = next((one for one in reversed(contents.slots) if (one.date or "", one.place) < where), None)
+    after = next((one for one in contents.slots if (one.date or "", one.place) > where), None)
     is_out_of_order = any(one.number == slot.number for one in contents.out_of_order)
     return Use(slot, place_of(contents, slot), is_out_of_order, before, after)
 
@@ -85,10 +85,10 @@ def _quarantine(bank: Bank, copy: Any) -> Quarantine:
 
 def _features(bank: Bank, record: Record, slots: list[Slot]) -> Json:
     """Return the features that are not in the grade. Only a sound puzzle has any."""
-    frozen = next((lenient_json(slot.frozen_rules) for slot in slots if slot.frozen_rules), None)
+    frozen = next((slot for slot in slots if slot.frozen_rules), None)
 
     def rules_of(game: Any) -> Any:
-        return rules_in_bank(bank, game) if frozen is None else parse_rules(game, frozen)
+        return rules_in_bank(bank, game) if frozen is None else frozen_rules_of(game, frozen)
 
     try:
         verdict = with_features(judge(Entry(1, {"game": record.game, "puzzle": record.puzzle}), rules_of))

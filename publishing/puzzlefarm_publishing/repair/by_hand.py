@@ -166,7 +166,7 @@ class _Place:
         if old.frozen_rules:
             new.frozen_rules = json_text(self._edit.rules.to_dict())
             report.warnings.append(
-                f"{where_in_words(old)} is frozen, so players may have it. So is the new one."
+                f"{where_in_words(old)} is frozen, so players may have it. The new puzzle is frozen too."
             )
         if replacement.loses_a_lesson:
             report.warnings.append(f"{where_in_words(old)} loses its lesson.")

@@ -33,7 +33,7 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import read_outlines
 from puzzlefarm_storage.queries.games import read_game
 from puzzlefarm_storage.queries.reverifications import reverifications_under_way
-from puzzlefarm_storage.tables import JobState, ReverificationState
+from puzzlefarm_storage.tables import Job, JobState, ReverificationState
 
 _SECONDS_BETWEEN_LOOKS = 3
 
@@ -72,7 +72,7 @@ def due_work(bank: Bank, settings: Settings) -> list[Hashable]:
     due += [(job.id, live) for job, live in jobs if needs_refill(bank, job, live)]
     if (outlines or jobs) and not has_standing_farm(bank, settings):
         due += [job.id for job, _ in jobs if job.state in ACTIVE]
-        due += [game.about.name for game in _games_to_reverify(bank)]
+        due += [game.about.name for game in _games_to_reverify(bank, outlines, jobs)]
     return due
 
 
@@ -90,7 +90,7 @@ def top_up(bank: Bank, settings: Settings) -> TopUp:
         return done
     try:
         with exclusive_use(bank, wait=False), KeptWork(bank, settings, calendars.top_up_at_times) as work:
-            if games := _games_to_reverify(bank):
+            if games := _games_to_reverify(bank, read_outlines(bank, only_kept=True), kept_jobs(bank)):
                 request_unattended(bank, games, settings, night=None)
                 _note_reverifications(work.reverify(games), done)
                 calendars.top_up()
@@ -139,10 +139,11 @@ def _refill_quotas(bank: Bank, settings: Settings, done: TopUp, work: KeptWork |
             done.failures[f"Job {report.job.id}"] = str(report.reason)
 
 
-def _games_to_reverify(bank: Bank) -> list[AnyGame]:
+def _games_to_reverify(
+    bank: Bank, outlines: Sequence[Outline], jobs: Sequence[tuple[Job, int]]
+) -> list[AnyGame]:
     """Return the games with something kept whose code is new to the bank, or whose check was cut short."""
-    names = {job.game for job, _ in kept_jobs(bank)}
-    names |= {one.row.game for one in read_outlines(bank, only_kept=True)}
+    names = {one.row.game for one in outlines} | {job.game for job, _ in jobs}
     begun, games = {one.game for one in reverifications_under_way(bank, sorted(names))}, []
     for name in sorted(names):
         # A game that cannot be loaded is reported by the top-up of its calendar or its quota.
