@@ -13,6 +13,7 @@ from functools import wraps
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from puzzlefarm import __version__
 from puzzlefarm.errors import PuzzlefarmError
@@ -35,11 +36,61 @@ from puzzlefarm_cli.output import logs
 _BAD_USAGE = 2
 _PIPE_CLOSED = 141
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    command.__name__.rstrip("_").replace("_", "-"): command
-    for module in (puzzles, games, bank, farm, reverify, publishing, editing, editions, serving, admin)
-    for command in module.COMMANDS
+_GROUPS: dict[str, list[Callable[..., None]]] = {
+    "Make and solve puzzles": [
+        games.games,
+        puzzles.generate,
+        puzzles.check,
+        puzzles.hint,
+        puzzles.solve,
+        puzzles.show,
+    ],
+    "Fill a bank": [farm.run, bank.status, bank.export, bank.import_],
+    "Build levels and dailies": [
+        publishing.ladder,
+        publishing.daily,
+        editing.repair,
+        editing.veto,
+        editing.replace,
+        editing.freeze,
+        publishing.drop,
+    ],
+    "Ship and serve them": [editions.pack, editions.book, serving.serve, serving.top_up],
+    "Look after a bank": [farm.monitor, admin.doctor, reverify.reverify, admin.backup, admin.restore],
+    "Run a farm of many machines": [
+        farm.scheduler,
+        farm.worker,
+        farm.submit,
+        admin.pause,
+        admin.resume,
+        admin.cancel,
+        admin.drain,
+        admin.block,
+        admin.release,
+        admin.alive,
+    ],
+    "Develop a game or a recipe": [games.tune, games.conform, games.gallery, games.compile_],
 }
+"""Every command, under the heading that it has in `--help` and in docs/commands.md."""
+
+
+def _name_of(command: Callable[..., None]) -> str:
+    return command.__name__.rstrip("_").replace("_", "-")
+
+
+_COMMANDS = {_name_of(command): command for group in _GROUPS.values() for command in group}
+
+
+class _GroupedHelp(TyperGroup):
+    """Lists the commands under their headings. Typer does that only through Rich, which is slow to import."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, _COMMANDS))
+        for heading, group in _GROUPS.items():
+            commands = {name: self.commands[name] for name in map(_name_of, group)}
+            rows = [(name.ljust(width), one.get_short_help_str(limit=100)) for name, one in commands.items()]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
 
 def puzzlefarm(
@@ -75,6 +126,7 @@ def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
 def make_app(names: Iterable[str] = _COMMANDS) -> typer.Typer:
     """Build the Typer app with the named commands, which by default are all of them."""
     app = typer.Typer(
+        cls=_GroupedHelp,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,

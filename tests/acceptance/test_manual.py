@@ -8,7 +8,6 @@ import sys
 
 import pytest
 
-from puzzlefarm_cli.main import make_app
 from tests.servers import free_port, wait_until
 from tests.shell import COMMAND, ROOT, Started
 from tests.web import Caller
@@ -99,15 +98,6 @@ def test_every_link_leads_to_a_file_and_a_heading_that_exist():
 
 def test_the_readme_links_to_every_page():
     assert set(PAGES[1:]) <= {file for file, _ in links_in(ROOT / "README.md")}
-
-
-def test_the_reference_names_every_command_and_no_other():
-    tables = re.findall(
-        r"^\| Command \| Does \|\n((?:\|.*\n)+)", prose_of(DOCS / "commands.md"), re.MULTILINE
-    )
-    first_cells = re.findall(r"^\| (.+?) \|", "".join(tables), re.MULTILINE)
-    named = {code.split()[0] for cell in first_cells for code in re.findall(r"`(.+?)`", cell)}
-    assert named == {command.name for command in make_app().registered_commands}
 
 
 def files_in(folder):

@@ -94,8 +94,8 @@ def test_the_interval_matches_published_values():
     [
         ("import puzzlefarm; puzzlefarm.generate('seiche', 'one-fish', 0)", {"celery", "sqlalchemy"}),
         (
-            "from puzzlefarm_cli.main import exit_status_of as run; run(['run', '--help'])",
-            {"numba", "celery", "sqlalchemy"},
+            "from puzzlefarm_cli.main import exit_status_of as run; run(['--help'])",
+            {"numba", "celery", "sqlalchemy", "pydantic", "rich"},
         ),
         (
             "from puzzlefarm_cli.main import exit_status_of as run; run(['games'])",

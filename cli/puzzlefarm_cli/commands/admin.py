@@ -113,7 +113,7 @@ def _give_order(
 
 
 def doctor(as_json: AsJson = False, db: Db = None, broker: Broker = None) -> None:
-    """Say what is wrong with the farm and with this machine, and what to do.
+    """Say what is wrong with the farm or this machine, and what to do.
 
     Exits 3 if the database or the broker cannot be reached, and 1 for any other fault.
 
@@ -200,6 +200,3 @@ def _print_copied(counts: "Counts", target: str, as_json: bool) -> None:
             f"{table.capitalize()}: {counts[table]:,}." for table in ("puzzles", "jobs", "collections")
         )
         print(f"Copied to {target}.", *figures)
-
-
-COMMANDS = (pause, resume, cancel, drain, block, release, doctor, alive, backup, restore)

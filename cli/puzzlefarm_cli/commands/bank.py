@@ -21,7 +21,7 @@ from puzzlefarm_cli.output.printing import print_json, print_records
 
 
 def status(as_json: AsJson = False, db: Db = None) -> None:
-    """List the bank's jobs, workers and collections, and what needs attention.
+    """List the jobs, workers and collections, and what needs attention.
 
     \b
     Example:
@@ -154,6 +154,3 @@ def import_(
         print_json(report.to_dict())
     else:
         print(f"Read {report.read:,} records.\n{outcome_table(report.outcomes)}".rstrip())
-
-
-COMMANDS = (status, export, import_)

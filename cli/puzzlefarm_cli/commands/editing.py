@@ -30,7 +30,7 @@ def repair(
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
-    """Replace the levels and dates that are quarantined or out of order.
+    """Replace levels and dates that are quarantined or out of order.
 
     No other changes. Frozen ones stay, and so do past dates unless --past is given. Exits 1 if any cannot
     be replaced.
@@ -65,7 +65,9 @@ def veto(
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
-    """Keep puzzles out of all collections, and replace them where they are not frozen.
+    """Keep puzzles out of all collections.
+
+    A level or a date that has one gets another puzzle, unless it is frozen.
 
     \b
     Example:
@@ -152,6 +154,3 @@ def _print_report(report: "EditReport", dry_run: bool, as_json: bool) -> None:
         log.warning("%s", warning)
     if report.failures:
         raise AnswerIsNo("\n".join(report.failures))
-
-
-COMMANDS = (repair, veto, replace, freeze)

@@ -71,7 +71,7 @@ def book(
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
-    """Write collections as a PDF, with the rules in front and the solutions at the back.
+    """Write collections as a PDF book, with rules and solutions.
 
     Several names, a gutter, or any paper but a4 and letter make a volume for binding, with facing pages.
 
@@ -97,6 +97,3 @@ def book(
     parts = first_few([repr(part["name"]) for part in written["parts"]])
     message = f"Wrote {out}: {written['puzzles']:,} puzzles of {parts} on {written['pages']:,} pages."
     print_json(written) if as_json else print(message)
-
-
-COMMANDS = (pack, book)

@@ -225,6 +225,3 @@ def monitor(
     with listen(settings.host, settings.port) as listener:
         serve_in_background(site, listener)
         stop.wait()
-
-
-COMMANDS = (run, submit, scheduler, worker, monitor)

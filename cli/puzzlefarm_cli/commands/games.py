@@ -30,7 +30,7 @@ def games(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the games and their recipes, or one game's features or sentences.
+    """List the games with their recipes, features or sentences.
 
     \b
     Example:
@@ -245,6 +245,3 @@ def _variant_row(result: "Json") -> list[str]:
         f"{score['mean']:.1f}" if score else "-",
         f"{score['min']:g} to {score['max']:g}" if score else "-",
     ]
-
-
-COMMANDS = (games, compile_, conform, gallery, tune)

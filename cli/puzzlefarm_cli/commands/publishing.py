@@ -193,6 +193,3 @@ def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bo
     overview = overview_of(read_collection(bank, built.name), today_in(bank, settings))
     overview["added"] = built.added
     print_json(overview) if as_json else print(collection_summary(overview))
-
-
-COMMANDS = (ladder, daily, drop)

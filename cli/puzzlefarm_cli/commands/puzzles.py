@@ -136,7 +136,7 @@ def check(
 
 
 def hint(file: Source, game: DefaultGame = None, as_json: AsJson = False, db: Db = None) -> None:
-    """Give the next step for each record in a file, or for one id or share code.
+    """Give the next step for a file's puzzles, an id or a share code.
 
     A record's `position` says how far the player has come.
 
@@ -174,7 +174,7 @@ def solve(
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
-    """Solve each record in a file, or one id or share code, step by step.
+    """Solve a file's puzzles, an id or a share code, step by step.
 
     It starts from a record's `position`. Exits 1 if the steps do not finish a puzzle.
 
@@ -227,6 +227,3 @@ def show(
     from puzzlefarm_cli.references import record_named
 
     print_records([record_named(code, settings_from(db=db), history)], form, as_json, solved, single=True)
-
-
-COMMANDS = (generate, check, hint, solve, show)

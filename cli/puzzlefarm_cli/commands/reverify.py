@@ -85,6 +85,3 @@ def _print_reports(reports: Sequence["ReverificationReport"], dry_run: bool, as_
             print("This was a dry run: nothing was changed.")
     for warning in warnings:
         log.warning("%s", warning)
-
-
-COMMANDS = (reverify,)

@@ -61,7 +61,9 @@ def serve(
     ] = False,
     db: Db = None,
 ) -> None:
-    """Serve dailies, levels and hints over HTTP, and top up what the bank keeps.
+    """Serve dailies, levels and hints over HTTP.
+
+    It also tops up what the bank keeps.
 
     PUZZLEFARM_TOKEN opens everything else, and PUZZLEFARM_READ_TOKEN all that changes nothing.
 
@@ -109,6 +111,3 @@ def _exit_after_stop(stop: threading.Event) -> None:
     stop.wait()
     time.sleep(_LONGEST_STOP_SECONDS)
     os._exit(0)
-
-
-COMMANDS = (top_up, serve)
