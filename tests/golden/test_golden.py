@@ -1,45 +1,50 @@
-"""A puzzle is a function of its game, rule settings, recipe and seed, on any machine.
-
-Only for a recipe that is new, write its lines with: python -m tests.golden.test_golden GAME
-"""
+"""A puzzle and its features are a function of its game, rule settings, recipe and seed, on any machine."""
 
 import json
 import subprocess
 import sys
 from hashlib import blake2b
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
 from puzzlefarm.catalog import built_in_recipes, load_game
-from puzzlefarm.engine.maker import maker_for
-from puzzlefarm.engine.signatures import digest_of
+from puzzlefarm.engine.filters import features_of
+from tests.golden.outputs import VARIANTS, changes, golden, output_of, recipe_of
 from tests.shell import GAMES, ROOT
-
-FOLDER = Path(__file__).parent
-
-
-def output_of(game):
-    """For each recipe, one whole record and a hash of forty seeds' puzzles and outcomes."""
-    makers = (maker_for(game, recipe) for recipe in built_in_recipes(load_game(game)))
-    return [
-        {
-            "digest": digest_of(maker.make(seed).comparable for seed in range(40)),
-            "record": maker.record(2**63 - 1).to_dict(),
-        }
-        for maker in makers
-    ]
-
-
-def golden(game):
-    return [json.loads(line) for line in (FOLDER / f"{game}.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-def test_every_built_in_recipe_makes_what_it_always_has(game):
-    assert output_of(game) == golden(game)
+def test_every_recipe_makes_what_it_always_has_with_the_same_features(game):
+    recorded, today = golden(game), output_of(game)
+    assert list(changes(recorded, today)) == []
+    assert today == recorded, f"Run: python -m tests.golden.outputs {game}"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_built_in_recipe_and_every_feature_is_recorded(game):
+    recorded, loaded = golden(game), load_game(game)
+    assert list(map(recipe_of, recorded["."])) == list(built_in_recipes(loaded))
+    assert len(recorded["features"]) == len(recorded["."]) + len(VARIANTS[game])
+    for name in features_of(loaded):
+        values = {value for line in recorded["features"] for value in line["features"][name]}
+        assert len(values) > 1, f"Add a variant in which {name} has another value."
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_filter_is_recorded_that_some_seeds_match_and_some_miss(game):
+    filtered = [line for line in golden(game)["features"] if "@" in line["recipe"]]
+    assert any(0 < len(line["seeds"]) < line["seeds"][-1] for line in filtered)
+
+
+def test_a_value_that_differs_or_is_gone_is_a_change_but_a_new_one_is_not():
+    def lines(**features):
+        return {"features": [{"recipe": "easy", "features": features}]}
+
+    assert list(changes(lines(a=[1]), lines(a=[1], b=[2]))) == []
+    assert list(changes(lines(a=[1], b=[2]), lines(a=[2]))) == ["easy: feature a", "easy: feature b"]
+    assert list(changes(lines(), {"features": []})) == ["easy: recipe"]
 
 
 def extremes_of(game):
@@ -61,8 +66,3 @@ def test_and_so_it_does_on_another_kind_of_machine_with_no_index_out_of_bounds(g
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == [golden(game), extremes_of(game)]
-
-
-if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        (FOLDER / f"{name}.jsonl").write_text("".join(f"{json.dumps(line)}\n" for line in output_of(name)))
