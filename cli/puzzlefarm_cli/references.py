@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from puzzlefarm.engine.maker import rebuild
-from puzzlefarm.errors import AnswerIsNo, BadInput
+from puzzlefarm.errors import BadInput
 from puzzlefarm.reading import Entry, read_entries
 from puzzlefarm.records import Record, is_puzzle_id, valid_id
 from puzzlefarm.settings import Settings
@@ -15,24 +15,17 @@ _LONGEST_NAME = 255
 
 
 def record_named(reference: str, settings: Settings, with_history: bool = False) -> Record:
-    """Rebuild the puzzle of a share code, or fetch that of an id. Its history is always in the bank."""
-    reference = reference.strip()
-    if ":" in reference:
-        rebuilt = rebuild(reference)
-        return _from_bank(rebuilt.id, settings, with_history) if with_history else rebuilt
-    return _from_bank(valid_id(reference), settings, with_history)
+    """Rebuild the puzzle of a share code, which needs no bank, or fetch that of an id."""
+    if ":" in reference and not with_history:
+        return rebuild(reference)
+    id_ = rebuild(reference).id if ":" in reference else valid_id(reference)
 
-
-def _from_bank(id_: str, settings: Settings, with_history: bool) -> Record:
-    # A share code needs no database, so these are loaded only here.
     from puzzlefarm_storage.queries.references import stored_record
     from puzzlefarm_storage.queries.reverifications import history_of
     from puzzlefarm_storage.schema import open_bank
 
     with open_bank(settings.db) as bank:
         record = stored_record(bank, id_)
-        if record is None:
-            raise AnswerIsNo(f"No puzzle in {bank.name} has the id {id_}.")
         if with_history:
             record.extras["history"] = history_of(bank, id_)
     return record

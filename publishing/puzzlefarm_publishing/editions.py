@@ -17,6 +17,7 @@ from puzzlefarm_publishing.editing.transaction import CollectionEdit, begin_edit
 from puzzlefarm_publishing.wording import first_few, how_to_replace, listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import is_past, read_collection, record_in
+from puzzlefarm_storage.queries.puzzles import QUARANTINE
 from puzzlefarm_storage.tables import Collection, Slot
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,7 @@ def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
 def _published_record(edit: CollectionEdit, slot: Slot) -> Record:
     """Return the slot's record, with any rules of its own, and `withdrawn` in place of quarantine details."""
     record = record_in(slot)
-    extras = {key: value for key, value in record.extras.items() if key != "quarantine"}
+    extras = {key: value for key, value in record.extras.items() if key != QUARANTINE}
     if rules := edit.own_rules(slot):
         extras["rules"] = rules
     return replace(record, extras=extras | {WITHDRAWN: True} if slot.problems else extras)

@@ -20,6 +20,7 @@ from puzzlefarm_publishing.wording import counted, listed
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change
 from puzzlefarm_storage.queries.collections import CollectionContents, is_past, label_of, read_collection
+from puzzlefarm_storage.queries.games import without_rules
 from puzzlefarm_storage.queries.watermark import UNCHECKED
 from puzzlefarm_storage.tables import CollectionKind, Slot
 
@@ -33,8 +34,7 @@ def freeze_collection(
     row, today = read_collection(bank, name).row, today_in(bank, settings)
     work = partial(_edit, row.name, CollectionKind(row.kind), through, undo, today)
     # Puzzles are frozen with the bank's rules, even if the settings file already has the next ones.
-    settings = settings.model_copy(update={"rules": {}})
-    return run_edit(bank, load_game(row.game), settings, work, DryRun() if dry_run else None)
+    return run_edit(bank, load_game(row.game), without_rules(settings), work, DryRun() if dry_run else None)
 
 
 def _edit(

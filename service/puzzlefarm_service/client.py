@@ -14,12 +14,13 @@ from puzzlefarm.seeds import SEED_LIMIT, valid_date
 from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.dates import local_today
 from puzzlefarm_publishing.exports import Selection, StockPage, page_of_stock
-from puzzlefarm_service.playable import NotFound, Playable
+from puzzlefarm_service.playable import Playable
 from puzzlefarm_service.requests import JobRequest
 from puzzlefarm_storage import schema
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, NotFound
 from puzzlefarm_storage.queries.collections import read_collection, read_revisions
-from puzzlefarm_storage.queries.references import QUARANTINE, stored_record
+from puzzlefarm_storage.queries.puzzles import QUARANTINE
+from puzzlefarm_storage.queries.references import stored_record
 
 
 def open_bank(url: str | Path | None = None, *, settings: Settings | None = None) -> "BankClient":
@@ -93,8 +94,6 @@ class BankClient:
             AnswerIsNo: The bank has no such puzzle, or it is quarantined.
         """
         record = stored_record(self._bank, reference)
-        if record is None:
-            raise NotFound(f"The bank has no puzzle {quoted(reference)}.")
         if quarantine := record.extras.get(QUARANTINE):
             raise NotFound(
                 f"The puzzle {record.id} is quarantined: {', '.join(quarantine['problems'])}. "

@@ -15,9 +15,10 @@ from puzzlefarm.records import Record
 from puzzlefarm_monitoring.tokens import Access
 from puzzlefarm_service.client import BankClient
 from puzzlefarm_service.mirror import Mirror
-from puzzlefarm_service.playable import NotFound, Playable
+from puzzlefarm_service.playable import Playable
 from puzzlefarm_service.pool import Busy, Pool
 from puzzlefarm_service.release_clock import ReleaseClock
+from puzzlefarm_storage.bank import NotFound
 
 ResultT = TypeVar("ResultT")
 

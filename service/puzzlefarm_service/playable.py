@@ -4,17 +4,14 @@ import logging
 from collections import defaultdict
 from datetime import date
 
-from puzzlefarm.errors import AnswerIsNo, quoted
+from puzzlefarm.errors import quoted
 from puzzlefarm.records import Record
+from puzzlefarm_storage.bank import NotFound
 from puzzlefarm_storage.queries.collections import CollectionContents, record_in
 from puzzlefarm_storage.queries.puzzles import Damaged
 from puzzlefarm_storage.tables import Slot
 
 log = logging.getLogger(__name__)
-
-
-class NotFound(AnswerIsNo):
-    """There is no such puzzle or job, or the puzzle is quarantined."""
 
 
 class Playable:

@@ -15,7 +15,7 @@ from sqlalchemy import URL, Engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
-from puzzlefarm.errors import BadInput
+from puzzlefarm.errors import AnswerIsNo, BadInput
 from puzzlefarm.passwords import without_passwords
 from puzzlefarm_storage.database_faults import DiskFault as DiskFault
 from puzzlefarm_storage.database_faults import postgresql_fault, sqlite_fault
@@ -37,6 +37,10 @@ class BankCaller(Protocol):
 
 class NoBank(BadInput):
     """The URL is valid, but there is no bank there yet."""
+
+
+class NotFound(AnswerIsNo):
+    """The bank has no such puzzle, job or re-verification, or none that the caller may have."""
 
 
 class Bank:

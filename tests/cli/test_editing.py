@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+import sums
 from jsonschema import validate
 
 from puzzlefarm_publishing.packs import SCHEMA_FILE
@@ -119,6 +120,14 @@ def test_a_veto_warns_of_todays_players_and_says_what_it_did_to_stock(cli):
     stock = loose(cli)
     cli("import -", stdin=json.dumps(stock))
     assert f"Vetoed: {stock['id']}. No level or date has it" in cli("veto", stock["share"]).out
+
+
+def test_a_banked_puzzle_is_named_by_its_share_code_even_if_its_seed_now_makes_another(cli, monkeypatch):
+    level = records(cli, "main")[0]
+    monkeypatch.setattr(sums, "FAULTS", {"all": "drift"})
+    assert "makes another puzzle" in cli("show", level["share"], status=1).err
+    assert "has that puzzle already" in cli("replace main 1 --with", level["share"]).out
+    assert f"{level['id']} is not vetoed" in cli("veto --undo", level["share"]).out
 
 
 def test_undoing_a_veto_restores_a_withdrawn_date_and_frees_a_replaced_puzzle(cli):

@@ -109,13 +109,13 @@ def replace(
       puzzlefarm replace main 24
       puzzlefarm replace trio 2027-01-31:hard --with 6c441ff26b0a4a6d4ad9
     """
-    from puzzlefarm_cli.references import record_named
     from puzzlefarm_publishing.repair.by_hand import replace_puzzle
+    from puzzlefarm_storage.queries.references import stored_or_rebuilt
     from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
-    chosen = None if reference is None else record_named(reference, settings)
     with open_bank(settings.db, read_only=dry_run) as bank:
+        chosen = None if reference is None else stored_or_rebuilt(bank, reference)
         _print_report(replace_puzzle(bank, settings, name, place, chosen, force, dry_run), dry_run, as_json)
 
 

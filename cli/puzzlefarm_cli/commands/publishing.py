@@ -109,7 +109,7 @@ def daily(
     from puzzlefarm_publishing.editing.transaction import run_edit
     from puzzlefarm_publishing.names import valid_name
     from puzzlefarm_publishing.top_up.calendars import top_up_calendar
-    from puzzlefarm_storage.queries.collections import find_collection, read_collection
+    from puzzlefarm_storage.queries.collections import read_collection
     from puzzlefarm_storage.schema import open_bank
 
     settings, name = settings_from(db=db), valid_name(name)
@@ -128,13 +128,18 @@ def daily(
         else open_bank(settings.db)
     )
     with opened as bank:
-        row, today = find_collection(bank, name), today_in(bank, settings)
-        existing = None if week and (row is None or row.is_dropped) else read_collection(bank, name)
-        loaded = load_game(game or read_collection(bank, name).row.game)
+        try:
+            existing = read_collection(bank, name)
+            game = game or existing.row.game
+        except BadInput:
+            if not (game and week):
+                raise
+            existing = None
+        today = today_in(bank, settings)
         dates, keeping = options.resolve(existing, today)
         built = run_edit(
             bank,
-            loaded,
+            load_game(game),
             settings,
             lambda edit: build_calendar(edit, name, week, dates, keeping, change_recipes),
         )

@@ -121,7 +121,7 @@ def _demand(
 
     jobs = [one for one in active if can_move(one.job.signature, one.job)]
     checks = [one for one in under_way if can_move(one.fingerprint or "")]
-    timed = [one for one in jobs if _seed_seconds(one.job)]
+    timed = [one for one in jobs if one.job.seed_wall_seconds]
     cores = sum(one.due - one.checked for one in checks) * _ASSUMED_CHECK_SECONDS / _WORTHWHILE_SECONDS
     admission_bound = []
     for game in sorted({one.job.game for one in timed}):
@@ -148,7 +148,7 @@ def _cores_for_game(reports: Sequence[JobReport]) -> tuple[float, bool]:
 def _cores_kept_busy(report: JobReport) -> float:
     """Return the cores that a job's work left is worth. A seed cannot be shared between two."""
     seeds = min(report.seeds_left, report.job.seeds_due - report.job.seeds)
-    return seeds * min(1, _seed_seconds(report.job) / _WORTHWHILE_SECONDS)
+    return seeds * min(1, report.job.seed_wall_seconds / _WORTHWHILE_SECONDS)
 
 
 def _cores_fed(report: JobReport) -> float:
@@ -158,9 +158,4 @@ def _cores_fed(report: JobReport) -> float:
         return job.wall_seconds / job.admitter_seconds
     # A search's misses cost admission nothing.
     staged_share = report.made / max(1, job.seeds) if job.search else 1
-    return _seed_seconds(job) / (staged_share * _ASSUMED_ADMISSION_SECONDS) if staged_share else inf
-
-
-def _seed_seconds(job: Job) -> float:
-    """Return the time of a seed by the clock. A job of format 0003 may have only its CPU time."""
-    return job.seed_wall_seconds or job.seed_seconds
+    return job.seed_wall_seconds / (staged_share * _ASSUMED_ADMISSION_SECONDS) if staged_share else inf

@@ -17,7 +17,7 @@ from puzzlefarm.records import Record, json_text
 from puzzlefarm.rendering.outputs import picture_of
 from puzzlefarm_monitoring.page import frames, playing
 from puzzlefarm_monitoring.page.board_drawing import drawn
-from puzzlefarm_monitoring.page.templating import NotFound
+from puzzlefarm_storage.bank import NotFound
 
 log = logging.getLogger(__name__)
 

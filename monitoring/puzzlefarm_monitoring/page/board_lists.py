@@ -13,9 +13,8 @@ from puzzlefarm.records import Record
 from puzzlefarm.seeds import parse_date
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reverification.report import full_report
-from puzzlefarm_monitoring.page.templating import NotFound
 from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, NotFound
 from puzzlefarm_storage.queries.collections import (
     CollectionContents,
     label_of,
@@ -23,8 +22,9 @@ from puzzlefarm_storage.queries.collections import (
     record_in,
     use_in_words,
 )
+from puzzlefarm_storage.queries.puzzles import QUARANTINE
 from puzzlefarm_storage.queries.references import stored_record
-from puzzlefarm_storage.queries.reverifications import find_reverification
+from puzzlefarm_storage.queries.reverifications import read_reverification
 from puzzlefarm_storage.tables import Slot
 
 ItemT = TypeVar("ItemT")
@@ -97,18 +97,15 @@ def _card(slot: Slot, is_out_of_order: bool, today: date) -> Card:
 
 def reverification_context(bank: Bank, query: Mapping[str, str]) -> dict[str, Any]:
     """List the levels and dates that it reported, and then the banked puzzles."""
-    row = find_reverification(bank, _number(query.get("id", ""), "re-verification"))
-    if row is None:
-        raise NotFound("There is no such re-verification.")
+    row = read_reverification(bank, _number(query.get("id", ""), "re-verification"))
     report = full_report(bank, row)
     hits = [(one.id, use_in_words(one.use), one.result, one.message) for one in report.slots]
     hits += [(one.id, "In stock", one.result, one.message) for one in islice(report.affected, _MOST_IN_STOCK)]
     shown, pages = _page_of(hits, {"id": str(row.id)}, query)
-    cards = [
-        Card(record, heading, [result], "" if "quarantine" in record.extras else message or "")
-        for id_, heading, result, message in shown
-        if (record := stored_record(bank, id_))
-    ]
+    cards = []
+    for id_, heading, result, message in shown:
+        record = stored_record(bank, id_)
+        cards.append(Card(record, heading, [result], "" if QUARANTINE in record.extras else message or ""))
     is_cut = len(hits) - len(report.slots) == _MOST_IN_STOCK
     return {"report": report, "total": len(hits), "is_cut": is_cut, "cards": cards, "pages": pages}
 

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import Any
 
-from puzzlefarm.engine.maker import rebuild
 from puzzlefarm.errors import unknown
 from puzzlefarm.records import json_text
 from puzzlefarm.settings import Settings
 from puzzlefarm_monitoring.page.board_lists import Card
-from puzzlefarm_monitoring.page.puzzle_page import record_for
 from puzzlefarm_publishing.editing.report import EditReport
 from puzzlefarm_publishing.freezing import freeze_collection
 from puzzlefarm_publishing.repair.by_hand import replace_puzzle, replacement_choices
 from puzzlefarm_publishing.repair.vetoes import undo_vetoes, veto_puzzles
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import label_of, record_in
+from puzzlefarm_storage.queries.games import without_rules
+from puzzlefarm_storage.queries.references import stored_or_rebuilt
 
 _CHOICES = 4
 _TITLES = {
@@ -35,7 +35,7 @@ def edit_context(
     if action not in _TITLES:
         raise unknown("action", action, _TITLES)
     # The bank's rules decide, since `reverify` may have changed them after the settings file was read.
-    settings = settings.model_copy(update={"rules": {}})
+    settings = without_rules(settings)
     context = {"title": _TITLES[action], "query": query, "choices": None, "is_done": False}
     if action == "replace" and not query.get("with"):
         slots = replacement_choices(bank, settings, name, place, _CHOICES)
@@ -57,9 +57,9 @@ def _edit(
     if action in ("freeze", "thaw"):
         return lambda dry: freeze_collection(bank, settings, name, place or None, action == "thaw", dry)
     if action == "replace":
-        chosen = rebuild(query["with"]) if ":" in query["with"] else record_for(bank, query["with"])
+        chosen = stored_or_rebuilt(bank, query["with"])
         return lambda dry: replace_puzzle(bank, settings, name, place, chosen, dry_run=dry)
-    ids = [record_for(bank, query.get("id", "")).id]
+    ids = [query.get("id", "")]
     if action == "allow":
         return lambda dry: undo_vetoes(bank, settings, ids, dry)
     return lambda dry: veto_puzzles(bank, settings, ids, dry_run=dry)

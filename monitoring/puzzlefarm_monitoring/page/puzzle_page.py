@@ -10,15 +10,13 @@ from puzzlefarm.reading import Entry
 from puzzlefarm.records import Record
 from puzzlefarm_jobs.reverification.slots import frozen_rules_of
 from puzzlefarm_monitoring.page.rivals import rival_of
-from puzzlefarm_monitoring.page.templating import NotFound
 from puzzlefarm_publishing.editing.places import place_of
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collections import label_of, read_collection, record_in, use_in_words
 from puzzlefarm_storage.queries.games import rules_in_bank
-from puzzlefarm_storage.queries.puzzle_copies import Copies, read_copies, slot_findings_of
 from puzzlefarm_storage.queries.puzzles import record_of
-from puzzlefarm_storage.queries.references import stored_record
-from puzzlefarm_storage.queries.reverifications import history_of
+from puzzlefarm_storage.queries.references import Copies, read_copies, stored_record
+from puzzlefarm_storage.queries.reverifications import history_of, slot_history_of
 from puzzlefarm_storage.sql import in_iso
 from puzzlefarm_storage.tables import Slot
 
@@ -41,18 +39,9 @@ class Quarantine(NamedTuple):
     rival: Record | None
 
 
-def record_for(bank: Bank, reference: str) -> Record:
-    """Return the stored puzzle of an id or a share code. Raise `NotFound` if there is none."""
-    record = stored_record(bank, reference)
-    if record is None:
-        raise NotFound("No puzzle in this bank has that id or share code.")
-    return record
-
-
 def puzzle_context(bank: Bank, reference: str) -> dict[str, Any]:
-    record = record_for(bank, reference)
-    copies = read_copies(bank, record.id)
-    current = [slot for slot in copies.slots if slot.retired_at is None]
+    copies = read_copies(bank, reference)
+    record, current = copies.record, copies.current
     return {
         "record": record,
         "copies": copies,
@@ -102,7 +91,7 @@ def _history(bank: Bank, record: Record, copies: Copies) -> Iterator[tuple[str, 
     for one in history_of(bank, record.id):
         yield one["time"], f"In stock: {_verdict_in_words(one)}"
     last_verdicts: dict[str, str] = {}
-    for time, one in slot_findings_of(bank, record.game, record.id):
+    for time, one in slot_history_of(bank, record.game, record.id):
         where = use_in_words(one["use"])
         # A fault that nobody mends is reported again every night.
         if last_verdicts.get(where) != (verdict := _verdict_in_words(one)):

@@ -18,9 +18,10 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_monitoring.page import board, board_lists, edits, puzzle_page
 from puzzlefarm_monitoring.page.dashboard import dashboard_context
 from puzzlefarm_monitoring.page.sessions import Sessions, is_forged, is_from_another_site
-from puzzlefarm_monitoring.page.templating import FILES, NotFound, render
+from puzzlefarm_monitoring.page.templating import FILES, render
 from puzzlefarm_monitoring.tokens import WRITE_VARIABLE, Access, Tokens
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, NotFound
+from puzzlefarm_storage.queries.references import stored_record
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -80,7 +81,7 @@ class Page:
 
         def respond() -> Response:
             try:
-                record = puzzle_page.record_for(self._bank(), reference)
+                record = stored_record(self._bank(), reference)
                 return JSONResponse(board.reply(record, view, request.state.form), 200, HEADERS)
             except PuzzlefarmError as error:
                 # A message may quote half of a surrogate pair, which UTF-8 cannot hold.

@@ -8,24 +8,20 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from puzzlefarm import __version__
-from puzzlefarm.errors import BadInput
 from puzzlefarm.records import Record, grade_in_words
 from puzzlefarm.rendering import COLOURS, as_inline_svg, numbers
 from puzzlefarm.rendering.outputs import picture_of
 from puzzlefarm_monitoring.page import calendar_charts, charts, ladder_charts
 from puzzlefarm_storage.queries.collections import label_of, record_in
+from puzzlefarm_storage.queries.puzzles import QUARANTINE
 from puzzlefarm_storage.sql import in_iso
 
 FILES = Path(__file__).parent
 THEMED = {tone: f"var(--tone-{tone})" for tone in COLOURS}
 
 
-class NotFound(BadInput):
-    """An address names something that the bank does not have."""
-
-
 def _quarantine(record: Record) -> str:
-    evidence = record.extras["quarantine"]
+    evidence = record.extras[QUARANTINE]
     return f"{', '.join(evidence['problems'])}. {evidence.get('message') or ''}".rstrip()
 
 

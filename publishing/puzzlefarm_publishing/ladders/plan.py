@@ -9,8 +9,8 @@ from puzzlefarm.catalog import built_in_recipes
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.files.toml import read_toml
 from puzzlefarm.game import AnyGame
-from puzzlefarm.kit.source import KIT, PLAN_FILE
 from puzzlefarm.models import Model, parse
+from puzzlefarm.source import KIT, PLAN_FILE
 from puzzlefarm_publishing.names import valid_name
 from puzzlefarm_storage.queries.collections import Bounds, bounds_of
 

@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
+from typing import Any
 
 from puzzlefarm.catalog import load_game
-from puzzlefarm.engine.maker import rebuild
 from puzzlefarm.engine.outcomes import ACCEPTED
 from puzzlefarm.engine.recheck import BROKEN, VETOED
-from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import AnyGame
-from puzzlefarm.records import valid_id
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.reverification.apply import evidence_of
 from puzzlefarm_publishing.dates import today_in
@@ -22,8 +20,8 @@ from puzzlefarm_publishing.repair.run import repair_collections
 from puzzlefarm_publishing.wording import being_played, how_to_replace, where_in_words
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.collection_changes import Change
-from puzzlefarm_storage.queries.collections import SLOT_FAULTS, slot_with_id
-from puzzlefarm_storage.queries.puzzles import banked_key
+from puzzlefarm_storage.queries.collections import SLOT_FAULTS
+from puzzlefarm_storage.queries.references import read_copies, stored_or_rebuilt
 from puzzlefarm_storage.queries.watermark import UNCHECKED
 from puzzlefarm_storage.tables import Slot, Veto
 
@@ -65,13 +63,11 @@ def _vetoes_by_game(bank: Bank, references: Sequence[str]) -> Iterator[tuple[Any
         yield load_game(game), [veto for veto in vetoes if veto.game == game]
 
 
-def _veto_of(bank: Bank, typed: str) -> Veto:
-    id_ = rebuild(typed.strip()).id if ":" in typed else valid_id(typed)
-    slot = slot_with_id(bank, id_)
-    found = (slot.game, slot.duplicate_key) if slot else banked_key(bank, id_)
-    if found is None:
-        raise AnswerIsNo(f"No puzzle in {bank.name} has the id {id_}.")
-    return Veto(id=id_, game=found[0], duplicate_key=found[1], created_at=0)
+def _veto_of(bank: Bank, reference: str) -> Veto:
+    copies = read_copies(bank, stored_or_rebuilt(bank, reference).id)
+    # Vetoes are matched with slots, whose duplicate key may differ from that of the copy in stock.
+    copy: Any = (copies.current or copies.slots)[-1] if copies.slots else copies.banked
+    return Veto(id=copy.id, game=copy.game, duplicate_key=copy.duplicate_key, created_at=0)
 
 
 def _apply_vetoes(vetoes: Sequence[Veto], today: date, edit: CollectionEdit) -> tuple[list[Slot], EditReport]:

@@ -10,10 +10,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from puzzlefarm import __version__
 from puzzlefarm.errors import AnswerIsNo, PuzzlefarmError, Unreachable
-from puzzlefarm_service.playable import NotFound
 from puzzlefarm_service.web.backend import Backend
 from puzzlefarm_service.web.replies import NOT_FOUND, error
 from puzzlefarm_service.web.routes import SCHEME, add_player_routes, add_token_routes
+from puzzlefarm_storage.bank import NotFound
 
 _RETRY_SECONDS = 2
 

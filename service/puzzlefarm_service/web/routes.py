@@ -18,13 +18,14 @@ from puzzlefarm.seeds import parse_date
 from puzzlefarm_monitoring.tokens import Access
 from puzzlefarm_publishing.exports import Selection
 from puzzlefarm_service import operate, play
-from puzzlefarm_service.playable import NotFound, Playable
+from puzzlefarm_service.playable import Playable
 from puzzlefarm_service.requests import JobRequest, PlayRequest
 from puzzlefarm_service.web import schemas
 from puzzlefarm_service.web.backend import Backend, warm_ups_for
 from puzzlefarm_service.web.bodies import read_body
 from puzzlefarm_service.web.replies import Body, private, shown, tagged
 from puzzlefarm_service.web.schemas import body_of, replies
+from puzzlefarm_storage.bank import NotFound
 
 LARGEST_PAGE = 1000
 SCHEME = "token"

@@ -267,13 +267,6 @@ def use_in_words(use: Json) -> str:
     return f"{use['collection']}, {where}{', frozen' if use.get('frozen') else ''}"
 
 
-def slot_with_id(bank: Bank, id_: str) -> Slot | None:
-    """Return the newest slot with this puzzle id, preferring a current slot to a retired one."""
-    query = select(Slot).where(Slot.id == id_).order_by(IS_CURRENT.desc(), col(Slot.number).desc())
-    with bank.reading() as session:
-        return session.exec(query).first()
-
-
 _SUMMARIES = (
     select_columns(*(getattr(Slot, name) for name in SlotSummary._fields))
     .where(IS_CURRENT)

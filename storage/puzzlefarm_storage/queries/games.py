@@ -71,6 +71,11 @@ def rules_in_force(bank: Bank, game: AnyGame, settings: Settings) -> Model:
     return held
 
 
+def without_rules(settings: Settings) -> Settings:
+    """Return settings that cannot conflict in `rules_in_force`, so that the bank's rule settings apply."""
+    return settings.model_copy(update={"rules": {}})
+
+
 def rule_conflicts(bank: Bank, settings: Settings) -> Iterator[BadInput]:
     """Yield an error for each game whose rule settings in the file conflict with the bank's."""
     for name in settings.rules:

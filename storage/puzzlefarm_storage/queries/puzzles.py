@@ -42,6 +42,8 @@ Origin = tuple[str, int | None, str | None]
 
 
 DAMAGED = "damaged"
+QUARANTINE = "quarantine"
+"""The key that marks a record which must not be played."""
 
 
 class Damaged(AnswerIsNo):
@@ -139,7 +141,7 @@ def record_of(row: Any) -> Record:
     puzzle, solution, grade = lenient_json(row.puzzle), lenient_json(row.solution), lenient_json(row.grade)
     extras = lenient_json(row.extras) if row.extras else {}
     if row.problems is not None:
-        extras["quarantine"] = {"problems": row.problems.split(","), **lenient_json(row.evidence or "{}")}
+        extras[QUARANTINE] = {"problems": row.problems.split(","), **lenient_json(row.evidence or "{}")}
     elif DAMAGED in puzzle or DAMAGED in solution or DAMAGED in grade or DAMAGED in extras:
         raise Damaged(f"The banked puzzle {row.id} is damaged. Run `puzzlefarm reverify --all`.")
     return Record(row.id, row.game, row.recipe, row.seed, row.share, puzzle, solution, grade, extras)
@@ -211,11 +213,3 @@ def stock_of(bank: Bank, game: str, recipe: str, least: float, most: float) -> I
     conditions = live_in(game, recipe)
     conditions += [puzzles.c.score >= least] * (least > -inf) + [puzzles.c.score <= most] * (most < inf)
     return chain.from_iterable(pages_of(bank, _STOCK_COLUMNS, *conditions))
-
-
-def banked_key(bank: Bank, id_: str) -> tuple[str, str] | None:
-    """Return a banked puzzle's game and duplicate key, or None if there is no such puzzle."""
-    query = select(*puzzles.c["game", "duplicate_key"]).where(puzzles.c.id == id_)
-    with bank.reading() as session:
-        row = session.connection().execute(query).first()
-    return None if row is None else (row.game, row.duplicate_key)

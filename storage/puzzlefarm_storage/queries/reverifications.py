@@ -7,14 +7,14 @@ history.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, func, true, update
+from sqlalchemy import ColumnElement, Text, and_, cast, delete, func, true, update
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, select
 
 from puzzlefarm.engine.recheck import BROKEN, REGRADED, RESTORED, Recheck, Stored
 from puzzlefarm.models import Json
 from puzzlefarm.recipes import Definition
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, NotFound
 from puzzlefarm_storage.queries.games import lock_game
 from puzzlefarm_storage.queries.puzzles import CONTENT_COLUMNS, IS_LIVE, PAGE, lenient_json, pages_of, puzzles
 from puzzlefarm_storage.queries.ranges import Lease, drop_ranges, held_range
@@ -98,12 +98,9 @@ def end_reverification(
 
 def read_reverification(bank: Bank, reverification_id: int) -> Reverification:
     with bank.reading() as session:
-        return session.get_one(Reverification, reverification_id)
-
-
-def find_reverification(bank: Bank, reverification_id: int) -> Reverification | None:
-    with bank.reading() as session:
-        return session.get(Reverification, reverification_id)
+        if row := session.get(Reverification, reverification_id):
+            return row
+    raise NotFound(f"There is no re-verification {reverification_id}.")
 
 
 def reverifications_under_way(bank: Bank, games: Sequence[str]) -> list[Reverification]:
@@ -252,3 +249,15 @@ def history_of(bank: Bank, id_: str) -> list[Json]:
         }
         for row in rows
     ]
+
+
+def slot_history_of(bank: Bank, game: str, id_: str) -> list[tuple[float, Json]]:
+    """Return what each finished re-verification reported of a puzzle's slots, with its time."""
+    query = select(Reverification).where(
+        Reverification.game == game,
+        Reverification.state == ReverificationState.DONE,
+        cast(col(Reverification.slots), Text).contains(id_),
+    )
+    with bank.reading() as session:
+        rows = session.exec(query.order_by(col(Reverification.id))).all()
+    return [(row.ended_at or 0, one) for row in rows for one in row.slots or () if one["id"] == id_]

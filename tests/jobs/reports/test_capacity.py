@@ -43,7 +43,6 @@ def capacity(jobs=(), workers=(), checks=(), has_scheduler=True):
         pytest.param([job(max_seeds=50_000)], 5, id="a budget"),
         pytest.param([job(left=3, seed_wall_seconds=600)], 3, id="one core for a seed"),
         pytest.param([job(left=120_000, seed_seconds=0.001)], 12, id="the clock before CPU time"),
-        pytest.param([job(left=120_000, seed_wall_seconds=0, seed_seconds=0.001)], 4, id="format 0003"),
         pytest.param([job(seed_wall_seconds=0)], 1, id="not timed"),
         pytest.param([job()], 100, id="admission assumed"),
         pytest.param([job(wall_seconds=0.4, admitter_seconds=0.2)], 100, id="too little measured"),

@@ -14,7 +14,8 @@ from puzzlefarm.reading import Entry
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.importing import Importer
 from puzzlefarm_publishing.ladders.plan import built_in_plan, read_plan
-from puzzlefarm_storage.queries.collections import read_collections, slot_with_id
+from puzzlefarm_storage.queries.collections import read_collections
+from puzzlefarm_storage.queries.references import read_copies
 from puzzlefarm_storage.schema import open_bank
 from tests.publishing.studio import Studio, assert_climbs, assert_unlike, chapter, scores
 
@@ -89,7 +90,7 @@ def test_building_again_only_adds_and_a_rebuild_starts_over(studio):
         studio.ladder(chapter("a", 6), chapter("b", 8))
     rebuilt = studio.ladder(chapter("z", 3, min_score=90), rebuild=True)
     assert [level["chapter"] for level in rebuilt] == ["z"] * 3
-    assert slot_with_id(studio.bank, first[0]["id"]).retired_at
+    assert read_copies(studio.bank, first[0]["id"]).slots[0].retired_at
 
 
 def test_recipes_may_be_mixed_or_come_in_order(studio):
