@@ -1,6 +1,6 @@
-"""The released surface: the commands, settings, JSON keys and Python names that programs may rely on.
+"""The released surface: the commands, settings, routes, metrics, keys and Python names that programs rely on.
 
-surface.json records it. After adding a command, an option or a key, update the record with:
+surface.json records it. After adding any of these but a Python name, update the record with:
 
     python -m tests.releases.surface
 
@@ -9,23 +9,45 @@ A Python name is promised only if surface.json or `puzzlefarm.__all__` lists it.
     python -m tests.releases.surface puzzlefarm.kit.cells.beside
 """
 
+import asyncio
 import inspect
 import json
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
+from string import Formatter
 
+import yaml
 from typer.main import get_command
 
 import puzzlefarm
 from puzzlefarm.catalog import built_in_recipes, load_game
+from puzzlefarm.engine.filters import features_of
 from puzzlefarm.models import Model
+from puzzlefarm.rendering.outputs import WRITERS
+from puzzlefarm.steps import COMMON_MESSAGES
 from puzzlefarm_cli.main import make_app
-from tests.shell import GAMES
+from puzzlefarm_jobs.reports.findings import KINDS, HealthFinding
+from puzzlefarm_jobs.reports.jobs import read_report
+from puzzlefarm_monitoring.metrics import BankCollector
+from puzzlefarm_monitoring.server import make_site
+from puzzlefarm_monitoring.tokens import READ_VARIABLE, WRITE_VARIABLE, Tokens
+from puzzlefarm_publishing.ladders.plan import Chapter
+from puzzlefarm_service.web import app as service
+from puzzlefarm_service.web.backend import Backend
+from puzzlefarm_storage.schema import open_bank
+from tests.releases.frozen import load
+from tests.shell import GAMES, ROOT
 
 FILE = Path(__file__).with_name("surface.json")
 RELEASED = json.loads(FILE.read_text())
+
+
+def optional(names):
+    """Mark names that a program need not use. A new one is then no break."""
+    return [f"{name}?" for name in names]
 
 
 def commands():
@@ -44,7 +66,7 @@ def commands():
                 for flag in (*one.opts, *one.secondary_opts)
             ),
         }
-        for name, command in get_command(make_app()).commands.items()
+        for name, command in sorted(get_command(make_app()).commands.items())
     }
 
 
@@ -83,21 +105,118 @@ def games():
             name: keys_of(getattr(game.about, name))
             for name in ("recipe", "rules", "puzzle", "solution", "position")
         }
-        lists = {"recipes": built_in_recipes(game), "formats": [form.name for form in game.formats]}
-        found[game.about.name] = models | {
-            key: [f"{name}?" for name in names] for key, names in lists.items()
+        lists = {
+            "recipes": built_in_recipes(game),
+            "formats": [form.name for form in game.formats],
+            "features": features_of(game),
+            "messages": with_blanks(game.about.messages),
         }
+        found[game.about.name] = models | {key: optional(names) for key, names in lists.items()}
     return found
 
 
-def surface(new_names=()):
-    settings = {"file": {"keys": keys_of(puzzlefarm.Settings)}}
+def with_blanks(messages):
+    """Return each message's key with its blanks, on which an app's translation depends."""
+    return [
+        f"{key}({','.join(sorted({part[1] for part in Formatter().parse(text) if part[1]}))})"
+        for key, text in messages.items()
+    ]
+
+
+def openapi_of(bank):
+    """Ask the service for its document, with no server and none of its child processes."""
+    app, sent = service.make_app(Backend(bank, puzzlefarm.Settings(), [], Tokens({}))), []
+
+    async def send(message):
+        sent.append(message.get("body", b""))
+
+    request = {"type": "http", "method": "GET", "path": "/openapi.json", "query_string": b"", "headers": []}
+    asyncio.run(app(request, None, send))
+    return json.loads(b"".join(sent))
+
+
+def service_routes(bank):
+    """Return what each route of `serve` takes, the keys of its reply, and its statuses."""
+    document = openapi_of(bank)
+
+    def schema_in(part):
+        schema = part["content"]["application/json"]["schema"] if part else {}
+        return document["components"]["schemas"].get(schema.get("$ref", "").rpartition("/")[2], schema)
+
+    def describe(route):
+        body = schema_in(route.get("requestBody"))
+        token = ["Authorization" + "?" * ({} in route["security"])] if "security" in route else []
+        return {
+            "parameters": [one["name"] + "?" * (not one["required"]) for one in route.get("parameters", [])],
+            "headers": token,
+            "body": [key + "?" * (key not in body.get("required", [])) for key in body.get("properties", [])],
+            "reply": optional(schema_in(route["responses"]["200"])["properties"]),
+            "statuses": optional(route["responses"]),
+        }
+
     return {
-        "commands": commands(),
-        "settings": settings,
-        "games": games(),
-        "python": {"names": python_names(new_names)},
+        f"{method.upper()} {path}": describe(route)
+        for path, routes in document["paths"].items()
+        for method, route in routes.items()
     }
+
+
+def monitor_routes(bank):
+    """Return each route's methods. Their parameters are not declared, so test_page_addresses.py uses each."""
+    routes = make_site(lambda: bank, puzzlefarm.Settings()).routes
+    return {route.path: {"methods": optional(sorted(route.methods))} for route in routes}
+
+
+def metrics(bank):
+    """Return each metric's type and labels. One that has no sample in this bank still declares its labels."""
+    undeclared = {"puzzlefarm_finding": HealthFinding("no-workers", "", "").to_dict()}
+    return {
+        family.name: {
+            "type": [family.type],
+            "labels": optional(undeclared.get(family.name, family._labelnames)),
+        }
+        for family in BankCollector(bank, puzzlefarm.Settings()).collect()
+    }
+
+
+def rules_in(file, kind):
+    groups = yaml.safe_load((ROOT / "monitoring/prometheus" / file).read_text())["groups"]
+    rules = (rule for group in groups for rule in group["rules"])
+    return optional(dict.fromkeys(rule[kind] for rule in rules if kind in rule))
+
+
+def surface(new_names=()):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_bank(load(FILE.with_name("bank-0004.sqlite"), Path(folder, "bank.db"))) as bank,
+    ):
+        return {
+            "commands": commands(),
+            "settings": {
+                "file": {"keys": keys_of(puzzlefarm.Settings)},
+                "environment": {"tokens": optional([WRITE_VARIABLE, READ_VARIABLE])},
+                "plan": {"chapter": keys_of(Chapter)},
+            },
+            "output": {
+                "all games": {
+                    "formats": optional(WRITERS),
+                    "messages": optional(with_blanks(COMMON_MESSAGES)),
+                },
+                "job report": {"keys": optional(read_report(bank, 1).to_dict())},
+            },
+            "service": service_routes(bank),
+            "monitor": monitor_routes(bank),
+            "metrics": metrics(bank),
+            "health": {
+                "findings": {"kinds": optional(KINDS)},
+                "prometheus": {
+                    "alerts": rules_in("alerts.yml", "alert"),
+                    "records": rules_in("recording.yml", "record"),
+                },
+            },
+            "games": games(),
+            "python": {"names": python_names(new_names)},
+        }
 
 
 def breaks(released, today):

@@ -11,7 +11,7 @@ from tests.releases.surface import RELEASED
 
 def released_definitions():
     """Return the released functions and classes by name. Type variables and aliases have no docstring."""
-    values = {name: resolve_name(name) for name in RELEASED["python"]["names"]}
+    values = {name: resolve_name(name) for name in RELEASED["python"]["names"] if not name.endswith("__")}
     values = {
         name: getattr(value, "py_func", getattr(value, "fget", value)) for name, value in values.items()
     }
