@@ -1,7 +1,5 @@
 """Checks a puzzle by counting the solutions of its least twin, and then grading that twin."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from puzzlefarm.game import Finding
@@ -9,25 +7,16 @@ from puzzlefarm.games.bridges.constants import CHECK_STEPS
 from puzzlefarm.games.bridges.counter import count_solutions
 from puzzlefarm.games.bridges.domains import blank_domains
 from puzzlefarm.games.bridges.grades import grade_of
-from puzzlefarm.games.bridges.graph import NONE, SPAN_SLOTS, Counts, Graph, blank_graph, graph_of, write_codes
+from puzzlefarm.games.bridges.graph import SPAN_SLOTS, blank_graph, graph_of, write_codes
 from puzzlefarm.games.bridges.grids import PLACES, Codes, Grid, bridges_of, packed, solution_of, unpack
 from puzzlefarm.games.bridges.least_twin import least_twin
 from puzzlefarm.games.bridges.model import Puzzle, Rules, Solution
 from puzzlefarm.games.bridges.referee import solves
-from puzzlefarm.games.bridges.solver import UNSOLVED, Grade, solve
-from puzzlefarm.kit.budget import budget_of, steps_left
+from puzzlefarm.games.bridges.solver import NO_GRADE, UNSOLVED, solve
+from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.counts import Count, finding_of, most_to_count
-from puzzlefarm.kit.kernels import entry_kernel, kernel
+from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.kit.slots import slots
-
-
-class Verdict(NamedTuple):
-    graph: Graph
-    """The graph of the least twin."""
-    found: int
-    grade: Grade
-    steps_left: int
-    """This is negative if the steps ran out."""
 
 
 def check(puzzle: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
@@ -58,22 +47,14 @@ def _examine(
     grid = Grid(height, width, slots(PLACES, 0))
     unpack(squares, grid)
     first, second = slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
-    graph, found, grade, left = count_and_grade(blank_graph(), grid, most, steps, first, second)
+    graph, domains, budget = (
+        graph_of(blank_graph(), grid, least_twin(grid)),
+        blank_domains(),
+        budget_of(steps),
+    )
+    found = count_solutions(graph, domains, most, first, second, budget)
+    grade = solve(graph, domains, first, budget) if found == 1 and not is_spent(budget) else NO_GRADE
     first_end = write_codes(graph, first, codes, 0) if found else 0
     second_end = write_codes(graph, second, codes, first_end) if found > 1 else 0
-    return found, first_end, second_end, grade.level, grade.hardest, grade.what_ifs, grade.score, left < 0
-
-
-@kernel
-def count_and_grade(
-    blank: Graph, grid: Grid, most: int, steps: int, first: Counts, second: Counts
-) -> Verdict:
-    """Count up to `most` solutions, keep the first two, and grade the grid if there is just one."""
-    graph, domains, budget = graph_of(blank, grid, least_twin(grid)), blank_domains(), budget_of(steps)
-    found = count_solutions(graph, domains, most, first, second, budget)
-    grade = (
-        solve(graph, domains, first, budget)
-        if found == 1 and steps_left(budget) >= 0
-        else Grade(UNSOLVED, 0, 0, 0, NONE)
-    )
-    return Verdict(graph, found, grade, steps_left(budget))
+    level, hardest, what_ifs, score, _ = grade
+    return found, first_end, second_end, level, hardest, what_ifs, score, is_spent(budget)

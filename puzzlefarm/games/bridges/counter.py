@@ -4,7 +4,15 @@ The variables are the spans, with the domains of `domains.py`. The counter uses 
 techniques, so each is a check on the other.
 """
 
-from puzzlefarm.games.bridges.domains import MOST_CHANGES, UNEXPLAINED, Domains, narrow, reset, undo
+from puzzlefarm.games.bridges.domains import (
+    MOST_CHANGES,
+    UNEXPLAINED,
+    Domains,
+    narrow,
+    reset,
+    sides_wider_than,
+    undo,
+)
 from puzzlefarm.games.bridges.graph import (
     NONE,
     SIDES,
@@ -17,7 +25,8 @@ from puzzlefarm.games.bridges.graph import (
 )
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.kit.budget import Budget, is_spent, spend
-from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.masks import first_of, less_first
 from puzzlefarm.kit.slots import Slots, slots
 
 _FAILURES_BEFORE_PARITY = 16
@@ -30,14 +39,23 @@ def count_solutions(
 ) -> int:
     """Count up to `most` solutions, and keep the first two."""
     reset(graph, domains)
+    for island in range(graph.island_count):
+        if not _fit_island(graph, domains, island):
+            return 0
+    return search(graph, domains, 0, most, first, second, budget)
+
+
+@kernel
+def search(
+    graph: Graph, domains: Domains, checkpoint: int, most: int, first: Counts, second: Counts, budget: Budget
+) -> int:
+    """Go on counting from `domains`, in which only the changes since `checkpoint` need propagating."""
     dead_ends = slots(MOST_ISLANDS, 0)
     for island in range(graph.island_count):
         dead_ends[island] = 0
-        if not _fit_island(graph, domains, island):
-            return 0
     # Each branch first gives a span at least one more bridge. On backtracking, it allows no more.
     branches, depth = slots(MOST_CHANGES, (0, 0)), 0
-    found, failures, checkpoint = 0, 0, 0
+    found = failures = 0
     while found < most and not is_spent(budget):
         spend(budget, graph.span_count)
         alive = _fit_changes(graph, domains, checkpoint, dead_ends) and is_one_group(graph, domains.high)
@@ -48,7 +66,7 @@ def count_solutions(
             span, checkpoint = _branching_span(graph, domains, dead_ends), domains.logged[0]
             branches[depth] = span, checkpoint
             depth += 1
-            narrow(domains, span, domains.low[span] + 1, 2, UNEXPLAINED, UNEXPLAINED)
+            narrow(domains, span, domains.low[span] + 1, 2, UNEXPLAINED)
             continue
         if alive:
             found += 1
@@ -62,18 +80,19 @@ def count_solutions(
             failures += 1
             dead_ends[graph.spans[span].a] += 1
         undo(domains, checkpoint)
-        narrow(domains, span, 0, domains.low[span], UNEXPLAINED, UNEXPLAINED)
+        narrow(domains, span, 0, domains.low[span], UNEXPLAINED)
     return found
 
 
 @kernel
 def _branching_span(graph: Graph, domains: Domains, dead_ends: Slots[int]) -> int:
     """Return the undecided span whose islands failed most often, to keep the search near the conflict."""
-    chosen, worst = 0, -1
+    chosen = worst = 0
     for span in range(graph.span_count):
         a, b = graph.spans[span]
-        if domains.low[span] < domains.high[span] and dead_ends[a] + dead_ends[b] > worst:
-            chosen, worst = span, dead_ends[a] + dead_ends[b]
+        weight = (1 + dead_ends[a] + dead_ends[b]) * (domains.low[span] < domains.high[span])
+        if weight > worst:
+            chosen, worst = span, weight
     return chosen
 
 
@@ -88,7 +107,7 @@ def _fit_changes(graph: Graph, domains: Domains, checkpoint: int, dead_ends: Slo
             crossed, link = graph.crossings[link]
             if domains.low[crossed]:
                 return False
-            narrow(domains, crossed, 0, 0, UNEXPLAINED, UNEXPLAINED)
+            narrow(domains, crossed, 0, 0, UNEXPLAINED)
         for end in range(2):
             island = graph.spans[span].b if end else graph.spans[span].a
             if not _fit_island(graph, domains, island):
@@ -97,18 +116,17 @@ def _fit_changes(graph: Graph, domains: Domains, checkpoint: int, dead_ends: Slo
     return True
 
 
-@kernel
+@inlined
 def _fit_island(graph: Graph, domains: Domains, island: int) -> bool:
     """Narrow the island's spans to fit its number. Return False if they cannot."""
     missing = graph.islands[island].number - total_at(graph, domains.low, island)
     spare = total_at(graph, domains.high, island) - graph.islands[island].number
     if missing < 0 or spare < 0:
         return False
-    if min(missing, spare) < 2 and missing + spare:
-        for side in range(SIDES):
-            span = graph.sides[SIDES * island + side]
-            low, high = domains.high[span] - spare, domains.low[span] + missing
-            narrow(domains, span, low, high, UNEXPLAINED, UNEXPLAINED)
+    sides = sides_wider_than(graph, domains, island, min(missing, spare))
+    while sides:
+        span, sides = graph.sides[SIDES * island + first_of(sides)], less_first(sides)
+        narrow(domains, span, domains.high[span] - spare, domains.low[span] + missing, UNEXPLAINED)
     return True
 
 

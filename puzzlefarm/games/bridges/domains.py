@@ -7,18 +7,16 @@ high   2  2  0        A checkpoint is a length of the log, to which `undo` can r
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.graph import NO_SPAN, SPAN_SLOTS, Counts, Graph
+from puzzlefarm.games.bridges.graph import NO_SPAN, SIDES, SPAN_SLOTS, Counts, Graph
 from puzzlefarm.games.bridges.model import MOST_SPANS
 from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.masks import Mask
 from puzzlefarm.kit.slots import Slots, slots
 
 MOST_CHANGES = 2 * MOST_SPANS
 """A domain of 0 to 2 can be narrowed only twice."""
 UNEXPLAINED = -1
-"""The technique and cause of a change that is given, supposed, or made by the counter.
-
-It is also the cause of a technique that records none.
-"""
+"""The technique of a change that is given, supposed, or made by the counter."""
 
 
 class Change(NamedTuple):
@@ -26,8 +24,6 @@ class Change(NamedTuple):
     was_low: int
     was_high: int
     technique: int
-    cause: int
-    """The island for counting, the other span for a crossing, or the fault that a what-if reached."""
 
 
 class Domains(NamedTuple):
@@ -42,7 +38,7 @@ class Domains(NamedTuple):
 
 @inlined
 def blank_domains() -> Domains:
-    log = slots(MOST_CHANGES, Change(0, 0, 0, 0, 0))
+    log = slots(MOST_CHANGES, Change(0, 0, 0, 0))
     return Domains(slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0), log, slots(1, 0), slots(1, 0))
 
 
@@ -58,15 +54,25 @@ def reset(graph: Graph, domains: Domains) -> None:
 
 
 @kernel
-def narrow(domains: Domains, span: int, low: int, high: int, technique: int, cause: int) -> None:
+def narrow(domains: Domains, span: int, low: int, high: int, technique: int) -> None:
     """Intersect a span's domain with `low` to `high`, and log any change. The result must not be empty."""
     was_low, was_high = domains.low[span], domains.high[span]
     if low > was_low or high < was_high:
         low, high = max(low, was_low), min(high, was_high)
         domains.low[span], domains.high[span] = low, high
-        domains.log[domains.logged[0]] = Change(span, was_low, was_high, technique, cause)
+        domains.log[domains.logged[0]] = Change(span, was_low, was_high, technique)
         domains.logged[0] += 1
         domains.slack[0] -= was_high - high + low - was_low
+
+
+@kernel
+def sides_wider_than(graph: Graph, domains: Domains, island: int, width: int) -> Mask:
+    """Return the island's sides on which `high - low` exceeds `width`."""
+    sides = 0
+    for side in range(SIDES):
+        span = graph.sides[SIDES * island + side]
+        sides |= (domains.high[span] - domains.low[span] > width) << side
+    return sides
 
 
 @kernel
@@ -74,6 +80,6 @@ def undo(domains: Domains, checkpoint: int) -> None:
     """Undo changes until the log is `checkpoint` long."""
     while domains.logged[0] > checkpoint:
         domains.logged[0] -= 1
-        span, low, high, _, _ = domains.log[domains.logged[0]]
+        span, low, high, _ = domains.log[domains.logged[0]]
         domains.slack[0] += high - domains.high[span] + domains.low[span] - low
         domains.low[span], domains.high[span] = low, high

@@ -10,7 +10,6 @@ import numpy as np
 
 from puzzlefarm.game import Made
 from puzzlefarm.games.bridges.bounds import island_counts
-from puzzlefarm.games.bridges.checking import count_and_grade
 from puzzlefarm.games.bridges.constants import (
     LAYOUT_STEPS,
     MADE,
@@ -32,11 +31,15 @@ from puzzlefarm.games.bridges.graph import (
     blank_graph,
     code_at,
     copy_counts,
+    graph_of,
+    read_numbers,
     upright_graph,
     write_codes,
 )
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, solution_of
+from puzzlefarm.games.bridges.judging import judge
 from puzzlefarm.games.bridges.layouts import Style, edit, grow_islands, lay_bridges, write_numbers
+from puzzlefarm.games.bridges.least_twin import UPRIGHT, least_twin
 from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.bridges.solver import UNSOLVED
 from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
@@ -131,6 +134,7 @@ def _local_search(
 
     Returns that layout's outcome, its distance, and its grade if the outcome is `MADE`.
     """
+    twin, traversal = graph, UPRIGHT
     blank, first, second = blank_graph(), slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
     current, trial = slots(SPAN_SLOTS, 0), slots(SPAN_SLOTS, 0)
     copy_counts(graph, best, trial)
@@ -143,7 +147,12 @@ def _local_search(
                 span = NONE
                 continue
         write_numbers(graph, trial, grid)
-        twin, found, grade, left = count_and_grade(blank, grid, 2, LAYOUT_STEPS, first, second)
+        # An edit moves no island, so the twin's graph is built again only if another twin becomes the least.
+        least = least_twin(grid)
+        if least != traversal:
+            twin, traversal = graph_of(blank, grid, least), least
+        read_numbers(twin, grid)
+        found, grade, left = judge(twin, LAYOUT_STEPS, first, second)
         spend(budget, grid.height * grid.width + LAYOUT_STEPS - left)
         if left < 0 or grade.level == UNSOLVED:
             outcome = STEP_LIMIT if left < 0 else MANY_SOLUTIONS if found > 1 else NEEDS_GUESSING

@@ -13,8 +13,8 @@ Each span also has a linked list of the spans that cross it.
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.grids import PLACES, ROW, Codes, Grid, code_of
-from puzzlefarm.games.bridges.least_twin import Traversal, place_in
+from puzzlefarm.games.bridges.grids import PLACES, Codes, Grid, code_of
+from puzzlefarm.games.bridges.least_twin import UPRIGHT, Traversal, place_in
 from puzzlefarm.games.bridges.model import LONGEST_SIDE, MOST_ISLANDS, MOST_SPANS
 from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.slots import Slots, slots
@@ -27,6 +27,8 @@ SIDES = 4
 UP, LEFT, RIGHT, DOWN = range(SIDES)
 
 _SIDE_SLOTS, _CROSSING_SLOTS = SIDES * MOST_ISLANDS, 2 * MOST_ISLANDS
+_MASK_SIZE = 62
+"""The most islands that a mask can hold, with a bit to spare."""
 
 Counts = Slots[int]
 """A number of bridges for each span."""
@@ -122,7 +124,15 @@ def graph_of(blank: Graph, grid: Grid, traversal: Traversal) -> Graph:
 @kernel
 def upright_graph(blank: Graph, grid: Grid) -> Graph:
     """Build the graph of the grid as it is, neither turned nor mirrored."""
-    return graph_of(blank, grid, Traversal(0, ROW, 1))
+    return graph_of(blank, grid, UPRIGHT)
+
+
+@kernel
+def read_numbers(graph: Graph, grid: Grid) -> None:
+    """Give the graph the numbers of a grid whose islands are in the same places."""
+    for island in range(graph.island_count):
+        place = graph.islands[island].place
+        graph.islands[island] = Island(grid.numbers[place], place)
 
 
 @kernel
@@ -139,7 +149,36 @@ def total_at(graph: Graph, counts: Counts, island: int) -> int:
 
 @kernel
 def is_one_group(graph: Graph, counts: Counts) -> bool:
-    """Return whether the spans with a nonzero count join all the islands, by breadth-first search."""
+    """Return whether the spans with a nonzero count join all the islands."""
+    return (
+        _sweeps_reach_all(graph, counts)
+        if graph.island_count <= _MASK_SIZE
+        else _search_reaches_all(graph, counts)
+    )
+
+
+@kernel
+def _sweeps_reach_all(graph: Graph, counts: Counts) -> bool:
+    """Spread a mask of islands along the spans, down the board and up again, until it stops growing.
+
+    The mask stays in a register, so this is several times as fast as a search.
+    """
+    everything, reached, before = (1 << graph.island_count) - 1, 1, 0
+    span, step = 0, 1
+    while before != reached != everything:
+        before = reached
+        for _ in range(graph.span_count):
+            a, b = graph.spans[span]
+            ends = (1 << a | 1 << b) * (counts[span] > 0)
+            reached |= ends if reached & ends else 0
+            span += step
+        span, step = span - step, -step
+    return reached == everything
+
+
+@kernel
+def _search_reaches_all(graph: Graph, counts: Counts) -> bool:
+    """Search breadth first from island 0."""
     queue, seen = slots(MOST_ISLANDS, 0), slots(MOST_ISLANDS, False)
     for island in range(graph.island_count):
         seen[island] = island == 0

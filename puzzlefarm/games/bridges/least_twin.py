@@ -14,10 +14,13 @@ class Traversal(NamedTuple):
     next_column: int
 
 
+UPRIGHT = Traversal(0, ROW, 1)
+
+
 @kernel
 def least_twin(grid: Grid) -> Traversal:
     """Return the traversal that gives the lexicographically least text. All twins share that text."""
-    least = Traversal(0, ROW, 1)
+    least = UPRIGHT
     for motion in range(1, 8 if grid.height == grid.width else 4):
         start, down, across = 0, ROW, 1
         if motion & 1:

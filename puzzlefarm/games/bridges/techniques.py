@@ -3,11 +3,12 @@
 A fault is a contradiction. A technique that can find one returns it, or `NO_FAULT`.
 """
 
-from puzzlefarm.games.bridges.domains import UNEXPLAINED, Domains, narrow
+from puzzlefarm.games.bridges.domains import Domains, narrow, sides_wider_than
 from puzzlefarm.games.bridges.grades import CLOSED_GROUP, COUNTING, CROSSING, ISOLATED_PAIR, ONLY_LINK
 from puzzlefarm.games.bridges.graph import NO_SPAN, NONE, SIDES, Graph, far_end, total_at
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
-from puzzlefarm.kit.kernels import kernel
+from puzzlefarm.kit.kernels import inlined, kernel
+from puzzlefarm.kit.masks import first_of, less_first
 from puzzlefarm.kit.slots import Slots, slots
 
 NO_FAULT = -1
@@ -16,7 +17,7 @@ TOO_MANY, TOO_FEW, CROSSED, CUT_OFF = range(FAULT_KINDS)
 """A fault is encoded as `FAULT_KINDS` × the island where it was found + one of these kinds."""
 
 
-@kernel
+@inlined
 def counting(graph: Graph, domains: Domains, island: int) -> int:
     """A span takes what the island's other spans cannot, and no more than they leave.
 
@@ -28,11 +29,11 @@ def counting(graph: Graph, domains: Domains, island: int) -> int:
     built, room = total_at(graph, domains.low, island), total_at(graph, domains.high, island)
     if built > number or room < number:
         return FAULT_KINDS * island + (TOO_MANY if built > number else TOO_FEW)
-    if built < room:
-        for side in range(SIDES):
-            span = graph.sides[SIDES * island + side]
-            built_elsewhere, room_elsewhere = built - domains.low[span], room - domains.high[span]
-            narrow(domains, span, number - room_elsewhere, number - built_elsewhere, COUNTING, island)
+    sides = sides_wider_than(graph, domains, island, min(number - built, room - number))
+    while sides:
+        span, sides = graph.sides[SIDES * island + first_of(sides)], less_first(sides)
+        built_elsewhere, room_elsewhere = built - domains.low[span], room - domains.high[span]
+        narrow(domains, span, number - room_elsewhere, number - built_elsewhere, COUNTING)
     return NO_FAULT
 
 
@@ -49,7 +50,7 @@ def crossing(graph: Graph, domains: Domains, span: int) -> int:
         crossed, link = graph.crossings[link]
         if domains.low[crossed]:
             return FAULT_KINDS * graph.spans[span].a + CROSSED
-        narrow(domains, crossed, 0, 0, CROSSING, span)
+        narrow(domains, crossed, 0, 0, CROSSING)
     return NO_FAULT
 
 
@@ -64,7 +65,7 @@ def isolated_pair(graph: Graph, domains: Domains) -> None:
     for span in range(graph.span_count if graph.island_count > 2 else 0):
         a, b = graph.spans[span]
         if domains.low[span] < domains.high[span] == graph.islands[a].number == graph.islands[b].number:
-            narrow(domains, span, 0, domains.high[span] - 1, ISOLATED_PAIR, UNEXPLAINED)
+            narrow(domains, span, 0, domains.high[span] - 1, ISOLATED_PAIR)
 
 
 @kernel
@@ -92,7 +93,7 @@ def closed_group(graph: Graph, domains: Domains) -> None:
             a, b = _root(parents, graph.spans[span].a), _root(parents, graph.spans[span].b)
             size, lack = (sizes[a], missing[a]) if a == b else (sizes[a] + sizes[b], missing[a] + missing[b])
             if lack == 2 * more and size < graph.island_count:
-                narrow(domains, span, 0, domains.high[span] - 1, CLOSED_GROUP, UNEXPLAINED)
+                narrow(domains, span, 0, domains.high[span] - 1, CLOSED_GROUP)
 
 
 @kernel
@@ -126,7 +127,7 @@ def only_link(graph: Graph, domains: Domains) -> int:
             span = came_by[island]
             other = far_end(graph, span, island)
             if low_link[island] > order[other]:
-                narrow(domains, span, 1, 2, ONLY_LINK, UNEXPLAINED)
+                narrow(domains, span, 1, 2, ONLY_LINK)
             low_link[other] = min(low_link[other], low_link[island])
             island = other
             continue

@@ -76,7 +76,7 @@ def _trace(
             moves = _open_moves(graph, domains, technique)
             stop = min(end, start + max(moves, 1))
         while index < stop and techniques[index] == technique:
-            narrow(domains, spans[index], lows[index], highs[index], technique, UNEXPLAINED)
+            narrow(domains, spans[index], lows[index], highs[index], technique)
             index += 1
         table[steps, 0], table[steps, 1], table[steps, 2] = technique, index - start, moves
         steps += 1
@@ -127,8 +127,8 @@ def _open_what_ifs(graph: Graph, domains: Domains, solution: Counts, budget: Bud
         works = False
         for count in (domains.low[span], domains.high[span]):
             if count != solution[span]:
-                narrow(domains, span, count, count, UNEXPLAINED, UNEXPLAINED)
-                if propagate(graph, domains, checkpoint, NO_LIMIT, budget).fault != NO_FAULT:
+                narrow(domains, span, count, count, UNEXPLAINED)
+                if propagate(graph, domains, checkpoint, NO_LIMIT, True, budget).fault != NO_FAULT:
                     works, fewest = True, min(fewest, domains.logged[0] - checkpoint)
                 undo(domains, checkpoint)
         moves += works

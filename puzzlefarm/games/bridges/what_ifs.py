@@ -91,13 +91,13 @@ def _suppose_each(
     for span in range(graph.span_count):
         a, b = graph.islands[graph.spans[span].a].place, graph.islands[graph.spans[span].b].place
         way = 0 if b - a < ROW else 1
-        narrow(domains, span, ranges[a, way, 0], ranges[a, way, 1], UNEXPLAINED, UNEXPLAINED)
+        narrow(domains, span, ranges[a, way, 0], ranges[a, way, 1], UNEXPLAINED)
     checkpoint, longest, rows = domains.logged[0], NO_LIMIT, 0
     for span in range(graph.span_count):
         for count in (domains.low[span], domains.high[span]):
             if domains.low[span] < domains.high[span] and not is_spent(budget):
-                narrow(domains, span, count, count, UNEXPLAINED, UNEXPLAINED)
-                if propagate(graph, domains, checkpoint, longest, budget).fault != NO_FAULT:
+                narrow(domains, span, count, count, UNEXPLAINED)
+                if propagate(graph, domains, checkpoint, longest, True, budget).fault != NO_FAULT:
                     consequences = domains.logged[0] - checkpoint
                     table[rows, 0], table[rows, 1] = consequences, code_at(graph, span, count)
                     longest, rows = min(longest, checkpoint + 4 * consequences), rows + 1
