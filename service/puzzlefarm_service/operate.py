@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from pydantic_core import to_json
+
 from puzzlefarm.errors import Unreachable
 from puzzlefarm.models import Json
 from puzzlefarm.settings import Settings
@@ -21,9 +23,12 @@ def warm_up(settings: Settings) -> None:
     list_stock(settings, Selection(limit=1), 0)
 
 
-def list_stock(settings: Settings, selection: Selection, after: int) -> Json:
+def list_stock(settings: Settings, selection: Selection, after: int) -> bytes:
+    """Return a page as JSON text, which is quicker to send to the server's process than its values."""
     records, cursor = _with_client(settings, lambda client: client.page(selection, after, _SEARCH_SECONDS))
-    return {"puzzles": [one.to_dict() for one in records], "next": None if cursor is None else str(cursor)}
+    return to_json(
+        {"puzzles": [one.to_dict() for one in records], "next": None if cursor is None else str(cursor)}
+    )
 
 
 def submit(settings: Settings, body: bytes) -> Json:

@@ -74,6 +74,26 @@ def test_the_gallery_links_on_from_where_a_rare_filter_stopped(farm, monkeypatch
 
 
 @pytest.mark.parametrize(
+    ("recipe", "where", "state"),
+    [
+        ("plenty", "score<20", "live"),
+        ("plenty@score.lt.10", "", "live"),
+        ("plenty@score.lt.10", "score!=1", "live"),
+        ("plenty", "score<50", "quarantined"),
+    ],
+)
+def test_the_gallery_and_export_choose_the_same_puzzles(farm, cli, db, recipe, where, state):
+    farm.run(count=30)
+    farm.run(recipe="plenty@score.lt.10", count=8)
+    farm.run(recipe="few", count=3)
+    farm.reverify(max_total=2_000_000)
+    exported = cli(f"export sums {recipe} --state {state} --db {db} {where and f'--where {where}'}").lines()
+    page = page_of(farm, recipe=f"sums:{recipe}", where=where, state=state)
+    assert re.findall(r'data-id="(.+?)"', page) == [record["id"] for record in reversed(exported)]
+    assert len({record["recipe"] for record in exported}) == (2 if state == "live" else 1)
+
+
+@pytest.mark.parametrize(
     ("query", "message"),
     [
         ({"where": "<b>"}, "is not a filter"),

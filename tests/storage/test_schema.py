@@ -10,7 +10,7 @@ from sqlalchemy import event, text
 from puzzlefarm import generate
 from puzzlefarm.errors import BadInput, Unreachable
 from puzzlefarm_storage.bank import Bank, NoBank
-from puzzlefarm_storage.queries.gallery import Cursor, Selection, gallery_page
+from puzzlefarm_storage.queries.gallery import Cursor, GallerySelection, gallery_page
 from puzzlefarm_storage.queries.tallies import read_totals
 from puzzlefarm_storage.schema import REVISIONS, alembic_config, open_bank, revision_of
 from puzzlefarm_storage.tables import BankModel
@@ -92,8 +92,11 @@ def test_sqlite_reads_every_page_of_puzzles_in_an_indexs_order(tmp_path):
         farm.reverify("seiche", max_rings=7)
         for filters in ({}, {"game": "seiche"}, {"game": "seiche", "recipe": "four-fish"}):
             farm.export(**filters)
-        for selection in (Selection(), Selection(order="hardest", min_score=1, beyond=Cursor(50, 9))):
-            gallery_page(bank, read_totals(bank).tallies, selection)
+        for selection in (
+            GallerySelection(),
+            GallerySelection(order="hardest", min_score=1, beyond=Cursor(50, 9)),
+        ):
+            gallery_page(bank, farm.settings, read_totals(bank).tallies, selection)
     assert len(pages) >= 10
     assert {statement: plan for statement, plan in pages.items() if "TEMP B-TREE" in plan} == {}
 

@@ -9,7 +9,7 @@ from puzzlefarm_monitoring.health.farm import read_health
 from puzzlefarm_monitoring.page.gallery_links import FILTERS, link_to, parse_selection
 from puzzlefarm_monitoring.page.recipe_cards import RecipeCard
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.gallery import Selection, gallery_page
+from puzzlefarm_storage.queries.gallery import GallerySelection, gallery_page
 
 _ENDED_JOBS = 6
 
@@ -21,13 +21,14 @@ def dashboard_context(bank: Bank, settings: Settings, query: Mapping[str, str]) 
     ended = sorted((one for one in status.jobs if one.has_ended), key=lambda one: -one.job.active_at)
     try:
         selection, complaint = parse_selection(query, {one.game for one in totals.tallies}), None
+        page = gallery_page(bank, settings, totals.tallies, selection)
     except BadInput as error:
-        selection, complaint = Selection(), str(error)
-    page = gallery_page(bank, totals.tallies, selection)
+        selection, complaint = GallerySelection(), str(error)
+        page = gallery_page(bank, settings, totals.tallies, selection)
     filters = {key: query[key] for key in FILTERS if query.get(key) and not complaint}
     if selection.game:
         # The address may have an alias, which is not among the form's choices.
-        filters["recipe"] = selection.game + "".join(query["recipe"].partition(":")[1:])
+        filters["recipe"] = selection.game + "".join(query.get("recipe", "").partition(":")[1:])
     # A filter that was refused stays in the form, so that it can be corrected.
     typed = {key: query[key] for key in ("recipe", "where") if query.get("where") and key in query}
     earlier = page.earlier and link_to(filters, "before", page.earlier)

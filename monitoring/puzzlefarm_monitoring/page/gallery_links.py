@@ -5,12 +5,11 @@ from math import isfinite
 from typing import cast, get_args
 from urllib.parse import urlencode
 
-from puzzlefarm.catalog import load_game, own_name
+from puzzlefarm.catalog import own_name
 from puzzlefarm.conditions import parse_condition
-from puzzlefarm.engine.filters import Filter, features_of
 from puzzlefarm.errors import BadInput, quoted
 from puzzlefarm.seeds import SEED_LIMIT
-from puzzlefarm_storage.queries.gallery import Cursor, Order, Selection
+from puzzlefarm_storage.queries.gallery import Cursor, GallerySelection, Order
 from puzzlefarm_storage.tables import PuzzleState
 
 FILTERS = ("recipe", "state", "min", "max", "where", "order")
@@ -21,7 +20,7 @@ def link_to(filters: Mapping[str, str], side: str, cursor: Cursor) -> str:
     return f"?{urlencode({**filters, side: f'{cursor.score!r}_{cursor.number}'})}#gallery"
 
 
-def parse_selection(query: Mapping[str, str], games: Collection[str]) -> Selection:
+def parse_selection(query: Mapping[str, str], games: Collection[str]) -> GallerySelection:
     """Parse a query to a bank of these games, or raise `BadInput`.
 
     With a bound on the score, "newest" becomes "easiest".
@@ -36,25 +35,19 @@ def parse_selection(query: Mapping[str, str], games: Collection[str]) -> Selecti
         order = "easiest"
     text = query.get("before") or query.get("after")
     cursor = _parse_cursor(text) if text else None
-    return Selection(
-        game or None,
-        recipe or None,
-        state,
-        least,
-        most,
-        cast(Order, order),
-        cursor,
-        bool(query.get("before")),
-        _parse_filter(query.get("where", ""), [game] if game else games, state),
+    where = _parse_conditions(query.get("where", ""))
+    if (where or recipe) and not game:
+        if len(games) != 1:
+            raise BadInput("Each game has its own features, so choose a game or a recipe to filter.")
+        (game,) = games
+    backwards = bool(query.get("before"))
+    return GallerySelection(
+        game or None, recipe or None, state, least, most, cast(Order, order), cursor, backwards, where
     )
 
 
-def _parse_filter(text: str, games: Collection[str], state: str) -> Filter | None:
+def _parse_conditions(text: str) -> list[str]:
     conditions = [part.strip() for part in text.split(",") if part.strip()]
-    if not conditions:
-        return None
-    if len(games) != 1:
-        raise BadInput("Each game has its own features, so choose a game or a recipe to filter.")
     for condition in conditions:
         try:
             parse_condition(condition)
@@ -63,12 +56,7 @@ def _parse_filter(text: str, games: Collection[str], state: str) -> Filter | Non
                 f"{quoted(condition)} is not a filter. Write NAME OP VALUE, as in score>=70, where OP is one "
                 "of = != < <= > >=, and put commas between several."
             ) from None
-    game = load_game(*games)
-    wanted = Filter(game, conditions)
-    # A game measures only sound puzzles, and one in quarantine may be anything.
-    if state != PuzzleState.LIVE and any(features_of(game)[name].source != "grade" for name in wanted.names):
-        raise BadInput("Quarantined puzzles can only be filtered by the values of their grade.")
-    return wanted
+    return conditions
 
 
 def _parse_score(text: str) -> float:

@@ -29,10 +29,10 @@ def private(value: object) -> Response:
 
 
 class Body:
-    """A value as JSON, with its ETag."""
+    """A value as JSON, with its ETag. Bytes are taken to be JSON already."""
 
     def __init__(self, value: object) -> None:
-        self.content = to_json(value)
+        self.content = value if isinstance(value, bytes) else to_json(value)
         self.tag = f'"{blake2b(self.content, digest_size=12).hexdigest()}"'
 
 

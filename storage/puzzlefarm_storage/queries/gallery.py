@@ -8,10 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Select, select, tuple_
 
-from puzzlefarm.engine.filters import Filter
 from puzzlefarm.records import Record
+from puzzlefarm.settings import Settings
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.puzzles import RECORD_COLUMNS, Damaged, columns_named, puzzles, record_of
+from puzzlefarm_storage.queries.scopes import Scope, scope_of
 from puzzlefarm_storage.tables import PuzzleState, Tally
 
 PAGE_SIZE = 12
@@ -30,7 +31,7 @@ class Cursor(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Selection:
+class GallerySelection:
     """The filters, order and position of a gallery page."""
 
     game: str | None = None
@@ -43,8 +44,8 @@ class Selection:
     beyond: Cursor | None = None
     backwards: bool = False
     """Whether to return the page before `beyond` instead of the one after it."""
-    wanted: Filter | None = None
-    """A filter on features. The selection must then hold puzzles of its game only."""
+    where: Sequence[str] = ()
+    """Conditions on features. Like `recipe`, they need a `game`."""
 
 
 @dataclass(frozen=True)
@@ -57,21 +58,24 @@ class GalleryPage:
     """How many puzzles a filter examined, if it reached its limit before it had filled the page."""
 
 
-def gallery_page(bank: Bank, tallies: Sequence[Tally], selection: Selection) -> GalleryPage:
-    """Return one page, by merging the recipes' indexes until it is full or a filter reaches its limit."""
+def gallery_page(
+    bank: Bank, settings: Settings, tallies: Sequence[Tally], selection: GallerySelection
+) -> GalleryPage:
+    """Return one page, by merging the recipes' indexes until it is full or a filter reaches its limit.
+
+    Raises `BadInput` for a recipe or a filter that `export` would refuse.
+    """
+    scope = scope_of(bank, settings, selection.game, selection.recipe, selection.where, selection.state)
+    holders = [one for one in tallies if _may_hold(one, selection) and scope.may_hold(one.recipe)]
     descending = (selection.order != "easiest") != selection.backwards
     with bank.reading() as session:
         connection = session.connection()
         rows = heapq.merge(
-            *(
-                _rows_of(connection, one, selection, descending)
-                for one in tallies
-                if _may_hold(one, selection)
-            ),
+            *(_rows_of(connection, one, selection, descending, scope) for one in holders),
             key=lambda row: row.number if selection.order == "newest" else (row.score, row.number),
             reverse=descending,
         )
-        scan = _scan(rows, selection.wanted)
+        scan = _scan(rows, scope)
         shown = scan.found[:: -1 if selection.backwards else 1]
         query = select(*columns_named(["number", *RECORD_COLUMNS])).where(
             puzzles.c.number.in_([one.number for one in shown])
@@ -95,15 +99,15 @@ class _Scan(NamedTuple):
     """The last puzzle that this page covers, or None if no later page can have any."""
 
 
-def _scan(rows: Iterator[Any], wanted: Filter | None) -> _Scan:
+def _scan(rows: Iterator[Any], scope: Scope) -> _Scan:
     found: list[Cursor] = []
     examined, first, last = 0, None, None
     deadline = time.monotonic() + MOST_SECONDS
     for row in rows:
-        if wanted and examined and (examined >= MOST_EXAMINED or time.monotonic() > deadline):
+        if scope.wanted and examined and (examined >= MOST_EXAMINED or time.monotonic() > deadline):
             return _Scan(found, examined, first, last)
         cursor = Cursor(row.score, row.number)
-        if wanted is None or wanted.matches_stored(row.puzzle, row.solution, row.grade):
+        if scope.matches(row):
             if len(found) == PAGE_SIZE:
                 return _Scan(found, examined, first, last)
             found.append(cursor)
@@ -111,26 +115,31 @@ def _scan(rows: Iterator[Any], wanted: Filter | None) -> _Scan:
     return _Scan(found, examined, first, None)
 
 
-def _rows_of(connection: Connection, tally: Tally, selection: Selection, descending: bool) -> Iterator[Any]:
+def _rows_of(
+    connection: Connection, tally: Tally, selection: GallerySelection, descending: bool, scope: Scope
+) -> Iterator[Any]:
     """Yield a recipe's rows in order. Batches start small, since most recipes give a page few rows."""
     beyond, size = selection.beyond, PAGE_SIZE + 1
+    tested = columns_named(["recipe", "puzzle", "solution", "grade"]) if scope.wanted else []
     while True:
-        batch = connection.execute(_in_order(tally, selection, descending, beyond).limit(size)).all()
+        query = _in_order(tally, selection, descending, beyond).add_columns(*tested)
+        batch = connection.execute(query.limit(size)).all()
         yield from batch
         if len(batch) < size:
             return
         beyond, size = Cursor(batch[-1].score, batch[-1].number), min(2 * size, _LARGEST_BATCH)
 
 
-def _may_hold(tally: Tally, selection: Selection) -> bool:
+def _may_hold(tally: Tally, selection: GallerySelection) -> bool:
     count = tally.live if selection.state == PuzzleState.LIVE else tally.quarantined
-    return bool(count) and selection.game in (None, tally.game) and selection.recipe in (None, tally.recipe)
+    return bool(count) and selection.game in (None, tally.game)
 
 
-def _in_order(tally: Tally, selection: Selection, descending: bool, beyond: Cursor | None) -> Select[Any]:
+def _in_order(
+    tally: Tally, selection: GallerySelection, descending: bool, beyond: Cursor | None
+) -> Select[Any]:
     score, number = puzzles.c.score, puzzles.c.number
-    tested = columns_named(["puzzle", "solution", "grade"]) if selection.wanted else []
-    query = select(score, number, *tested).where(
+    query = select(score, number).where(
         puzzles.c.game == tally.game, puzzles.c.recipe == tally.recipe, puzzles.c.state == selection.state
     )
     if selection.min_score is not None:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from sqlmodel import select
+
 from puzzlefarm.catalog import game_names, load_game, own_name
 from puzzlefarm.conditions import SEPARATOR, filtered_name, normalised
 from puzzlefarm.errors import unknown
 from puzzlefarm.recipes import IMPORTED, Definition, definitions
 from puzzlefarm.settings import Settings
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.tallies import read_totals
+from puzzlefarm_storage.tables import Tally
 
 BankedRecipes = dict[str, Definition | None]
 """A game's recipes in the bank. One whose puzzles were only imported may have no definition."""
@@ -16,16 +18,17 @@ BankedRecipes = dict[str, Definition | None]
 
 def banked_game(bank: Bank, typed: str) -> str:
     """Return the normalised name of a game that is installed or banked, or raise `BadInput`."""
-    known = [*game_names(), *(tally.game for tally in read_totals(bank).tallies)]
+    known = list(game_names())
+    if typed not in known:
+        with bank.reading() as session:
+            known += session.exec(select(Tally.game).order_by(Tally.game))
     return _one_of("game", own_name(typed, known), known)
 
 
 def banked_recipes(bank: Bank, game: str) -> BankedRecipes:
-    return {
-        tally.recipe: Definition(tally.recipe, **tally.definition) if tally.definition else None
-        for tally in read_totals(bank).tallies
-        if tally.game == game
-    }
+    query = select(Tally.recipe, Tally.definition).where(Tally.game == game).order_by(Tally.recipe)
+    with bank.reading() as session:
+        return {name: Definition(name, **stored) if stored else None for name, stored in session.exec(query)}
 
 
 def recipe_named(
@@ -49,16 +52,6 @@ def recipe_named(
     added = [one for one in normalised([*conditions, *where]) if one not in recipe.where]
     name = filtered_name(recipe.name, added)
     return stored.get(name) or recipe.filtered(added, name)
-
-
-def relatives_of(banked: BankedRecipes, recipe: Definition) -> list[str]:
-    """Return the other recipes that pick from the same seeds' puzzles as a filtered one."""
-    return [
-        name
-        for name, stored in banked.items()
-        if name != recipe.name
-        and (stored.unfiltered == recipe.unfiltered if stored else name == recipe.parent)
-    ]
 
 
 def _one_of(kind: str, typed: str, known: Iterable[str]) -> str:

@@ -187,7 +187,8 @@ def keys_in_collections(bank: Bank, game: str | None) -> set[str]:
     """Return the duplicate keys of the puzzles that ladders and calendars hold today."""
     conditions = [col(Slot.retired_at).is_(None), *[col(Slot.game) == game] * (game is not None)]
     with bank.reading() as session:
-        return set(session.connection().scalars(select(col(Slot.duplicate_key)).where(*conditions)))
+        rows = plain_rows(session.connection(), select(col(Slot.duplicate_key)).where(*conditions))
+    return {key for (key,) in rows}
 
 
 def records_of(rows: Iterable[Any], on_damage: Callable[[Damaged], None] | None = None) -> Iterator[Record]:

@@ -3,10 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from puzzlefarm.catalog import load_game
-from puzzlefarm.engine.filters import Filter
 from puzzlefarm_storage.queries import gallery
-from puzzlefarm_storage.queries.gallery import Selection, gallery_page
+from puzzlefarm_storage.queries.gallery import GallerySelection, gallery_page
 from puzzlefarm_storage.queries.tallies import read_totals
 
 
@@ -14,10 +12,10 @@ from puzzlefarm_storage.queries.tallies import read_totals
 @pytest.mark.parametrize(
     "selection",
     [
-        Selection(),
-        Selection(recipe="few", order="hardest"),
-        Selection(game="sums", order="easiest", min_score=3, max_score=60),
-        Selection(state="quarantined"),
+        GallerySelection(),
+        GallerySelection(game="sums", recipe="few", order="hardest"),
+        GallerySelection(game="sums", order="easiest", min_score=3, max_score=60),
+        GallerySelection(state="quarantined"),
     ],
 )
 def test_pages_cover_the_selection_in_order_both_ways(farm, selection):
@@ -32,16 +30,23 @@ def test_pages_cover_the_selection_in_order_both_ways(farm, selection):
     if selection.order != "newest":
         wanted.sort(key=lambda record: record["grade"]["score"])
     tallies = read_totals(farm.bank).tallies
-    pages = [gallery_page(farm.bank, tallies, selection)]
+    pages = [gallery_page(farm.bank, farm.settings, tallies, selection)]
     while pages[-1].later:
-        pages.append(gallery_page(farm.bank, tallies, replace(selection, beyond=pages[-1].later)))
+        pages.append(
+            gallery_page(farm.bank, farm.settings, tallies, replace(selection, beyond=pages[-1].later))
+        )
     assert len(pages) > 2
     assert [one.to_dict() for page in pages for one in page.records] == wanted[
         :: 1 if selection.order == "easiest" else -1
     ]
     for page, following in pairwise(pages):
         assert (
-            gallery_page(farm.bank, tallies, replace(selection, beyond=following.earlier, backwards=True))
+            gallery_page(
+                farm.bank,
+                farm.settings,
+                tallies,
+                replace(selection, beyond=following.earlier, backwards=True),
+            )
             == page
         )
 
@@ -55,17 +60,24 @@ def test_a_filter_finds_every_match_once_both_ways_wherever_it_stops(farm, monke
     farm.run(recipe="few", count=20)
     farm.run(count=40)
     tallies = read_totals(farm.bank).tallies
-    selection = Selection(game="sums", order="easiest", wanted=Filter(load_game("sums"), ["score>=30"]))
+    selection = GallerySelection(game="sums", order="easiest", where=["score>=30"])
     records = sorted(farm.export(), key=lambda record: record["grade"]["score"])
     wanted = [record["id"] for record in records if record["grade"]["score"] >= 30]
-    pages = [gallery_page(farm.bank, tallies, selection)]
+    pages = [gallery_page(farm.bank, farm.settings, tallies, selection)]
     while pages[-1].later:
-        pages.append(gallery_page(farm.bank, tallies, replace(selection, beyond=pages[-1].later)))
+        pages.append(
+            gallery_page(farm.bank, farm.settings, tallies, replace(selection, beyond=pages[-1].later))
+        )
     assert len(pages) > 1
     assert [one.id for page in pages for one in page.records] == wanted
     pages = pages[-1:]
     while cursor := pages[0].earlier:
-        pages.insert(0, gallery_page(farm.bank, tallies, replace(selection, beyond=cursor, backwards=True)))
+        pages.insert(
+            0,
+            gallery_page(
+                farm.bank, farm.settings, tallies, replace(selection, beyond=cursor, backwards=True)
+            ),
+        )
     assert [one.id for page in pages for one in page.records] == wanted
 
 
