@@ -1,7 +1,9 @@
 """`top-up` on a bank that has no standing farm, where it starts workers of its own."""
 
+import json
 import shutil
 
+import pytest
 from filelock import FileLock
 
 from puzzlefarm_storage.schema import open_bank
@@ -47,3 +49,30 @@ def test_calendars_are_tended_while_a_long_kept_job_runs(shell):
         wait_until(lambda: farm.sql("SELECT count(*) FROM slots") == [(6,)])
     shell.run("pause 1")
     assert "Added 2 puzzles to 'd'" in top_up.finish().out
+
+
+@pytest.mark.parametrize("fault", ["crash", "hang"])
+def test_a_game_that_kills_or_hangs_its_process_is_a_finding_and_stops_no_other_calendar(shell, fault):
+    shell.run("daily sums plenty --name a --keep-ahead 1")
+    shell.run("daily lines easy --name z --keep-ahead 1")
+    with open_bank(shell.folder / "puzzlefarm.db") as bank:
+        HandFarm(bank).sql("UPDATE collections SET keep_ahead = 2")
+    limit = {"PUZZLEFARM_SEED_TIMEOUT": "2"} if fault == "hang" else {}
+    done = shell.run("top-up --json", status=1, SUMS_FAULTS=json.dumps({"all": fault}), **limit)
+    assert done.json()["added"] == {"z": 1}
+    assert ("in generate" in done.err) == (fault == "hang")
+    assert failing(shell, "top-up-failing") == ["a"]
+    shell.run("top-up")
+    assert failing(shell, "top-up-failing") == []
+
+
+def test_a_kept_quota_whose_game_kills_its_process_is_a_finding(shell):
+    shell.run("run sums plenty --count 9")
+    with open_bank(shell.folder / "puzzlefarm.db") as bank:
+        HandFarm(bank).sql("UPDATE jobs SET count = 10, keep = true")
+    assert "killed the process" in shell.run("top-up", status=1, SUMS_FAULTS='{"all": "crash"}').err
+    assert failing(shell, "job-failed") == ["job 1"]
+
+
+def failing(shell, kind):
+    return [one["subject"] for one in shell.run("status --json").json()["findings"] if one["kind"] == kind]

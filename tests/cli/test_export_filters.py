@@ -86,7 +86,10 @@ def test_a_calendar_is_cut_by_dates_filter_and_limit(run, farm):
     ("options", "cause"),
     [
         ("--where score>1", "needs a GAME"),
-        ("seiche --where hardest=what-if --state quarantined", "only be filtered by the values of their grade"),
+        (
+            "seiche --where hardest=what-if --state quarantined",
+            "only be filtered by the values of their grade",
+        ),
         ("seiche --where depth>1", "Its features are"),
         ("seiche six-fish@depth=1", "Its features are"),
         ("seiche six-fish --where score", "is not a filter"),

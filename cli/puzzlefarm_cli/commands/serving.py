@@ -31,13 +31,14 @@ def top_up(
     Example:
       puzzlefarm top-up
     """
+    from puzzlefarm_cli.child_calls import ChildCaller
     from puzzlefarm_cli.output.summaries import top_up_lines
     from puzzlefarm_publishing.top_up import run
     from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(service=as_log, db=db)
     with open_bank(settings.db) as bank:
-        done = run.top_up(bank, settings)
+        done = run.top_up(bank, settings, ChildCaller(settings))
     report, lines = done.to_dict(), top_up_lines(done)
     if as_json:
         print_json(report)

@@ -12,7 +12,7 @@ from puzzlefarm.recipes import Definition
 from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.lifecycle import UNENDED, Quota, lock_job, stop_job, submit_job
 from puzzlefarm_jobs.generation.stop_rules import Ending
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, BankCaller
 from puzzlefarm_storage.queries.games import rules_of
 from puzzlefarm_storage.queries.reverifications import reverification_times
 from puzzlefarm_storage.queries.tallies import OF_ITS_RECIPE, tally_of
@@ -36,18 +36,14 @@ def needs_refill(bank: Bank, job: Job, live: int) -> bool:
     return bool(job.stock) and reverification_times(bank).last_quarantined.get(job.game, 0) > job.active_at
 
 
-def refill(bank: Bank, settings: Settings, job: Job) -> int:
+def refill(bank: Bank, settings: Settings, job: Job, caller: BankCaller) -> int:
     """Submit a kept job again, with the recipe and rules that the bank has now, and return the job's id.
 
-    That is a new job if either has changed. If the recipe can no longer be made, the old job fails.
+    That is a new job if either has changed. If the recipe can no longer be made, the old job fails. The
+    game's code runs through `caller`.
     """
-    with bank.reading() as session:
-        stored, row = tally_of(session, job.game, job.recipe).definition, session.get_one(GameRow, job.game)
-    quota = Quota(job.count, max_seeds=job.max_seeds, max_cpu=job.max_cpu, priority=job.priority, keep=True)
     try:
-        game = load_game(job.game)
-        maker = Maker(game, Definition(job.recipe, **stored), rules_of(game, row))
-        return submit_job(bank, maker, take_sample(maker), quota, settings, refills=job.id)
+        return caller.call(_submit_again, settings, job)
     except Unreachable:
         raise
     except Exception as error:
@@ -56,3 +52,12 @@ def refill(bank: Bank, settings: Settings, job: Job) -> int:
             if (locked := lock_job(session, job.id)).state not in UNENDED:
                 stop_job(session, locked, Ending(JobState.FAILED, f"Its quota cannot be kept. {cause}"))
         return job.id
+
+
+def _submit_again(bank: Bank, settings: Settings, job: Job) -> int:
+    with bank.reading() as session:
+        stored, row = tally_of(session, job.game, job.recipe).definition, session.get_one(GameRow, job.game)
+    quota = Quota(job.count, max_seeds=job.max_seeds, max_cpu=job.max_cpu, priority=job.priority, keep=True)
+    game = load_game(job.game)
+    maker = Maker(game, Definition(job.recipe, **stored), rules_of(game, row))
+    return submit_job(bank, maker, take_sample(maker), quota, settings, refills=job.id)

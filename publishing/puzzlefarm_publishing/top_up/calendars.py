@@ -14,12 +14,13 @@ from puzzlefarm_publishing.calendars.fill import change_for, fill_dates
 from puzzlefarm_publishing.calendars.gaps import Outline, missing_puzzles
 from puzzlefarm_publishing.calendars.weekdays import recipes_on, stored_week
 from puzzlefarm_publishing.dates import dates_between
-from puzzlefarm_publishing.editing.report import Replacement
+from puzzlefarm_publishing.editing.report import EditReport, Replacement
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit, stored_definition
 from puzzlefarm_publishing.repair.run import repair_collections
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, BankCaller
 from puzzlefarm_storage.queries.collection_changes import record_top_up
 from puzzlefarm_storage.queries.collections import SlotSummary, is_past
+from puzzlefarm_storage.queries.games import without_rules
 from puzzlefarm_storage.tables import CollectionKind, Slot
 
 log = logging.getLogger(__name__)
@@ -63,16 +64,21 @@ def _kept_dates(outline: Outline, today: date) -> list[date]:
     return sorted(dates, key=lambda day: day < today)
 
 
-def top_up_calendar(bank: Bank, settings: Settings, outline: Outline, today: date) -> CalendarTopUp:
-    """Do as much as can be done, and record in the bank what could not, for the health list."""
-    row, added, replaced, failures = outline.row, 0, [], []
+def top_up_calendar(
+    bank: Bank, settings: Settings, outline: Outline, today: date, caller: BankCaller | None = None
+) -> CalendarTopUp:
+    """Do as much as can be done, and record in the bank what could not, for the health list.
+
+    The game's code runs through `caller`, which by default runs it in this process.
+    """
+    row, broken = outline.row, [slot.id for slot in _to_mend(outline, today)]
     # The bank's rules and recipes decide, or an edit to the settings file would stop the dailies.
-    settings = settings.model_copy(update={"rules": {}, "recipes": {}})
+    settings = without_rules(settings).model_copy(update={"recipes": {}})
+    caller, added, repair = caller or bank, 0, EditReport()
     try:
-        if broken := _to_mend(outline, today):
-            repair = repair_collections(bank, settings, [row.name], only_ids=[slot.id for slot in broken])
-            replaced, failures = repair.replaced, repair.failures
-        added, failure = run_edit(bank, load_game(row.game), settings, partial(_fill, row.name, today))
+        if broken:
+            repair = caller.call(repair_collections, settings, [row.name], only_ids=broken)
+        added, failure = caller.call(_fill_calendar, settings, row.game, row.name, today)
     except Unreachable:
         raise
     except PuzzlefarmError as error:
@@ -81,9 +87,15 @@ def top_up_calendar(bank: Bank, settings: Settings, outline: Outline, today: dat
         # A fault in one game must not stop the calendars of the others.
         log.exception("The top-up of %s failed.", quoted(row.name))
         failure = f"Making its puzzles raised {error!r}. The top-up's log has the traceback."
-    failure = failure or next(iter(failures), None)
+    failure = failure or next(iter(repair.failures), None)
     record_top_up(bank, row.name, failure)
-    return CalendarTopUp(added, replaced, failure)
+    return CalendarTopUp(added, repair.replaced, failure)
+
+
+def _fill_calendar(
+    bank: Bank, settings: Settings, game: str, name: str, today: date
+) -> tuple[int, str | None]:
+    return run_edit(bank, load_game(game), settings, partial(_fill, name, today))
 
 
 def _fill(name: str, today: date, edit: CollectionEdit) -> tuple[int, str | None]:

@@ -1,6 +1,6 @@
 """Does all that is due, once. It keeps no state of its own, so any number of top-ups may run at once.
 
-Calendars are filled in this process. Kept quotas and re-verifications need workers. A standing farm has
+Filling a calendar needs no workers, but kept quotas and re-verifications do. A standing farm has
 those, and its scheduler starts re-verifications. On a bank without one, the top-up does both, as `run` would.
 """
 
@@ -29,7 +29,7 @@ from puzzlefarm_publishing.editing.report import Replacement
 from puzzlefarm_publishing.top_up.calendars import needs_top_up, top_up_calendar
 from puzzlefarm_scheduler.kept_work import KeptWork
 from puzzlefarm_scheduler.local_run import exclusive_use
-from puzzlefarm_storage.bank import Bank
+from puzzlefarm_storage.bank import Bank, BankCaller
 from puzzlefarm_storage.queries.collections import read_outlines
 from puzzlefarm_storage.queries.games import read_game
 from puzzlefarm_storage.queries.reverifications import reverifications_under_way
@@ -80,13 +80,14 @@ def _state_of(outline: Outline, today: date) -> Hashable:
     return outline.row.name, outline.row.revision, today
 
 
-def top_up(bank: Bank, settings: Settings) -> TopUp:
-    done = TopUp()
+def top_up(bank: Bank, settings: Settings, caller: BankCaller | None = None) -> TopUp:
+    """Games make their puzzles through `caller`, which by default runs them in this process."""
+    done, caller = TopUp(), caller or bank
     # Calendars go first, because players wait for them, and the rest may take long.
-    calendars = _Calendars(bank, settings, done)
+    calendars = _Calendars(bank, settings, caller, done)
     calendars.top_up()
     if has_standing_farm(bank, settings):
-        _refill_quotas(bank, settings, done)
+        _refill_quotas(bank, settings, caller, done)
         return done
     try:
         with exclusive_use(bank, wait=False), KeptWork(bank, settings, calendars.top_up_at_times) as work:
@@ -94,7 +95,7 @@ def top_up(bank: Bank, settings: Settings) -> TopUp:
                 request_unattended(bank, games, settings, night=None)
                 _note_reverifications(work.reverify(games), done)
                 calendars.top_up()
-            _refill_quotas(bank, settings, done, work)
+            _refill_quotas(bank, settings, caller, done, work)
     except Timeout:
         done.is_deferred = True
     return done
@@ -103,8 +104,8 @@ def top_up(bank: Bank, settings: Settings) -> TopUp:
 class _Calendars:
     """Tops up the kept calendars. One that has been tried is tried again only when it or the date changes."""
 
-    def __init__(self, bank: Bank, settings: Settings, done: TopUp) -> None:
-        self._bank, self._settings, self._done = bank, settings, done
+    def __init__(self, bank: Bank, settings: Settings, caller: BankCaller, done: TopUp) -> None:
+        self._bank, self._settings, self._caller, self._done = bank, settings, caller, done
         self._tried: set[Hashable] = set()
         self._next_time = 0.0
 
@@ -117,7 +118,8 @@ class _Calendars:
         for outline in read_outlines(self._bank, only_kept=True):
             if _state_of(outline, today) in self._tried or not needs_top_up(outline, today):
                 continue
-            name, result = outline.row.name, top_up_calendar(self._bank, self._settings, outline, today)
+            name = outline.row.name
+            result = top_up_calendar(self._bank, self._settings, outline, today, self._caller)
             self._tried.add(_state_of(outline, today))
             if result.added:
                 done.added[name] = done.added.get(name, 0) + result.added
@@ -128,10 +130,12 @@ class _Calendars:
         self._next_time = time.monotonic() + _SECONDS_BETWEEN_LOOKS
 
 
-def _refill_quotas(bank: Bank, settings: Settings, done: TopUp, work: KeptWork | None = None) -> None:
+def _refill_quotas(
+    bank: Bank, settings: Settings, caller: BankCaller, done: TopUp, work: KeptWork | None = None
+) -> None:
     """Queue the kept jobs that have fallen short. Given `work`, run them and any others that are queued."""
     jobs = kept_jobs(bank)
-    ids = [refill(bank, settings, job) for job, live in jobs if needs_refill(bank, job, live)]
+    ids = [refill(bank, settings, job, caller) for job, live in jobs if needs_refill(bank, job, live)]
     ids += [job.id for job, _ in jobs if work and job.state in ACTIVE]
     for report in (work.finish(one) if work else read_report(bank, one) for one in ids):
         done.jobs.append(report)
