@@ -22,6 +22,7 @@ Db = Annotated[
     ),
 ]
 Broker = Annotated[str | None, Option(metavar="URL", help="redis://… or rediss://…")]
+Host = Annotated[str | None, Option(metavar="H", help="The address to listen on.  [default: 127.0.0.1]")]
 Workers = Annotated[
     int | None, Option(metavar="N", help="How many processes make puzzles.  [default: one a core]")
 ]

@@ -220,7 +220,7 @@ def _collection_metrics(collections: Sequence[Upkeep]) -> Iterator[Metric]:
     for one in collections:
         labels = [one.outline.row.game, one.outline.row.name]
         puzzles.add_metric(labels, len(one.outline.slots))
-        repairs.add_metric([*labels, PuzzleState.QUARANTINED], len(one.quarantined))
+        repairs.add_metric([*labels, PuzzleState.QUARANTINED], len(one.repairable))
         if one.days_left is None:
             repairs.add_metric([*labels, OUT_OF_ORDER], len(one.out_of_order))
         else:

@@ -7,7 +7,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.gaps import days_left, incomplete_dates
 from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, is_past, read_outlines
+from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, read_outlines
 
 FEW_DAYS = 30
 """A calendar with fewer days left than this is running low."""
@@ -54,7 +54,7 @@ class Upkeep:
 
 
 def upkeep_of(outline: CollectionOutline[SlotSummary], today: date) -> Upkeep:
-    quarantined = [slot for slot in outline.quarantined if not is_past(slot, today)]
+    quarantined = outline.quarantined_from(today)
     left = None if outline.is_ladder else days_left(outline, today)
     return Upkeep(outline, today, quarantined, outline.out_of_order, left, incomplete_dates(outline, today))
 

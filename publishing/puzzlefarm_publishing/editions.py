@@ -16,7 +16,7 @@ from puzzlefarm_publishing.dates import today_in
 from puzzlefarm_publishing.editing.transaction import CollectionEdit, begin_edit
 from puzzlefarm_publishing.wording import first_few, how_to_replace, listed
 from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import is_past, read_collection, record_in
+from puzzlefarm_storage.queries.collections import read_collection, record_in
 from puzzlefarm_storage.queries.puzzles import QUARANTINE
 from puzzlefarm_storage.tables import Collection, Slot
 
@@ -44,7 +44,7 @@ def edition_of(bank: Bank, settings: Settings, name: str) -> Edition:
     contents, today = read_collection(bank, name), today_in(bank, settings)
     edit, name = begin_edit(bank, load_game(contents.row.game), settings), contents.row.name
     remedy = f"Run `puzzlefarm repair {shlex.quote(name)}`."
-    if blocking := [slot for slot in contents.quarantined if not is_past(slot, today)]:
+    if blocking := contents.quarantined_from(today):
         if frozen := [slot for slot in blocking if slot.frozen_rules]:
             fault = f"{quoted(name)} has puzzles that are frozen but unsound: {listed(frozen)}."
             raise AnswerIsNo(f"{fault} {how_to_replace(contents, frozen[0])}")

@@ -4,11 +4,8 @@ from datetime import date
 from itertools import groupby
 
 from puzzlefarm.models import Json
-from puzzlefarm.settings import Settings
 from puzzlefarm_publishing.calendars.gaps import days_left, incomplete_dates
-from puzzlefarm_publishing.dates import today_in
-from puzzlefarm_storage.bank import Bank
-from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, read_outlines, use_of
+from puzzlefarm_storage.queries.collections import CollectionOutline, SlotSummary, use_of
 from puzzlefarm_storage.tables import Slot
 
 
@@ -42,8 +39,3 @@ def overview_of(contents: CollectionOutline[Slot | SlotSummary], today: date) ->
         recipes = list(dict.fromkeys(slot.recipe for slot in levels))
         chapters.append({"name": name, **span, "recipes": recipes})
     return overview | {"chapters": chapters, "out_of_order": [use_of(slot) for slot in contents.out_of_order]}
-
-
-def read_overviews(bank: Bank, settings: Settings) -> list[Json]:
-    today = today_in(bank, settings)
-    return [overview_of(outline, today) for outline in read_outlines(bank)]

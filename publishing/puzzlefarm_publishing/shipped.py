@@ -12,13 +12,13 @@ from puzzlefarm.models import Model
 from puzzlefarm.reading import Entry
 from puzzlefarm.records import puzzle_id
 from puzzlefarm.seeds import SKIPS_A_DAY
-from puzzlefarm_jobs.generation.unkept import PLACE_KEYS, Unkept
+from puzzlefarm_jobs.generation.ignored_keys import PLACE_KEYS, IgnoredKeys
 from puzzlefarm_publishing.calendars.build import MOST_DAYS
 from puzzlefarm_publishing.calendars.weekdays import MOST_A_DAY
 from puzzlefarm_publishing.editions import WITHDRAWN
 from puzzlefarm_publishing.ladders.plan import MOST_LEVELS
 from puzzlefarm_publishing.names import valid_name
-from puzzlefarm_publishing.written_dates import WrittenDate, settled, written_date
+from puzzlefarm_publishing.written_dates import WrittenDate, resolve_dates, written_date
 
 MOST_RECORDS = MOST_DAYS * MOST_A_DAY
 """The limit on a file, which is held in memory. It is as many puzzles as `daily` can add at a time."""
@@ -46,7 +46,7 @@ class Shipped:
 def read_shipped(
     entries: Iterable[Entry], default_game: str | None, date_order: str | None = None
 ) -> list[Shipped]:
-    """Parse all the records of a file, and warn once of the columns and keys that are not kept.
+    """Parse all the records of a file, and warn once of the columns and keys that are ignored.
 
     A line that cannot be read raises `BadInput`, because skipping it would give every later level the wrong
     number.
@@ -62,11 +62,11 @@ def read_shipped(
     shipped = reader.shipped
     if reader.dates:
         try:
-            days = settled(reader.dates, date_order)
+            days = resolve_dates(reader.dates, date_order)
         except BadInput as error:
             raise BadInput(f"{error} Nothing was adopted.") from None
         shipped = [replace(one, day=day) for one, day in zip(shipped, days, strict=True)]
-    reader.unkept.warn(is_collection=True)
+    reader.ignored.warn(is_collection=True)
     return shipped
 
 
@@ -76,7 +76,7 @@ class _Reader:
     def __init__(self, default_game: str | None) -> None:
         self.shipped: list[Shipped] = []
         self.dates: list[WrittenDate] = []
-        self.unkept = Unkept()
+        self.ignored = IgnoredKeys()
         self._default_game = default_game
         self._levels: dict[tuple[int, str] | int, Shipped] = {}
         self._has_numbers: bool | None = None
@@ -89,7 +89,7 @@ class _Reader:
         place = {name: given[keys[name]] for name in PLACE_KEYS if name in keys}
         if "level" in place and ("date" in place or self._is_difficulty(entry)):
             del place["level"]
-        self.unkept.note(entry, [WITHDRAWN, *["rules"] * bool(entry.pack), *(keys[name] for name in place)])
+        self.ignored.note(entry, [WITHDRAWN, *["rules"] * bool(entry.pack), *(keys[name] for name in place)])
         if self.shipped and (
             claim.game is not self.shipped[0].claim.game or ("date" in place) != bool(self.dates)
         ):

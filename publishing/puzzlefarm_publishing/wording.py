@@ -1,4 +1,4 @@
-"""Words counts, lists and places for messages."""
+"""Formats counts, lists and places for messages."""
 
 import shlex
 from collections.abc import Iterable, Sequence

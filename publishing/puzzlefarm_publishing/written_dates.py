@@ -76,7 +76,7 @@ def _zone(name: str | None, offset: int | None) -> int | None:
     return None if name is None and offset is None else 0
 
 
-def settled(column: Sequence[WrittenDate], order: str | None = None) -> list[date]:
+def resolve_dates(column: Sequence[WrittenDate], order: str | None = None) -> list[date]:
     """Return the dates in the one order that fits them all, or in `order`. Raises `BadInput` if in doubt."""
     if order is not None and order.lower() not in ORDERS:
         raise unknown("date order", order, ORDERS)

@@ -13,7 +13,7 @@ _FULL_BATCH_BYTES = 1_000_000
 
 
 class Admissions:
-    """Keeps to one worker for each game, so that only one process holds the game's whole lookalike index."""
+    """Uses one worker for each game, so that only one process holds the game's whole lookalike index."""
 
     def __init__(self, reminders: Reminders) -> None:
         self._reminders = reminders

@@ -21,7 +21,7 @@ from puzzlefarm_workers.transport.broker import Sender
 
 
 class KeptWork(ExitStack):
-    """Has one local worker for all of the work, since a process can start only one. It starts when needed.
+    """Runs all the work on one local worker, started on first use, since a process can start only one.
 
     Work that is cut short stays under way, for the next top-up.
     """

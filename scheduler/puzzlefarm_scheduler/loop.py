@@ -99,8 +99,8 @@ class Scheduler:
         if any(started) or any(one.task in (PROVE, PROVE_RULES) for one in messages):
             self.pause = _MIN_PAUSE
         elif messages:
-            # This settles where about every second round has something to send. A large farm always has,
-            # and there its rounds must not take up a whole core.
+            # The pause converges so that about every second round has something to send. On a large farm
+            # every round has, so a floor keeps the rounds from taking a whole core.
             shortest = max(_MIN_PAUSE, 2 * (time.monotonic() - started_at))
             self.pause = min(max(self.pause / _GROWTH**2, shortest), _MAX_PAUSE)
         return any(started)

@@ -14,7 +14,7 @@ LATE_FACTOR = 2
 _CORES_AT_FULL_RATE = 128
 """A farm with more cores gets longer ranges and not more of them, as each one costs the database the same."""
 _LONGEST_FACTOR = 8
-"""Still longer ranges would fill the staging area, and keep a worker that is told to leave."""
+"""Longer ranges would fill the staging area, and delay a worker that is told to leave."""
 _MIN_RANGE_SHARE = 0.03
 """The shortest range, as a share of `range_seconds`. Delivering a shorter one costs more than it saves."""
 _PEAK_RATE_FACTOR = 3

@@ -55,7 +55,7 @@ class Lookups:
         )
 
     async def puzzle(self, access: Access, reference: str) -> Record:
-        """Without a token only an id will do, since an answer to a share code would confirm a seed."""
+        """Find a puzzle. A share code needs a token, since an answer would confirm a seed."""
         missing: Exception = NotFound()
         if access:
             try:

@@ -124,7 +124,7 @@ def _name_this_process(dialect: object, record: object, _: object, arguments: di
 
 
 def _begin_in_postgresql(connection: Connection) -> None:
-    """Begin a transaction and set its timeouts in one message, so a process cannot freeze in between."""
+    """Begin a transaction and set its timeouts in one message, so a process cannot stall in between."""
     options = connection.get_execution_options()
     begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY" if options.get(SNAPSHOT) else "BEGIN"
     bounds = limits_statement(bool(options.get(WRITES)), bool(options.get(PATIENT)))

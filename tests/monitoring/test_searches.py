@@ -86,7 +86,8 @@ def test_the_gallery_and_export_choose_the_same_puzzles(farm, cli, db, recipe, w
     farm.run(count=30)
     farm.run(recipe="plenty@score.lt.10", count=8)
     farm.run(recipe="few", count=3)
-    farm.reverify(max_total=2_000_000)
+    if state == "quarantined":
+        farm.reverify(max_total=2_000_000)
     exported = cli(f"export sums {recipe} --state {state} --db {db} {where and f'--where {where}'}").lines()
     page = page_of(farm, recipe=f"sums:{recipe}", where=where, state=state)
     assert re.findall(r'data-id="(.+?)"', page) == [record["id"] for record in reversed(exported)]

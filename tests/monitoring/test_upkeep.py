@@ -5,8 +5,8 @@ from datetime import timedelta
 from puzzlefarm.settings import Settings
 from puzzlefarm_monitoring.doctor import examine
 from puzzlefarm_monitoring.metrics import exposition
-from puzzlefarm_publishing.overviews import overview_of, read_overviews
-from puzzlefarm_storage.queries.collections import read_collections
+from puzzlefarm_publishing.overviews import overview_of
+from puzzlefarm_storage.queries.collections import read_collections, read_outlines
 from tests.monitoring.scrapes import Scrape
 from tests.publishing.studio import Studio, chapter
 
@@ -33,11 +33,19 @@ def test_a_ladder_needs_repair_until_it_is_repaired(bank, db, farm):
         "Run `puzzlefarm repair`."
     ]
     whole = [overview_of(contents, studio.today) for contents in read_collections(bank)]
-    assert read_overviews(bank, studio.settings) == whole
+    assert [overview_of(outline, studio.today) for outline in read_outlines(bank)] == whole
     studio.repair()
     after = scrape(bank)
     assert after.by("fault", "collection_repairs_due") == {"quarantined": 0, "out-of-order": 0}
     assert (after.value("collection_puzzles"), after.matching("daily_days_left")) == (10, [])
+
+
+def test_a_frozen_level_is_not_counted_as_due_for_repair(bank, farm):
+    Studio(bank).ladder(chapter("All", 3))
+    farm.sql("UPDATE slots SET problems = 'too-large', frozen_rules = '{}' WHERE place = 1")
+    found = scrape(bank)
+    assert found.value("collection_repairs_due", fault="quarantined") == 0
+    assert found.value("finding", kind="frozen-unsound") == 1
 
 
 def test_days_left_end_at_a_quarantine_and_a_past_date_needs_no_repair(bank, db, farm):

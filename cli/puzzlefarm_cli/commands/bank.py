@@ -30,13 +30,14 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
     from puzzlefarm_cli.output.summaries import status_summary
     from puzzlefarm_jobs.reports.status import read_status
     from puzzlefarm_monitoring.health.farm import read_health
-    from puzzlefarm_publishing.overviews import read_overviews
+    from puzzlefarm_publishing.overviews import overview_of
     from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     with open_bank(settings.db) as bank:
-        found, overviews = read_status(bank), read_overviews(bank, settings)
-        findings = read_health(bank, settings).findings
+        # Health looks only at recent jobs, and this lists them all.
+        found, health = read_status(bank), read_health(bank, settings)
+    findings, overviews = health.findings, [overview_of(one.outline, one.today) for one in health.collections]
     if as_json:
         print_json(
             found.to_dict() | {"collections": overviews, "findings": [one.to_dict() for one in findings]}

@@ -13,6 +13,7 @@ from puzzlefarm_cli.options import (
     Changes,
     Db,
     Game,
+    Host,
     Recipe,
     Seeds,
     Where,
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 _MAX_INT64 = (1 << 63) - 1
 
-Host = Annotated[str | None, Option(metavar="H", help="The address to listen on.  [default: 127.0.0.1]")]
 Count = Annotated[
     int | None,
     Option(metavar="N", min=1, max=_MAX_INT64, help="Until the bank holds N live puzzles of the recipe."),

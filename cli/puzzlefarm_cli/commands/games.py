@@ -41,6 +41,11 @@ def games(
     if features and messages:
         raise BadInput("Give --features or --messages, not both.")
     if features or messages:
+        if game is None:
+            what, option = ("features", "--features") if features else ("sentences", "--messages")
+            raise BadInput(
+                f"Each game has its own {what}. Name one, as in `puzzlefarm games sudoku {option}`."
+            )
         return (_print_features if features else _print_messages)(game, as_json)
     listing = {one.about.name: _game_entry(one, settings) for one in _chosen_games(game)}
     if as_json:
@@ -70,29 +75,21 @@ def _game_entry(game: "AnyGame", settings: "Settings") -> "Json":
     }
 
 
-def _print_messages(game: str | None, as_json: bool) -> None:
+def _print_messages(game: str, as_json: bool) -> None:
     from puzzlefarm.catalog import load_game
     from puzzlefarm.steps import COMMON_MESSAGES
 
-    if game is None:
-        raise BadInput(
-            "Each game has its own sentences. Name one, as in `puzzlefarm games sudoku --messages`."
-        )
     messages = {**COMMON_MESSAGES, **load_game(game).about.messages}
     if as_json:
         return print_json({"messages": messages})
     return print(table(list(messages.items()), "<<"))
 
 
-def _print_features(game: str | None, as_json: bool) -> None:
+def _print_features(game: str, as_json: bool) -> None:
     from puzzlefarm.catalog import load_game
     from puzzlefarm.engine.filters import features_of
     from puzzlefarm_cli.output.features import feature_list
 
-    if game is None:
-        raise BadInput(
-            "Each game has its own features. Name one, as in `puzzlefarm games sudoku --features`."
-        )
     features = features_of(load_game(game)).values()
     if as_json:
         print_json({"features": [{"name": one.name, "meaning": one.meaning} for one in features]})

@@ -9,8 +9,7 @@ from typer import Argument, Option
 
 from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError
 from puzzlefarm_cli import interrupts
-from puzzlefarm_cli.commands.farm import Host
-from puzzlefarm_cli.options import AsJson, Db, settings_from
+from puzzlefarm_cli.options import AsJson, Db, Host, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 

@@ -19,19 +19,25 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2 if on_terminal() else None, ensure_ascii=False))
 
 
+def chosen_form(form: str | None, as_json: bool) -> str:
+    """Return the form that `--format` names. The default is text on a terminal and JSON Lines elsewhere."""
+    if as_json and form:
+        raise BadInput("Give --json or --format, not both.")
+    return (form or ("text" if on_terminal() else "jsonl")).lower()
+
+
 def print_records(
     records: Iterable["Record"], form: str | None, as_json: bool, solved: bool, single: bool = False
 ) -> None:
-    """Print records in the named form, which by default is text on a terminal and JSON Lines elsewhere.
+    """Print records in the chosen form.
 
     With `as_json` they are printed as one array, or as a bare object if the command asked for a `single` one.
     """
     from puzzlefarm.rendering.outputs import write_json_array, writer_named
 
-    if as_json and form:
-        raise BadInput("Give --json or --format, not both.")
+    form = chosen_form(form, as_json)
     if not as_json:
-        writer_named((form or ("text" if on_terminal() else "jsonl")).lower())(records, sys.stdout, solved)
+        writer_named(form)(records, sys.stdout, solved)
     elif single:
         for record in records:
             print_json(record.to_dict())

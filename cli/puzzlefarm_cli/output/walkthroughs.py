@@ -10,16 +10,13 @@ from puzzlefarm.records import json_text
 from puzzlefarm.rendering import as_svg, as_text
 from puzzlefarm.rendering.outputs import MOST_ON_A_SHEET
 from puzzlefarm.rendering.step_pictures import LEGEND, step_picture
-from puzzlefarm_cli.output.printing import on_terminal, print_json
+from puzzlefarm_cli.output.printing import chosen_form, print_json
 
 _FORMS = ("text", "svg", "jsonl")
 
 
 def print_walkthroughs(solvings: Iterator[Solving], form: str | None, as_json: bool) -> None:
-    """Print them in the named form, which by default is text on a terminal and JSON Lines elsewhere."""
-    if as_json and form:
-        raise BadInput("Give --json or --format, not both.")
-    form = (form or ("text" if on_terminal() else "jsonl")).lower()
+    form = chosen_form(form, as_json)
     if form not in _FORMS:
         raise unknown("format", form, _FORMS)
     if as_json:

@@ -16,8 +16,8 @@ from puzzlefarm.game import AnyGame
 from puzzlefarm.models import Json, Model
 from puzzlefarm.reading.entries import ABOVE, Entry
 from puzzlefarm.settings import Settings
+from puzzlefarm_jobs.generation.ignored_keys import IgnoredKeys
 from puzzlefarm_jobs.generation.live_set import LiveSet
-from puzzlefarm_jobs.generation.unkept import Unkept
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import enrol_game, rules_in_force
 from puzzlefarm_storage.queries.names import banked_recipes
@@ -54,7 +54,7 @@ class Importer:
         """Check the entries, and admit the sound ones in batches that each hold one game."""
         game: AnyGame | None = None
         batch: list[Candidate] = []
-        unkept = Unkept()
+        ignored = IgnoredKeys()
         for entry in entries:
             self._report.read += 1
             judged = judge(entry, self._rules_of, default_game)
@@ -62,7 +62,7 @@ class Importer:
                 self._report.outcomes[judged.verdict.problems[0]] += 1
                 self._on_refusal(judged.verdict)
                 continue
-            unkept.note(entry, kept=[ABOVE])
+            ignored.note(entry, used=[ABOVE])
             if game and (judged.claim.game is not game or len(batch) == _BATCH):
                 self._admit(game, batch)
                 batch = []
@@ -70,7 +70,7 @@ class Importer:
             batch.append(candidate_of(game, self._provenance.sound(judged.claim, judged.finding)))
         if game:
             self._admit(game, batch)
-        unkept.warn(is_collection=False)
+        ignored.warn(is_collection=False)
         return self._report
 
     def _rules_of(self, game: AnyGame) -> Model:

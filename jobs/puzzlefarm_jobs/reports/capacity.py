@@ -105,7 +105,7 @@ def estimate_capacity(
 
 
 class _Demand(NamedTuple):
-    """The cores that the open work could use if the database kept up, and why they are no more."""
+    """The cores that the open work could use if the database kept up, and what limits that number."""
 
     cores: int
     admission_bound: list[str]
@@ -146,7 +146,7 @@ def _cores_for_game(reports: Sequence[JobReport]) -> tuple[float, bool]:
 
 
 def _cores_kept_busy(report: JobReport) -> float:
-    """Return the cores that a job's work left is worth. A seed cannot be shared between two."""
+    """Return how many cores the job's remaining seeds could keep busy, with at most one core a seed."""
     seeds = min(report.seeds_left, report.job.seeds_due - report.job.seeds)
     return seeds * min(1, report.job.seed_wall_seconds / _WORTHWHILE_SECONDS)
 

@@ -193,7 +193,7 @@ class JobReport:
         return self._left_in_words(self.cpu_seconds_left, cpu_time)
 
     def _left_in_words(self, seconds: float | None, in_words: Callable[[float], str]) -> str | None:
-        """Word an estimate. That of a search is a range while it rests on few matches."""
+        """Format an estimate. For a search with few matches so far, it is a range."""
         if seconds is None:
             return None
         if not (self.job.search and self.job.count and seconds):

@@ -11,7 +11,7 @@ from puzzlefarm_storage.tables import Job, Tally
 
 
 class Rarity(NamedTuple):
-    """How many seeds a match takes."""
+    """How many of a search's seeds matched."""
 
     matches: int
     seeds: int
@@ -51,7 +51,7 @@ class SearchReport:
 
     job: Job
     common_stock: int
-    """The game's live puzzles that do not count for this search, and that may shut its matches out."""
+    """The game's live puzzles that do not count for this search, and that its matches may be too like."""
 
     @property
     def rarity(self) -> Rarity:

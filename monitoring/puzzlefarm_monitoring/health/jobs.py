@@ -17,7 +17,7 @@ RECENT_SECONDS = 86_400
 _YIELD_SECONDS = 1800
 # With fewer puzzles than these, chance alone could halve a yield.
 _LEAST_MADE_BEFORE, _LEAST_EXPECTED = 100, 50
-# A search may stay near those counts for weeks, which gives chance many more goes.
+# A search may stay near those counts for weeks, so it needs more before a drop is significant.
 _SEARCH_FACTOR = 4
 
 _FAULTS = {outcomes.FAILED_CHECK: "failed-checks", outcomes.CRASHED: "seeds-crashed"}

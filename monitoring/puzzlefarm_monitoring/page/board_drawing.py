@@ -13,7 +13,7 @@ from puzzlefarm_monitoring.page.templating import THEMED
 def drawn(picture: Picture) -> Json:
     """Return the SVG, and the place of the cells in its own units.
 
-    The notes go apart, as text. In the SVG, one that came or went would move the board under the pointer.
+    The notes are sent as text. Inside the SVG, a change to them would move the board under the pointer.
     """
     bare = replace(picture, notes=())
     board = bare.panels[0]

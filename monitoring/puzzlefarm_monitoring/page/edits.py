@@ -30,7 +30,7 @@ _TITLES = {
 def edit_context(
     bank: Bank, settings: Settings, query: Mapping[str, str], confirmed: str | None = None
 ) -> dict[str, Any]:
-    """Preview the edit that `query` describes, or make it if `confirmed` is that very preview's digest."""
+    """Preview the edit that `query` describes, or make it if `confirmed` is the digest of that preview."""
     action, name, place = (query.get(key, "") for key in ("action", "name", "place"))
     if action not in _TITLES:
         raise unknown("action", action, _TITLES)

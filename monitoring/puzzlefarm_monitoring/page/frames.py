@@ -53,7 +53,7 @@ def of_solution(game: AnyGame, puzzle: Model, start: Model) -> list[Frame]:
 
 
 def of_hint(game: AnyGame, puzzle: Model, position: Model) -> list[Frame]:
-    """Show the mistakes, or else the steps up to the first that adds something, which stays unplayed."""
+    """Show the mistakes, or else the steps up to the first that does more than rule out."""
     mistakes, board = game.mistakes(puzzle, position), game.draw_position(puzzle, position)
     if mistakes:
         return [

@@ -55,7 +55,7 @@ class Flow:
         self._used += height
 
     def keep_together(self, height: float) -> None:
-        """Start a new page unless this one has so much room."""
+        """Start a new page unless this one has `height` left."""
         if height > self.room:
             self.new_page()
 

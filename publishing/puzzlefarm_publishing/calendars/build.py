@@ -75,9 +75,9 @@ def build_calendar(
     if shortfall:
         remedy = shortfall.remedy or "End before that date, or use a larger recipe."
         raise AnswerIsNo(f"{shortfall.cause} Nothing was stored. {remedy}")
-    # In a kept calendar, dates with other recipes are exceptions. A special day must not change later ones.
-    is_meant = bool(keeping) or (bool(added) and row.keep_ahead is None)
-    if not row.plan or change_recipes or (is_meant and not _is_part_of(week, stored_week(row))):
+    # Adding a few special dates to a kept calendar must not change the recipes of the later ones.
+    may_set_week = bool(keeping) or (bool(added) and row.keep_ahead is None)
+    if not row.plan or change_recipes or (may_set_week and not _is_part_of(week, stored_week(row))):
         _set_week(row, week, dates)
     edit.commit([change_for(contents, added, wanted)])
     _warn_of_differences(contents, wanted)

@@ -26,7 +26,7 @@ _SPARE_SHARE, _FEWEST_SPARES = 0.25, 2
 def search_limit(matches: int) -> int:
     """Return how many seeds of a filtered recipe a command may try, once it has found this many matches.
 
-    A common filter earns seeds faster than it spends them. A rare one stops soon, and is left to the farm.
+    Each match raises the limit, so a common filter never reaches it. A rare one is left to the farm.
     """
     return _SEEDS_AT_FIRST + _SEEDS_PER_MATCH * matches
 
@@ -45,9 +45,9 @@ def offers_from(
 
 
 def known_matches(edit: CollectionEdit, maker: Maker) -> set[str]:
-    """Return the ids that would count towards a search's quota, and yet give a collection nothing more.
+    """Return the ids of the matches that are known already, which a search must go beyond.
 
-    They are the matching stock, and the levels made from the seeds that a search has yet to reach.
+    They are the matching stock, and the levels that a search would make again from their seeds.
     """
     wanted, stem = maker.filter, f"{edit.game.about.name}:{maker.definition.parent}:"
     assert wanted is not None

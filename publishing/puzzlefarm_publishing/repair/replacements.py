@@ -38,7 +38,7 @@ def replace_levels(
     """
     opened, own_recipes = _open_levels(edit, contents)
     extra_recipes = options.extra_recipes(edit.game, edit.settings)
-    recipes = {name: _settled(edit, contents, one) for name, one in (own_recipes | extra_recipes).items()}
+    recipes = {name: _pinned(edit, contents, one) for name, one in (own_recipes | extra_recipes).items()}
     filler = Filler(edit, recipes, unique_set)
     levels = {level.number: level for level in kept_levels(contents)}
     levels |= {slot.place: opened[slot.place] for slot in due}
@@ -57,8 +57,8 @@ def replace_levels(
                 raise
 
 
-def _settled(edit: CollectionEdit, contents: CollectionContents, definition: Definition) -> Definition:
-    """Return the definition to draw on. A filter is the collection's own, or else is now stored with it."""
+def _pinned(edit: CollectionEdit, contents: CollectionContents, definition: Definition) -> Definition:
+    """Return the definition with the collection's stored filter. If it has none yet, store this one."""
     definition = as_stored(definition, contents.row)
     if definition.where:
         edit.store_definitions(contents, [definition])
@@ -110,7 +110,7 @@ def replace_dates(
         for definition in (one for one in (own, *extra_recipes) if failures[one.name] < _MOST_FAILED_DATES):
             try:
                 supply = supplies.by_recipe.get(definition.name)
-                supply = supply or supplies.of(_settled(edit, contents, definition))
+                supply = supply or supplies.of(_pinned(edit, contents, definition))
                 supply.reserve(supply.banked + 1)
                 offer, skip = supply.take(day)
             except (AnswerIsNo, BadInput) as error:

@@ -1,1 +1,1 @@
-"""Keeps the bank stocked with nobody looking after it: kept calendars and kept quotas."""
+"""Refills kept calendars and kept quotas, unattended."""

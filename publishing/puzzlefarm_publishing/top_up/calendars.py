@@ -19,14 +19,14 @@ from puzzlefarm_publishing.editing.transaction import CollectionEdit, run_edit, 
 from puzzlefarm_publishing.repair.run import repair_collections
 from puzzlefarm_storage.bank import Bank, BankCaller
 from puzzlefarm_storage.queries.collection_changes import record_top_up
-from puzzlefarm_storage.queries.collections import SlotSummary, is_past
+from puzzlefarm_storage.queries.collections import SlotSummary
 from puzzlefarm_storage.queries.games import without_rules
 from puzzlefarm_storage.tables import CollectionKind, Slot
 
 log = logging.getLogger(__name__)
 
 _DAYS_TRIED = 28
-"""However few days are kept, this many are tried, so that a dry recipe is known weeks before it matters."""
+"""A top-up makes puzzles at least this far ahead, so that a dry recipe is found weeks before it matters."""
 
 
 class CalendarTopUp(NamedTuple):
@@ -45,7 +45,7 @@ def needs_top_up(outline: Outline, today: date) -> bool:
 
 
 def _to_mend(outline: Outline, today: date) -> list[Slot | SlotSummary]:
-    return [slot for slot in outline.quarantined if not (slot.frozen_rules or is_past(slot, today))]
+    return [slot for slot in outline.quarantined_from(today) if not slot.frozen_rules]
 
 
 def _kept_dates(outline: Outline, today: date) -> list[date]:

@@ -1,4 +1,4 @@
-"""Does all that is due, once. It keeps no state of its own, so any number of top-ups may run at once.
+"""Runs one top-up. It has no state outside the bank, so any number of top-ups may run at once.
 
 Filling a calendar needs no workers, but kept quotas and re-verifications do. A standing farm has
 those, and its scheduler starts re-verifications. On a bank without one, the top-up does both, as `run` would.
@@ -35,7 +35,7 @@ from puzzlefarm_storage.queries.games import read_game
 from puzzlefarm_storage.queries.reverifications import reverifications_under_way
 from puzzlefarm_storage.tables import Job, JobState, ReverificationState
 
-_SECONDS_BETWEEN_LOOKS = 3
+_POLL_SECONDS = 3
 
 
 @dataclass
@@ -90,7 +90,7 @@ def top_up(bank: Bank, settings: Settings, caller: BankCaller | None = None) -> 
         _refill_quotas(bank, settings, caller, done)
         return done
     try:
-        with exclusive_use(bank, wait=False), KeptWork(bank, settings, calendars.top_up_at_times) as work:
+        with exclusive_use(bank, wait=False), KeptWork(bank, settings, calendars.top_up_periodically) as work:
             if games := _games_to_reverify(bank, read_outlines(bank, only_kept=True), kept_jobs(bank)):
                 request_unattended(bank, games, settings, night=None)
                 _note_reverifications(work.reverify(games), done)
@@ -109,7 +109,7 @@ class _Calendars:
         self._tried: set[Hashable] = set()
         self._next_time = 0.0
 
-    def top_up_at_times(self) -> None:
+    def top_up_periodically(self) -> None:
         if time.monotonic() >= self._next_time:
             self.top_up()
 
@@ -127,7 +127,7 @@ class _Calendars:
             done.failures.pop(subject := f"Calendar {quoted(name)}", None)
             if result.failure:
                 done.failures[subject] = result.failure
-        self._next_time = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        self._next_time = time.monotonic() + _POLL_SECONDS
 
 
 def _refill_quotas(
@@ -146,7 +146,7 @@ def _refill_quotas(
 def _games_to_reverify(
     bank: Bank, outlines: Sequence[Outline], jobs: Sequence[tuple[Job, int]]
 ) -> list[AnyGame]:
-    """Return the games with something kept whose code is new to the bank, or whose check was cut short."""
+    """Of the games with a kept calendar or quota, return those with new code or an unfinished check."""
     names = {one.row.game for one in outlines} | {job.game for job, _ in jobs}
     begun, games = {one.game for one in reverifications_under_way(bank, sorted(names))}, []
     for name in sorted(names):

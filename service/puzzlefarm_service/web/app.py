@@ -56,7 +56,7 @@ def make_app(backend: Backend) -> ASGIApp:
         app.add_exception_handler(kind, refuse)
 
     async def with_head(scope: Scope, receive: Receive, send: Send) -> None:
-        # The server keeps its own scope, and so it still leaves out the body.
+        # Answer HEAD as GET. uvicorn keeps the original scope, so it still leaves out the body.
         await app({**scope, "method": "GET"} if scope.get("method") == "HEAD" else scope, receive, send)
 
     if not backend.settings.cors_origins:

@@ -1,4 +1,4 @@
-"""All that the routes work with, and its start and end."""
+"""Holds what the routes use: the mirror, the clock and the process pools. It starts and stops them."""
 
 import threading
 from collections.abc import AsyncIterator, Hashable, Iterable, Sequence

@@ -14,7 +14,7 @@ from puzzlefarm_monitoring.tokens import Access
 
 JSON = "application/json"
 NOT_FOUND = "Not found."
-"""All that a caller without a token is told, whatever the reason."""
+"""The only message for a caller without a token, so that it cannot tell private from missing."""
 
 _PRIVATE_KEYS = frozenset({"solution", "steps", "seed", "share"})
 _NOT_CACHED = {"Cache-Control": "private, no-store"}

@@ -113,6 +113,6 @@ def replies(model: type[BaseModel], *statuses: int) -> dict[int | str, dict[str,
 
 
 def body_of(model: type[Model]) -> Json:
-    """Describe a body that the route reads by itself, which it does only after the caller may go on."""
+    """Describe a body that the route reads by itself, so that access is checked first."""
     content = {"application/json": {"schema": model.model_json_schema()}}
     return {"requestBody": {"required": True, "content": content}}

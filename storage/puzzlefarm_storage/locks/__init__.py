@@ -1,1 +1,1 @@
-"""Finds who holds a database lock, and ends a holder that is frozen."""
+"""Finds who holds a database lock, and ends a holder that has stalled."""

@@ -1,4 +1,4 @@
-"""Limits how long a frozen process keeps its PostgreSQL locks, and finds who blocks a transaction.
+"""Limits how long a stalled process keeps its PostgreSQL locks, and finds who blocks a transaction.
 
 The server's timeouts end only a transaction that is idle between statements. None of them fires while the
 server waits for the rest of a COPY or of a statement, or for room to send a result. So the farm's other
@@ -64,8 +64,8 @@ def limits_statement(writes: bool, patient: bool) -> str:
 def queue_for(connection: Connection, locking: Select[Any]) -> None:
     """Take a query's row locks, leaving the lock queue and rejoining it at intervals.
 
-    A frozen waiter thus drops out of the queue. Otherwise each child of a frozen worker would get the lock in
-    turn, and keep it for `STALL_SECONDS`.
+    A stalled waiter thus drops out of the queue. Otherwise each child of a stalled worker would get the lock
+    in turn, and keep it for `STALL_SECONDS`.
     """
     began, patience = time.monotonic(), connection.execute(_LOCK_TIMEOUT).scalar_one()
     turn = min(round(1000 * waits.STALL_SECONDS / 5), patience or inf)

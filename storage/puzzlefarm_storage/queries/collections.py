@@ -79,6 +79,10 @@ class CollectionOutline(Generic[SlotT_co]):
     def quarantined(self) -> list[SlotT_co]:
         return [slot for slot in self.slots if slot.problems is not None]
 
+    def quarantined_from(self, today: date) -> list[SlotT_co]:
+        """Return the quarantined slots that players would still meet. Past dates are simply withdrawn."""
+        return [slot for slot in self.quarantined if not is_past(slot, today)]
+
     @property
     def frozen(self) -> list[SlotT_co]:
         return [slot for slot in self.slots if slot.frozen_rules is not None]

@@ -91,7 +91,7 @@ def stored_or_rebuilt(bank: Bank, reference: str) -> Record:
 
 
 def _id_of_share(session: Session, code: str) -> str | None:
-    """A code's check is the start of its puzzle's id, so the index of ids finds the few that may have it."""
+    """Look a share code up. Its check is the start of the puzzle's id, so the index of ids serves."""
     share = parse_share(code)
     first, last = (share.check.ljust(ID_LENGTH, digit) for digit in "0f")
     if not is_puzzle_id(first):

@@ -1,4 +1,4 @@
-"""Notes the columns and keys of a file that an import does not keep, so that one warning names them all."""
+"""Notes the columns and keys of a file that an import ignores, so that one warning names them all."""
 
 import logging
 from collections.abc import Collection
@@ -9,7 +9,7 @@ from puzzlefarm.reading.entries import ABOVE, BESIDE, Entry
 log = logging.getLogger(__name__)
 
 PLACE_KEYS = ("date", "level", "chapter", "skip")
-"""What says where in a collection a record is."""
+"""The keys that give a record's place in a collection."""
 
 _RECORD_KEYS = {"game", "puzzle", "solution", "grade", "recipe", "seed", "share"}
 _DERIVED_KEYS = {"id", "score", "lesson", "steps", "quarantine", "history"}
@@ -17,19 +17,19 @@ _DERIVED_KEYS = {"id", "score", "lesson", "steps", "quarantine", "history"}
 _MOST_NAMES = 12
 
 
-class Unkept:
-    """The names of what was not kept, in the order in which they were met."""
+class IgnoredKeys:
+    """The names of what was ignored, in the order in which they were met."""
 
     def __init__(self) -> None:
         self._names: dict[str, None] = {}
 
-    def note(self, entry: Entry, kept: Collection[str] = ()) -> None:
-        """Note the entry's filled keys and cells, but for those of any record and those in `kept`."""
+    def note(self, entry: Entry, used: Collection[str] = ()) -> None:
+        """Note the entry's filled keys and cells, except those that every record has and those `used`."""
         record = entry.record()
         ours = _DERIVED_KEYS if "recipe" in record else set()
         keys = [key for key, value in record.items() if key not in _RECORD_KEYS and value not in (None, "")]
         for name in (*keys, *entry.cells):
-            if name not in ours and name not in kept and len(self._names) <= _MOST_NAMES:
+            if name not in ours and name not in used and len(self._names) <= _MOST_NAMES:
                 self._names[name] = None
 
     def warn(self, is_collection: bool) -> None:
