@@ -1,27 +1,43 @@
 """Forcing chains (proof by contradiction): assume a candidate, and write singles until the grid fails."""
 
 from puzzlefarm.games.sudoku.geometry import MOST_PLACES
-from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, copy_marks, write
-from puzzlefarm.games.sudoku.singles import CONTRADICTION, HIDDEN, NAKED, write_singles
+from puzzlefarm.games.sudoku.lanes import Lanes, in_lane, lane_of, no_candidates
+from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Marks, digits_at
+from puzzlefarm.games.sudoku.waves import seen_from, singles_in, with_written
 from puzzlefarm.kit.bits import members, nothing, only
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import slots
 
 
 @kernel
-def _chain_length(side: int, marks: Marks, place: int, digit: int, longest: int) -> int:
-    """Return how many rounds of singles turn this candidate into a contradiction.
+def _chain_length(side: int, grid: Lanes, written: Lanes, supposed: Lanes, longest: int) -> int:
+    """Return how many waves of singles turn the supposed candidate into a contradiction.
 
-    The result is 0 if there is no contradiction within `longest` rounds.
+    The result is 0 if there is no contradiction within `longest` waves.
     """
-    supposed = slots(MARK_SLOTS, nothing())
-    copy_marks(side, supposed, marks)
-    write(side, supposed, place, digit)
+    grid, wave = with_written(grid, supposed), supposed
     for length in range(1, longest + 1):
-        written = write_singles(side, supposed, NAKED | HIDDEN)
-        if written <= 0:
-            return length if written == CONTRADICTION else 0
+        written |= wave
+        singles, is_broken = singles_in(side, grid)
+        wave = singles & ~written
+        if is_broken or wave & seen_from(wave):
+            return length
+        if not wave:
+            break
+        grid = with_written(grid, wave)
     return 0
+
+
+@kernel
+def _as_lanes(side: int, marks: Marks) -> tuple[Lanes, Lanes]:
+    """Return all that the marks hold, and the written digits alone."""
+    grid = written = no_candidates()
+    for place in range(side * side):
+        square = in_lane(lane_of(side, place), digits_at(side, marks, place))
+        grid |= square
+        if not marks[EMPTY] & only(place):
+            written |= square
+    return grid, written
 
 
 @kernel
@@ -35,11 +51,12 @@ def forcing_chains(side: int, marks: Marks, shortest: bool) -> int:
         14  34
     """
     false, least = slots(MARK_SLOTS, nothing()), MOST_PLACES
+    grid, written = _as_lanes(side, marks)
     found = False
     for digit in range(1, side + 1):
         false[digit] = nothing()
         for place in members(marks[digit] & marks[EMPTY]):
-            length = _chain_length(side, marks, place, digit, least)
+            length = _chain_length(side, grid, written, in_lane(lane_of(side, place), 1 << digit), least)
             if not length:
                 continue
             if not shortest:

@@ -10,7 +10,7 @@ from puzzlefarm.games.sudoku.chains import forcing_chains
 from puzzlefarm.games.sudoku.geometry import Places, crossing_lines, peers_of, units_of
 from puzzlefarm.games.sudoku.marks import EMPTY, MARK_SLOTS, Pattern
 from puzzlefarm.games.sudoku.short_chains import Chain, colour_path, shortest_chain
-from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, write_singles
+from puzzlefarm.games.sudoku.singles import write_singles
 from puzzlefarm.games.sudoku.solver import eliminate
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing
 from puzzlefarm.kit.kernels import entry_kernel
@@ -141,7 +141,7 @@ def apply_technique(side: int, words: Words, technique: int) -> tuple[Pattern, t
     for index in range(MARK_SLOTS):
         marks[index] = bits_at(words, index)
     if technique <= grades.NAKED_SINGLE:
-        write_singles(side, marks, HIDDEN if technique == grades.HIDDEN_SINGLE else NAKED)
+        write_singles(side, marks, technique == grades.HIDDEN_SINGLE)
     elif technique == grades.FORCING_CHAIN:
         forcing_chains(side, marks, True)
     else:

@@ -29,33 +29,34 @@ from puzzlefarm.games.sudoku.constants import (
 )
 from puzzlefarm.games.sudoku.geometry import MOST_PLACES
 from puzzlefarm.games.sudoku.grades import CEILINGS, TIERS
-from puzzlefarm.games.sudoku.marks import (
-    EMPTY,
-    MARK_SLOTS,
-    Marks,
-    copy_marks,
-    digits_at,
-    every_place,
-    mark_clues,
-    with_candidates,
-    write,
+from puzzlefarm.games.sudoku.lanes import (
+    WHOLE_LANE,
+    Lanes,
+    all_candidates,
+    digits_in,
+    in_lane,
+    lane_of,
+    less_lowest_digits,
+    no_candidates,
+    whole_squares,
 )
+from puzzlefarm.games.sudoku.marks import MARK_SLOTS, every_place, mark_grid
 from puzzlefarm.games.sudoku.model import Puzzle, Recipe, Rules, Solution
-from puzzlefarm.games.sudoku.singles import propagate_singles
+from puzzlefarm.games.sudoku.search import completed
 from puzzlefarm.games.sudoku.solver import solve
 from puzzlefarm.games.sudoku.squares import Squares, as_rows
 from puzzlefarm.games.sudoku.symmetry import orbits_of, symmetric_counts
-from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, lowest, members, nothing, only, size
-from puzzlefarm.kit.budget import Budget, budget_of, is_spent, spend
+from puzzlefarm.games.sudoku.waves import lone_digits, propagated, seen_from
+from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing, only, size
+from puzzlefarm.kit.budget import Budget, budget_of, is_spent
 from puzzlefarm.kit.draws import Draws, any_member, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
-from puzzlefarm.kit.masks import any_of, first_of
+from puzzlefarm.kit.masks import count_of, first_of
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.stream import Stream
 
 _NO_TIER = -1
-_SAVED_SLOTS = MOST_PLACES * MARK_SLOTS
 
 _Setting = tuple[int, int, int, int, int, int]
 """A `_Wanted` as a plain tuple, which enters a kernel faster."""
@@ -112,50 +113,46 @@ def _run_tries(
 
     The puzzle and its solution go to the rows of `grids`. Rejected tries are counted in `tally`.
     """
-    wanted, solution = _Wanted(*setting), slots(MARK_SLOTS, nothing())
+    wanted = _Wanted(*setting)
     for number in range(wanted.max_tries):
-        outcome, clues = _try(side, solution, wanted, sets, draws_for_try(key, number))
+        outcome, clues, solution = _try(side, wanted, sets, draws_for_try(key, number))
         if outcome == MADE:
-            for digit in range(1, side + 1):
-                for place in members(solution[digit]):
-                    grids[0, place], grids[1, place] = digit if clues & only(place) else 0, digit
+            for place in range(side * side):
+                digit = _digit_at(side, solution, place)
+                grids[0, place], grids[1, place] = digit if clues & only(place) else 0, digit
             return size(clues)
         tally[outcome] += 1
     return 0
 
 
 @kernel
-def _try(side: int, solution: Marks, wanted: _Wanted, sets: Words, draws: Draws) -> tuple[int, Bits]:
-    """Dig until a grid meets the recipe. Return the outcome and clues of the last, which is in `solution`."""
+def _try(side: int, wanted: _Wanted, sets: Words, draws: Draws) -> tuple[int, Bits, Lanes]:
+    """Dig until a grid meets the recipe. Return the outcome, clues and solution of the last."""
     budget, target = budget_of(TRY_STEPS), any_member(draws, bits_at(sets, _COUNTS))
-    sparsest, sparsest_solution = nothing(), slots(MARK_SLOTS, nothing())
-    outcome, clues = STEP_LIMIT, nothing()
-    for digit in range(1, side + 1):
-        sparsest_solution[digit] = nothing()
+    sparsest, sparsest_solution = nothing(), no_candidates()
+    outcome, clues, solution = STEP_LIMIT, nothing(), no_candidates()
     for _ in range(SYMMETRIC_DIGS if wanted.orbit_size > 1 else 1):
         kept = sparsest
         if kept:
             kept ^= bits_at(sets, any_member(draws, kept & bits_at(sets, _LEADERS)))
-        mark_clues(side, solution, sparsest_solution, kept)
-        _complete(side, solution, draws, budget)
+        solution = completed(side, _with_blanks(side, _given(side, sparsest_solution, kept)), draws, budget)
         clues = _remove_clues(side, solution, kept, wanted, sets, target, draws, budget)
         if is_spent(budget):
-            return STEP_LIMIT, clues
+            return STEP_LIMIT, clues, solution
         if not sparsest or size(clues) <= size(sparsest):
-            sparsest = clues
-            copy_marks(side, sparsest_solution, solution)
+            sparsest, sparsest_solution = clues, solution
         outcome = TOO_MANY_CLUES if size(clues) > wanted.most else MADE
         if outcome == MADE and wanted.too_weak != _NO_TIER:
             outcome, clues = _restore_clues(side, solution, clues, wanted, sets, target, draws)
         if outcome == MADE:
             break
-    return outcome, clues
+    return outcome, clues, solution
 
 
 @kernel
 def _remove_clues(
     side: int,
-    solution: Marks,
+    solution: Lanes,
     last: Bits,
     wanted: _Wanted,
     sets: Words,
@@ -168,44 +165,43 @@ def _remove_clues(
     For a recipe of singles, this stops at `target`. For a harder one, every orbit is tried.
     """
     by_singles = wanted.too_weak == _NO_TIER
-    clues, untried = every_place(side), bits_at(sets, _LEADERS)
+    clues, given, untried = every_place(side), solution, bits_at(sets, _LEADERS)
     while untried and (size(clues) > target or not by_singles) and not is_spent(budget):
         leader = any_member(draws, untried & ~last if untried & ~last else untried)
         untried ^= only(leader)
         orbit = bits_at(sets, leader)
         if by_singles and not _fits(wanted, sets, orbit, untried, size(clues) - target):
             continue
-        if _is_redundant(side, solution, clues, orbit, by_singles, draws, budget):
+        if _is_redundant(side, given, orbit, by_singles, draws, budget):
             clues ^= orbit
+            given ^= _given(side, solution, orbit)
     return clues
 
 
 @kernel
 def _is_redundant(
-    side: int, solution: Marks, clues: Bits, orbit: Bits, by_singles: bool, draws: Draws, budget: Budget
+    side: int, given: Lanes, orbit: Bits, by_singles: bool, draws: Draws, budget: Budget
 ) -> bool:
     """Say whether, without the orbit, the solution is unique or, with `by_singles`, singles find it."""
-    marks = slots(MARK_SLOTS, nothing())
     for place in members(orbit):
-        clues ^= only(place)
-        mark_clues(side, marks, solution, clues)
-        digit = first_of(digits_at(side, solution, place))
-        if digits_at(side, marks, place) == 1 << digit:
-            continue
+        lane = lane_of(side, place)
+        digit = digits_in(given, lane)
+        given ^= in_lane(lane, digit)
+        if count_of(digits_in(seen_from(given), lane)) == side - 1:
+            continue  # The clue is a naked single.
+        grid = _with_blanks(side, given)
         if by_singles:
-            if not propagate_singles(side, marks) or marks[EMPTY]:
+            if less_lowest_digits(propagated(side, grid)):
                 return False
-        else:
+        elif completed(side, grid ^ in_lane(lane, digit), draws, budget):
             # The solution was unique with the clue, so any other solution differs in this square.
-            marks[digit] ^= only(place)
-            if _complete(side, marks, draws, budget):
-                return False
+            return False
     return True
 
 
 @kernel
 def _restore_clues(
-    side: int, solution: Marks, clues: Bits, wanted: _Wanted, sets: Words, target: int, draws: Draws
+    side: int, solution: Lanes, clues: Bits, wanted: _Wanted, sets: Words, target: int, draws: Draws
 ) -> tuple[int, Bits]:
     """Add random orbits, up to `target`, while the tier below stays stuck. Return the outcome and clues."""
     if _finishes(side, solution, clues, wanted.too_weak):
@@ -236,33 +232,35 @@ def _fits(wanted: _Wanted, sets: Words, orbit: Bits, untried: Bits, gap: int) ->
 
 
 @kernel
-def _finishes(side: int, solution: Marks, clues: Bits, ceiling: int) -> bool:
-    marks = slots(MARK_SLOTS, nothing())
-    mark_clues(side, marks, solution, clues)
+def _finishes(side: int, solution: Lanes, clues: Bits, ceiling: int) -> bool:
+    """Say whether the techniques up to `ceiling` solve the grid. Its first singles go faster in waves."""
+    grid = propagated(side, _with_blanks(side, _given(side, solution, clues)))
+    if not less_lowest_digits(grid):
+        return True
+    written, squares, marks = lone_digits(grid), slots(MOST_PLACES, side), slots(MARK_SLOTS, nothing())
+    for place in range(side * side):
+        squares[place] = _digit_at(side, written, place)
+    mark_grid(side, marks, squares)
     return solve(side, marks, ceiling, False).finished
 
 
 @kernel
-def _complete(side: int, marks: Marks, draws: Draws, budget: Budget) -> bool:
-    """Fill the grid by randomized backtracking. Return False if nothing fits or the steps run out."""
-    saved, guesses = slots(_SAVED_SLOTS, nothing()), 0
-    while not is_spent(budget):
-        spend(budget, 1)
-        if not propagate_singles(side, marks):
-            if not guesses:
-                break
-            guesses -= 1
-            for index in range(side + 1):
-                marks[index] = saved[guesses * MARK_SLOTS + index]
-        elif marks[EMPTY]:
-            _, _, twos, threes = with_candidates(side, marks)
-            place = lowest(twos if twos else threes if threes else marks[EMPTY])
-            digit = any_of(draws, digits_at(side, marks, place))
-            for index in range(side + 1):
-                saved[guesses * MARK_SLOTS + index] = marks[index]
-            saved[guesses * MARK_SLOTS + digit] ^= only(place)
-            guesses += 1
-            write(side, marks, place, digit)
-        else:
-            return True
-    return False
+def _given(side: int, solution: Lanes, clues: Bits) -> Lanes:
+    """Return the solution's digits at the places in `clues`."""
+    squares = no_candidates()
+    for place in members(clues):
+        squares |= in_lane(lane_of(side, place), WHOLE_LANE)
+    return solution & squares
+
+
+@kernel
+def _with_blanks(side: int, given: Lanes) -> Lanes:
+    """Return a grid in which the squares without a clue have every digit."""
+    return given | (all_candidates(side) & ~whole_squares(given))
+
+
+@kernel
+def _digit_at(side: int, written: Lanes, place: int) -> int:
+    """Return the digit of a square, or 0 if it has none."""
+    digits = digits_in(written, lane_of(side, place))
+    return first_of(digits) if digits else 0

@@ -24,7 +24,7 @@ from puzzlefarm.games.sudoku.geometry import (
 from puzzlefarm.kit.bits import Bits, Words, as_words, bits_at, members, nothing, only
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.masks import Mask
-from puzzlefarm.kit.slots import Slots, slots
+from puzzlefarm.kit.slots import Slots
 
 Marks = Slots[Bits]
 """One set of places for each digit, and at index `EMPTY` the squares with no digit written yet."""
@@ -88,23 +88,14 @@ def every_place(side: int) -> Bits:
 
 
 @kernel
-def mark_clues(side: int, marks: Marks, digits: Marks, clues: Bits) -> None:
-    """Set `marks` from the squares in `clues`, which must not clash. `digits` has each digit's places."""
-    marks[EMPTY] = every_place(side) & ~clues
-    for digit in range(1, side + 1):
-        given = digits[digit] & clues
-        marks[digit] = given | (marks[EMPTY] & ~seen_by_any(side, given))
-
-
-@kernel
 def mark_grid(side: int, marks: Marks, squares: Slots[int]) -> None:
     """Set `marks` from each square's digit, which is 0 if it is empty. The digits must not clash."""
-    digits = slots(MARK_SLOTS, nothing())
     for digit in range(side + 1):
-        digits[digit] = nothing()
+        marks[digit] = nothing()
     for place in range(side * side):
-        digits[squares[place]] |= only(place)
-    mark_clues(side, marks, digits, ~digits[0])
+        marks[squares[place]] |= only(place)
+    for digit in range(1, side + 1):
+        marks[digit] |= marks[EMPTY] & ~seen_by_any(side, marks[digit])
 
 
 @kernel
@@ -134,14 +125,6 @@ def with_candidates(side: int, marks: Marks) -> tuple[Bits, Bits, Bits, Bits]:
         one |= marks[digit]
     empty = marks[EMPTY]
     return empty & ~one, empty & one & ~two, two & ~three, three & ~four
-
-
-@kernel
-def write(side: int, marks: Marks, place: int, digit: int) -> None:
-    """Write a digit in a square, and remove it from the candidates of the square's peers."""
-    for index in range(side + 1):
-        marks[index] &= ~only(place)
-    marks[digit] = (marks[digit] & ~peers_at(side, place)) | only(place)
 
 
 @kernel

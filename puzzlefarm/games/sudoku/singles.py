@@ -1,4 +1,4 @@
-"""Constraint propagation by hidden and naked singles, the only techniques that write a digit.
+"""Hidden and naked singles, the only techniques that write a digit.
 
 Hidden single: in the first box,             Naked single: * sees
 1 fits only at *.                            every digit but 6.
@@ -12,22 +12,20 @@ from puzzlefarm.kit.bits import nothing, several, size
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import slots
 
-HIDDEN, NAKED = 1, 2
-"""The kinds of single, as flags that combine with `|`."""
 CONTRADICTION = -1
 
 
 @kernel
-def write_singles(side: int, marks: Marks, kinds: int) -> int:
-    """Write all the current singles of these kinds in one round. Return how many, or `CONTRADICTION`."""
+def write_singles(side: int, marks: Marks, hidden: bool) -> int:
+    """Write all the hidden singles that show, or all the naked ones. Return how many, or `CONTRADICTION`."""
     no_candidates, naked, _, _ = with_candidates(side, marks)
     if no_candidates:
         return CONTRADICTION
     forced, filled = slots(MARK_SLOTS, naked), nothing()
     for digit in range(1, side + 1):
         places = marks[digit]
-        singles = places & naked if kinds & NAKED else nothing()
-        if kinds & HIDDEN and size(places & ~marks[EMPTY]) < side:
+        singles = nothing() if hidden else places & naked
+        if hidden and size(places & ~marks[EMPTY]) < side:
             for unit in range(3 * side):
                 room = places & unit_at(side, unit)
                 if not room:
@@ -46,18 +44,3 @@ def write_singles(side: int, marks: Marks, kinds: int) -> int:
         marks[digit] = (marks[digit] & ~filled & ~seen) | forced[digit]
     marks[EMPTY] ^= filled
     return size(filled)
-
-
-@kernel
-def propagate_singles(side: int, marks: Marks) -> bool:
-    """Write singles until none is left. Return False at a contradiction."""
-    kinds = NAKED
-    while marks[EMPTY]:
-        written = write_singles(side, marks, kinds)
-        if written == CONTRADICTION:
-            return False
-        if not written and kinds & HIDDEN:
-            break
-        # Hidden singles cost far more to find, so look for them only when the naked ones run out.
-        kinds = NAKED if written else NAKED | HIDDEN
-    return True

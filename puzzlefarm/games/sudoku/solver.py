@@ -9,7 +9,7 @@ from puzzlefarm.games.sudoku import grades
 from puzzlefarm.games.sudoku.chains import forcing_chains
 from puzzlefarm.games.sudoku.common_peers import locked_candidates, simple_colouring, wing
 from puzzlefarm.games.sudoku.marks import EMPTY, Marks, Pattern
-from puzzlefarm.games.sudoku.singles import HIDDEN, NAKED, write_singles
+from puzzlefarm.games.sudoku.singles import write_singles
 from puzzlefarm.games.sudoku.subsets import fish, subset
 from puzzlefarm.kit.bits import size
 from puzzlefarm.kit.kernels import inlined, kernel
@@ -48,7 +48,7 @@ def deduce(side: int, marks: Marks, technique: int, measured: bool) -> tuple[int
     """Take one step by any technique. Return how many deductions it made, and its chain's length or 0."""
     length = 0
     if technique <= grades.NAKED_SINGLE:
-        found = write_singles(side, marks, HIDDEN if technique == grades.HIDDEN_SINGLE else NAKED)
+        found = write_singles(side, marks, technique == grades.HIDDEN_SINGLE)
     elif technique == grades.FORCING_CHAIN:
         length = forcing_chains(side, marks, measured)
         found = min(length, 1)
