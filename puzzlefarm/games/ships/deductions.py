@@ -5,6 +5,7 @@ They prove just what the kernels in `techniques` and `berths` do, which are too 
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import islice
 
 from puzzlefarm.games.ships.marks import Layout, Line, Marks, Placement, corners_of, ships_at, water_at
 from puzzlefarm.games.ships.model import BOTTOM_END, LEFT_END, MIDDLE, RIGHT_END, SINGLE, TOP_END
@@ -157,9 +158,9 @@ def _wrong_shape(cell: Cell, marks: Marks) -> Step | None:
 
 
 def _wrong_fleet(length: int, marks: Marks) -> Step | None:
-    if marks.missing(length) < 0:
+    if (missing := marks.missing(length)) < 0:
         return _fault("fleet", phrase("surplus-ship", length=length), _covered(marks.found[length]))
-    if len(berths := _berths_of(length, marks)) < marks.missing(length):
+    if len(berths := list(islice(marks.berths(marks.layout.of_length[length]), missing))) < missing:
         return _fault(
             "fleet", phrase("unplaceable-ship", length=length), _covered(berths + marks.found[length])
         )

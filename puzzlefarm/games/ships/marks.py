@@ -49,6 +49,7 @@ class Layout:
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle, self.fleet = puzzle, Counter(puzzle.fleet)
         self.given = {cell: puzzle.given[cell[0]][cell[1]] for cell in all_cells(puzzle.height, puzzle.width)}
+        self.cells = frozenset(self.given)
         self.rows, self.columns = (
             [
                 Line(
@@ -73,6 +74,10 @@ class Layout:
                 for cell in placement.cells:
                     through[cell].append(placement)
         return through
+
+    @cached_property
+    def starting_at(self) -> dict[Cell, list[Placement]]:
+        return {cell: [one for one in self.through[cell] if min(one.cells) == cell] for cell in self.given}
 
     def _placements(self, length: int) -> Iterator[Placement]:
         inner = MIDDLE * (length - 2)
@@ -110,7 +115,7 @@ class Marks:
         return cell in self.water or cell not in self.layout.given
 
     def open_among(self, cells: Iterable[Cell]) -> list[Cell]:
-        return sorted(cell for cell in cells if cell not in self.ships and not self.is_blocked(cell))
+        return sorted(self.layout.cells.intersection(cells) - self.ships - self.water)
 
     def is_found(self, ship: Placement) -> bool:
         """A ship is found once it has water at both ends."""
@@ -119,10 +124,11 @@ class Marks:
     @cached_property
     def found(self) -> dict[int, list[Placement]]:
         """The found ships by length."""
-        return {
-            length: list(filter(self.is_found, placements))
-            for length, placements in self.layout.of_length.items()
-        }
+        found: dict[int, list[Placement]] = {length: [] for length in self.layout.of_length}
+        for cell in self.ships:
+            for ship in filter(self.is_found, self.layout.starting_at[cell]):
+                found[len(ship.cells)].append(ship)
+        return found
 
     def missing(self, length: int) -> int:
         return self.layout.fleet[length] - len(self.found[length])
