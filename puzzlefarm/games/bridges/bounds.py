@@ -1,14 +1,15 @@
 """Tests whether any puzzle could meet a recipe, and whether a given puzzle does."""
 
-import re
 from functools import cache
 
-from puzzlefarm.games.bridges.model import WATER, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.bridges.model import SQUARES, WATER, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.kit.bounds import crossed_bounds, other_size
 from puzzlefarm.models import Json
 
 _FEWEST_ISLANDS = 3
 """Two islands lie in one line, so they cannot reach all four edges."""
+_AS_BITS = bytes.maketrans(SQUARES.encode(), b"011111111")
+"""With water between its rows, a grid reads as a binary number that has a 1 for each island."""
 
 
 def island_counts(recipe: Recipe) -> range:
@@ -38,17 +39,19 @@ def off_recipe(recipe: Recipe, puzzle: Puzzle, solution: Solution, grade: Json) 
         return other_size(height, width, recipe.height, recipe.width)
     if level != recipe.level:
         return f"it is {level}, not {recipe.level}"
-    text, counts = "".join(grid), island_counts(recipe)
-    if (islands := len(text) - text.count(WATER)) not in counts:
-        return f"it has {islands} islands, not {counts.start} to {counts.stop - 1}"
-    if WATER * width in (grid[0], grid[-1]) or WATER * height in (text[::width], text[width - 1 :: width]):
+    counts, islands = island_counts(recipe), int(WATER.join(grid).encode().translate(_AS_BITS), 2)
+    if islands.bit_count() not in counts:
+        return f"it has {islands.bit_count()} islands, not {counts.start} to {counts.stop - 1}"
+    bottom, right, top, left = _edges(height, width)
+    if not (islands & bottom and islands & right and islands & top and islands & left):
         return "its islands do not reach all four edges"
-    if _side_by_side(width).search(WATER.join(grid)):
+    if islands & (islands << 1 | islands << width + 1):
         return "two of its islands share a side"
     return None
 
 
 @cache
-def _side_by_side(width: int) -> re.Pattern[str]:
-    """Return a pattern for an island with another right of it or below it, in rows joined by water."""
-    return re.compile(rf"[1-8](?:[1-8]|.{{{width}}}[1-8])")
+def _edges(height: int, width: int) -> tuple[int, int, int, int]:
+    """Return the bits of the board's bottom, right, top and left edges."""
+    bottom, right = (1 << width) - 1, sum(1 << row * (width + 1) for row in range(height))
+    return bottom, right, bottom << (height - 1) * (width + 1), right << width - 1

@@ -73,7 +73,7 @@ class Solution(Model):
 
     def to_dict(self) -> Json:
         """Return what pydantic would, in half the time."""
-        return {"bridges": [[[*a], [*b], count] for a, b, count in self.bridges]}
+        return {"bridges": [[[r1, c1], [r2, c2], count] for (r1, c1), (r2, c2), count in self.bridges]}
 
 
 class Position(Model):
