@@ -20,9 +20,9 @@ from puzzlefarm.games.bridges.graph import (
     Graph,
     copy_counts,
     far_end,
-    is_one_group,
     total_at,
 )
+from puzzlefarm.games.bridges.groups import are_linked, blank_links, links_of
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import inlined, kernel
@@ -53,12 +53,13 @@ def search(
     dead_ends = slots(MOST_ISLANDS, 0)
     for island in range(graph.island_count):
         dead_ends[island] = 0
+    links = links_of(blank_links(), graph, domains.low, domains.high)
     # Each branch first gives a span at least one more bridge. On backtracking, it allows no more.
     branches, depth = slots(MOST_CHANGES, (0, 0)), 0
     found = failures = 0
     while found < most and not is_spent(budget):
         spend(budget, graph.span_count)
-        alive = _fit_changes(graph, domains, checkpoint, dead_ends) and is_one_group(graph, domains.high)
+        alive = _fit_changes(graph, domains, checkpoint, dead_ends) and are_linked(links, domains.high)
         if alive and failures >= _FAILURES_BEFORE_PARITY:
             spend(budget, graph.span_count)
             alive = _ends_pair_up(graph, domains)

@@ -27,8 +27,6 @@ SIDES = 4
 UP, LEFT, RIGHT, DOWN = range(SIDES)
 
 _SIDE_SLOTS, _CROSSING_SLOTS = SIDES * MOST_ISLANDS, 2 * MOST_ISLANDS
-_MASK_SIZE = 62
-"""The most islands that a mask can hold, with a bit to spare."""
 
 Counts = Slots[int]
 """A number of bridges for each span."""
@@ -145,54 +143,6 @@ def total_at(graph: Graph, counts: Counts, island: int) -> int:
     """Return the sum of `counts` over the island's four sides."""
     sides, at = graph.sides, SIDES * island
     return counts[sides[at]] + counts[sides[at + 1]] + counts[sides[at + 2]] + counts[sides[at + 3]]
-
-
-@kernel
-def is_one_group(graph: Graph, counts: Counts) -> bool:
-    """Return whether the spans with a nonzero count join all the islands."""
-    return (
-        _sweeps_reach_all(graph, counts)
-        if graph.island_count <= _MASK_SIZE
-        else _search_reaches_all(graph, counts)
-    )
-
-
-@kernel
-def _sweeps_reach_all(graph: Graph, counts: Counts) -> bool:
-    """Spread a mask of islands along the spans, down the board and up again, until it stops growing.
-
-    The mask stays in a register, so this is several times as fast as a search.
-    """
-    everything, reached, before = (1 << graph.island_count) - 1, 1, 0
-    span, step = 0, 1
-    while before != reached != everything:
-        before = reached
-        for _ in range(graph.span_count):
-            a, b = graph.spans[span]
-            ends = (1 << a | 1 << b) * (counts[span] > 0)
-            reached |= ends if reached & ends else 0
-            span += step
-        span, step = span - step, -step
-    return reached == everything
-
-
-@kernel
-def _search_reaches_all(graph: Graph, counts: Counts) -> bool:
-    """Search breadth first from island 0."""
-    queue, seen = slots(MOST_ISLANDS, 0), slots(MOST_ISLANDS, False)
-    for island in range(graph.island_count):
-        seen[island] = island == 0
-    queue[0], visited, reached = 0, 0, 1
-    while visited < reached < graph.island_count:
-        island = queue[visited]
-        visited += 1
-        for side in range(SIDES):
-            span = graph.sides[SIDES * island + side]
-            other = far_end(graph, span, island) if counts[span] else island
-            if not seen[other]:
-                seen[other], queue[reached] = True, other
-                reached += 1
-    return reached == graph.island_count
 
 
 @kernel

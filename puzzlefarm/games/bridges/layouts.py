@@ -5,8 +5,9 @@ A layout is a set of islands with bridges that obey the rules. The islands' numb
 
 from typing import NamedTuple
 
-from puzzlefarm.games.bridges.graph import NONE, SIDES, Counts, Graph, is_one_group, total_at
+from puzzlefarm.games.bridges.graph import NONE, SIDES, Counts, Graph, total_at
 from puzzlefarm.games.bridges.grids import PLACES, ROW, Grid
+from puzzlefarm.games.bridges.groups import is_one_group
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.kit.draws import Draws, below, between
 from puzzlefarm.kit.kernels import kernel

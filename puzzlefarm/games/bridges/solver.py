@@ -15,7 +15,8 @@ from puzzlefarm.games.bridges.grades import (
     MOST_HARD_WHAT_IFS,
     WHAT_IF,
 )
-from puzzlefarm.games.bridges.graph import NONE, Counts, Graph, is_one_group
+from puzzlefarm.games.bridges.graph import NONE, Counts, Graph
+from puzzlefarm.games.bridges.groups import is_one_group
 from puzzlefarm.games.bridges.techniques import (
     NO_FAULT,
     closed_group,
@@ -147,6 +148,7 @@ def _propagate_medium(
         logged, slack = domains.logged[0], domains.slack[0]
         if technique == ISOLATED_PAIR:
             steps += graph.span_count
+        # Once every span is decided, all that is left to find is that a supposition has split the islands.
         if not slack and (not supposing or is_one_group(graph, domains.high)):
             break
         if technique == ISOLATED_PAIR:

@@ -6,10 +6,11 @@ A fault is a contradiction. A technique that can find one returns it, or `NO_FAU
 from puzzlefarm.games.bridges.domains import Domains, narrow, sides_wider_than
 from puzzlefarm.games.bridges.grades import CLOSED_GROUP, COUNTING, CROSSING, ISOLATED_PAIR, ONLY_LINK
 from puzzlefarm.games.bridges.graph import NO_SPAN, NONE, SIDES, Graph, far_end, total_at
+from puzzlefarm.games.bridges.groups import root_of
 from puzzlefarm.games.bridges.model import MOST_ISLANDS
 from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.masks import first_of, less_first
-from puzzlefarm.kit.slots import Slots, slots
+from puzzlefarm.kit.slots import slots
 
 NO_FAULT = -1
 FAULT_KINDS = 4
@@ -81,7 +82,7 @@ def closed_group(graph: Graph, domains: Domains) -> None:
         parents[island], sizes[island], missing[island] = island, 1, graph.islands[island].number
     for span in range(graph.span_count):
         if domains.low[span]:
-            a, b = _root(parents, graph.spans[span].a), _root(parents, graph.spans[span].b)
+            a, b = root_of(parents, graph.spans[span].a), root_of(parents, graph.spans[span].b)
             if a != b:
                 parents[b] = a
                 sizes[a] += sizes[b]
@@ -90,19 +91,10 @@ def closed_group(graph: Graph, domains: Domains) -> None:
     for span in range(graph.span_count):
         more = domains.high[span] - domains.low[span]
         if more:
-            a, b = _root(parents, graph.spans[span].a), _root(parents, graph.spans[span].b)
+            a, b = root_of(parents, graph.spans[span].a), root_of(parents, graph.spans[span].b)
             size, lack = (sizes[a], missing[a]) if a == b else (sizes[a] + sizes[b], missing[a] + missing[b])
             if lack == 2 * more and size < graph.island_count:
                 narrow(domains, span, 0, domains.high[span] - 1, CLOSED_GROUP)
-
-
-@kernel
-def _root(parents: Slots[int], island: int) -> int:
-    """Return the root of the island's group in a union-find forest, with path halving."""
-    while parents[island] != island:
-        parents[island] = parents[parents[island]]
-        island = parents[island]
-    return island
 
 
 @kernel

@@ -79,6 +79,14 @@ def test_a_lattice_of_twos_has_as_many_solutions_as_its_grid_has_closed_tours(si
     assert check(puzzle(["2" * side] * side), most=5000).solutions == tours
 
 
+@pytest.mark.parametrize("width", range(2, 13))
+def test_two_lattices_that_do_not_face_each_other_have_no_solution(width):
+    """The widths give from a few groups of islands to more than a mask holds."""
+    upper, lower = ["2" * width + "." * 8] * 6, ["." * width + "2" * 8] * 4
+    assert check(puzzle(upper)).solutions > 0
+    assert check(puzzle(upper + lower)).problems == ("no-solution",)
+
+
 def test_two_islands_may_keep_to_themselves_when_there_are_no_others():
     assert check(puzzle("2.2")).solution.bridges == (((0, 0), (0, 2), 2),)
 

@@ -20,6 +20,14 @@ def test_the_plain_checker_agrees_on_the_solution_and_the_level(name):
 
 
 @pytest.mark.parametrize("name", RECIPES)
+def test_the_generator_judges_a_puzzle_as_a_check_from_scratch_does(name):
+    for seed in range(50):
+        one = made(name, seed)
+        finding = check(one.puzzle)
+        assert (finding.solutions, finding.solution, finding.grade) == (1, one.solution, one.known)
+
+
+@pytest.mark.parametrize("name", RECIPES)
 def test_islands_cover_the_board_reach_its_edges_and_keep_apart(name):
     for seed in range(30):
         one = made(name, seed).puzzle
