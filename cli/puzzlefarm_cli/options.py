@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share, and the loading of settings from them."""
+"""Arguments and options that several commands share, and the settings and the bank that they name."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +8,7 @@ from puzzlefarm_cli.output import logs
 
 if TYPE_CHECKING:
     from puzzlefarm.settings import Settings
+    from puzzlefarm_storage.bank import Bank
 
 Game = Annotated[str, Argument(metavar="GAME", help="A game, as `puzzlefarm games` lists it.")]
 OnlyGame = Annotated[str | None, Argument(metavar="[GAME]", help="Only this game.")]
@@ -70,3 +71,9 @@ def settings_from(service: bool = False, **options: object) -> "Settings":
     settings = load_settings(None, **options)
     logs.write_to_stderr(settings.log_format, timed=service)
     return settings
+
+
+def bank_of(settings: "Settings", create: bool = False, read_only: bool = False) -> "Bank":
+    from puzzlefarm_storage.schema import open_bank
+
+    return open_bank(settings.db, create, read_only)

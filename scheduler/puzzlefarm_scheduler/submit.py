@@ -15,9 +15,9 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.generation.lifecycle import Quota, submit_job
 from puzzlefarm_jobs.reports.jobs import JobReport
 from puzzlefarm_jobs.reports.status import read_status
-from puzzlefarm_storage import schema
-from puzzlefarm_storage.bank import Bank, NoBank
+from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import rules_in_force
+from puzzlefarm_storage.schema import open_or_create
 from puzzlefarm_workers.retry import Outages
 
 
@@ -52,12 +52,8 @@ class Submission:
 
     def open_bank(self) -> Bank:
         """Open the bank. If there is none, create it, provided that the recipe is possible."""
-        try:
-            return schema.open_bank(self._settings.db)
-        except NoBank:
-            # Raises if the recipe is impossible under the rules that the new bank would get.
-            Maker(self._game, self._definition, self._settings.rules_of(self._game))
-            return schema.open_bank(self._settings.db, create=True)
+        game, settings = self._game, self._settings
+        return open_or_create(settings.db, lambda: Maker(game, self._definition, settings.rules_of(game)))
 
     def submit(self, bank: Bank) -> int:
         """Compute the job's signature under the bank's rules, queue the job, and return its id."""

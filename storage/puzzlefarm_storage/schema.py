@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,15 @@ def open_bank(url: str | Path, create: bool = False, read_only: bool = False) ->
     if fault := _encoding_fault(bank):
         log.warning("%s", fault)
     return _up_to_date(bank, revision, create, read_only)
+
+
+def open_or_create(url: str, validate: Callable[[], object]) -> Bank:
+    """Open the bank. If there is none, call `validate` before creating it, so that a typo creates no bank."""
+    try:
+        return open_bank(url)
+    except NoBank:
+        validate()
+        return open_bank(url, create=True)
 
 
 def open_backup(file: Path, create: bool = False) -> Bank:

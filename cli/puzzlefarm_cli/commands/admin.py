@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from puzzlefarm.errors import AnswerIsNo, unknown
-from puzzlefarm_cli.options import AsJson, Broker, Db, settings_from
+from puzzlefarm_cli.options import AsJson, Broker, Db, bank_of, settings_from
 from puzzlefarm_cli.output.printing import print_json, table
 
 if TYPE_CHECKING:
@@ -54,10 +54,9 @@ def _set_job_state(job: int, state: str, as_json: bool, db: str | None) -> None:
     from puzzlefarm_cli.output.summaries import job_headline
     from puzzlefarm_jobs.generation.lifecycle import set_job_state
     from puzzlefarm_jobs.reports.status import read_status
-    from puzzlefarm_storage.schema import open_bank
     from puzzlefarm_storage.tables import JobState
 
-    with open_bank(settings_from(db=db).db) as bank:
+    with bank_of(settings_from(db=db)) as bank:
         set_job_state(bank, job, JobState(state))
         (report,) = read_status(bank, job).jobs
     print_json(report.to_dict()) if as_json else print(job_headline(report))
@@ -104,9 +103,8 @@ def _give_order(
     give: Callable[["Bank", str], None], name: str, outcome: str, as_json: bool, db: str | None
 ) -> None:
     from puzzlefarm_jobs.reports.workers import read_workers
-    from puzzlefarm_storage.schema import open_bank
 
-    with open_bank(settings_from(db=db).db) as bank:
+    with bank_of(settings_from(db=db)) as bank:
         give(bank, name)
         (worker,) = (one for one in read_workers(bank) if one.row.name == name)
     print_json(worker.to_dict()) if as_json else print(f"{name} {outcome}.")
@@ -146,12 +144,11 @@ def alive(role: Annotated[str, Argument(metavar="ROLE", help="scheduler or worke
     import socket
 
     from puzzlefarm_jobs.worker_registry import scheduler_hosts, worker_hosts
-    from puzzlefarm_storage.schema import open_bank
 
     hosts_of = {"scheduler": scheduler_hosts, "worker": worker_hosts}
     if role not in hosts_of:
         raise unknown("role", role, hosts_of)
-    with open_bank(settings_from(db=db).db) as bank:
+    with bank_of(settings_from(db=db)) as bank:
         if socket.gethostname() not in hosts_of[role](bank):
             raise AnswerIsNo(f"No {role} on this host has been heard from lately. See its log.")
 
@@ -169,9 +166,8 @@ def backup(
       puzzlefarm backup monday.bank
     """
     from puzzlefarm_storage.backups import back_up
-    from puzzlefarm_storage.schema import open_bank
 
-    with open_bank(settings_from(db=db).db) as bank:
+    with bank_of(settings_from(db=db)) as bank:
         _print_copied(back_up(bank, file, force), str(file), as_json)
 
 

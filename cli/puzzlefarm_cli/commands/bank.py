@@ -14,6 +14,7 @@ from puzzlefarm_cli.options import (
     OnlyGame,
     Solved,
     Where,
+    bank_of,
     settings_from,
 )
 from puzzlefarm_cli.output.logs import log
@@ -31,10 +32,9 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
     from puzzlefarm_jobs.reports.status import read_status
     from puzzlefarm_monitoring.health.farm import read_health
     from puzzlefarm_publishing.overviews import overview_of
-    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
-    with open_bank(settings.db) as bank:
+    with bank_of(settings) as bank:
         # Health looks only at recent jobs, and this lists them all.
         found, health = read_status(bank), read_health(bank, settings)
     findings, overviews = health.findings, [overview_of(one.outline, one.today) for one in health.collections]
@@ -82,7 +82,6 @@ def export(
     from puzzlefarm.seeds import parse_date
     from puzzlefarm_publishing.exports import Selection, records_in_stock, records_of_collection
     from puzzlefarm_storage.queries.puzzles import Damaged
-    from puzzlefarm_storage.schema import open_bank
     from puzzlefarm_storage.tables import PuzzleState
 
     settings = settings_from(db=db)
@@ -90,7 +89,7 @@ def export(
     first, last = (None if day is None else parse_date(day) for day in (first_day, last_day))
     selection = Selection(game, recipe, collection, wanted, where or (), unused, limit, first, last)
     damage: list[Damaged] = []
-    with open_bank(settings.db) as bank:
+    with bank_of(settings) as bank:
         if collection is None:
             records, omission = records_in_stock(bank, settings, selection, damage.append), None
         else:
@@ -129,7 +128,6 @@ def import_(
     from puzzlefarm.reading import read_entries
     from puzzlefarm_cli.output.summaries import outcome_table
     from puzzlefarm_jobs.generation.importing import Importer
-    from puzzlefarm_storage.schema import open_bank
 
     settings, default_game = settings_from(db=db), game and game_name(game)
     if date_order and collection is None:
@@ -138,7 +136,7 @@ def import_(
     if collection is None:
         # Read the first entry now, so that a wrong file name fails before a bank is created.
         first = list(islice(entries, 1))
-        with open_bank(settings.db, create=True) as bank:
+        with bank_of(settings, create=True) as bank:
             importer = Importer(
                 bank, settings, on_refusal=lambda verdict: log.warning("%s", verdict.in_words())
             )
@@ -149,7 +147,7 @@ def import_(
         from puzzlefarm_publishing.shipped import read_shipped
 
         name, shipped = valid_name(collection), read_shipped(entries, default_game, date_order)
-        with open_bank(settings.db, create=True) as bank:
+        with bank_of(settings, create=True) as bank:
             report = adopt(bank, settings, name, shipped)
     if as_json:
         print_json(report.to_dict())

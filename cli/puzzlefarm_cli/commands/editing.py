@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm_cli.options import AsJson, Db, Name, settings_from
+from puzzlefarm_cli.options import AsJson, Db, Name, bank_of, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
@@ -43,11 +43,10 @@ def repair(
     from puzzlefarm_publishing.editing.dry_runs import DryRun
     from puzzlefarm_publishing.repair.options import RepairOptions
     from puzzlefarm_publishing.repair.run import repair_collections
-    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
     names, options = [] if name is None else [name], RepairOptions(widen, recipes or ())
-    with open_bank(settings.db, read_only=dry_run) as bank:
+    with bank_of(settings, read_only=dry_run) as bank:
         report = repair_collections(
             bank, settings, names, past, options, dry_run=DryRun() if dry_run else None
         )
@@ -74,12 +73,11 @@ def veto(
       puzzlefarm veto 6c441ff26b0a4a6d4ad9
     """
     from puzzlefarm_publishing.repair.vetoes import undo_vetoes, veto_puzzles
-    from puzzlefarm_storage.schema import open_bank
 
     if undo and past:
         raise BadInput("--undo replaces nothing, so leave out --past.")
     settings = settings_from(db=db)
-    with open_bank(settings.db, read_only=dry_run) as bank:
+    with bank_of(settings, read_only=dry_run) as bank:
         if undo:
             _print_report(undo_vetoes(bank, settings, ids, dry_run), dry_run, as_json)
         else:
@@ -111,10 +109,9 @@ def replace(
     """
     from puzzlefarm_publishing.repair.by_hand import replace_puzzle
     from puzzlefarm_storage.queries.references import stored_or_rebuilt
-    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
-    with open_bank(settings.db, read_only=dry_run) as bank:
+    with bank_of(settings, read_only=dry_run) as bank:
         chosen = None if reference is None else stored_or_rebuilt(bank, reference)
         _print_report(replace_puzzle(bank, settings, name, place, chosen, force, dry_run), dry_run, as_json)
 
@@ -139,10 +136,9 @@ def freeze(
       puzzlefarm freeze main --undo
     """
     from puzzlefarm_publishing.freezing import freeze_collection
-    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
-    with open_bank(settings.db, read_only=dry_run) as bank:
+    with bank_of(settings, read_only=dry_run) as bank:
         _print_report(freeze_collection(bank, settings, name, through, undo, dry_run), dry_run, as_json)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from puzzlefarm.errors import BadInput
-from puzzlefarm_cli.options import AsJson, Db, Name, settings_from
+from puzzlefarm_cli.options import AsJson, Db, Name, bank_of, settings_from
 from puzzlefarm_cli.output.printing import print_json
 
 
@@ -35,10 +35,9 @@ def pack(
         raise BadInput("Steps give the solutions away. Leave out either --steps or --no-solutions.")
 
     from puzzlefarm_publishing.packs import write_pack
-    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(db=db)
-    with open_bank(settings.db) as bank:
+    with bank_of(settings) as bank:
         head = write_pack(bank, settings, name, out, solutions, steps, since)
     message = f"Wrote {out}: version {head['version']} of {head['name']!r}, with {head['puzzles']:,} puzzles."
     if since:
@@ -86,12 +85,11 @@ def book(
     from puzzlefarm_publishing.book.pdf import write_book
     from puzzlefarm_publishing.editions import edition_of
     from puzzlefarm_publishing.wording import first_few
-    from puzzlefarm_storage.schema import open_bank
 
     names = [name, *(more or [])]
     refuse_repeats(names)
     settings, design = settings_from(db=db), Design(paper, title, per_page, font, gutter, codes)
-    with open_bank(settings.db) as bank:
+    with bank_of(settings) as bank:
         editions = [edition_of(bank, settings, one) for one in names]
     written = write_book(editions, out, design)
     parts = first_few([repr(part["name"]) for part in written["parts"]])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from puzzlefarm.errors import BadInput
-from puzzlefarm_cli.options import AsJson, Db, Game, Name, Where, settings_from
+from puzzlefarm_cli.options import AsJson, Db, Game, Name, Where, bank_of, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
@@ -110,7 +110,6 @@ def daily(
     from puzzlefarm_publishing.names import valid_name
     from puzzlefarm_publishing.top_up.calendars import top_up_calendar
     from puzzlefarm_storage.queries.collections import read_collection
-    from puzzlefarm_storage.schema import open_bank
 
     settings, name = settings_from(db=db), valid_name(name)
     options = DateOptions(first, days, keep_ahead, not no_salt)
@@ -125,7 +124,7 @@ def daily(
             check_options=lambda: options.resolve(None, local_today(settings)),
         )
         if game and week
-        else open_bank(settings.db)
+        else bank_of(settings)
     )
     with opened as bank:
         try:
@@ -159,9 +158,8 @@ def drop(name: Name, db: Db = None) -> None:
     """
     from puzzlefarm_storage.queries.collection_changes import drop_collection
     from puzzlefarm_storage.queries.collections import read_collection
-    from puzzlefarm_storage.schema import open_bank
 
-    with open_bank(settings_from(db=db).db) as bank:
+    with bank_of(settings_from(db=db)) as bank:
         contents = read_collection(bank, name)
         drop_collection(bank, contents.row)
     log.info(
@@ -172,21 +170,16 @@ def drop(name: Name, db: Db = None) -> None:
 def _open_or_create_bank(
     settings: "Settings", game: "AnyGame", recipes: list[str], check_options: Callable[[], object] = object
 ) -> "Bank":
-    """Open the bank. If there is none, validate the command first, so that a typo creates no bank.
-
-    They are not validated here for an existing bank, which may know recipes that the settings do not.
-    """
+    """An existing bank may know recipes that the settings do not, so they are checked only for a new one."""
     from puzzlefarm.engine.maker import maker_for
-    from puzzlefarm_storage.bank import NoBank
-    from puzzlefarm_storage.schema import open_bank
+    from puzzlefarm_storage.schema import open_or_create
 
-    try:
-        return open_bank(settings.db)
-    except NoBank:
+    def validate() -> None:
         check_options()
         for recipe in recipes:
             maker_for(game.about.name, recipe, settings)
-        return open_bank(settings.db, create=True)
+
+    return open_or_create(settings.db, validate)
 
 
 def _print_built(bank: "Bank", settings: "Settings", built: "Built", as_json: bool) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm_cli.options import AsJson, Broker, Db, OnlyGame, Workers, settings_from
+from puzzlefarm_cli.options import AsJson, Broker, Db, OnlyGame, Workers, bank_of, settings_from
 from puzzlefarm_cli.output.logs import log
 
 if TYPE_CHECKING:
@@ -44,14 +44,13 @@ def reverify(
     from puzzlefarm_jobs.reverification.report import totals_of
     from puzzlefarm_scheduler import reverify
     from puzzlefarm_storage.queries.reverifications import NEWLY_BROKEN
-    from puzzlefarm_storage.schema import open_bank
     from puzzlefarm_storage.tables import ReverificationState
     from puzzlefarm_workers.dry_run import dry_run as preview
 
     if dry_run and farm:
         raise BadInput("A dry run uses this process's code and settings, so it cannot go to the farm.")
     settings = settings_from(db=db, broker=broker, workers=workers)
-    with open_bank(settings.db, read_only=dry_run) as bank:
+    with bank_of(settings, read_only=dry_run) as bank:
         games, all_loaded = reverify.games_to_reverify(bank, game)
         if dry_run or not games:
             reports = [preview(bank, one, settings, everything) for one in games]

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from puzzlefarm.errors import AnswerIsNo, BadInput, PuzzlefarmError
 from puzzlefarm_cli import interrupts
-from puzzlefarm_cli.options import AsJson, Db, Host, settings_from
+from puzzlefarm_cli.options import AsJson, Db, Host, bank_of, settings_from
 from puzzlefarm_cli.output.logs import log
 from puzzlefarm_cli.output.printing import print_json
 
@@ -33,10 +33,9 @@ def top_up(
     from puzzlefarm_cli.child_calls import ChildCaller
     from puzzlefarm_cli.output.summaries import top_up_lines
     from puzzlefarm_publishing.top_up import run
-    from puzzlefarm_storage.schema import open_bank
 
     settings = settings_from(service=as_log, db=db)
-    with open_bank(settings.db) as bank:
+    with bank_of(settings) as bank:
         done = run.top_up(bank, settings, ChildCaller(settings))
     report, lines = done.to_dict(), top_up_lines(done)
     if as_json:
@@ -79,14 +78,13 @@ def serve(
     from puzzlefarm_service.web.backend import Backend
     from puzzlefarm_service.web.server import serving
     from puzzlefarm_storage.bank import Bank
-    from puzzlefarm_storage.schema import open_bank
     from puzzlefarm_workers.retry import Outages, wait_for_bank
 
     settings = settings_from(service=True, db=db, serve_port=port, host=host, open_early=open_early or None)
     tokens, outages = Tokens(), Outages(stop)
     threading.Thread(target=_exit_after_stop, args=(stop,), name="stop", daemon=True).start()
     # A file that is not there is a wrong path, but a database server may start later.
-    bank = open_bank(settings.db) if Bank(settings.db).file else wait_for_bank(settings, stop)
+    bank = bank_of(settings) if Bank(settings.db).file else wait_for_bank(settings, stop)
     if bank is None:
         return
     if not names and not tokens.are_set:

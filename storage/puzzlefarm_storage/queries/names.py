@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlmodel import select
+from sqlmodel import Session, select
 
 from puzzlefarm.catalog import game_names, load_game, own_name
 from puzzlefarm.conditions import SEPARATOR, filtered_name, normalised
@@ -26,9 +26,13 @@ def banked_game(bank: Bank, typed: str) -> str:
 
 
 def banked_recipes(bank: Bank, game: str) -> BankedRecipes:
-    query = select(Tally.recipe, Tally.definition).where(Tally.game == game).order_by(Tally.recipe)
     with bank.reading() as session:
-        return {name: Definition(name, **stored) if stored else None for name, stored in session.exec(query)}
+        return recipes_in(session, game)
+
+
+def recipes_in(session: Session, game: str) -> BankedRecipes:
+    query = select(Tally.recipe, Tally.definition).where(Tally.game == game).order_by(Tally.recipe)
+    return {name: Definition(name, **stored) if stored else None for name, stored in session.exec(query)}
 
 
 def recipe_named(

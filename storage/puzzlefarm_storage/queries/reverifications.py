@@ -16,6 +16,7 @@ from puzzlefarm.models import Json
 from puzzlefarm.recipes import Definition
 from puzzlefarm_storage.bank import Bank, NotFound
 from puzzlefarm_storage.queries.games import lock_game
+from puzzlefarm_storage.queries.names import recipes_in
 from puzzlefarm_storage.queries.puzzles import CONTENT_COLUMNS, IS_LIVE, PAGE, lenient_json, pages_of, puzzles
 from puzzlefarm_storage.queries.ranges import Lease, drop_ranges, held_range
 from puzzlefarm_storage.queries.watermark import last_checked_under
@@ -27,7 +28,6 @@ from puzzlefarm_storage.tables import (
     RangeKind,
     Reverification,
     ReverificationState,
-    Tally,
 )
 
 IS_UNDER_WAY = col(Reverification.state).in_((ReverificationState.QUEUED, ReverificationState.RUNNING))
@@ -64,10 +64,7 @@ def due_puzzles(reverification: Reverification, up_to: int | None = None) -> Col
 
 def stored_definitions(session: Session, game: str) -> dict[str, Definition]:
     """Return the definitions that the bank holds for a game's recipes."""
-    tallies = session.exec(select(Tally).where(Tally.game == game))
-    return {
-        tally.recipe: Definition(tally.recipe, **tally.definition) for tally in tallies if tally.definition
-    }
+    return {name: one for name, one in recipes_in(session, game).items() if one}
 
 
 def under_way_in(session: Session, game: str) -> Sequence[Reverification]:
