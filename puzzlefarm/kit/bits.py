@@ -11,6 +11,10 @@ In a kernel `Bits` is a type of its own, held in two registers. It supports `&`,
 truth tests. It does not mix with numbers, so numba can never convert it to a float or give it a sign. All the
 functions but `bits_at` also work in plain Python.
 
+A kernel whose members are all below 64 can be nearly twice as fast with *narrow* sets, which take one word.
+Pass it `as_words(sets, narrow=True)`. The same code serves both widths if its empty sets come from `none_of`.
+Whatever is combined with a narrow set becomes narrow too, and loses its members from 64 up.
+
 Example:
     >>> bits = only(0) | only(2) | only(65)
     >>> size(bits), lowest(bits), list(members(less_lowest(bits)))
@@ -26,15 +30,16 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, imputils, types
+from numba.core.typeconv import Conversion
 from numba.core.typing import templates
-from numba.extending import box, lower_builtin, models, register_model
+from numba.extending import box, lower_builtin, lower_cast, models, register_model
 from numpy.typing import NDArray
 
 from puzzlefarm.kit.kernels import kernel
 
 Bits = int
 Words = NDArray[np.uint64]
-"""An array of sets to pass to a kernel, with a row of two words for each set."""
+"""An array of sets to pass to a kernel, with a row of two words for each set, or one word if narrow."""
 CAPACITY = 128
 
 _WIDE = ir.IntType(CAPACITY)
@@ -44,24 +49,35 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
-def as_words(sets: Iterable[int]) -> Words:
+def as_words(sets: Iterable[int], narrow: bool = False) -> Words:
     """Pack `sets` into an array that a kernel can read with `bits_at`."""
+    if narrow:
+        return np.array(list(sets), np.uint64)
     packed = b"".join(bits.to_bytes(CAPACITY // 8, "little") for bits in sets)
     return np.frombuffer(packed, "<u8").astype(np.uint64).reshape(-1, 2)
 
 
 class _BitsType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, name: str, integer: ir.IntType) -> None:
+        self.integer = integer
+        super().__init__(name)
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if (self, other) == (_BITS, _NARROW) else None
 
 
 class _MembersType(types.SimpleIteratorType):  # type: ignore[misc]
-    pass
+    def __init__(self, bits: _BitsType) -> None:
+        self.integer = bits.integer
+        super().__init__(f"Members({bits})", types.int64)
 
 
-_BITS = _BitsType("Bits")
-_MEMBERS = _MembersType("Members", types.int64)
-register_model(_BitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WIDE))
-register_model(_MembersType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _WIDE.as_pointer()))
+_BITS, _NARROW = _BitsType("Bits", _WIDE), _BitsType("NarrowBits", _WORD)
+register_model(_BitsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.integer))
+register_model(_MembersType)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, kind.integer.as_pointer())
+)
+lower_cast(_BITS, _NARROW)(lambda context, builder, wide, narrow, bits: builder.trunc(bits, _WORD))
 
 
 def instruction(
@@ -93,8 +109,17 @@ def instruction(
     return define
 
 
+def _in_both_widths(
+    signature_for: Callable[[_BitsType], Any], emit: Callable[..., Any]
+) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
+    """Do as `instruction` does, for wide sets and for narrow ones."""
+    wide, narrow = (instruction(signature_for(kind), emit) for kind in (_BITS, _NARROW))
+    # numba takes the first signature that fits, and a wide set would fit the narrow one.
+    return lambda function: narrow(wide(function))
+
+
 def _less_lowest(builder: Any, bits: Any) -> Any:
-    return builder.and_(bits, builder.sub(bits, _WIDE(1)))
+    return builder.and_(bits, builder.sub(bits, bits.type(1)))
 
 
 def _lowest(builder: Any, bits: Any) -> Any:
@@ -102,7 +127,11 @@ def _lowest(builder: Any, bits: Any) -> Any:
 
 
 def _is_nonempty(builder: Any, bits: Any) -> Any:
-    return builder.icmp_unsigned("!=", bits, _WIDE(0))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
+def _comparison(sign: str) -> Callable[..., Any]:
+    return lambda builder, *pair: builder.icmp_unsigned(sign, *pair)
 
 
 def _only(builder: Any, member: Any) -> Any:
@@ -113,28 +142,28 @@ def _from_words(builder: Any, low: Any, high: Any) -> Any:
     return builder.or_(builder.zext(low, _WIDE), builder.shl(builder.zext(high, _WIDE), _WIDE(64)))
 
 
-instruction(_BITS(_BITS, _BITS), ir.IRBuilder.and_)(operator.and_)
-instruction(_BITS(_BITS, _BITS), ir.IRBuilder.and_)(operator.iand)
-instruction(_BITS(_BITS, _BITS), ir.IRBuilder.or_)(operator.or_)
-instruction(_BITS(_BITS, _BITS), ir.IRBuilder.or_)(operator.ior)
-instruction(_BITS(_BITS, _BITS), ir.IRBuilder.xor)(operator.xor)
-instruction(_BITS(_BITS, _BITS), ir.IRBuilder.xor)(operator.ixor)
-instruction(_BITS(_BITS), ir.IRBuilder.not_)(operator.invert)
-instruction(types.boolean(_BITS, _BITS), lambda builder, *pair: builder.icmp_unsigned("==", *pair))(
-    operator.eq
-)
-instruction(types.boolean(_BITS, _BITS), lambda builder, *pair: builder.icmp_unsigned("!=", *pair))(
-    operator.ne
-)
-instruction(types.boolean(_BITS), lambda builder, bits: builder.not_(_is_nonempty(builder, bits)))(
-    operator.not_
-)
-instruction(types.boolean(_BITS), _is_nonempty)(bool)
+_in_both_widths(lambda bits: bits(bits, bits), ir.IRBuilder.and_)(operator.and_)
+_in_both_widths(lambda bits: bits(bits, bits), ir.IRBuilder.and_)(operator.iand)
+_in_both_widths(lambda bits: bits(bits, bits), ir.IRBuilder.or_)(operator.or_)
+_in_both_widths(lambda bits: bits(bits, bits), ir.IRBuilder.or_)(operator.ior)
+_in_both_widths(lambda bits: bits(bits, bits), ir.IRBuilder.xor)(operator.xor)
+_in_both_widths(lambda bits: bits(bits, bits), ir.IRBuilder.xor)(operator.ixor)
+_in_both_widths(lambda bits: bits(bits), ir.IRBuilder.not_)(operator.invert)
+_in_both_widths(lambda bits: types.boolean(bits, bits), _comparison("=="))(operator.eq)
+_in_both_widths(lambda bits: types.boolean(bits, bits), _comparison("!="))(operator.ne)
+_in_both_widths(types.boolean, lambda builder, bits: builder.not_(_is_nonempty(builder, bits)))(operator.not_)
+_in_both_widths(types.boolean, _is_nonempty)(bool)
 
 
 @instruction(_BITS(), lambda builder: _WIDE(0))
 def nothing() -> Bits:
     """Return the empty set."""
+    return 0
+
+
+@_in_both_widths(lambda bits: bits(bits), lambda builder, bits: bits.type(0))
+def none_of(bits: Bits) -> Bits:
+    """Return an empty set that is as wide as `bits`."""
     return 0
 
 
@@ -150,38 +179,51 @@ def from_words(low: int, high: int) -> Bits:
     return int(low) | int(high) << 64
 
 
+@instruction(_NARROW(types.uint64), lambda builder, word: word)
+def _from_word(word: int) -> Bits:
+    return int(word)
+
+
+@_in_both_widths(types.int64, lambda builder, bits: _WORD(bits.type.width))
+def capacity(bits: Bits) -> int:
+    """Return 64 for a narrow set, and otherwise `CAPACITY`. In a kernel it is a constant."""
+    return CAPACITY
+
+
 @kernel
 def bits_at(words: Words, index: int) -> Bits:
     """Return set number `index` of an array that `as_words` made."""
     row = np.uint64(index)  # An unsigned index skips numba's test for a negative one.
+    if words.ndim == 1:
+        return _from_word(words[row])
     return from_words(words[row, 0], words[row, 1])
 
 
-@instruction(types.int64(_BITS), lambda builder, bits: builder.trunc(builder.ctpop(bits), _WORD))
+@_in_both_widths(types.int64, lambda builder, bits: builder.trunc(builder.ctpop(bits), _WORD))
 def size(bits: Bits) -> int:
     """Return the number of members."""
     return bits.bit_count()
 
 
-@instruction(types.int64(_BITS), _lowest)
+@_in_both_widths(types.int64, _lowest)
 def lowest(bits: Bits) -> int:
-    """Return the lowest member, or `CAPACITY` if the set is empty."""
+    """Return the lowest member, or the set's `capacity` if it is empty."""
     return (bits & -bits).bit_length() - 1 if bits else CAPACITY
 
 
-@instruction(_BITS(_BITS), _less_lowest)
+@_in_both_widths(lambda bits: bits(bits), _less_lowest)
 def less_lowest(bits: Bits) -> Bits:
     """Return the set without its lowest member."""
     return bits & (bits - 1)
 
 
-@instruction(types.boolean(_BITS), lambda builder, bits: _is_nonempty(builder, _less_lowest(builder, bits)))
+@_in_both_widths(types.boolean, lambda builder, bits: _is_nonempty(builder, _less_lowest(builder, bits)))
 def several(bits: Bits) -> bool:
     """Return whether the set has two members or more."""
     return bits.bit_count() > 1
 
 
-@instruction(_MEMBERS(_BITS), cgutils.alloca_once_value)
+@_in_both_widths(lambda bits: _MembersType(bits)(bits), cgutils.alloca_once_value)
 def members(bits: Bits) -> Iterator[int]:
     """Iterate over the members in ascending order."""
     while bits:
@@ -198,6 +240,7 @@ def _next_member(context: Any, builder: Any, signature: Any, values: Any, result
 
 def _as_int(kind: Any, bits: Any, boxing: Any) -> Any:
     builder, python = boxing.builder, boxing.pyapi
+    bits = builder.zext(bits, _WIDE)
     low = python.long_from_ulonglong(builder.trunc(bits, _WORD))
     high = python.long_from_ulonglong(builder.trunc(builder.lshr(bits, _WIDE(64)), _WORD))
     shift = python.long_from_ulonglong(_WORD(64))
@@ -208,5 +251,5 @@ def _as_int(kind: Any, bits: Any, boxing: Any) -> Any:
     return whole
 
 
-lower_builtin("iternext", _MEMBERS)(imputils.iternext_impl(imputils.RefType.UNTRACKED)(_next_member))
+lower_builtin("iternext", _MembersType)(imputils.iternext_impl(imputils.RefType.UNTRACKED)(_next_member))
 box(_BitsType)(_as_int)

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from puzzlefarm.game import About, Lookalikes
 from puzzlefarm.games.seiche.features import FEATURES
-from puzzlefarm.games.seiche.model import Lesson, Position, Puzzle, Recipe, Rules, Solution
+from puzzlefarm.games.seiche.model import LONGEST_SIDE, Lesson, Position, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.seiche.sentences import MESSAGES
 from puzzlefarm.kit.deferred import deferred
 from puzzlefarm.kit.modular import ModularGame, Modules
+from puzzlefarm.stream import Stream
 
 _ABOUT = About(
     name="seiche",
@@ -56,6 +57,11 @@ class Seiche(ModularGame[Recipe, Rules, Puzzle, Solution]):
 
     def lesson(self, recipe: Recipe) -> str | None:
         return _LESSONS[recipe.teaches] if recipe.teaches else None
+
+    def warm_up(self, puzzle: Puzzle) -> None:
+        super().warm_up(puzzle)
+        # Every built-in recipe has narrow sets of tiles, but a pond over 8×8 needs kernels for wide ones.
+        self.generate(Recipe(width=LONGEST_SIDE, max_tries=1), Rules(), Stream(0))
 
 
 game = Seiche(__name__, _ABOUT)

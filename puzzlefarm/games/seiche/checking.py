@@ -1,10 +1,8 @@
 """Checks a pond: counts its solutions, grades it, finds spare ripples and applies the rule settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
-
-import numpy as np
-from numpy.typing import NDArray
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.seiche.constants import CHECK_STEPS
@@ -13,7 +11,7 @@ from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
 from puzzlefarm.games.seiche.referee import solves
 from puzzlefarm.games.seiche.rings import board_with, packed, unpacked
 from puzzlefarm.games.seiche.solver import Grade, grade_of, is_fair, read
-from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple
+from puzzlefarm.games.seiche.tiles import CELLS, cells_of, clipped_ripple
 from puzzlefarm.kit.bits import Bits, Words, members, nothing, only
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.cells import Cell
@@ -35,7 +33,7 @@ def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: i
             faults.append(("needs-guessing", "There is one layout, but the reader cannot find it."))
         if claimed is not None and claimed is not solution:
             faults.append(("wrong-solution", f"The fish are at {_listed(layout)}, not where claimed."))
-        faults.extend(_gap_faults(layout, rules))
+        faults += _gap_faults(layout, rules.fish_gap)
     elif found > 1:
         claim_fits = claimed is not None and solves(pond, claimed)
         solution = claimed if claimed is not None and claim_fits else Solution(fish=layout)
@@ -52,22 +50,16 @@ def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: i
     if spare:
         ripples = _listed([pond.ripples[ripple] for ripple in members(spare)])
         faults.append(("spare-ring", f"The pond is as fair without any one of these ripples: {ripples}."))
-    faults.extend(_ring_faults(pond, rules))
+    faults += _ring_faults(pond, rules)
     grade = {"score": score, "what_ifs": what_ifs, "hidden_fish": hidden_fish, "rings": len(pond.ripples)}
     problems, message = problems_and_message(faults)
-    return Finding(
-        problems=problems,
-        solutions=None if gave_up and not score else min(found, max_solutions),
-        solution=solution,
-        grade=grade if score else None,
-        rival=rival,
-        message=message,
-    )
+    solutions = None if gave_up and not score else min(found, max_solutions)
+    return Finding(problems, solutions, solution, grade if score else None, rival, message)
 
 
 @entry_kernel
 def _examine(
-    water: Words, fish_count: int, places: NDArray[np.int64], most: int
+    water: Words, fish_count: int, places: bytes, most: int
 ) -> tuple[int, Bits, Bits, Grade, Bits, bool]:
     """Count a pond's layouts and, if there is exactly one, grade the pond and look for spare ripples.
 
@@ -88,21 +80,28 @@ def _examine(
     return found, first, second, grade, spare, is_spent(budget)
 
 
-def _gap_faults(fish: Sequence[Cell], rules: Rules) -> Iterator[Fault]:
-    """Yield a fault for the first pair of fish that are closer than `fish_gap`."""
-    gap = rules.fish_gap
-    for a, b in combinations(fish, 2):
-        if -gap < a[0] - b[0] < gap and -gap < a[1] - b[1] < gap:
-            yield "fish-too-close", f"The fish at {_listed([a, b])} are closer than fish_gap, which is {gap}."
-            return
+def _gap_faults(fish: Sequence[Cell], gap: int) -> list[Fault]:
+    """Return a fault for the first pair of fish that are closer than `gap`."""
+    if _close_pairs(gap).isdisjoint(combinations(fish, 2)):
+        return []
+    pair = min(_close_pairs(gap).intersection(combinations(fish, 2)))
+    return [("fish-too-close", f"The fish at {_listed(pair)} are closer than fish_gap, which is {gap}.")]
 
 
-def _ring_faults(pond: Puzzle, rules: Rules) -> Iterator[Fault]:
-    if len(pond.ripples) > rules.max_rings:
-        yield "too-many-rings", f"There are {len(pond.ripples)} rings, and max_rings is {rules.max_rings}."
+@cache
+def _close_pairs(gap: int) -> frozenset[tuple[Cell, Cell]]:
+    pairs = combinations(CELLS, 2)
+    return frozenset((a, b) for a, b in pairs if abs(a[0] - b[0]) < gap and abs(a[1] - b[1]) < gap)
+
+
+def _ring_faults(pond: Puzzle, rules: Rules) -> list[Fault]:
+    faults, rings = [], len(pond.ripples)
+    if rings > rules.max_rings:
+        faults.append(("too-many-rings", f"There are {rings} rings, and max_rings is {rules.max_rings}."))
     if ripple := clipped_ripple(pond, rules.min_ring_share):
         share = f"min_ring_share, which is {rules.min_ring_share}"
-        yield "clipped-ring", f"Less of the ring of {list(ripple)} is on the board than {share}."
+        faults.append(("clipped-ring", f"Less of the ring of {list(ripple)} is on the board than {share}."))
+    return faults
 
 
 def _listed(places: Sequence[Sequence[int]]) -> str:

@@ -8,7 +8,7 @@ tiles, and keeps its own stack, with one `_Branch` for each depth.
 from typing import NamedTuple
 
 from puzzlefarm.games.seiche.rings import Board
-from puzzlefarm.kit.bits import CAPACITY, Bits, less_lowest, nothing, size
+from puzzlefarm.kit.bits import CAPACITY, Bits, less_lowest, none_of, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import kernel
 from puzzlefarm.kit.slots import slots
@@ -32,8 +32,8 @@ class _Branch(NamedTuple):
 @kernel
 def count_solutions(board: Board, open_tiles: Bits, crowded: bool, most: int, budget: Budget) -> Layouts:
     """Count the layouts on the open tiles, up to `most`. With `crowded`, a ring may hold several fish."""
-    found, first, second = 0, nothing(), nothing()
-    root = _Branch(open_tiles, nothing(), _choices(board, open_tiles, nothing(), crowded))
+    found, first, second = 0, none_of(open_tiles), none_of(open_tiles)
+    root = _Branch(open_tiles, none_of(open_tiles), _choices(board, open_tiles, none_of(open_tiles), crowded))
     branches = slots(CAPACITY, root)
     branches[0], depth = root, 0
     while depth >= 0 and found < most and not is_spent(budget):
@@ -66,21 +66,20 @@ def _choices(board: Board, open_tiles: Bits, fish: Bits, crowded: bool) -> Bits:
 
     They are the open tiles of the waiting ring that has the fewest, or all open tiles if no ring is waiting.
     """
-    choices, fewest, waiting = open_tiles, CAPACITY, 0
+    # Each ring's count of open tiles is packed with its index, so that finding the least needs no branch.
+    fewest, waiting = CAPACITY * CAPACITY, 0
     for index in range(board.ring_count):
-        ring = board.rings[index]
-        if not ring & fish:
-            waiting += 1
-            if size(ring & open_tiles) < fewest:
-                choices = ring & open_tiles
-                fewest = size(choices)
+        waits = not board.rings[index] & fish
+        count = size(board.rings[index] & open_tiles) if waits else CAPACITY
+        fewest, waiting = min(fewest, count * CAPACITY + index), waiting + waits
+    choices = open_tiles & board.rings[fewest % CAPACITY] if waiting else open_tiles
     each_fish_has_a_ring = crowded or waiting >= board.fish_count - size(fish)
-    return choices if each_fish_has_a_ring else nothing()
+    return choices if each_fish_has_a_ring else none_of(choices)
 
 
 @kernel
 def _rings_through(board: Board, tile: Bits) -> Bits:
-    tiles = nothing()
+    tiles = none_of(tile)
     for index in range(board.ring_count):
         if board.rings[index] & tile:
             tiles |= board.rings[index]

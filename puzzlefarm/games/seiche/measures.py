@@ -86,7 +86,7 @@ def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
 
 
 @entry_kernel
-def _trace(water: Words, fish_count: int, places: NDArray[np.int64], rows: NDArray[np.int64]) -> int:
+def _trace(water: Words, fish_count: int, places: bytes, rows: NDArray[np.int64]) -> int:
     """Write each step's technique and the number of tiles that it settles. Return the number of steps."""
     ripples, shown = unpacked(water, fish_count, places)
     board, budget = board_with(ripples, shown), budget_of(CHECK_STEPS)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from puzzlefarm.errors import quoted
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.rows import Rows, check_rows
-from puzzlefarm.models import Model
+from puzzlefarm.models import Json, Model
 
 WATER, BANK = ".", "#"
 SHORTEST_SIDE, LONGEST_SIDE = 4, 11
@@ -63,7 +63,7 @@ class Puzzle(Model):
 
     @model_validator(mode="after")
     def _ripples_are_on_water(self) -> Self:
-        water, height, width = self.water, self.height, self.width
+        water, height, width = self.water, len(self.water), len(self.water[0])
         for row, column, radius in self.ripples:
             if not (0 <= row < height and 0 <= column < width):
                 fault = f"is off the board, which has {height} rows and {width} columns"
@@ -76,9 +76,17 @@ class Puzzle(Model):
             raise ValueError(f"the ripple {quoted([row, column, radius])} {fault}")
         return self
 
+    def to_dict(self) -> Json:
+        """Return the same JSON as pydantic would, but faster."""
+        ripples = [[row, column, radius] for row, column, radius in self.ripples]
+        return {"water": list(self.water), "fish": self.fish, "ripples": ripples}
+
 
 class Solution(Model):
     fish: Cells
+
+    def to_dict(self) -> Json:
+        return {"fish": [[row, column] for row, column in self.fish]}
 
 
 class Position(Model):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from puzzlefarm.games.seiche.rings import Ripples, ring_at, set_ripple
-from puzzlefarm.kit.bits import Bits, Words, bits_at, members, nothing, only
+from puzzlefarm.kit.bits import Bits, Words, bits_at, members, none_of, only
 from puzzlefarm.kit.draws import Draws, any_member
 from puzzlefarm.kit.kernels import kernel
 
@@ -27,10 +27,10 @@ class Draft(NamedTuple):
 @kernel
 def hide_fish(water: Bits, count: int, spacing: Spacing, draws: Draws) -> Bits:
     """Return `count` random fish that keep their distance, or no fish if the room runs out."""
-    fish, room = nothing(), water
+    fish, room = none_of(water), water
     for _ in range(count):
         if not room:
-            return nothing()
+            return none_of(water)
         tile = any_member(draws, room)
         fish |= only(tile)
         room &= ~bits_at(spacing.too_close, tile)
@@ -38,11 +38,11 @@ def hide_fish(water: Bits, count: int, spacing: Spacing, draws: Draws) -> Bits:
 
 
 @kernel
-def tiles_at_distance(fish: Bits, radius: int) -> tuple[Bits, Bits]:
+def tiles_at_distance(water: Bits, fish: Bits, radius: int) -> tuple[Bits, Bits]:
     """Return the tiles that are `radius` steps from at least one fish, and those so far from exactly one."""
-    once, twice = nothing(), nothing()
+    once, twice = none_of(water), none_of(water)
     for tile in members(fish):
-        wave = ring_at(tile, radius)
+        wave = ring_at(water, tile, radius)
         twice |= once & wave
         once |= wave
     return once, once & ~twice
@@ -54,9 +54,9 @@ def set_every_ripple(ripples: Ripples, fish: Bits, spacing: Spacing) -> Bits:
 
     A tile can have a ripple if it has a single nearest fish and enough of the ring is on the board.
     """
-    possible, nearer = nothing(), fish
+    possible, nearer = none_of(fish), fish
     for radius in range(1, len(spacing.sites)):
-        reached, by_one = tiles_at_distance(fish, radius)
+        reached, by_one = tiles_at_distance(ripples.water, fish, radius)
         for tile in members(by_one & ~nearer & bits_at(spacing.sites, radius)):
             set_ripple(ripples, tile, tile, radius)
             possible |= only(tile)

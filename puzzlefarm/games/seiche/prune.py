@@ -7,7 +7,7 @@ from puzzlefarm.games.seiche.constants import MADE, TOO_MANY_RINGS, UNFAIR
 from puzzlefarm.games.seiche.placement import Draft
 from puzzlefarm.games.seiche.rings import Ripples
 from puzzlefarm.games.seiche.solver import is_fair
-from puzzlefarm.kit.bits import CAPACITY, Bits, members, nothing, only, size
+from puzzlefarm.kit.bits import CAPACITY, Bits, members, none_of, only, size
 from puzzlefarm.kit.budget import Budget, is_spent
 from puzzlefarm.kit.draws import Draws, below
 from puzzlefarm.kit.kernels import kernel
@@ -40,7 +40,7 @@ def without_spares(ripples: Ripples, chosen: Bits, fish: Bits, draws: Draws, bud
         order[count], order[place] = order[place], ripple
         count += 1
     # Removing one ripple can make a needed one spare, so repeat until a pass removes nothing.
-    before = nothing()
+    before = none_of(chosen)
     while chosen != before and not is_spent(budget):
         before = chosen
         for place in range(count):

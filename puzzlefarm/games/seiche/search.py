@@ -14,7 +14,7 @@ from puzzlefarm.games.seiche.placement import Draft, Spacing, tiles_at_distance
 from puzzlefarm.games.seiche.prune import without_spares
 from puzzlefarm.games.seiche.rings import Ripples, inside_at, ring_at, set_ripple
 from puzzlefarm.games.seiche.solver import is_fair
-from puzzlefarm.kit.bits import CAPACITY, Bits, bits_at, lowest, members, nothing, only, size
+from puzzlefarm.kit.bits import CAPACITY, Bits, bits_at, lowest, members, none_of, only, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.draws import Draws, any_member, below
 from puzzlefarm.kit.kernels import kernel
@@ -41,7 +41,6 @@ class _Rest(NamedTuple):
 
 
 class _Swap(NamedTuple):
-    cost: int
     rivals: int
     tile: int
     radius: int
@@ -52,24 +51,25 @@ def search(
     ripples: Ripples, full: Draft, most_rings: int, spacing: Spacing, draws: Draws, budget: Budget
 ) -> tuple[int, Draft]:
     """Return the try's outcome and its pond. `full` holds the fish and every ripple that they allow."""
-    held, a_ring_of = slots(CAPACITY, 0), slots(CAPACITY, nothing())
+    held, a_ring_of = slots(CAPACITY, 0), slots(CAPACITY, full.fish)
     fish, chosen = full.fish, _starting_ripples(ripples, full, most_rings, held, draws)
     if not chosen:
         return UNFAIR, full
-    count, failure, worth_reading = size(chosen), TOO_MANY_RINGS, True
+    count, place, failure, worth_reading = size(chosen), 0, TOO_MANY_RINGS, True
     for turn in range(_SWAPS_A_RIPPLE * count + 1):
         if worth_reading and is_fair(ripples, chosen, fish, budget):
             return MADE, Draft(fish, without_spares(ripples, chosen, fish, draws, budget))
         if turn == _SWAPS_A_RIPPLE * count or is_spent(budget):
             break
-        old = held[turn % count]
+        old = held[place]
         chosen ^= only(old)
         rest = _summarize(ripples, chosen, fish, a_ring_of)
         room = _room_for(fish ^ rest.fish, rest, spacing, draws)
-        swap = _best_swap(rest, chosen, room, spacing, draws, budget)
+        swap = _best_swap(ripples.water, rest, chosen, room, spacing, draws, budget)
         worth_reading = swap.rivals == 0 and (swap.tile != old or swap.radius != ripples.radius[old])
         set_ripple(ripples, swap.tile, swap.tile, swap.radius)
-        held[turn % count] = swap.tile
+        held[place] = swap.tile
+        place = place + 1 if place + 1 < count else 0
         chosen |= only(swap.tile)
         if room:
             fish = rest.fish | only(any_member(draws, room & ripples.ring[swap.tile]))
@@ -84,16 +84,17 @@ def _starting_ripples(ripples: Ripples, full: Draft, most_rings: int, held: Slot
 
     Returns no ripples if some fish cannot have one.
     """
-    chosen, ringless = nothing(), full.fish
+    chosen, ringless = none_of(full.ripples), full.fish
     for place in range(max(size(full.fish), min(most_rings, size(full.ripples)))):
         choices = full.ripples & ~chosen
         if ringless:
-            owner = only(any_member(draws, ringless))
+            owner = ringless & only(any_member(draws, ringless))
             ringless ^= owner
             for ripple in members(choices):
-                choices &= ~nothing() if ripples.ring[ripple] & owner else ~only(ripple)
+                if not ripples.ring[ripple] & owner:
+                    choices ^= only(ripple)
             if not choices:
-                return nothing()
+                return none_of(chosen)
         held[place] = any_member(draws, choices)
         chosen |= only(held[place])
     return chosen
@@ -101,7 +102,7 @@ def _starting_ripples(ripples: Ripples, full: Draft, most_rings: int, held: Slot
 
 @kernel
 def _summarize(ripples: Ripples, chosen: Bits, fish: Bits, a_ring_of: Slots[Bits]) -> _Rest:
-    ringed, untouched, rivals = nothing(), ripples.water, nothing()
+    ringed, untouched, rivals = none_of(fish), ripples.water, none_of(fish)
     for ripple in members(chosen):
         ring = ripples.ring[ripple]
         touched, owner = ring | ripples.inside[ripple], lowest(ring & fish)
@@ -135,20 +136,22 @@ def _room_for(ringless: Bits, rest: _Rest, spacing: Spacing, draws: Draws) -> Bi
 
 @kernel
 def _best_swap(
-    rest: _Rest, chosen: Bits, room: Bits, spacing: Spacing, draws: Draws, budget: Budget
+    water: Bits, rest: _Rest, chosen: Bits, room: Bits, spacing: Spacing, draws: Draws, budget: Budget
 ) -> _Swap:
     """Return the ripple that leaves the fewest rivals, give or take some noise.
 
     If `room` has tiles, the ripple must serve a fish there. Otherwise it may serve any fish. The ripple that
     was just removed is a candidate too.
     """
-    best, barred = _Swap(_RIVAL_COST * CAPACITY + _MOST_NOISE, 0, 0, 0), rest.fish | chosen
+    # A candidate is packed into one number, with its cost in the highest bits. Taking the least of those
+    # needs no branch, which the processor could not predict.
+    best, barred = (_RIVAL_COST * CAPACITY + _MOST_NOISE) << 32, rest.fish | chosen
     for radius in range(1, len(spacing.sites)):
-        reached, by_one = tiles_at_distance(rest.fish, radius)
+        reached, by_one = tiles_at_distance(water, rest.fish, radius)
         sites = bits_at(spacing.sites, radius) & ~barred & (~reached if room else by_one)
         spend(budget, size(rest.fish) + 3 * size(sites) + 3)
         for tile in members(sites):
-            ring, touched = ring_at(tile, radius), inside_at(tile, radius + 1)
+            ring, touched = ring_at(water, tile, radius), inside_at(water, tile, radius + 1)
             if room:
                 rivals = size(_rivals_left(rest.rivals, rest.untouched, ring, touched)) - 1
                 rivals = rivals if ring & room else 2 * CAPACITY
@@ -156,7 +159,6 @@ def _best_swap(
                 own = rest.rivals & rest.a_ring_of[lowest(ring & rest.fish)]
                 rivals = size(_rivals_left(rest.rivals, own, ring, touched))
             cost = _RIVAL_COST * rivals + below(draws, _MOST_NOISE)
-            if cost < best.cost:
-                best = _Swap(cost, rivals, tile, radius)
+            best = min(best, cost << 32 | radius << 24 | tile << 16 | rivals)
         barred |= reached
-    return best
+    return _Swap(best & 0xFFFF, best >> 16 & 0xFF, best >> 24 & 0xFF)

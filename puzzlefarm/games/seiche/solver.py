@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from puzzlefarm.games.seiche.counter import count_solutions
 from puzzlefarm.games.seiche.rings import Board, Ripples, board_with
-from puzzlefarm.kit.bits import Bits, members, nothing, only, several, size
+from puzzlefarm.kit.bits import Bits, members, none_of, only, several, size
 from puzzlefarm.kit.budget import Budget, is_spent, spend
 from puzzlefarm.kit.kernels import kernel
 
@@ -45,7 +45,7 @@ def propagate(board: Board, known: Known, use_last_fish: bool, budget: Budget) -
     open_tiles, fish = known
     while True:  # Each pass but the last closes a tile.
         spend(budget, board.ring_count)
-        before, on_every_waiting_ring = open_tiles, ~nothing()
+        before, on_every_waiting_ring = open_tiles, ~none_of(fish)
         for index in range(board.ring_count):
             ring = board.rings[index]
             if ring & fish:  # ring-has-fish
@@ -65,9 +65,9 @@ def propagate(board: Board, known: Known, use_last_fish: bool, budget: Budget) -
         if left < 0 or size(open_tiles) < left:
             return False, known
         if left == 0:  # counting
-            open_tiles = nothing()
+            open_tiles = none_of(fish)
         elif left == size(open_tiles):  # counting
-            open_tiles, fish = nothing(), fish | open_tiles
+            open_tiles, fish = none_of(fish), fish | open_tiles
         elif left == 1 and use_last_fish:  # last-fish
             open_tiles &= on_every_waiting_ring
         if open_tiles == before:
@@ -86,7 +86,7 @@ def without_served(board: Board, open_tiles: Bits, fish: Bits) -> Bits:
 @kernel
 def lone_tiles(board: Board, open_tiles: Bits) -> Bits:
     """Return each tile that is the only open tile of some ring."""
-    lone = nothing()
+    lone = none_of(open_tiles)
     for index in range(board.ring_count):
         if size(board.rings[index] & open_tiles) == 1:
             lone |= board.rings[index] & open_tiles
@@ -99,7 +99,7 @@ def round_of_what_ifs(board: Board, known: Known, budget: Budget) -> Known:
 
     Every probe starts from `known`, so the order of the tiles cannot affect the result.
     """
-    empty, fish = nothing(), nothing()
+    empty, fish = none_of(known.open), none_of(known.open)
     for tile in members(known.open):
         others = known.open ^ only(tile)
         if not propagate(board, Known(others, known.fish | only(tile)), True, budget)[0]:
@@ -112,7 +112,7 @@ def round_of_what_ifs(board: Board, known: Known, budget: Budget) -> Known:
 @kernel
 def read(board: Board, budget: Budget) -> Reading:
     """Alternate propagation and what-ifs until the pond is solved, or the reader is stuck or out of steps."""
-    holds, known = propagate(board, Known(board.open, nothing()), True, budget)
+    holds, known = propagate(board, Known(board.open, none_of(board.open)), True, budget)
     hidden_fish, what_ifs = board.fish_count - size(known.fish), 0
     while holds and known.open and not is_spent(budget):
         learnt = round_of_what_ifs(board, known, budget)

@@ -2,15 +2,12 @@
 
 from typing import get_args
 
-import numpy as np
-from numpy.typing import NDArray
-
 from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.counter import count_solutions
 from puzzlefarm.games.seiche.model import Lesson, Puzzle
 from puzzlefarm.games.seiche.rings import Board, board_with, packed, unpacked
 from puzzlefarm.games.seiche.solver import Known, lone_tiles, propagate, without_served
-from puzzlefarm.kit.bits import Words, members, nothing, only, size
+from puzzlefarm.kit.bits import Words, members, none_of, only, size
 from puzzlefarm.kit.budget import Budget, budget_of
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 
@@ -30,7 +27,7 @@ def pond_teaches(pond: Puzzle, lesson: Lesson) -> bool:
 
 
 @entry_kernel
-def _pond_teaches(water: Words, fish_count: int, places: NDArray[np.int64], lesson: int) -> bool:
+def _pond_teaches(water: Words, fish_count: int, places: bytes, lesson: int) -> bool:
     ripples, shown = unpacked(water, fish_count, places)
     return teaches(board_with(ripples, shown), lesson, budget_of(CHECK_STEPS))
 
@@ -43,7 +40,7 @@ def teaches(board: Board, lesson: int, budget: Budget) -> bool:
     one-fish-a-ring, dropping the rule must allow a second layout.
     """
     if lesson == _LAST_FISH:
-        start = Known(board.open, nothing())
+        start = Known(board.open, none_of(board.open))
         with_it, without_it = (
             propagate(board, start, True, budget)[1],
             propagate(board, start, False, budget)[1],
@@ -71,7 +68,7 @@ def _opens_with_a_lone_tile(board: Board, budget: Budget) -> bool:
     others = board.open ^ lone
     if size(lone) != 1 or board.open != board.on_rings or without_served(board, others, lone) != others:
         return False
-    return not propagate(board, Known(board.open, nothing()), True, budget)[1].open
+    return not propagate(board, Known(board.open, none_of(board.open)), True, budget)[1].open
 
 
 @kernel
@@ -89,7 +86,7 @@ def _ends_by_counting(board: Board) -> bool:
 @kernel
 def _needs_one_what_if(board: Board, budget: Budget) -> bool:
     """Return whether the plain rules stall, and finish once a what-if has ruled out a single tile."""
-    known = propagate(board, Known(board.open, nothing()), True, budget)[1]
+    known = propagate(board, Known(board.open, none_of(board.open)), True, budget)[1]
     for tile in members(known.open):
         others = known.open ^ only(tile)
         holds = propagate(board, Known(others, known.fish | only(tile)), True, budget)[0]

@@ -20,6 +20,9 @@ from puzzlefarm.kit.rows import Rows
 CELLS = all_cells(LONGEST_SIDE, LONGEST_SIDE)
 """The (row, column) of each tile."""
 
+NARROW_SIDE = 8
+"""The generator numbers a board of up to 8×8 in rows of 8 instead, so that its sets are narrow."""
+
 _BIT = {cell: 1 << tile for tile, cell in enumerate(CELLS)}
 
 
@@ -38,6 +41,11 @@ def cells_of(tiles: int) -> tuple[Cell, ...]:
         cells.append(CELLS[last])
         tiles ^= 1 << last
     return tuple(cells[::-1])
+
+
+def renumbered(tiles: int, side: int) -> int:
+    """Return the set with its tiles numbered in rows of `side`, without those that do not fit."""
+    return sum(1 << side * row + column for row, column in cells_of(tiles) if max(row, column) < side)
 
 
 @lru_cache(maxsize=256)
@@ -62,8 +70,11 @@ def ripple_sites(height: int, width: int, share: float) -> tuple[int, ...]:
 
 def clipped_ripple(pond: Puzzle, share: float) -> Ripple | None:
     """Return the first ripple with less than `share` of its ring in the rectangle, or None."""
-    sites = ripple_sites(pond.height, pond.width, share)
-    for row, column, radius in pond.ripples:
-        if not sites[radius] & _BIT[row, column]:
-            return row, column, radius
-    return None
+    allowed = _unclipped(len(pond.water), len(pond.water[0]), share)
+    return None if allowed.issuperset(pond.ripples) else min(set(pond.ripples) - allowed)
+
+
+@lru_cache(maxsize=256)
+def _unclipped(height: int, width: int, share: float) -> frozenset[Ripple]:
+    sites = enumerate(ripple_sites(height, width, share))
+    return frozenset((row, column, radius) for radius, tiles in sites for row, column in cells_of(tiles))

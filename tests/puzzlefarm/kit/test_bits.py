@@ -3,7 +3,19 @@ from itertools import product
 import numba
 import pytest
 
-from puzzlefarm.kit.bits import as_words, bits_at, less_lowest, lowest, members, nothing, only, several, size
+from puzzlefarm.kit.bits import (
+    as_words,
+    bits_at,
+    capacity,
+    less_lowest,
+    lowest,
+    members,
+    none_of,
+    nothing,
+    only,
+    several,
+    size,
+)
 
 EVERYTHING = (1 << 128) - 1
 SETS = [0, 1, 0b1010, 1 << 63, 1 << 64, 3 << 63, 1 << 127, 1 << 127 | 1, (1 << 64) - 1, EVERYTHING]
@@ -58,3 +70,25 @@ def test_members_are_listed_counted_and_rebuilt(bits, describe, monkeypatch):
 def test_a_set_does_not_mix_with_a_number_in_a_kernel():
     with pytest.raises(numba.TypingError):
         numba.njit(lambda: only(3) & 1)()
+
+
+WORD = (1 << 64) - 1
+NARROW_SETS = [bits for bits in SETS if bits <= WORD]
+
+
+def test_narrow_sets_work_in_the_same_kernels_as_wide_ones():
+    for a, b in product(NARROW_SETS, repeat=2):
+        wide = combined(as_words([a, b]))
+        assert combined(as_words([a, b], narrow=True)) == (*wide[:3], WORD ^ a, *wide[4:])
+    for bits in filter(None, NARROW_SETS):
+        assert described(as_words([bits], narrow=True)) == described(as_words([bits]))
+
+
+def test_a_wide_set_becomes_narrow_beside_a_narrow_one():
+    @numba.njit
+    def joined(words):
+        bits = none_of(bits_at(words, 0)) | only(3) | only(70)
+        return bits, capacity(bits), lowest(none_of(bits))
+
+    assert joined(as_words([1], narrow=True)) == (8, 64, 64)
+    assert joined(as_words([1])) == (8 | 1 << 70, 128, 128)
