@@ -33,6 +33,12 @@ def share_stem(game: str, recipe: str, seed: int, id_: str) -> str:
     return f"{game}:{recipe}:{code_of(seed)}:{id_[:CHECK_LENGTH]}"
 
 
+def without_check(code: str) -> list[str]:
+    """Return the parts of a code that say which recipe, rule settings and seed made its puzzle."""
+    parts = code.split(":")
+    return parts[:3] + parts[4:]
+
+
 def share_suffix(definition: Definition, changed_rules: Json) -> str:
     """Return the last part of a code, which lists changed values and is the same for every seed."""
     values: Json = {}

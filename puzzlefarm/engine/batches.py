@@ -13,7 +13,7 @@ ItemT = TypeVar("ItemT")
 OnItem = Callable[[int], object]
 """Called with the seed or the puzzle's number before each step, so that a crash can be traced to it."""
 
-_LARGEST = 16
+_LARGEST = 64
 _LONGEST_SECONDS = 0.01
 
 
@@ -22,7 +22,7 @@ def ignore_item(number: int) -> None:
 
 
 def batches_of(items: Iterable[ItemT]) -> Iterator[list[ItemT]]:
-    """Yield the items in batches of up to 16. Batches shrink when items are slow, so no result waits long."""
+    """Yield the items in batches of up to 64. Batches shrink when items are slow, so no result waits long."""
     batch: list[ItemT] = []
     size, started = 1, monotonic()
     for item in items:

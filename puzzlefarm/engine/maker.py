@@ -2,9 +2,10 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine import outcomes
@@ -22,10 +23,13 @@ from puzzlefarm.share_codes import Share, parse_share, share_stem, share_suffix
 log = logging.getLogger(__name__)
 
 _MOST_FAILURES_LOGGED = 10
+_MODELS: WeakValueDictionary[tuple[type, str], Model] = WeakValueDictionary()
 
 
 Comparable = tuple[dict[str, int], list[object] | None]
 """What two machines must agree on for a seed: its rejections, and any puzzle, solution and grade."""
+Screen = Callable[[Model, Model], str | None]
+"""Takes a sound puzzle and its solution, and returns its duplicate key if the bank is bound to refuse it."""
 
 
 class SoundPuzzle(NamedTuple):
@@ -45,11 +49,22 @@ class SeedOutput(NamedTuple):
     """The closest puzzle of a seed that missed its level. Its try is among the rejections."""
     miss: Miss | None = None
     """Why its puzzle is unwanted, in a filtered recipe. That try is among the rejections too."""
+    screened: str | None = None
+    """What a `Screen` returned for its puzzle. No time is then spent on a record."""
 
     @property
     def comparable(self) -> Comparable:
         record = self.sound.record if self.sound else self.off_level
         return self.rejections, [record.puzzle, record.solution, record.grade] if record else None
+
+
+def _interned(model: Model) -> Model:
+    """Return the first model that was equal to this one.
+
+    Games cache their kernels' inputs by recipe and rules. For every seed, such a cache compares models field
+    by field unless they are the very same object.
+    """
+    return _MODELS.setdefault((type(model), model.model_dump_json()), model)
 
 
 class Maker:
@@ -58,9 +73,9 @@ class Maker:
     def __init__(self, game: AnyGame, definition: Definition, rules: Model) -> None:
         self.game = game
         self.definition = definition
-        self.rules = rules
+        self.rules = _interned(rules)
         self._failures = 0
-        self.recipe = definition.values(game)
+        self.recipe = _interned(definition.values(game))
         if cause := game.impossible(self.recipe, rules):
             raise BadInput(f"Recipe {quoted(definition.name)} is impossible: {cause.rstrip('.')}.")
         self.filter = Filter(game, definition.where) if definition.where else None
@@ -96,16 +111,18 @@ class Maker:
         tested = [values.get(name) for name in self.filter.names]
         return output.rejections, [unfiltered.comparable, tested, output.miss and output.miss.value]
 
-    def outputs(self, seeds: Iterable[int], on_item: OnItem = ignore_item) -> Iterator[list[SeedOutput]]:
+    def outputs(
+        self, seeds: Iterable[int], on_item: OnItem = ignore_item, screen: Screen | None = None
+    ) -> Iterator[list[SeedOutput]]:
         """Do what `make` does for many seeds, and yield their outputs in order, a batch at a time."""
         if self.filter:
-            yield from batches_of(self._search(self.filter, seed, on_item) for seed in seeds)
+            yield from batches_of(self._search(self.filter, seed, on_item, screen) for seed in seeds)
             return
         for batch in batches_of((seed, self._generate(seed, on_item)) for seed in seeds):
-            findings = [self._check(seed, made, on_item) for seed, made in batch]
-            yield [self._finish(*one, finding, on_item) for one, finding in zip(batch, findings, strict=True)]
+            checked = [(seed, made, self._check(seed, made, on_item)) for seed, made in batch]
+            yield [self._finish(seed, made, finding, on_item, screen) for seed, made, finding in checked]
 
-    def _search(self, wanted: Filter, seed: int, on_item: OnItem) -> SeedOutput:
+    def _search(self, wanted: Filter, seed: int, on_item: OnItem, screen: Screen | None = None) -> SeedOutput:
         """Make one seed of a filtered recipe, and stop spending on it as soon as it misses."""
         made = self._generate(seed, on_item)
         miss = wanted.miss_before_check(made)
@@ -114,7 +131,7 @@ class Maker:
             if made.puzzle and finding and not finding.problems and finding.solution and finding.grade:
                 miss = wanted.miss(measure_of(self.game, made.puzzle, finding.solution, finding.grade))
             if miss is None:
-                return self._finish(seed, made, finding, on_item)
+                return self._finish(seed, made, finding, on_item, screen)
         rejections = {outcome: int(count) for outcome, count in made.rejections.items() if count}
         rejections[outcomes.UNWANTED] = rejections.get(outcomes.UNWANTED, 0) + 1
         return SeedOutput(rejections, None, None, miss)
@@ -130,7 +147,12 @@ class Maker:
         return None if made.puzzle is None else self.game.check(made.puzzle, self.rules, made.solution, 2)
 
     def _finish(
-        self, seed: int, made: Made[Model, Model], finding: Finding[Model] | None, on_item: OnItem
+        self,
+        seed: int,
+        made: Made[Model, Model],
+        finding: Finding[Model] | None,
+        on_item: OnItem,
+        screen: Screen | None = None,
     ) -> SeedOutput:
         on_item(seed)
         game, name = self.game, self.definition.name
@@ -147,6 +169,8 @@ class Maker:
             if self._failures <= _MOST_FAILURES_LOGGED:
                 log.error("Seed %d of %s %s failed its own check: %s.", seed, game.about.name, name, fault)
             return SeedOutput(rejections | {outcomes.FAILED_CHECK: 1}, None)
+        if screen and not made.off_level and (duplicate_key := screen(made.puzzle, finding.solution)):
+            return SeedOutput(rejections, None, None, None, duplicate_key)
         puzzle = made.puzzle.to_dict()
         id_ = puzzle_id(game.about.name, puzzle)
         record = Record(
@@ -185,7 +209,8 @@ class Maker:
             )
         return output.sound.record
 
-    def share_code(self, seed: int, id_: str) -> str:
+    def share_code(self, seed: int, id_: str = "") -> str:
+        """Return a puzzle's share code. Without its id, the code lacks its check."""
         return share_stem(self.game.about.name, self._seed_name, seed, id_) + self._share_suffix
 
 

@@ -24,6 +24,7 @@ from sqlmodel import Session
 from puzzlefarm.engine.dedupe import Candidate, admit, traits_from_json, warm_up
 from puzzlefarm.engine.outcomes import ACCEPTED
 from puzzlefarm.game import AnyGame
+from puzzlefarm.share_codes import without_check
 from puzzlefarm_jobs.generation.live_index import LiveIndex
 from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.queries.games import lock_game, read_game
@@ -161,8 +162,10 @@ class AdmissionBatch:
         puzzles have the same share codes.
         """
         banked_as, seed, share = self.held.get(puzzle.duplicate_key, (None, None, None))
-        is_same = seed == puzzle.seed and (banked_as == recipe or share == puzzle.share)
-        return banked_as if is_same else None
+        if seed != puzzle.seed:
+            return None
+        is_relative = without_check(share or "") == without_check(puzzle.share or "")
+        return banked_as if banked_as == recipe or is_relative else None
 
     def judge(self, duplicate_key: str, traits: str | None) -> str:
         """Return accepted, duplicate or lookalike. The caller must make an accepted puzzle live."""

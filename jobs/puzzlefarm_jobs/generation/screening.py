@@ -1,4 +1,4 @@
-"""Screens out duplicates and lookalikes in the process that made them, before they are staged.
+"""Screens out duplicates and lookalikes in the process that made them, before they become records.
 
 Within an epoch the live set only grows. So a puzzle that is too like any live puzzle, however old the view of
 the bank, would be refused by admission too. Workers can find those in parallel, and admission, which is
@@ -7,20 +7,18 @@ lookalikes, for cheap puzzles of which many are refused.
 """
 
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import Any
 
 from sqlmodel import select
 
 from puzzlefarm.engine import outcomes
-from puzzlefarm.engine.dedupe import Candidate
+from puzzlefarm.engine.dedupe import keys_of
 from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Model
 from puzzlefarm_jobs.generation.live_index import LiveIndex, traits_after
 from puzzlefarm_storage.bank import Bank, BankCaller
-from puzzlefarm_storage.queries.staging import SeedResult
 from puzzlefarm_storage.tables import GameRow, Job
 
-_KEYS = itemgetter(*map(Candidate._fields.index, ("duplicate_key", "traits")))
 _LEAST_REFUSED_SHARE = 0.1
 _DEAREST_PUZZLE_SECONDS = 0.001
 """Puzzles that cost more than this come slowly enough for admission to judge them all."""
@@ -28,7 +26,7 @@ _MOST_PUZZLES = 50_000
 """Every child keeps an index, so it stops growing here. Part of the live set is still a sound screen."""
 
 
-class Screen:
+class Screening:
     """One child's view of a game's live puzzles. It reads at most one more page of them for each range."""
 
     def __init__(self, bank: BankCaller, game: AnyGame) -> None:
@@ -36,31 +34,17 @@ class Screen:
         self._game = game
         self._index: LiveIndex | None = None
 
-    def lookalikes_among(
-        self, job_id: int, results: Sequence[SeedResult], fingerprint: str, seconds: float
-    ) -> tuple[set[int], int | None]:
-        """Return the places of the results that are like a live puzzle, and the epoch in which that holds.
+    def prepare(self, job_id: int, fingerprint: str) -> int | None:
+        """Get ready for a range that will be checked under `fingerprint`.
 
-        `fingerprint` is that of the rules that checked them, and `seconds` is what they cost to make.
+        Returns the epoch in which `refused_key` holds, or None if the range should not be screened.
         """
         if not self._game.lookalikes():
-            return set(), None
-        made = {place: _KEYS(result[1]) for place, result in enumerate(results) if result[1]}
-        index = self._renewed_index(job_id) if seconds < len(made) * _DEAREST_PUZZLE_SECONDS else None
-        if not (index and index.lookalikes and index.fingerprint == fingerprint):
-            return set(), None
-        alike = {
-            place
-            for place, (duplicate_key, traits) in made.items()
-            if duplicate_key in index.seed_of or index.lookalikes.has_alike(bytes.fromhex(traits))
-        }
-        return alike, index.epoch if alike else None
-
-    def _renewed_index(self, job_id: int) -> LiveIndex | None:
-        """Return the index with a page more in it, or None if too few of the job's puzzles are refused."""
-        row, counts = self._bank.call(_game_and_outcomes, job_id)
+            return None
+        row, counts, cpu_seconds = self._bank.call(_game_and_counts, job_id)
         made = outcomes.made(counts)
-        if made - counts.get(outcomes.ACCEPTED, 0) <= _LEAST_REFUSED_SHARE * made:
+        refused = made - counts.get(outcomes.ACCEPTED, 0)
+        if refused <= _LEAST_REFUSED_SHARE * made or cpu_seconds > _DEAREST_PUZZLE_SECONDS * made:
             return None
         if self._index is None or self._index.epoch != row.epoch:
             self._index = LiveIndex(self._game, row)
@@ -68,14 +52,21 @@ class Screen:
         # The epoch was read first. If it has changed since, admission sees that and discards the range.
         if len(index.seed_of) < _MOST_PUZZLES:
             index.add(self._bank.call(_traits_after, row.name, index.fingerprint, index.indexed_to))
-        return index
+        return index.epoch if index.fingerprint == fingerprint else None
+
+    def refused_key(self, puzzle: Model, solution: Model) -> str | None:
+        """Return a sound puzzle's duplicate key if it is like a live puzzle, and otherwise None."""
+        index, (key, traits) = self._index, keys_of(self._game, puzzle, solution)
+        if not (index and index.lookalikes and traits):
+            return None
+        return key if key in index.seed_of or index.lookalikes.has_alike(bytes.fromhex(traits)) else None
 
 
-def _game_and_outcomes(bank: Bank, job_id: int) -> tuple[GameRow, dict[str, int]]:
-    query = select(GameRow, Job.outcomes).where(Job.id == job_id, Job.game == GameRow.name)
+def _game_and_counts(bank: Bank, job_id: int) -> tuple[GameRow, dict[str, int], float]:
+    query = select(GameRow, Job.outcomes, Job.cpu_seconds).where(Job.id == job_id, Job.game == GameRow.name)
     with bank.reading() as session:
-        row, counts = session.exec(query).one()
-    return row, dict(counts)
+        row, counts, cpu_seconds = session.exec(query).one()
+    return row, dict(counts), cpu_seconds
 
 
 def _traits_after(bank: Bank, game: str, fingerprint: str, number: int) -> Sequence[Any]:

@@ -1,9 +1,8 @@
 """The results of a range, in the form in which they are stored until admission."""
 
 import time
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from math import inf
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -11,11 +10,11 @@ from pydantic_core import from_json, to_json
 from puzzlefarm.engine import outcomes
 from puzzlefarm.engine.batches import OnItem, ignore_item
 from puzzlefarm.engine.dedupe import Candidate, candidate_of
-from puzzlefarm.engine.maker import Comparable, Maker
+from puzzlefarm.engine.maker import Comparable, Maker, Screen
 from puzzlefarm_storage.queries.fates import CANDIDATE, NO_PUZZLE, SCREENED
 
 SeedResult = Sequence[Any]
-"""A seed's rejections, and the values of its `Candidate` if it made a sound puzzle.
+"""A seed's rejections, and the values of a `Candidate` or a `Screened` if it made a sound puzzle.
 
 Consecutive seeds that missed a filter share one result, which has two more items: how many they are, and
 their nearest `Miss`. A long search then costs staging and admission next to nothing for each seed.
@@ -28,9 +27,7 @@ class Screened(NamedTuple):
     duplicate_key: str
     seed: int | None
     share: str | None
-
-
-_SCREENED_VALUES = itemgetter(*map(Candidate._fields.index, Screened._fields))
+    """It has no check, as the puzzle's id is never computed."""
 
 
 class Staged(NamedTuple):
@@ -56,18 +53,21 @@ class Staged(NamedTuple):
     wall_seconds: float = 0.0
 
     @classmethod
-    def of(cls, results: Sequence[SeedResult], alike: Container[int] = ()) -> "Staged":
-        """Arrange results in columns. `alike` has the places of those that were screened out."""
-        fates, tries, candidates = [], [], []
-        screened: list[Sequence[Any]] = []
+    def of(cls, results: Sequence[SeedResult]) -> "Staged":
+        """Arrange results in columns."""
+        fates, tries, candidates, screened = [], [], [], []
         rejections: dict[str, list[int]] = {}
-        for place, (counts, values, *_) in enumerate(results):
-            fates.append(SCREENED if place in alike else CANDIDATE if values else NO_PUZZLE)
+        for place, result in enumerate(results):
+            counts, values = result[0], result[1]
             tries.append(sum(counts.values()) + bool(values))
-            if fates[-1] == CANDIDATE:
+            if not values:
+                fates.append(NO_PUZZLE)
+            elif len(values) == len(Screened._fields):
+                fates.append(SCREENED)
+                screened.append(values)
+            else:
+                fates.append(CANDIDATE)
                 candidates.append(values)
-            elif fates[-1] == SCREENED:
-                screened.append(_SCREENED_VALUES(values))
             for outcome, count in counts.items():
                 if outcome not in rejections:
                     rejections[outcome] = [0] * len(results)
@@ -99,15 +99,22 @@ def comparable(result: SeedResult) -> Comparable:
 
 
 def results_of(
-    maker: Maker, seeds: range, on_item: OnItem = ignore_item, time_limit: float = inf
+    maker: Maker,
+    seeds: range,
+    on_item: OnItem = ignore_item,
+    time_limit: float = inf,
+    screen: Screen | None = None,
 ) -> list[SeedResult]:
     """Generate the seeds, or as many as fit in `time_limit` seconds. `on_item` is told each seed."""
     results: list[SeedResult] = []
     misses: list[Any] | None = None
     remaining, time_to_stop = iter(seeds), time.monotonic() + time_limit
-    for outputs in maker.outputs(seeds, on_item):
-        for (rejections, sound, _, miss), seed in zip(outputs, remaining, strict=False):
-            if miss is None:
+    for outputs in maker.outputs(seeds, on_item, screen):
+        for (rejections, sound, _, miss, screened), seed in zip(outputs, remaining, strict=False):
+            if screened:
+                results.append((rejections, (screened, seed, maker.share_code(seed))))
+                misses = None
+            elif miss is None:
                 on_item(seed)
                 results.append((rejections, tuple(candidate_of(maker.game, sound)) if sound else None))
                 misses = None

@@ -9,7 +9,7 @@ from itertools import chain
 from puzzlefarm.engine.maker import Maker, rules_fingerprint
 from puzzlefarm.engine.signatures import digest_of
 from puzzlefarm_jobs.generation.audits import hand_in_audit
-from puzzlefarm_jobs.generation.screening import Screen
+from puzzlefarm_jobs.generation.screening import Screening
 from puzzlefarm_jobs.worker_registry import record_proof
 from puzzlefarm_storage.queries import ranges
 from puzzlefarm_storage.queries.ranges import Claim
@@ -27,7 +27,7 @@ class GenerationTasks:
 
     def __init__(self, context: TaskContext) -> None:
         self._context = context
-        self._screen_of = cache(partial(Screen, context))
+        self._screening_of = cache(partial(Screening, context))
 
     def prove(self, job_id: int) -> None:
         """Try to reproduce the job's signature, and record the result as this worker's proof."""
@@ -48,30 +48,34 @@ class GenerationTasks:
             self._context.under_lease(range_id, partial(self._make_for_audit, maker))
 
     def _make_and_stage(self, job_id: int, maker: Maker, claim: Claim) -> HandIn:
-        context, seeds = self._context, claim.span
-        started, cpu_started = time.monotonic(), time.process_time()
-        results = results_of(maker, seeds, context.state.current.set_seed, claim.time_limit)
-        cpu_seconds, wall_seconds = time.process_time() - cpu_started, time.monotonic() - started
+        context, seeds, screening = self._context, claim.span, self._screening_of(maker.game)
         fingerprint = rules_fingerprint(maker.game, maker.rules)
+        # An audit compares whole puzzles, which screening does not keep.
+        is_audited = not context.worker.local and random.random() < context.settings.audit_share
+        epoch = None if is_audited else screening.prepare(job_id, fingerprint)
+        screen = None if epoch is None else screening.refused_key
+        started, cpu_started = time.monotonic(), time.process_time()
+        results = results_of(maker, seeds, context.state.current.set_seed, claim.time_limit, screen)
+        cpu_seconds, wall_seconds = time.process_time() - cpu_started, time.monotonic() - started
         # What follows is no one seed's work, so none is to blame if it fails.
         context.state.current.set_seed(NO_SEED)
-        alike, epoch = self._screen_of(maker.game).lookalikes_among(job_id, results, fingerprint, cpu_seconds)
-        staged = Staged.of(results, alike)._replace(
-            fingerprint=fingerprint, epoch=epoch, cpu_seconds=cpu_seconds, wall_seconds=wall_seconds
+        staged = Staged.of(results)
+        staged = staged._replace(
+            fingerprint=fingerprint,
+            epoch=epoch if staged.screened else None,
+            cpu_seconds=cpu_seconds,
+            wall_seconds=wall_seconds,
         )
         context.state.tries += sum(staged.tries)
-        made, audit = sum(staged.seeds), None
-        if audited := self._seeds_to_audit(seeds[:made]):
-            own = results[audited.start - seeds.start :][: len(audited)]
-            audit = audited, self._audit_digest(maker, audited, own)
+        made = sum(staged.seeds)
+        audit = self._audit_of(maker, seeds[:made], results) if is_audited else None
         return partial(context.call, ranges.stage, claim, made, staged.packed(), audit)
 
-    def _seeds_to_audit(self, seeds: range) -> range | None:
-        """Pick some consecutive seeds for another worker to make again, in `audit_share` of the ranges."""
-        if self._context.worker.local or random.random() >= self._context.settings.audit_share:
-            return None
+    def _audit_of(self, maker: Maker, seeds: range, results: list[SeedResult]) -> tuple[range, str]:
+        """Pick some consecutive seeds for another worker to make again, and hash their results."""
         start = random.randrange(max(1, len(seeds) - _MAX_AUDITED_SEEDS + 1))
-        return seeds[start : start + _MAX_AUDITED_SEEDS]
+        picked = slice(start, start + _MAX_AUDITED_SEEDS)
+        return seeds[picked], self._audit_digest(maker, seeds[picked], results[picked])
 
     def _make_for_audit(self, maker: Maker, claim: Claim) -> HandIn:
         digest = self._audit_digest(maker, claim.span)
