@@ -23,7 +23,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs import worker_registry
 from puzzlefarm_jobs.generation.lifecycle import read_job
 from puzzlefarm_storage.queries import ranges
-from puzzlefarm_storage.queries.ranges import Claim
+from puzzlefarm_storage.queries.ranges import ClaimedRange
 from puzzlefarm_storage.queries.staging import SeedResult, Staged
 from puzzlefarm_storage.schema import open_bank
 from puzzlefarm_storage.tables import RangeKind
@@ -77,7 +77,7 @@ class StandIn:
         self.admitter.keep_running()
         join_as(bank, settings, row)
         self._queued: deque[int] = deque()
-        self._working: list[tuple[float, int, Claim]] = []
+        self._working: list[tuple[float, int, ClaimedRange]] = []
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work)
 

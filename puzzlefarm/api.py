@@ -118,7 +118,7 @@ def solve(record: RecordLike) -> Walkthrough:
         BadInput: The record cannot be read.
         AnswerIsNo: The puzzle has no steps, as when it has several solutions, or its position has a mistake.
     """
-    return Solving(read_claim(_entry(record))).walkthrough()
+    return Solving.of(read_claim(_entry(record))).walkthrough()
 
 
 @lru_cache(maxsize=64)

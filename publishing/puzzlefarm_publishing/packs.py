@@ -88,7 +88,7 @@ def _with_steps(puzzles: list[Json]) -> list[Json]:
 def _solve(record: Json) -> tuple[list[Json], bool]:
     """Return a record's steps, and whether they finish it. A sound puzzle may have none, as in a plug-in."""
     try:
-        walkthrough = Solving(read_claim(Entry(1, record))).walkthrough()
+        walkthrough = Solving.of(read_claim(Entry(1, record))).walkthrough()
     except AnswerIsNo:
         return [], False
     return _without("position", walkthrough.steps), walkthrough.solved

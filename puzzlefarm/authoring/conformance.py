@@ -16,7 +16,6 @@ from puzzlefarm.authoring.step_faults import faults_in_steps
 from puzzlefarm.authoring.tap_faults import faults_in_taps
 from puzzlefarm.catalog import built_in_recipes, load_game
 from puzzlefarm.engine import outcomes
-from puzzlefarm.engine.check import Claim
 from puzzlefarm.engine.filters import all_features, features_of, measure_of
 from puzzlefarm.engine.maker import Maker, SeedOutput, maker_for, rebuild
 from puzzlefarm.engine.signatures import digest_of
@@ -177,13 +176,13 @@ def _puzzles_have_drawings_and_hints(batch: _Batch) -> Iterator[str]:
 
 def _steps_are_sound(batch: _Batch) -> Iterator[str]:
     for sound in batch.sound[:_PUZZLES_TO_SOLVE] if batch.game.about.messages else ():
-        faults = faults_in_steps(Solving(Claim(batch.game, sound.puzzle, None, {}, {})))
+        faults = faults_in_steps(Solving(batch.game, sound.puzzle))
         yield from (f"in seed {sound.record.seed}, {fault}" for fault in faults)
 
 
 def _taps_are_sound(batch: _Batch) -> Iterator[str]:
     for sound in batch.sound[:1] if batch.game.taps else ():
-        faults = faults_in_taps(Solving(Claim(batch.game, sound.puzzle, None, {}, {})))
+        faults = faults_in_taps(Solving(batch.game, sound.puzzle))
         yield from (f"in seed {sound.record.seed}, {fault}" for fault in faults)
 
 

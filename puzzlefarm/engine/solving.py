@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Self
 
 from puzzlefarm.engine.check import Claim, read_position
 from puzzlefarm.errors import AnswerIsNo, BadInput
-from puzzlefarm.models import Json
+from puzzlefarm.game import AnyGame
+from puzzlefarm.models import Json, Model
 from puzzlefarm.records import puzzle_id
 from puzzlefarm.settings import parse_rules
 from puzzlefarm.steps import REVEAL, Step, Verbatim
@@ -35,15 +37,15 @@ class Walkthrough:
 class Solving:
     """A puzzle's steps, with the position before each of them and the one after the last.
 
-    Raises `AnswerIsNo` if the puzzle has no steps, or if the record's position has a mistake.
+    Raises `AnswerIsNo` if the puzzle has no steps, or if the position at the `start` has a mistake.
     """
 
-    def __init__(self, claim: Claim) -> None:
-        self.game, self.puzzle = game, puzzle = claim.game, claim.puzzle
+    def __init__(self, game: AnyGame, puzzle: Model, start: Model | None = None) -> None:
+        self.game, self.puzzle = game, puzzle
         self.id = puzzle_id(game.about.name, puzzle.to_dict())
-        share = claim.source.get("share")
-        self.references = [self.id, share] if isinstance(share, str) and share.isprintable() else [self.id]
-        start = read_position(game, claim.source.get("position"))
+        self.references = [self.id]
+        if start is None:
+            start = game.about.position()
         if mistakes := game.mistakes(puzzle, start):
             raise AnswerIsNo(f"The position has a mistake. {mistakes[0].text}")
         self.steps, self.positions = list(game.steps(puzzle, start)), [start]
@@ -52,6 +54,14 @@ class Solving:
         self.solved = game.is_solved(puzzle, self.positions[-1])
         if not self.solved and not game.about.messages:
             self._reveal_the_rest()
+
+    @classmethod
+    def of(cls, claim: Claim) -> Self:
+        """Solve a record from its own position, if it has one."""
+        solving = cls(claim.game, claim.puzzle, read_position(claim.game, claim.source.get("position")))
+        if isinstance(share := claim.source.get("share"), str) and share.isprintable():
+            solving.references.append(share)
+        return solving
 
     def _reveal_the_rest(self) -> None:
         """End with the solution, for a game without steps whose position can hold one."""

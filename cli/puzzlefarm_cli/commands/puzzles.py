@@ -195,7 +195,7 @@ def solve(
         nonlocal all_solved
         for entry in entries_named(file, default_game, settings_from(db=db)):
             try:
-                solving = Solving(read_claim(entry, default_game))
+                solving = Solving.of(read_claim(entry, default_game))
             except PuzzlefarmError as error:
                 raise type(error)(f"Line {entry.line}: {error}") from None
             all_solved &= solving.solved

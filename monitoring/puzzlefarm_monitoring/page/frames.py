@@ -5,7 +5,6 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from puzzlefarm.engine.check import Claim
 from puzzlefarm.engine.solving import Solving
 from puzzlefarm.errors import BadInput
 from puzzlefarm.game import AnyGame
@@ -44,7 +43,7 @@ def shown(frames: list[Frame], index: int) -> Json:
 
 
 def of_solution(game: AnyGame, puzzle: Model, start: Model) -> list[Frame]:
-    solving = Solving(Claim(game, puzzle, None, {}, {"position": start.to_dict()}))
+    solving = Solving(game, puzzle, start)
     frames = [Frame("Start", game.about.rules_in_words, partial(game.draw_position, puzzle, start))]
     for number, (step, around) in enumerate(zip(solving.steps, pairwise(solving.positions), strict=True), 1):
         frames += _of_step(game, puzzle, f"Step {number} of {len(solving.steps)}", step, *around)

@@ -28,7 +28,7 @@ class Lease:
     token: int
 
 
-class Claim(NamedTuple):
+class ClaimedRange(NamedTuple):
     """A leased range: its seeds or puzzle numbers, and the seconds after which it should be handed in."""
 
     lease: Lease
@@ -49,13 +49,13 @@ _CLAIM = (
 )
 
 
-def claim(bank: Bank, range_id: int, worker: str, seconds: float) -> Claim | None:
+def claim(bank: Bank, range_id: int, worker: str, seconds: float) -> ClaimedRange | None:
     """Lease a range, or return None if this worker may no longer have it."""
     lease = Lease(range_id, secrets.randbits(63))
     values = {"range_id": range_id, "claimant": worker, "token": lease.token, "seconds": seconds}
     with bank.writing() as session:
         row = session.connection().execute(_CLAIM, values).first()
-    return None if row is None else Claim(lease, range(row.first, row.last + 1), row.time_limit)
+    return None if row is None else ClaimedRange(lease, range(row.first, row.last + 1), row.time_limit)
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:
@@ -78,7 +78,7 @@ _STAGE = (
 
 
 def stage(
-    bank: Bank, claim: Claim, seeds: int, packed: bytes, audit: tuple[range, str] | None = None
+    bank: Bank, claim: ClaimedRange, seeds: int, packed: bytes, audit: tuple[range, str] | None = None
 ) -> bool:
     """Store the packed results of a range's first `seeds` for admission. Return False if the lease was lost.
 

@@ -95,7 +95,7 @@ def test_a_recipe_that_makes_nothing_is_named(shell):
 def test_each_fault_in_steps_is_named(monkeypatch, spoil, words):
     game = load_game("lines")
     claim = read_claim(Entry(1, generate("lines", "easy", 1).to_dict()))
-    assert list(faults_in_steps(Solving(claim))) == []
-    steps = spoil(Solving(claim).steps)
+    assert list(faults_in_steps(Solving.of(claim))) == []
+    steps = spoil(Solving.of(claim).steps)
     monkeypatch.setattr(game, "steps", lambda *_: steps)
-    assert words in next(faults_in_steps(Solving(claim)))
+    assert words in next(faults_in_steps(Solving.of(claim)))

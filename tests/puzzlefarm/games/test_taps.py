@@ -126,7 +126,7 @@ def test_slidesmith_refuses_a_tap_on_the_gap():
     ],
 )
 def test_conform_names_each_fault_in_taps(monkeypatch, spoilt, words):
-    solving = Solving(read_claim(Entry(1, generate("lines", "easy", 1).to_dict())))
+    solving = Solving.of(read_claim(Entry(1, generate("lines", "easy", 1).to_dict())))
     assert list(faults_in_taps(solving)) == []
     sound = {name: getattr(solving.game.taps, name) for name in ("controls", "tap", "tally")}
     monkeypatch.setattr(solving.game, "taps", SimpleNamespace(**sound | spoilt))

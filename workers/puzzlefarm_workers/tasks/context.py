@@ -10,7 +10,7 @@ from puzzlefarm.settings import Settings
 from puzzlefarm_jobs.crashes import release_crashed_range
 from puzzlefarm_storage.bank import Bank, BankCaller, DiskFault, P, ResultT
 from puzzlefarm_storage.queries import ranges
-from puzzlefarm_storage.queries.ranges import Claim
+from puzzlefarm_storage.queries.ranges import ClaimedRange
 from puzzlefarm_storage.tables import WorkerRow
 from puzzlefarm_workers.child_state import NO_SEED, ChildState
 from puzzlefarm_workers.tasks.signature import Prover
@@ -50,7 +50,7 @@ class TaskContext:
         finally:
             self.state.awaits_database = False
 
-    def under_lease(self, range_id: int, work: Callable[[Claim], HandIn]) -> None:
+    def under_lease(self, range_id: int, work: Callable[[ClaimedRange], HandIn]) -> None:
         """Claim a range, run `work` on it, and then the hand-in that `work` gives.
 
         If the work raises anything but `Unreachable`, release the range as after a crash.

@@ -12,7 +12,7 @@ from puzzlefarm_jobs.generation.audits import hand_in_audit
 from puzzlefarm_jobs.generation.screening import Screening
 from puzzlefarm_jobs.worker_registry import record_proof
 from puzzlefarm_storage.queries import ranges
-from puzzlefarm_storage.queries.ranges import Claim
+from puzzlefarm_storage.queries.ranges import ClaimedRange
 from puzzlefarm_storage.queries.staging import SeedResult, Staged, comparable, results_of
 from puzzlefarm_workers.child_state import NO_SEED
 from puzzlefarm_workers.tasks.context import HandIn, TaskContext
@@ -47,7 +47,7 @@ class GenerationTasks:
         if maker := self._context.prover.maker(job_id):
             self._context.under_lease(range_id, partial(self._make_for_audit, maker))
 
-    def _make_and_stage(self, job_id: int, maker: Maker, claim: Claim) -> HandIn:
+    def _make_and_stage(self, job_id: int, maker: Maker, claim: ClaimedRange) -> HandIn:
         context, seeds, screening = self._context, claim.span, self._screening_of(maker.game)
         fingerprint = rules_fingerprint(maker.game, maker.rules)
         # An audit compares whole puzzles, which screening does not keep.
@@ -77,7 +77,7 @@ class GenerationTasks:
         picked = slice(start, start + _MAX_AUDITED_SEEDS)
         return seeds[picked], self._audit_digest(maker, seeds[picked], results[picked])
 
-    def _make_for_audit(self, maker: Maker, claim: Claim) -> HandIn:
+    def _make_for_audit(self, maker: Maker, claim: ClaimedRange) -> HandIn:
         digest = self._audit_digest(maker, claim.span)
         return partial(self._context.call, hand_in_audit, claim.lease, maker.game.about.name, digest)
 

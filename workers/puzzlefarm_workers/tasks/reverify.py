@@ -22,7 +22,7 @@ from puzzlefarm_jobs.reverification.finalize import Finalizer, LeaseLost
 from puzzlefarm_jobs.reverification.seed_drift import seed_warnings
 from puzzlefarm_jobs.worker_registry import record_proof
 from puzzlefarm_storage.queries.games import rules_in_bank
-from puzzlefarm_storage.queries.ranges import Claim, has_strike
+from puzzlefarm_storage.queries.ranges import ClaimedRange, has_strike
 from puzzlefarm_storage.queries.reverifications import (
     hand_in_checks,
     read_definitions,
@@ -99,7 +99,7 @@ class ReverificationTasks:
             gc.freeze()
         return _Criteria(game, rules, self._context.call(read_definitions, row.game))
 
-    def _check(self, row: Reverification, criteria: _Criteria, claim: Claim) -> HandIn:
+    def _check(self, row: Reverification, criteria: _Criteria, claim: ClaimedRange) -> HandIn:
         game, rules, definitions = criteria
         rechecker = Rechecker(game, rules, definitions, self._context.prover.maker, row.suspect is not None)
         current, time_to_stop = self._context.state.current, time.monotonic() + claim.time_limit
@@ -113,7 +113,7 @@ class ReverificationTasks:
                 break
         return partial(self._context.call, hand_in_checks, claim.lease, reached, checked, found)
 
-    def _finalize(self, reverification_id: int, criteria: _Criteria, claim: Claim) -> HandIn:
+    def _finalize(self, reverification_id: int, criteria: _Criteria, claim: ClaimedRange) -> HandIn:
         lease = claim.lease
         # Read the row again under the lease, because an earlier holder may have made progress.
         row, state = self._context.call(read_reverification, reverification_id), self._context.state
