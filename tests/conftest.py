@@ -2,6 +2,7 @@ import gc
 import io
 import logging
 import os
+import shutil
 import sys
 
 import pytest
@@ -12,11 +13,13 @@ from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.servers import MissingProgram, PostgreSQL, Redis
 from tests.shell import COMMAND, Result, Shell
+from tests.statements import share_compiled_statements
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # As the command does. With every library loaded, the usual pace is costly.
 gc.set_threshold(50_000)
+share_compiled_statements()
 
 
 def pytest_configure(config):
@@ -26,6 +29,11 @@ def pytest_configure(config):
         "browser: drives Chromium",
     ):
         config.addinivalue_line("markers", marker)
+
+
+def pytest_collection_finish():
+    # The modules and the tests stay to the end, so the collector need not look at them again.
+    gc.freeze()
 
 
 def pytest_itemcollected(item):
@@ -66,9 +74,24 @@ def _no_settings_from_outside():
 
 
 @pytest.fixture(scope="session")
-def postgresql():
+def _postgresql_server():
+    """A server whose template `empty_bank` has the tables. Copying it is quicker than migrating."""
     with PostgreSQL() as server:
+        with open_bank(server.new_database("empty_bank", "IS_TEMPLATE true"), create=True):
+            pass
         yield server
+
+
+@pytest.fixture
+def postgresql(_postgresql_server):
+    yield _postgresql_server
+    _postgresql_server.drop_databases()
+
+
+@pytest.fixture(scope="session")
+def _empty_bank_file(tmp_path_factory):
+    with open_bank(tmp_path_factory.mktemp("empty") / "bank.db", create=True) as opened:
+        return opened.file
 
 
 @pytest.fixture
@@ -79,15 +102,23 @@ def redis():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def new_db(request, tmp_path_factory):
-    """Gives the URL of another empty database each time, of each kind in turn."""
+    """Gives the URL of another empty database each time, of each kind in turn. It may have the tables."""
     if request.param == "postgresql":
-        return request.getfixturevalue("postgresql").new_database
-    return lambda: f"sqlite:///{tmp_path_factory.mktemp('bank')}/bank.db"
+        server = request.getfixturevalue("postgresql")
+        return lambda with_tables=False: server.new_database(options="TEMPLATE empty_bank" * with_tables)
+
+    def new_file(with_tables=False):
+        file = tmp_path_factory.mktemp("bank") / "bank.db"
+        if with_tables:
+            shutil.copyfile(request.getfixturevalue("_empty_bank_file"), file)
+        return f"sqlite:///{file}"
+
+    return new_file
 
 
 @pytest.fixture
-def db(new_db):
-    return new_db()
+def db(new_db, request):
+    return new_db(with_tables="bank" in request.fixturenames)
 
 
 @pytest.fixture

@@ -174,6 +174,13 @@ class PostgreSQL(Server):
             connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url_of(name)
 
+    def drop_databases(self):
+        """Drop all but the templates. Files that have not reached the disk yet are much quicker to delete."""
+        with psycopg.connect(self.url_of("postgres"), autocommit=True) as connection:
+            ours = "SELECT datname FROM pg_database WHERE NOT datistemplate AND datname != 'postgres'"
+            for (name,) in connection.execute(ours).fetchall():
+                connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
     def new_role_and_database(self):
         """The URL of a database whose owner is no superuser."""
         name = f"owner_{secrets.token_hex(4)}"

@@ -1,16 +1,12 @@
 """A real game's kernel cache, damaged in a copy. The smallest kernels are chosen, as they compile soonest."""
 
 import json
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from puzzlefarm.catalog import load_game
-from puzzlefarm.engine.compile_manifests import kernel_folders
-from puzzlefarm.kit.cache import cache_root
-from tests.shell import Shell
+from tests.edits import copy_kernels
 
 LOOK = """
 import json
@@ -35,20 +31,9 @@ print(len(compiles.buffer))
 """
 
 
-@pytest.fixture(scope="module")
-def sound_folders(tmp_path_factory):
-    with Shell(tmp_path_factory.mktemp("compile")) as shell:
-        shell.run("compile seiche")
-    return kernel_folders(load_game("seiche"))
-
-
 @pytest.fixture
-def cache(sound_folders, shell):
-    copy = shell.folder / "cache"
-    for folder in sound_folders:
-        shutil.copytree(folder, copy / folder.relative_to(cache_root()), ignore=shutil.ignore_patterns(".*"))
-    shell.env["PUZZLEFARM_CACHE"] = str(copy)
-    return copy
+def cache(shell):
+    return copy_kernels("seiche", shell)
 
 
 def python(shell, code, **variables):

@@ -73,7 +73,8 @@ def test_its_own_forms_of_text_and_csv_are_read_back(game, cli):
 
 
 def test_the_farm_banks_what_generate_makes_and_knows_its_twins(game, shell, cli):
-    recipe = last_recipe(game)
+    # Stars' `three` takes seconds for this many, and the same code makes and compares boards of two stars.
+    recipe = "two-easy" if game == "stars" else last_recipe(game)
     made = cli(f"generate {game} {recipe} --seeds 0:40").lines()
     report = shell.run(f"run {game} {recipe} --seeds 0:40 --workers 1 --json").json()
     banked = cli("export").lines()

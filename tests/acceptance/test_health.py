@@ -14,7 +14,8 @@ from tests.servers import PASSWORD, PostgreSQL, wait_until
 from tests.shell import fetch
 from tests.standing import StandingFarm
 
-ENDLESS_JOB = "sums plenty --count 100000000"
+# This recipe sleeps, and so leaves the cores to other tests while these wait.
+ENDLESS_JOB = "sums slow --count 100000000"
 
 
 class WatchedFarm(StandingFarm):
@@ -120,11 +121,11 @@ def test_a_farm_whose_processes_were_killed_is_not_well_even_with_no_job(watched
 
 def test_waiting_paused_and_exhausted_jobs_show(watched, shell):
     watched.start()
-    small = watched.submit("sums plenty --seeds 900000000:900000010")
+    small = watched.submit("sums slow --seeds 900000000:900000010")
     assert "waits for job 1" in watched.shows("job-waiting")
     assert "waits for job 1" in watched.report(small)["reason"]
     shell.run("pause 1")
-    assert watched.shows("job-paused") == "Job 1, sums plenty: It is paused."
+    assert watched.shows("job-paused") == "Job 1, sums slow: It is paused."
     watched.submit("sums few --count 99 --max-seeds 500")
     assert watched.shows("job-exhausted").startswith("Job 3, sums few: It ended exhausted.")
 
@@ -170,6 +171,7 @@ def test_a_full_disk_is_named(shell, redis):
                 connection.execute(f"CREATE TABLESPACE small LOCATION '{small}'")
             watched = WatchedFarm(shell, server.new_database(options="TABLESPACE small"), redis.url)
             watched.start()
+            (small / "ballast").write_bytes(bytes(shutil.disk_usage(small).free - 200_000))
             assert "disk" in watched.shows("database-full")
             subprocess.run(["mount", "-o", "remount,size=500m", small], check=True)
             watched.recovers()

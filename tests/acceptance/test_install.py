@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from puzzlefarm.kit.cache import cache_root
 from tests.image import call, uv
 from tests.servers import program
 from tests.shell import ROOT, Shell, fetch
@@ -22,10 +23,11 @@ def install(folder, *requirements):
     return Shell(folder, command=folder / "venv/bin/puzzlefarm", **variables)
 
 
-def assert_runs_the_readmes_job(shell, **variables):
+def run_the_readmes_job(shell, **variables):
+    """Gives the games that it compiled."""
     result = shell.run("run seiche six-fish --count 1000 --json", **variables)
     assert (result.json()["state"], result.json()["outcomes"]["accepted"]) == ("done", 1000)
-    assert re.findall(r"Compiling (\w+)", result.err) == ["seiche"]
+    return re.findall(r"Compiling (\w+)", result.err)
 
 
 def test_a_copy_from_a_git_url_runs_the_readmes_job(tmp_path):
@@ -33,7 +35,8 @@ def test_a_copy_from_a_git_url_runs_the_readmes_job(tmp_path):
         pytest.skip("this is not a git checkout")
     call(program("git"), "clone", ROOT, tmp_path / "clone")
     with install(tmp_path, f"puzzlefarm @ git+file://{tmp_path}/clone") as shell:
-        assert_runs_the_readmes_job(shell)
+        # The test of the wheel begins with no kernels, so this one need not.
+        run_the_readmes_job(shell, PUZZLEFARM_CACHE=str(cache_root()))
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +64,7 @@ def test_the_wheel_holds_every_file_of_the_packages_and_only_names_of_its_own(fr
 def test_a_copy_from_a_wheel_runs_the_readmes_job_beside_a_users_own_modules(from_wheels, tmp_path):
     for name in ("cli", "jobs", "monitoring", "publishing", "scheduler", "service", "storage", "workers"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('A module of the user was imported.')")
-    assert_runs_the_readmes_job(from_wheels, PYTHONPATH=str(tmp_path))
+    assert run_the_readmes_job(from_wheels, PYTHONPATH=str(tmp_path)) == ["seiche"]
 
 
 def test_the_example_game_gets_the_whole_farm_by_being_installed_beside_it(from_wheels):

@@ -7,7 +7,7 @@ import pytest
 
 from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
-from tests.edits import edit, edited_sums
+from tests.edits import copy_kernels, edit, edited_sums
 from tests.servers import wait_until
 from tests.shell import ROOT
 from tests.standing import StandingFarm
@@ -44,8 +44,8 @@ def test_a_rule_change_is_rehearsed_applied_and_undone(shell, db):
 
 def test_an_edit_to_a_copy_of_the_solver_is_noticed_through_a_warm_cache(shell, postgresql):
     copy = shutil.copytree(ROOT / "puzzlefarm", shell.folder / "copy/puzzlefarm")
+    copy_kernels("seiche", shell)
     shell.env["PYTHONPATH"] = str(copy.parent)
-    shell.env["PUZZLEFARM_CACHE"] = str(shell.folder / "cache")
     banks = ["sqlite:///puzzlefarm.db", postgresql.new_database()]
     for db in banks:
         shell.run("run seiche five-fish --count 100 --db", db)

@@ -56,8 +56,13 @@ class Table:
         return {tuple(cell) for cell in puzzlefarm.check(record).to_dict()["mistakes"]}
 
 
+_PACKS = {}
+
+
 def tables(cli, tab, game):
-    return [Table(tab, record) for record in calendar_with_steps(cli, game, RECIPES[game])["puzzles"]]
+    if game not in _PACKS:
+        _PACKS[game] = calendar_with_steps(cli, game, RECIPES[game])
+    return [Table(tab, record) for record in _PACKS[game]["puzzles"]]
 
 
 def move_of(move):

@@ -188,7 +188,7 @@ def test_a_range_that_is_taken_back_after_it_was_read_is_not_admitted(farm, monk
 @pytest.mark.slow
 def test_counting_in_bulk_gives_what_counting_each_seed_gives(new_db, monkeypatch):
     def totals():
-        with open_bank(new_db(), create=True) as bank:
+        with open_bank(new_db(with_tables=True)) as bank:
             farm = HandFarm(bank, range_seeds=333, dry_window=300, dry_floor=30)
             farm.run(recipe="plenty+top=16+odd_share=85", seeds=range(500, 800))
             farm.reverify(score_base=7)

@@ -18,7 +18,7 @@ def at_any_cost(monkeypatch):
 
 
 def unscreened(new_db, monkeypatch, work):
-    with monkeypatch.context() as patch, open_bank(new_db(), create=True) as bank:
+    with monkeypatch.context() as patch, open_bank(new_db(with_tables=True)) as bank:
         patch.setattr(screening, "_LEAST_REFUSED_SHARE", 1)
         return work(HandFarm(bank, range_seeds=200))
 

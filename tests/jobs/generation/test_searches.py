@@ -28,7 +28,7 @@ def matching_seeds(stop):
 def test_the_bank_and_the_counts_are_the_same_for_any_workers_and_ranges(new_db, recipe, quota):
     results = []
     for names, range_seeds in (("a", 2000), ("abc", 1)):
-        with open_bank(new_db(), create=True) as bank:
+        with open_bank(new_db(with_tables=True)) as bank:
             farm = HandFarm(bank, range_seeds=range_seeds)
             for name in names:
                 farm.add_worker(name)
