@@ -40,9 +40,10 @@ class Motion(NamedTuple):
 
     def of_rows(self, rows: Sequence[str]) -> tuple[str, ...]:
         """Return the `rows` of a board after the motion."""
-        ordered = reversed(rows) if self.flips_rows else rows
-        flipped = tuple(row[::-1] if self.flips_columns else row for row in ordered)
-        return tuple(map("".join, zip(*flipped, strict=True))) if self.transposes else flipped
+        ordered = rows[::-1] if self.flips_rows else rows
+        if self.transposes:
+            return tuple(map("".join, zip(*ordered, strict=True)))[:: -1 if self.flips_columns else 1]
+        return tuple([row[::-1] for row in ordered] if self.flips_columns else ordered)
 
 
 RECTANGLE_MOTIONS = (Motion(False, False), Motion(False, True), Motion(True, False), Motion(True, True))

@@ -146,6 +146,8 @@ def _set_up_sqlite(connection: sqlite3.Connection, record: object) -> None:
     connection.text_factory = _LENIENT_TEXT
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
+    # Some builds overwrite every freed page with zeros, which would write all staged results twice.
+    connection.execute("PRAGMA secure_delete = FAST")
     connection.execute("PRAGMA cache_size = -32000")
 
 

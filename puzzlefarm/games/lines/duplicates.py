@@ -1,6 +1,6 @@
 """Recognises puzzles that are the same apart from a rotation, a reflection or the order of their lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from puzzlefarm.games.lines.model import Puzzle, Solution
 from puzzlefarm.kit.motions import motions_of
@@ -25,24 +25,26 @@ def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     Each square of a line is an arrow to the next square, and a head is `o`, so the lines' order plays no
     part.
     """
-    height, width = puzzle.height, puzzle.width
-    squares = bytearray("".join(puzzle.shape).encode())
-    arrows = {-width: _UP, width: _DOWN} | ({-1: _LEFT, 1: _RIGHT} if width > 1 else {})
-    for line in puzzle.lines:
-        row, column = line[0]
-        place = row * width + column
-        for row, column in line[1:]:
-            following = row * width + column
-            squares[place], place = arrows[following - place], following
-        squares[place] = _HEAD
-    boards = [_rows(squares, width)]
-    if height == width:
-        boards.append([squares[column::width].translate(_TRANSPOSED) for column in range(width)])
-    upright = [b"/".join(rows) for rows in boards] + [
-        b"/".join(rows[::-1]).translate(_UPSIDE_DOWN) for rows in boards
-    ]
+    rows = _as_arrows(puzzle)
+    boards: list[Sequence[bytes | bytearray]] = [rows]
+    width = puzzle.width
+    if len(rows) == width:
+        turned = b"".join(rows).translate(_TRANSPOSED)
+        boards.append([turned[column::width] for column in range(width)])
+    upright = [b"/".join(board) for board in boards]
+    upright += [b"/".join(board[::-1]).translate(_UPSIDE_DOWN) for board in boards]
     return min(upright + [text[::-1].translate(_HALF_TURNED) for text in upright])
 
 
-def _rows(squares: bytearray, width: int) -> list[bytearray]:
-    return [squares[start : start + width] for start in range(0, len(squares), width)]
+def _as_arrows(puzzle: Puzzle) -> list[bytearray]:
+    rows = [bytearray(row, "ascii") for row in puzzle.shape]
+    for line in puzzle.lines:
+        row, column = line[0]
+        for next_row, next_column in line[1:]:
+            if next_row == row:
+                rows[row][column] = _RIGHT if next_column > column else _LEFT
+            else:
+                rows[row][column] = _DOWN if next_row > row else _UP
+            row, column = next_row, next_column
+        rows[row][column] = _HEAD
+    return rows

@@ -30,7 +30,7 @@ def duplicate_key(puzzle: Puzzle, solution: Solution) -> bytes:
     """Return a key that is the same for all twins of the puzzle."""
     counts = {motion: _counts(puzzle, motion) for motion in motions_of(puzzle.height, puzzle.width)}
     least = min(counts.values())
-    given = min(_given(puzzle, motion) for motion in counts if counts[motion] == least)
+    given = min([_given(puzzle, motion) for motion, moved in counts.items() if moved == least])
     return bytes([puzzle.height, puzzle.width, *least[0], *least[1], *puzzle.fleet]) + "".join(given).encode()
 
 
@@ -41,4 +41,4 @@ def _counts(puzzle: Puzzle, motion: Motion) -> tuple[Counts, Counts]:
 
 
 def _given(puzzle: Puzzle, motion: Motion) -> Rows:
-    return tuple(row.translate(TURNED_ENDS[motion]) for row in motion.of_rows(puzzle.given))
+    return tuple("/".join(motion.of_rows(puzzle.given)).translate(TURNED_ENDS[motion]).split("/"))

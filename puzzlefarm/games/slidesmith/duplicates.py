@@ -1,7 +1,6 @@
 """Recognises runs that are the same apart from a rotation, a reflection or a renaming of the colours."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from operator import itemgetter
 
 from puzzlefarm.games.slidesmith.grids import WALLS, as_rows, wall_bits, walls_of
@@ -10,13 +9,11 @@ from puzzlefarm.games.slidesmith.model import (
     BLANK,
     CELLS,
     COLOURS,
-    PATTERN_CACHE_SIZE,
     SIDE,
     Puzzle,
     Solution,
 )
 from puzzlefarm.kit.motions import SQUARE_MOTIONS, Motion
-from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.walls import Wall
 
 
@@ -37,15 +34,10 @@ class _Mover:
     def moved(self, run: Puzzle) -> tuple[str, int, str]:
         """Return the moved board, walls and patterns, with colours renamed in order of first appearance."""
         board = "".join(self._read("".join(run.board)))
-        names = str.maketrans("".join(sorted(COLOURS, key=board.index)), COLOURS)
-        patterns = " ".join([_moved_pattern(self.motion, pattern) for pattern in run.patterns])
+        names = bytes.maketrans("".join(sorted(COLOURS, key=board.index)).encode(), COLOURS.encode())
+        patterns = " ".join(map("/".join, map(self.motion.of_rows, run.patterns)))
         walls = sum(map(self._wall_bits.__getitem__, run.walls))
-        return board.translate(names), walls, patterns.translate(names)
-
-
-@lru_cache(maxsize=PATTERN_CACHE_SIZE)
-def _moved_pattern(motion: Motion, pattern: Rows) -> str:
-    return "/".join(motion.of_rows(pattern))
+        return board.encode().translate(names).decode(), walls, patterns.encode().translate(names).decode()
 
 
 _MOVERS = [_Mover(motion) for motion in SQUARE_MOTIONS]
