@@ -13,9 +13,9 @@ from typing import Any, get_args
 from benchmarks.measuring import print_table
 from puzzlefarm.catalog import load_game
 from puzzlefarm.game import Made
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.lookalikes.index import LookalikeIndex
 from puzzlefarm.recipes import define, definitions
+from puzzlefarm.stream import Stream
 
 GAME = load_game("seiche")
 RULES = GAME.about.rules()

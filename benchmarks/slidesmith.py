@@ -12,8 +12,8 @@ from statistics import mean
 
 from benchmarks.measuring import COMMAND, Cost, cost_of, milliseconds_each, print_table, typical
 from puzzlefarm.engine.maker import maker_for
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json
+from puzzlefarm.stream import Stream
 
 TARGETS = {"easy": 0.3, "medium": 0.6, "hard": 0.9}
 """Milliseconds of CPU a run."""

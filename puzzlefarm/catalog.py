@@ -10,8 +10,8 @@ from importlib.metadata import EntryPoint, entry_points
 
 from puzzlefarm.errors import BadInput, quoted, unknown
 from puzzlefarm.game import AnyGame, Game
-from puzzlefarm.kit.source import RECIPES_FILE
 from puzzlefarm.models import Json
+from puzzlefarm.source import RECIPES_FILE
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from sqlmodel import select
 from puzzlefarm.catalog import load_game
 from puzzlefarm.engine.maker import Maker, maker_for
 from puzzlefarm.engine.signatures import take_sample
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.settings import Settings
+from puzzlefarm.stream import Stream
 from puzzlefarm_jobs import worker_registry
 from puzzlefarm_jobs.generation.lifecycle import ACTIVE, Quota, submit_job
 from puzzlefarm_jobs.reports.jobs import read_report

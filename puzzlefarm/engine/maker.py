@@ -13,12 +13,12 @@ from puzzlefarm.engine.batches import OnItem, batches_of, ignore_item
 from puzzlefarm.engine.filters import Filter, Miss, all_features, measure_of
 from puzzlefarm.errors import AnswerIsNo, BadInput, quoted
 from puzzlefarm.game import AnyGame, Finding, Made
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json, Model
 from puzzlefarm.recipes import Definition, define, differences
 from puzzlefarm.records import Record, puzzle_id
 from puzzlefarm.settings import Settings, parse_rules
 from puzzlefarm.share_codes import Share, parse_share, share_stem, share_suffix
+from puzzlefarm.stream import Stream
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ Example:
 
 import numpy as np
 
-from puzzlefarm.kit import stream
+from puzzlefarm import stream
 from puzzlefarm.kit.bits import Bits, less_lowest, lowest, size
 from puzzlefarm.kit.kernels import inlined, kernel
 from puzzlefarm.kit.slots import Slots, slots
@@ -27,7 +27,7 @@ _HALF_WORD = np.uint64(32)
 
 @kernel
 def mix(word: np.uint64) -> np.uint64:
-    """Scramble a 64-bit word, exactly as `puzzlefarm.kit.stream.mix` does."""
+    """Scramble a 64-bit word, exactly as `puzzlefarm.stream.mix` does."""
     word = (word ^ word >> np.uint64(30)) * _FIRST_MULTIPLIER
     word = (word ^ word >> np.uint64(27)) * _SECOND_MULTIPLIER
     return word ^ word >> np.uint64(31)

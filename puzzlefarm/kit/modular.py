@@ -9,10 +9,10 @@ from puzzlefarm.formats import Format
 from puzzlefarm.game import About, Finding, Game, Hint, Made, PuzzleT, RecipeT, RulesT, SolutionT
 from puzzlefarm.kit.bounds import UNGRADED
 from puzzlefarm.kit.deferred import deferred
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import Json, Model
 from puzzlefarm.picture import Picture
 from puzzlefarm.steps import Move, Step
+from puzzlefarm.stream import Stream
 
 _Recipe = TypeVar("_Recipe", bound=Model, contravariant=True)
 _Rules = TypeVar("_Rules", bound=Model, contravariant=True)

@@ -8,8 +8,8 @@ from kakurasu.model import Grid, Position, Recipe, Rules, Solution
 from kakurasu.solver import Contradiction, solve
 from puzzlefarm.errors import AnswerIsNo
 from puzzlefarm.game import About, Finding, Game, Hint, Made
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.picture import Disc, Fill, Mark, Panel, Picture
+from puzzlefarm.stream import Stream
 
 MOST_TRIES = 1000
 

@@ -43,17 +43,7 @@ game = Bridges(__name__, _ABOUT, FORMATS)
 (game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.bridges import (
-        bounds,
-        checking,
-        drawing,
-        duplicates,
-        generator,
-        hints,
-        measures,
-        steps,
-        taps,
-    )
+    from . import bounds, checking, drawing, duplicates, generator, hints, measures, steps, taps
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures

@@ -48,7 +48,7 @@ from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.levels import LEVELS
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.slots import slots
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 _FAR = len(LEVELS) * LEVEL_POINTS
 """The distance of a layout that has no score."""

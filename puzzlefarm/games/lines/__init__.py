@@ -36,17 +36,7 @@ game = ModularGame(__name__, _ABOUT)
 (game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.lines import (
-        bounds,
-        checking,
-        drawing,
-        duplicates,
-        generator,
-        hints,
-        measures,
-        steps,
-        taps,
-    )
+    from . import bounds, checking, drawing, duplicates, generator, hints, measures, steps, taps
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures, game.stepping = measures, steps

@@ -33,7 +33,7 @@ from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.rows import Rows
 from puzzlefarm.kit.slots import Slots, slots
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 _TRIES_A_SHAPE = 100
 """The number of tries before a seed moves on to the next shape.

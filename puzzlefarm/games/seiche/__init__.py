@@ -68,17 +68,7 @@ game = Seiche(__name__, _ABOUT)
 (game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.seiche import (
-        bounds,
-        checking,
-        drawing,
-        duplicates,
-        generator,
-        hints,
-        measures,
-        steps,
-        taps,
-    )
+    from . import bounds, checking, drawing, duplicates, generator, hints, measures, steps, taps
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures

@@ -29,7 +29,7 @@ from puzzlefarm.kit.draws import draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.rows import Rows
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 _UNBOUNDED = 1 << 30
 _STEPS_A_TILE = 20

@@ -46,17 +46,7 @@ game = Ships(__name__, _ABOUT)
 (game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.ships import (
-        bounds,
-        checking,
-        drawing,
-        duplicates,
-        generator,
-        hints,
-        measures,
-        steps,
-        taps,
-    )
+    from . import bounds, checking, drawing, duplicates, generator, hints, measures, steps, taps
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures = measures

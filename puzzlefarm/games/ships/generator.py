@@ -50,8 +50,8 @@ from puzzlefarm.kit.kernels import entry_kernel, inlined, kernel
 from puzzlefarm.kit.levels import LEVELS
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.slots import slots
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.kit.vectors import STRIDE, any_place, block, no_squares, size
+from puzzlefarm.stream import Stream
 
 _Setting = tuple[int, int, int, int, int, int]
 """A `Wanted` as a plain tuple, which is faster to pass to a kernel."""

@@ -52,17 +52,7 @@ game = Slidesmith(__name__, _ABOUT)
 (game.taps,) = deferred(__name__, "taps")
 
 if TYPE_CHECKING:
-    from puzzlefarm.games.slidesmith import (
-        bounds,
-        checking,
-        drawing,
-        duplicates,
-        generator,
-        hints,
-        measures,
-        steps,
-        taps,
-    )
+    from . import bounds, checking, drawing, duplicates, generator, hints, measures, steps, taps
 
     game.modules = Modules(bounds, checking, drawing, duplicates, generator, hints)
     game.measures, game.stepping = measures, steps

@@ -35,7 +35,7 @@ from puzzlefarm.kit.draws import Draws, below, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.masks import any_of
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 _STEPS_A_BAR = 10 * BAR_ATTEMPTS
 _GRID_STARTS = range(0, (1 + ROUNDS) * AREA, AREA)

@@ -20,7 +20,7 @@ from puzzlefarm.kit.kernels import entry_kernel
 from puzzlefarm.kit.levels import MEDIUM
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.rows import rows_of
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 _Setting = tuple[bool, bool, bool, int, int]
 """Whether groups are allowed, whether they are needed, whether a region may be a single square, the largest

@@ -54,7 +54,7 @@ from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.masks import count_of, first_of
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.slots import slots
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 _NO_TIER = -1
 

@@ -31,7 +31,7 @@ from puzzlefarm.kit.draws import Draws, draws_for_try
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.rejections import Tally, blank_tally, rejections_in
 from puzzlefarm.kit.slots import slots
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 _Setting = tuple[int, int, int, int, int, int, int, int, int, int]
 """A `_Wanted` as a plain tuple, which enters a kernel faster."""

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from puzzlefarm.kit.stream import Stream
 from puzzlefarm.models import parse
 from puzzlefarm.recipes import define
+from puzzlefarm.stream import Stream
 
 
 @cache

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import puzzlefarm
-from puzzlefarm.kit.source import source_hash
+from puzzlefarm.source import source_hash
 
 RULE = "from puzzlefarm.kit.kernels import kernel\n\n@kernel\ndef rule():\n    return {}\n"
 ENTRY = """import logging
@@ -21,7 +21,7 @@ logging.basicConfig(level=logging.INFO)
 print(answer())
 """
 PRINT_HASH = """from pathlib import Path
-from puzzlefarm.kit.source import source_hash
+from puzzlefarm.source import source_hash
 
 print(source_hash(Path(__file__).parent))
 """

@@ -6,7 +6,7 @@ import pytest
 
 from puzzlefarm.kit.bits import only
 from puzzlefarm.kit.draws import any_member, below, draws_for_try
-from puzzlefarm.kit.stream import Stream
+from puzzlefarm.stream import Stream
 
 BOUNDS = (1, 2, 7, 49, 1000, 2**31, 2**32) * 3
 
