@@ -5,51 +5,97 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 
 import pytest
 
+from puzzlefarm.settings import Settings
 from tests.servers import free_port, wait_until
-from tests.shell import COMMAND, ROOT, Started
-from tests.web import Caller
+from tests.shell import COMMAND, ROOT, Started, fetch
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # These set up an environment, which is test_install.py's subject.
 SETTING_UP = ("make ", "pip ", "source ")
+TERMINAL = {"TERM": "dumb", "NO_COLOR": "1", "COLUMNS": "200"}
+SERVICE = f"http://127.0.0.1:{Settings().serve_port}"
+
+
+@dataclass
+class Example:
+    """A shell line, with the exit status that its page promises and the lines of output that it shows."""
+
+    line: str
+    shown: list[str] = field(default_factory=list)
+
+    @property
+    def status(self):
+        return int(self.line.partition("# exits ")[2] or 0)
+
+    def expect(self, output):
+        """The page may leave lines out, and "…" stands for any part of one."""
+        lines = iter(output.splitlines())
+        for shown in self.shown:
+            pattern = ".*".join(map(re.escape, shown.split("…")))
+            assert any(re.fullmatch(pattern, line) for line in lines), f"{shown} is not in:\n{output}"
 
 
 def examples_in(page):
-    """Each shell line and each Python block, as a command and the exit status that the page promises."""
+    examples = []
     for language, text in BLOCK.findall(page.read_text()):
         if language == "python":
-            yield [sys.executable, "-c", text], 0
+            examples.append(Example(shlex.join([sys.executable, "-c", text])))
         elif language == "sh":
+            examples += [Example(line) for line in text.splitlines() if not line.startswith(SETTING_UP)]
+        elif language == "console":
             for line in text.splitlines():
-                if not line.startswith(SETTING_UP):
-                    yield ["bash", "-o", "pipefail", "-c", line], int(line.partition("# exits ")[2] or 0)
+                if line.startswith("$ "):
+                    examples.append(Example(line.removeprefix("$ ")))
+                else:
+                    examples[-1].shown.append(line)
+    assert examples, page
+    return examples
 
 
 def follow(page, folder):
-    env = os.environ | {"PATH": f"{COMMAND.parent}{os.pathsep}{os.environ['PATH']}"}
-    examples = list(examples_in(page))
-    assert examples, page
-    for command, status in examples:
-        if command[-1].startswith("puzzlefarm serve "):
-            serve_and_stop(shlex.split(command[-1], comments=True), folder, env)
-            continue
-        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
-        assert done.returncode == status, f"{command[-1]}\n{done.stderr}"
-        assert status == 0 or done.stdout, f"{command[-1]} failed with no report\n{done.stderr}"
+    """A server that the page starts listens on a free port, and answers the page's later `curl` lines."""
+    port = free_port()
+    env = os.environ | TERMINAL | {"PUZZLEFARM_SERVE_PORT": str(port)}
+    env["PATH"] = f"{COMMAND.parent}{os.pathsep}{env['PATH']}"
+    with ExitStack() as servers:
+        for example in examples_in(page):
+            if example.line.startswith("puzzlefarm serve "):
+                servers.enter_context(serving(example.line, folder, env, port))
+            elif example.line.startswith("curl "):
+                status, text = fetch(port, example.line.removeprefix(f"curl {SERVICE}"))
+                assert status == 200, text
+                example.expect(text)
+            else:
+                run(example, folder, env)
 
 
-def serve_and_stop(command, folder, env):
-    """The line's last word names a calendar, whose puzzles for today must then be served."""
-    anyone = Caller(free_port())
-    server = Started(command, folder, env | {"PUZZLEFARM_SERVE_PORT": str(anyone.port)}, "serve")
+def run(example, folder, env):
+    command = ["bash", "-o", "pipefail", "-c", example.line]
+    if example.shown:
+        # A page shows what a terminal gets, where boards are drawn.
+        command = ["script", "--quiet", "--return", "--command", shlex.join(command), os.devnull]
+    done = subprocess.run(
+        command, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    assert done.returncode == example.status, f"{example.line}\n{done.stdout}{done.stderr}"
+    assert example.status == 0 or done.stdout, f"{example.line} failed with no report\n{done.stderr}"
+    example.expect(done.stdout)
+
+
+@contextmanager
+def serving(line, folder, env, port):
+    server = Started(shlex.split(line, comments=True), folder, env, "serve")
     try:
-        wait_until(lambda: anyone.get("/healthz").status or server.process.poll() is not None)
-        assert anyone.get(f"/v1/calendars/{command[-1]}/today").status == 200, server.err
+        wait_until(lambda: fetch(port, "/healthz")[0] or server.process.poll() is not None)
+        assert server.process.poll() is None, server.err
+        yield
         server.process.terminate()
         server.finish()
     finally:
