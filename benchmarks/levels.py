@@ -30,7 +30,7 @@ class Target:
     budget: float | None = None
     """Milliseconds of CPU a puzzle."""
     peer: tuple[str, str] | None = None
-    times_faster: int | None = None
+    times_faster: float | None = None
     changes: Json = field(default_factory=dict)
     seeds: int = SEEDS
 
@@ -46,12 +46,12 @@ def _budgets(game: str, *budgets: float) -> list[Target]:
 TARGETS = (
     Target("sudoku", "easy", peer=("sgt-solo", "2x3adt"), times_faster=1),
     Target("sudoku", "medium", peer=("sgt-solo", "2x3adt"), times_faster=1),
-    Target("sudoku", "hard", peer=("sgt-solo", "3x3ada"), times_faster=8),
-    Target("sudoku", "expert", peer=("sgt-solo", "3x3ade"), times_faster=8),
-    Target("bridges", "easy", peer=("sgt-bridges", "7x7i30e10m2d0"), times_faster=1),
+    Target("sudoku", "hard", peer=("sgt-solo", "3x3ada"), times_faster=50),
+    Target("sudoku", "expert", peer=("sgt-solo", "3x3ade"), times_faster=40),
+    Target("bridges", "easy", peer=("sgt-bridges", "7x7i30e10m2d0"), times_faster=3),
     Target("bridges", "medium", peer=("sgt-bridges", "9x9i30e10m2d1"), times_faster=2),
-    Target("bridges", "hard", 3, ("sgt-bridges", "11x11i30e10m2d2")),
-    Target("bridges", "expert", 8, ("sgt-bridges", "13x13i30e10m2d2")),
+    Target("bridges", "hard", peer=("sgt-bridges", "11x11i30e10m2d2"), times_faster=2),
+    Target("bridges", "expert", peer=("sgt-bridges", "13x13i30e10m2d2"), times_faster=1.5),
     *_budgets("ships", 0.2, 0.5, 1, 4),
     *_budgets("stars", 0.2, 0.3, 0.5, 2.5),
     Target("stars", "expert", 25, changes={"size": 11}, seeds=2000),

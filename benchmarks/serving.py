@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
@@ -56,6 +57,8 @@ def _wrk(port: int, paths: list[str], token: bool, connections: int, seconds: in
     *figures, failures = map(float, re.findall(r"^result(.*)", out, re.MULTILINE)[0].split())
     if failures:
         raise SystemExit(f"Requests for {paths[0]} failed:\n{out}")
+    # wrk leaves a request in flight, and the next would otherwise have the server start a second process.
+    time.sleep(1)
     return figures
 
 
