@@ -6,14 +6,17 @@ comes from `mix(try key + n × STRIDE)`. So no draw depends on what earlier trie
 Kernels compile these constants in, so this file is part of every game's source hash.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
+from typing import Any
 
 WORD = (1 << 64) - 1
 STRIDE = 0x9E3779B97F4A7C15
 FIRST_MULTIPLIER = 0xBF58476D1CE4E5B9
 SECOND_MULTIPLIER = 0x94D049BB133111EB
+_SEEDS_AN_ARRAY = 512
 
 
 def mix(word: int) -> int:
@@ -57,11 +60,27 @@ class Stream:
     @classmethod
     def of(cls, game: str, recipe: str, seed: int) -> "Stream":
         """Return the stream for a game's name, a recipe's name and a seed."""
-        return cls(mix(_recipe_key(game, recipe) ^ mix(seed + STRIDE)))
+        return cls(_key_of(game, recipe, seed))
 
     def for_try(self, number: int) -> Draws:
         """Return the draws of try `number`, starting from the first."""
         return Draws(mix(self.key ^ mix(number + STRIDE)))
+
+
+def streams_of(game: str, recipe: str, seeds: range) -> Iterator[Stream]:
+    """Yield the stream of each seed. Many seeds are mixed at once in an array, which repays loading NumPy."""
+    while seeds[_SEEDS_AN_ARRAY:]:
+        import numpy as np
+
+        words = np.fromiter(seeds, np.uint64, _SEEDS_AN_ARRAY)
+        yield from map(Stream, _key_of(game, recipe, words).tolist())
+        seeds = seeds[_SEEDS_AN_ARRAY:]
+    yield from (Stream.of(game, recipe, seed) for seed in seeds)
+
+
+def _key_of(game: str, recipe: str, seed: Any) -> Any:
+    """Return the key of one seed's stream, or the keys for an array of seeds."""
+    return mix(_recipe_key(game, recipe) ^ mix(seed + STRIDE))
 
 
 @lru_cache(maxsize=256)

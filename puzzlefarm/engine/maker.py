@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -18,7 +18,7 @@ from puzzlefarm.recipes import Definition, define, differences
 from puzzlefarm.records import Record, puzzle_id
 from puzzlefarm.settings import Settings, parse_rules
 from puzzlefarm.share_codes import Share, parse_share, share_stem, share_suffix
-from puzzlefarm.stream import Stream
+from puzzlefarm.stream import Stream, streams_of
 
 log = logging.getLogger(__name__)
 
@@ -90,11 +90,13 @@ class Maker:
 
     def make(self, seed: int) -> SeedOutput:
         """Generate one seed's puzzle, and verify it with the game's own check."""
-        return self._search(self.filter, seed, ignore_item) if self.filter else self.make_unfiltered(seed)
+        if self.filter is None:
+            return self.make_unfiltered(seed)
+        return self._search(self.filter, seed, self._generate(seed), ignore_item)
 
     def make_unfiltered(self, seed: int) -> SeedOutput:
         """Do what `make` would do if the recipe had no filter."""
-        made = self._generate(seed, ignore_item)
+        made = self._generate(seed)
         return self._finish(seed, made, self._check(seed, made, ignore_item), ignore_item)
 
     def comparable(self, seed: int, output: SeedOutput) -> Comparable:
@@ -112,19 +114,26 @@ class Maker:
         return output.rejections, [unfiltered.comparable, tested, output.miss and output.miss.value]
 
     def outputs(
-        self, seeds: Iterable[int], on_item: OnItem = ignore_item, screen: Screen | None = None
+        self, seeds: range, on_item: OnItem = ignore_item, screen: Screen | None = None
     ) -> Iterator[list[SeedOutput]]:
         """Do what `make` does for many seeds, and yield their outputs in order, a batch at a time."""
+        generated = self._generate_each(seeds, on_item)
         if self.filter:
-            yield from batches_of(self._search(self.filter, seed, on_item, screen) for seed in seeds)
+            yield from batches_of(self._search(self.filter, *one, on_item, screen) for one in generated)
             return
-        for batch in batches_of((seed, self._generate(seed, on_item)) for seed in seeds):
+        for batch in batches_of(generated):
             checked = [(seed, made, self._check(seed, made, on_item)) for seed, made in batch]
             yield [self._finish(seed, made, finding, on_item, screen) for seed, made, finding in checked]
 
-    def _search(self, wanted: Filter, seed: int, on_item: OnItem, screen: Screen | None = None) -> SeedOutput:
-        """Make one seed of a filtered recipe, and stop spending on it as soon as it misses."""
-        made = self._generate(seed, on_item)
+    def _search(
+        self,
+        wanted: Filter,
+        seed: int,
+        made: Made[Model, Model],
+        on_item: OnItem,
+        screen: Screen | None = None,
+    ) -> SeedOutput:
+        """Finish one seed of a filtered recipe, and stop spending on it as soon as it misses."""
         miss = wanted.miss_before_check(made)
         if miss is None:
             finding = self._check(seed, made, on_item)
@@ -136,11 +145,14 @@ class Maker:
         rejections[outcomes.UNWANTED] = rejections.get(outcomes.UNWANTED, 0) + 1
         return SeedOutput(rejections, None, None, miss)
 
-    def _generate(self, seed: int, on_item: OnItem) -> Made[Model, Model]:
-        on_item(seed)
-        return self.game.generate(
-            self.recipe, self.rules, Stream.of(self.game.about.name, self._seed_name, seed)
-        )
+    def _generate(self, seed: int) -> Made[Model, Model]:
+        stream = Stream.of(self.game.about.name, self._seed_name, seed)
+        return self.game.generate(self.recipe, self.rules, stream)
+
+    def _generate_each(self, seeds: range, on_item: OnItem) -> Iterator[tuple[int, Made[Model, Model]]]:
+        for seed, stream in zip(seeds, streams_of(self.game.about.name, self._seed_name, seeds), strict=True):
+            on_item(seed)
+            yield seed, self.game.generate(self.recipe, self.rules, stream)
 
     def _check(self, seed: int, made: Made[Model, Model], on_item: OnItem) -> Finding[Model] | None:
         on_item(seed)

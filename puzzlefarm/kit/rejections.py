@@ -9,7 +9,6 @@ Example:
 """
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,4 +25,6 @@ def blank_tally(outcomes: Sequence[str]) -> Tally:
 def rejections_in(tally: Tally, outcomes: Sequence[str]) -> dict[str, int]:
     """Return the counts in `tally` that are not zero, keyed by their names in `outcomes`."""
     counts = tally.tolist()
-    return dict(zip(compress(outcomes, counts), filter(None, counts)))  # noqa: B905  `strict` is slow.
+    if not any(counts):  # Most seeds of an easy recipe pass at their first try.
+        return {}
+    return {outcomes[place]: count for place, count in enumerate(counts) if count}

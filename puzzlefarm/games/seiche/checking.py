@@ -1,29 +1,28 @@
 """Checks a pond: counts its solutions, grades it, finds spare ripples and applies the rule settings."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import combinations
 
 from puzzlefarm.game import Finding
 from puzzlefarm.games.seiche.constants import CHECK_STEPS
 from puzzlefarm.games.seiche.counter import count_solutions
-from puzzlefarm.games.seiche.model import Puzzle, Rules, Solution
+from puzzlefarm.games.seiche.model import LONGEST_SIDE, Puzzle, Rules, Solution
 from puzzlefarm.games.seiche.referee import solves
 from puzzlefarm.games.seiche.rings import board_with, packed, unpacked
 from puzzlefarm.games.seiche.solver import Grade, grade_of, is_fair, read
-from puzzlefarm.games.seiche.tiles import CELLS, cells_of, clipped_ripple
+from puzzlefarm.games.seiche.tiles import cells_of, clipped_ripple
 from puzzlefarm.kit.bits import Bits, Words, members, nothing, only
 from puzzlefarm.kit.budget import budget_of, is_spent
 from puzzlefarm.kit.cells import Cell
 from puzzlefarm.kit.counts import most_to_count
 from puzzlefarm.kit.faults import Fault, problems_and_message
-from puzzlefarm.kit.kernels import entry_kernel
+from puzzlefarm.kit.kernels import entry_kernel, kernel
 
 
 def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: int) -> Finding[Solution]:
     """Return the pond's problems, solution and grade, and check the claimed solution if there is one."""
     most = most_to_count(max_solutions, CHECK_STEPS)
-    found, first, second, (score, what_ifs, hidden_fish), spare, gave_up = _examine(*packed(pond), most)
+    found, first, second, (score, what_ifs, hidden_fish), spare, gap, gave_up = _examine(*packed(pond), most)
     faults: list[Fault] = []
     layout = cells_of(first)
     solution = rival = None
@@ -33,7 +32,8 @@ def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: i
             faults.append(("needs-guessing", "There is one layout, but the reader cannot find it."))
         if claimed is not None and claimed is not solution:
             faults.append(("wrong-solution", f"The fish are at {_listed(layout)}, not where claimed."))
-        faults += _gap_faults(layout, rules.fish_gap)
+        if gap < rules.fish_gap:
+            faults.append(_gap_fault(layout, rules.fish_gap))
     elif found > 1:
         claim_fits = claimed is not None and solves(pond, claimed)
         solution = claimed if claimed is not None and claim_fits else Solution(fish=layout)
@@ -60,11 +60,11 @@ def check(pond: Puzzle, rules: Rules, claimed: Solution | None, max_solutions: i
 @entry_kernel
 def _examine(
     water: Words, fish_count: int, places: bytes, most: int
-) -> tuple[int, Bits, Bits, Grade, Bits, bool]:
+) -> tuple[int, Bits, Bits, Grade, Bits, int, bool]:
     """Count a pond's layouts and, if there is exactly one, grade the pond and look for spare ripples.
 
     Returns the count (at most `most`), the first two layouts, the grade, the indexes of the spare ripples,
-    and whether the step budget ran out. An unfair pond has a score of 0.
+    the first layout's least gap, and whether the step budget ran out. An unfair pond has a score of 0.
     """
     ripples, shown = unpacked(water, fish_count, places)
     board, budget = board_with(ripples, shown), budget_of(CHECK_STEPS)
@@ -77,21 +77,24 @@ def _examine(
             for ripple in members(shown):
                 if is_fair(ripples, shown ^ only(ripple), first, budget):
                     spare |= only(ripple)
-    return found, first, second, grade, spare, is_spent(budget)
+    return found, first, second, grade, spare, _least_gap(first), is_spent(budget)
 
 
-def _gap_faults(fish: Sequence[Cell], gap: int) -> list[Fault]:
-    """Return a fault for the first pair of fish that are closer than `gap`."""
-    if _close_pairs(gap).isdisjoint(combinations(fish, 2)):
-        return []
-    pair = min(_close_pairs(gap).intersection(combinations(fish, 2)))
-    return [("fish-too-close", f"The fish at {_listed(pair)} are closer than fish_gap, which is {gap}.")]
+@kernel
+def _least_gap(fish: Bits) -> int:
+    """Return the largest `fish_gap` that these fish keep."""
+    least = LONGEST_SIDE
+    for a in members(fish):
+        for b in members(fish ^ only(a)):
+            rows, columns = a // LONGEST_SIDE - b // LONGEST_SIDE, a % LONGEST_SIDE - b % LONGEST_SIDE
+            least = min(least, max(abs(rows), abs(columns)))
+    return least
 
 
-@cache
-def _close_pairs(gap: int) -> frozenset[tuple[Cell, Cell]]:
-    pairs = combinations(CELLS, 2)
-    return frozenset((a, b) for a, b in pairs if abs(a[0] - b[0]) < gap and abs(a[1] - b[1]) < gap)
+def _gap_fault(fish: Sequence[Cell], gap: int) -> Fault:
+    """Name the first pair of fish that are closer than `gap`."""
+    pair = next((a, b) for a, b in combinations(fish, 2) if abs(a[0] - b[0]) < gap and abs(a[1] - b[1]) < gap)
+    return "fish-too-close", f"The fish at {_listed(pair)} are closer than fish_gap, which is {gap}."
 
 
 def _ring_faults(pond: Puzzle, rules: Rules) -> list[Fault]:

@@ -6,7 +6,7 @@ import pytest
 
 from puzzlefarm.kit.bits import only
 from puzzlefarm.kit.draws import any_member, below, draws_for_try
-from puzzlefarm.stream import Stream
+from puzzlefarm.stream import Stream, streams_of
 
 BOUNDS = (1, 2, 7, 49, 1000, 2**31, 2**32) * 3
 
@@ -34,3 +34,8 @@ def test_each_member_of_a_set_is_picked_about_as_often():
     counts = Counter(picked(np.uint64(5), 3000))
     assert set(counts) == {0, 64, 127}
     assert min(counts.values()) > 900
+
+
+@pytest.mark.parametrize("seeds", [range(0), range(7, 520), range(2**63 - 1100, 2**63), range(0, 3000, 2)])
+def test_streams_that_are_mixed_in_arrays_are_those_of_their_seeds(seeds):
+    assert list(streams_of("game", "recipe", seeds)) == [Stream.of("game", "recipe", seed) for seed in seeds]
