@@ -52,9 +52,7 @@ def test_a_filter_on_guesses_does_not_run_the_solver(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "changes"), [(name, {}) for name in RECIPES] + VARIED)
 def test_features_agree_with_the_grade_and_keep_their_bounds(name, changes):
-    # On large boards `reveals` is slow, and far from its bound. The golden files and `conform` hold it there.
-    without = ["reveals"] if name in ("hard", "expert") and not changes else []
-    for found in bounded_features(game, name, 200, without, **changes):
+    for found in bounded_features(game, name, 200, **changes):
         assert found["shortest_leg"] <= found["longest_leg"] > found["detour"]
         assert bool(found["guesses"]) == bool(found["unsure"])
         assert found["score"] % 100_000 > 5 * found["unsure"]
