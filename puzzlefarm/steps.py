@@ -65,6 +65,12 @@ class Verbatim(Phrase):
 
 
 def phrase(message: str, /, **values: Blank) -> Phrase:
+    """Return the sentence whose key in `About.messages` is `message`, with `values` for its blanks.
+
+    Example:
+        >>> phrase("cell", row=1, column=2) == cell_phrase((0, 1))
+        True
+    """
     return Phrase(message, values)
 
 
