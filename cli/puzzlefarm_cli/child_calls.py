@@ -37,6 +37,12 @@ class ChildCaller:
                     f"Making its puzzles killed the process, or took over {seconds:g} s. Look for a "
                     "traceback in the top-up's log, or raise seed_timeout if the game is only slow."
                 ) from None
+            except KeyboardInterrupt:
+                # The pool would wait for its child, which ignores Ctrl-C. Other children are forked.
+                for process in multiprocessing.active_children():
+                    if isinstance(process, spawn.Process):
+                        process.kill()
+                raise
 
 
 def _start_child(settings: Settings, parent: int, seconds: float) -> None:

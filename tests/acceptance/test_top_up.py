@@ -1,7 +1,9 @@
 """`top-up` on a bank that has no standing farm, where it starts workers of its own."""
 
 import json
+import os
 import shutil
+import signal
 
 import pytest
 from filelock import FileLock
@@ -9,7 +11,7 @@ from filelock import FileLock
 from puzzlefarm_storage.schema import open_bank
 from tests.by_hand import HandFarm
 from tests.servers import wait_until
-from tests.shell import PLUGINS
+from tests.shell import PLUGINS, is_running
 
 FAULT = '["too-large"] * (total > rules.max_total)'
 
@@ -72,6 +74,22 @@ def test_a_kept_quota_whose_game_kills_its_process_is_a_finding(shell):
         HandFarm(bank).sql("UPDATE jobs SET count = 10, keep = true")
     assert "killed the process" in shell.run("top-up", status=1, SUMS_FAULTS='{"all": "crash"}').err
     assert failing(shell, "job-failed") == ["job 1"]
+
+
+def test_a_top_up_that_is_stopped_ends_its_child_and_logs_nothing(cold_shell):
+    shell = cold_shell
+    shell.run("daily sums plenty --name a --keep-ahead 1")
+    with open_bank(shell.folder / "puzzlefarm.db") as bank:
+        HandFarm(bank).sql("UPDATE collections SET keep_ahead = 2")
+    top_up = shell.start("top-up", SUMS_FAULTS='{"all": "hang"}')
+    # One child is Python's tracker of semaphores, which complains of any that are left behind.
+    wait_until(lambda: sum(child.num_threads() for child in top_up.children()) > 2)
+    children = top_up.children()
+    os.kill(top_up.pid, signal.SIGTERM)
+    top_up.finish(status=130)
+    wait_until(lambda: not any(map(is_running, children)))
+    assert top_up.err == ""
+    assert failing(shell, "top-up-failing") == []
 
 
 def failing(shell, kind):
