@@ -8,6 +8,8 @@ import sums
 from jsonschema import validate
 
 from puzzlefarm_publishing.packs import SCHEMA_FILE
+from puzzlefarm_storage.schema import open_bank
+from tests.by_hand import HandFarm
 from tests.publishing.studio import assert_climbs, quarantine
 
 PLAN = '[[chapters]]\nname = "a"\nlength = 8\nrecipes = ["plenty"]'
@@ -178,3 +180,12 @@ def test_an_earlier_pack_that_cannot_be_compared_is_refused(cli):
     assert not Path("main.json").exists()
     Path("pair.json").write_text(Path("pair.json").read_text().replace("2100-01-02", "02/01/2100"))
     assert "puzzles.2.date" in cli("pack pair --out new.json --since pair.json", status=2).err
+
+
+def test_a_puzzle_whose_record_is_damaged_can_still_be_vetoed_and_allowed_by_its_id(cli):
+    damaged = ids(cli, "main")[1]
+    with open_bank(Path("puzzlefarm.db")) as bank:
+        HandFarm(bank).sql(f"UPDATE slots SET grade = '{{' WHERE id = '{damaged}'")
+    cli(f"veto {damaged}")
+    assert damaged not in ids(cli, "main")
+    cli(f"veto {damaged} --undo")

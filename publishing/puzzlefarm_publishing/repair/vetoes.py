@@ -64,7 +64,8 @@ def _vetoes_by_game(bank: Bank, references: Sequence[str]) -> Iterator[tuple[Any
 
 
 def _veto_of(bank: Bank, reference: str) -> Veto:
-    copies = read_copies(bank, stored_or_rebuilt(bank, reference).id)
+    # An id needs no record, so a damaged puzzle can be vetoed too.
+    copies = read_copies(bank, stored_or_rebuilt(bank, reference).id if ":" in reference else reference)
     # Vetoes are matched with slots, whose duplicate key may differ from that of the copy in stock.
     copy: Any = (copies.current or copies.slots)[-1] if copies.slots else copies.banked
     return Veto(id=copy.id, game=copy.game, duplicate_key=copy.duplicate_key, created_at=0)
