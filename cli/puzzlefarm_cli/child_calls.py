@@ -48,7 +48,7 @@ class ChildCaller:
 def _start_child(settings: Settings, parent: int, seconds: float) -> None:
     start_pool_child(parent)
     logs.write_to_stderr(settings.log_format)
-    # This watchdog needs no Python lock, so it also ends a kernel that never returns.
+    # This watchdog does not need the GIL, so it also ends compiled code that never returns.
     faulthandler.enable()
     faulthandler.dump_traceback_later(seconds, exit=True)
 

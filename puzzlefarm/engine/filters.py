@@ -163,11 +163,11 @@ class Filter:
         """Say why no puzzle within `bounds` can match, if that can be seen."""
         for name in self.names:
             tests = self._tests_of(name)
-            wishes = " and ".join(str(test.condition) for test in tests)
+            asked = " and ".join(str(test.condition) for test in tests)
             if not _can_all_hold(tests, -inf, inf):
-                return f"{name} is never such that {wishes}"
+                return f"{name} is never such that {asked}"
             if name in bounds and not _can_all_hold(tests, *map(tests[0].comparable, bounds[name])):
-                return f"it asks for {wishes}, but {name} is {_span_in_words(*bounds[name])} in this recipe"
+                return f"it asks for {asked}, but {name} is {_span_in_words(*bounds[name])} in this recipe"
         return self._techniques_contradict(bounds)
 
     def refuse_if_impossible(self, definition: Definition, rules: Model) -> None:
@@ -195,8 +195,8 @@ class Filter:
             if is_used and all(allows(later, 0, 0) for later in techniques[rank + 1 :]):
                 return None
         involved = (test for name in (_HARDEST, *techniques) for test in self._tests_of(name))
-        wishes = " and ".join(str(test.condition) for test in involved)
-        return f"it asks for {wishes}, but a puzzle uses its hardest technique, and none that is harder"
+        asked = " and ".join(str(test.condition) for test in involved)
+        return f"it asks for {asked}, but a puzzle uses its hardest technique, and none that is harder"
 
     def miss_before_check(self, made: Made[Model, Model]) -> Miss | None:
         """Test what needs no solver: first the values that the generator reports, then the layout.
@@ -254,13 +254,13 @@ def _can_all_hold(tests: Sequence[_Test], least: Any, most: Any) -> bool:
     if feature.words:
         values: Iterable[float] = range(len(feature.words))
     else:
-        marks = sorted({*wanted, *(bound for bound in (least, most) if abs(bound) < inf)})
-        between = [(low + high) / 2 for low, high in pairwise(marks)]
+        points = sorted({*wanted, *(bound for bound in (least, most) if abs(bound) < inf)})
+        between = [(low + high) / 2 for low, high in pairwise(points)]
         # Whole bounds mean a count, which has no values between whole numbers.
         if isinstance(least, int):
-            between = [mark // 1 + step for mark in marks for step in (-1, 0, 1)]
-            marks = between
-        values = [*marks, *between, min(marks) - 1, max(marks) + 1]
+            between = [point // 1 + step for point in points for step in (-1, 0, 1)]
+            points = between
+        values = [*points, *between, min(points) - 1, max(points) + 1]
     return any(least <= value <= most and all(test.holds(value) for test in tests) for value in values)
 
 

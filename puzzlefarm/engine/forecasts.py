@@ -20,9 +20,10 @@ Curve = Sequence[Sequence[int]]
 
 _LEAST_MADE = 100
 _RECENT = 8
-"""The fit takes the curve from an eighth of the way on, since the factor drifts."""
+"""The fit takes the curve from an eighth of the way on, since its slope changes over a long run."""
 _LATEST = 2 / 3
-_SURE = 4
+"""The latest stretch of the curve starts at this share of the number made."""
+_SIGNIFICANCE = 4
 """Standard errors by which the share must be falling."""
 _LEAST_GAINS = 10
 _LONG_DROUGHT = 3000
@@ -126,7 +127,7 @@ def _falling_line(curve: Curve) -> _Line | None:
     log_share = sum(step.weight * step.log_share for step in steps) / weight
     spread = sum(step.weight * (step.middle - middle) ** 2 for step in steps)
     slope = sum(step.weight * (step.middle - middle) * step.log_share for step in steps) / spread
-    return _Line(middle, log_share, slope) if slope * sqrt(spread) < -_SURE else None
+    return _Line(middle, log_share, slope) if slope * sqrt(spread) < -_SIGNIFICANCE else None
 
 
 @dataclass(frozen=True)

@@ -18,20 +18,20 @@ class LevelScore(NamedTuple):
     bounds: tuple[float, float] = (-inf, inf)
 
 
-def out_of_order(rungs: Sequence[LevelScore]) -> set[int]:
+def out_of_order(levels: Sequence[LevelScore]) -> set[int]:
     """Return the indexes of the fewest levels that must be replaced to put the ladder in order."""
     scores = {
-        index: rung.score
-        for index, rung in enumerate(rungs)
-        if rung.score is not None and rung.bounds[0] <= rung.score <= rung.bounds[1]
+        index: level.score
+        for index, level in enumerate(levels)
+        if level.score is not None and level.bounds[0] <= level.score <= level.bounds[1]
     }
     kept = _longest_climb(scores)
-    for chapter, group in groupby(range(len(rungs)), key=lambda index: rungs[index].chapter):
+    for chapter, group in groupby(range(len(levels)), key=lambda index: levels[index].chapter):
         first, *later = group
         if chapter is not None and later and first in kept and kept[first] == kept.get(later[-1]):
             above = next((score for index, score in kept.items() if index > later[-1]), inf)
             del kept[later[-1] if above > kept[first] else first]
-    return {index for index, rung in enumerate(rungs) if rung.score is not None and index not in kept}
+    return {index for index, level in enumerate(levels) if level.score is not None and index not in kept}
 
 
 def _longest_climb(scores: dict[int, float]) -> dict[int, float]:

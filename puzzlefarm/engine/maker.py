@@ -59,7 +59,7 @@ class SeedOutput(NamedTuple):
 
 
 def _interned(model: Model) -> Model:
-    """Return the first model that was equal to this one.
+    """Return one shared instance for all models that are equal to this one.
 
     Games cache their kernels' inputs by recipe and rules. For every seed, such a cache compares models field
     by field unless they are the very same object.

@@ -21,7 +21,7 @@ from puzzlefarm.share_codes import parse_share
 
 _MOST_MAKERS = 1000
 
-BankedRecipes = Callable[[str], Mapping[str, Definition | None]]
+RecipesOf = Callable[[str], Mapping[str, Definition | None]]
 """Gives the definitions that a bank holds for a game's recipes."""
 
 
@@ -33,7 +33,7 @@ class _Filtered(NamedTuple):
 class Provenance:
     """Keeps a record's stated recipe only if the puzzle meets it, since it then counts towards its quota."""
 
-    def __init__(self, settings: Settings, banked: BankedRecipes | None = None) -> None:
+    def __init__(self, settings: Settings, banked: RecipesOf | None = None) -> None:
         """A caller that gives `banked` must store the definitions in `filtered_recipes` with their puzzles.
 
         Otherwise a filtered recipe is kept only if its name says which recipe it picks from.

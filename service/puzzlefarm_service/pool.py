@@ -1,6 +1,6 @@
 """Runs slow calls in child processes, with a bounded queue and a deadline.
 
-Threads would not do. A kernel holds Python's lock while it runs or compiles, and a thread cannot be stopped.
+Threads would not do. A game's Python code and the compiler hold the GIL, and a thread cannot be stopped.
 """
 
 import asyncio

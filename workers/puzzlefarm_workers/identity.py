@@ -18,7 +18,7 @@ from puzzlefarm_storage.bank import Bank
 from puzzlefarm_storage.tables import WorkerRow
 
 _NAME = re.compile(r"\w[\w.@-]{0,99}")
-_MAX_FREEZE_SECONDS = 3600
+_LONGEST_STALL_SECONDS = 3600
 """After this long past a worker's deadline, its process id may belong to another program."""
 
 
@@ -73,7 +73,7 @@ def _is_dead(holder: WorkerRow, time: float) -> bool:
         return time > holder.deadline
     # A restarted container reuses its process id, so a holder with our own id is an earlier process.
     is_gone = holder.pid == os.getpid() or not _process_exists(holder.pid)
-    return is_gone or time > holder.deadline + _MAX_FREEZE_SECONDS
+    return is_gone or time > holder.deadline + _LONGEST_STALL_SECONDS
 
 
 def _process_exists(pid: int) -> bool:

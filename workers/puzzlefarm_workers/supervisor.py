@@ -60,7 +60,7 @@ class Supervisor:
     def make_round(self) -> None:
         """Deal with hung and dead children, collect their faults, and send a heartbeat if one is due."""
         now = time.monotonic()
-        # Cap the elapsed time. If this process was paused too, as on a frozen machine, no seed is to blame.
+        # Cap the elapsed time. If the whole machine was paused, no seed is to blame.
         elapsed, self._round_at = min(now - self._round_at, 2 * ROUND_SECONDS), now
         for index, state in enumerate(self._states):
             self._kill_if_hung(index, state, elapsed)

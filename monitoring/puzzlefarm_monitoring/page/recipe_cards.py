@@ -87,7 +87,7 @@ class RecipeCard:
             return f"Too few have been made{since} for a forecast."
         least, most = forecast.holds_between(self.dry_share)
         if not most:
-            return "It has run dry, and holds none more."
+            return "It has run dry, and holds no more."
         new = f"{percent(forecast.share)} of {'its matches' if self.rarity else 'those made'} now are new."
         if most == inf:
             unsure = " There is no forecast until that share surely falls."

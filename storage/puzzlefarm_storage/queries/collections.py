@@ -97,12 +97,12 @@ class CollectionOutline(Generic[SlotT_co]):
             return []
         chapters = self.row.plan.get("chapters", ())
         bounds = {one["name"]: bounds_of(one["min_score"], one["max_score"]) for one in chapters}
-        rungs = [LevelScore(slot.chapter, None, bounds.get(slot.chapter, UNBOUNDED)) for slot in self.slots]
+        levels = [LevelScore(slot.chapter, None, bounds.get(slot.chapter, UNBOUNDED)) for slot in self.slots]
         found: set[int] = set()
         for is_frozen, run in groupby(enumerate(self.slots), key=lambda pair: bool(pair[1].frozen_rules)):
             if not is_frozen:
                 scores = {index: slot.score for index, slot in run if not slot.problems}
-                found |= out_of_order([one._replace(score=scores.get(at)) for at, one in enumerate(rungs)])
+                found |= out_of_order([one._replace(score=scores.get(at)) for at, one in enumerate(levels)])
         return [self.slots[index] for index in sorted(found)]
 
 

@@ -90,7 +90,7 @@ def test_a_recipe_that_a_job_found_dry_holds_none_more_until_its_puzzles_change(
     farm = HandFarm(bank, dry_window=100, dry_floor=10, range_seeds=100)
     assert "has run dry" in farm.run(recipe="few", count=1000)["reason"]
     assert forecast_of(tally_in(farm)).holds_between(0.1) == (0, 0)
-    assert RecipeCard(tally_in(farm), 0.1).outlook == "It has run dry, and holds none more."
+    assert RecipeCard(tally_in(farm), 0.1).outlook == "It has run dry, and holds no more."
     farm.reverify(max_total=5)
     assert forecast_of(tally_in(farm)) is None
 
