@@ -15,7 +15,7 @@ SCORE = Feature("score", "Orders the game's puzzles by difficulty.")
 SYMMETRIES = ("none", "diagonal", "mirror", "half-turn", "quarter-turn")
 
 
-class Step(NamedTuple):
+class SolverStep(NamedTuple):
     """One step of the grading solver, which uses the simplest technique that applies."""
 
     technique: int
@@ -38,7 +38,7 @@ def solve_declarations(techniques: Mapping[str, str]) -> list[Feature]:
     return [Feature(name, meaning, "solve") for name, meaning in (counts | shared).items()]
 
 
-def solve_values(techniques: Sequence[str], steps: Sequence[Step]) -> Json:
+def solve_values(techniques: Sequence[str], steps: Sequence[SolverStep]) -> Json:
     """Sum up a solve. To get the same values for all twins, trace the solve of the least twin."""
     counts = dict.fromkeys(techniques, 0)
     for step in steps:

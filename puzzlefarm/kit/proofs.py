@@ -12,7 +12,7 @@ from typing import Generic, Protocol, Self, TypeVar
 from puzzlefarm.steps import Move, Step
 
 _MOST_COMPARED = 4
-"""Of several results that show at once, only so many have their proofs compared."""
+"""When several results are available at once, the proofs of at most this many are compared."""
 
 
 class State(Protocol):

@@ -25,19 +25,19 @@ from puzzlefarm.games.bridges.techniques import (
     only_link,
 )
 from puzzlefarm.kit.budget import Budget, budget_of
-from puzzlefarm.kit.features import Step
+from puzzlefarm.kit.features import SolverStep
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.slots import slots
 
 
-def trace(puzzle: Puzzle, solution: Solution) -> tuple[list[Step], int]:
+def trace(puzzle: Puzzle, solution: Solution) -> tuple[list[SolverStep], int]:
     """Return the steps of a sound puzzle's solve, and the most consequences that one of its what-ifs has."""
     built = bytearray(2 * PLACES)
     for a, b, count in solution.bridges:
         built[2 * (ROW * a[0] + a[1]) + (a[0] != b[0])] = count
-    table = np.empty((MOST_CHANGES, len(Step._fields)), np.int64)
+    table = np.empty((MOST_CHANGES, len(SolverStep._fields)), np.int64)
     steps, longest = _trace(*packed(puzzle), bytes(built), table)
-    return list(map(Step._make, table[:steps].tolist())), longest
+    return list(map(SolverStep._make, table[:steps].tolist())), longest
 
 
 @entry_kernel

@@ -10,7 +10,7 @@ from puzzlefarm.games.lines.grades import level_of
 from puzzlefarm.games.lines.model import Line, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.lines.shapes import SHAPE_NAMES, shape_of, squares_of
 from puzzlefarm.games.lines.solver import BlockingGraph
-from puzzlefarm.kit.features import Step, solve_values
+from puzzlefarm.kit.features import SolverStep, solve_values
 from puzzlefarm.kit.levels import LEVEL_POINTS, LEVELS
 from puzzlefarm.kit.motions import motions_of
 from puzzlefarm.kit.rows import Rows
@@ -32,7 +32,7 @@ def layout_features(puzzle: Puzzle, solution: Solution) -> Json:
 
 def solve_features(puzzle: Puzzle, solution: Solution) -> Json:
     waves = list(map(len, BlockingGraph(puzzle).waves()))
-    values = solve_values(["clear-run"], [Step(0, wave, wave) for wave in waves])
+    values = solve_values(["clear-run"], [SolverStep(0, wave, wave) for wave in waves])
     return {
         "clear-run": values["clear-run"],
         "narrowest": values["narrowest"],

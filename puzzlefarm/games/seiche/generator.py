@@ -64,7 +64,7 @@ def generate(recipe: Recipe, rules: Rules, stream: Stream) -> Made[Puzzle, Solut
         return Made(rejections)
     pond = Puzzle(water=water, fish=recipe.fish, ripples=tuple(iter_unpack("3B", ripples[: 3 * rings])))
     known = {"score": score, "what_ifs": what_ifs, "hidden_fish": hidden_fish, "rings": rings}
-    return Made(rejections, pond, Solution(fish=tuple(iter_unpack("2B", fish))), False, known)
+    return Made(rejections, pond, Solution(fish=tuple(iter_unpack("2B", fish))), known=known)
 
 
 @lru_cache(maxsize=64)

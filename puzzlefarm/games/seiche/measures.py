@@ -18,7 +18,7 @@ from puzzlefarm.games.seiche.solver import Known, lone_tiles, propagate, round_o
 from puzzlefarm.games.seiche.tiles import ripple_sites, water_tiles
 from puzzlefarm.kit.bits import Words, nothing, size
 from puzzlefarm.kit.budget import Budget, budget_of
-from puzzlefarm.kit.features import Step, solve_values, symmetry_of
+from puzzlefarm.kit.features import SolverStep, solve_values, symmetry_of
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.models import Json
 
@@ -47,7 +47,7 @@ def layout_features(pond: Puzzle, solution: Solution) -> Json:
 def solve_features(pond: Puzzle, solution: Solution) -> Json:
     rows = np.empty((MOST_TILES, 2), np.int64)
     count = _trace(*packed(pond), rows)
-    steps = [Step(technique, settled, settled) for technique, settled in rows[:count].tolist()]
+    steps = [SolverStep(technique, settled, settled) for technique, settled in rows[:count].tolist()]
     return {"hardest": _NAMES[max(step.technique for step in steps)]} | solve_values(_NAMES, steps)
 
 

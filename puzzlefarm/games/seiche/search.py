@@ -143,8 +143,8 @@ def _best_swap(
     If `room` has tiles, the ripple must serve a fish there. Otherwise it may serve any fish. The ripple that
     was just removed is a candidate too.
     """
-    # A candidate is packed into one number, with its cost in the highest bits. Taking the least of those
-    # needs no branch, which the processor could not predict.
+    # A candidate is packed into one number, which holds its cost, radius, tile and rivals from the highest
+    # bits down. Taking the least of those needs no branch, which the processor could not predict.
     best, barred = (_RIVAL_COST * CAPACITY + _MOST_NOISE) << 32, rest.fish | chosen
     for radius in range(1, len(spacing.sites)):
         reached, by_one = tiles_at_distance(water, rest.fish, radius)

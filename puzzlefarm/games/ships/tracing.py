@@ -10,17 +10,17 @@ from puzzlefarm.games.ships.least_twin import least_twin
 from puzzlefarm.games.ships.model import Puzzle
 from puzzlefarm.games.ships.solver import ANY_PASSES, given_squares, propagate, simplest_step
 from puzzlefarm.games.ships.techniques import Known, open_squares
-from puzzlefarm.kit.features import Step
+from puzzlefarm.kit.features import SolverStep
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.slots import slots
 from puzzlefarm.kit.vectors import PLACES, first_place, no_squares, size, square_at
 
 
-def trace(puzzle: Puzzle) -> tuple[list[Step], int]:
+def trace(puzzle: Puzzle) -> tuple[list[SolverStep], int]:
     """Return the steps of a sound puzzle's solve, and the most passes that one of its lookaheads takes."""
-    table = np.empty((PLACES, len(Step._fields)), np.int64)
+    table = np.empty((PLACES, len(SolverStep._fields)), np.int64)
     steps, longest = _trace(puzzle.height, puzzle.width, packed(puzzle), bytes(puzzle.fleet), table)
-    return list(map(Step._make, table[:steps].tolist())), longest
+    return list(map(SolverStep._make, table[:steps].tolist())), longest
 
 
 @entry_kernel

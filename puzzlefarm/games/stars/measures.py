@@ -32,7 +32,7 @@ from puzzlefarm.games.stars.least_twin import least_board
 from puzzlefarm.games.stars.model import NAMES, Puzzle, Recipe, Rules, Solution
 from puzzlefarm.games.stars.solver import next_step, open_after
 from puzzlefarm.games.stars.techniques import blockers, struck_by_groups
-from puzzlefarm.kit.features import Step, solve_values, symmetry_of
+from puzzlefarm.kit.features import SolverStep, solve_values, symmetry_of
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.levels import EASY, MEDIUM
 from puzzlefarm.kit.vectors import Squares, no_squares, size
@@ -63,22 +63,22 @@ def solve_features(puzzle: Puzzle, solution: Solution) -> Json:
     return solve_values(TECHNIQUES, steps) | {"first_star": first_star, "techniques": techniques}
 
 
-def _one_star_steps(puzzle: Puzzle) -> tuple[list[Step], int] | None:
+def _one_star_steps(puzzle: Puzzle) -> tuple[list[SolverStep], int] | None:
     """Return the one-star solver's steps and the index of its first star, if it finishes the board."""
     if puzzle.stars > 1:
         return None
     # Each step decides at least one square.
     trace = np.empty((puzzle.side**2, 2), np.int64)
     count = _trace(puzzle.side, packed(puzzle), trace)
-    steps = [Step(technique, 1, open_moves) for technique, open_moves in trace[:count].tolist()]
+    steps = [SolverStep(technique, 1, open_moves) for technique, open_moves in trace[:count].tolist()]
     used = [step.technique for step in steps]
     return (steps, used.index(LAST_SQUARE)) if used.count(LAST_SQUARE) == puzzle.side else None
 
 
-def _general_steps(puzzle: Puzzle) -> tuple[list[Step], int]:
+def _general_steps(puzzle: Puzzle) -> tuple[list[SolverStep], int]:
     deductions = grading_trace(puzzle)
     first_star = next(index for index, one in enumerate(deductions) if one.starred)
-    return [Step(one.technique, 1, one.moves) for one in deductions], first_star
+    return [SolverStep(one.technique, 1, one.moves) for one in deductions], first_star
 
 
 def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:

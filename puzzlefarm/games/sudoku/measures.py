@@ -24,7 +24,7 @@ from puzzlefarm.games.sudoku.model import BLANK, DIGITS, Puzzle, Recipe, Rules, 
 from puzzlefarm.games.sudoku.solver import deduce, eliminate
 from puzzlefarm.games.sudoku.squares import Squares, squares_of
 from puzzlefarm.kit.bits import nothing, size
-from puzzlefarm.kit.features import SYMMETRIES, Step, solve_values, symmetry_of
+from puzzlefarm.kit.features import SYMMETRIES, SolverStep, solve_values, symmetry_of
 from puzzlefarm.kit.kernels import entry_kernel, kernel
 from puzzlefarm.kit.slots import slots
 from puzzlefarm.models import Json
@@ -47,9 +47,9 @@ def layout_features(puzzle: Puzzle, solution: Solution) -> Json:
 
 
 def solve_features(puzzle: Puzzle, solution: Solution) -> Json:
-    trace = np.empty((_MOST_STEPS, len(Step._fields)), np.int64)
+    trace = np.empty((_MOST_STEPS, len(SolverStep._fields)), np.int64)
     count = _trace(len(puzzle.grid), squares_of(puzzle.grid), trace)
-    steps = list(map(Step._make, trace[:count].tolist()))
+    steps = list(map(SolverStep._make, trace[:count].tolist()))
     used = [step.technique for step in steps]
     return solve_values(TECHNIQUES, steps) | {
         "stalls": sum(is_stall for is_stall, _ in groupby(one > NAKED_SINGLE for one in used)),
@@ -89,7 +89,7 @@ def feature_bounds(recipe: Recipe, rules: Rules) -> Bounds:
 
 @entry_kernel
 def _trace(side: int, squares: Squares, trace: NDArray[np.int64]) -> int:
-    """Solve the least twin as `check` does. Write a `Step` to each row of `trace`, and return how many."""
+    """Solve the least twin as `check` does. Fill `trace` with `SolverStep` rows, and return how many."""
     twin, marks = slots(MOST_PLACES, side), slots(MARK_SLOTS, nothing())
     before = slots(MARK_SLOTS, nothing())
     least_twin(side, squares, twin, slots(MARK_SLOTS, side))

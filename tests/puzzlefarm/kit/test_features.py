@@ -1,11 +1,17 @@
 import pytest
 
-from puzzlefarm.kit.features import Step, solve_declarations, solve_values, symmetry_of
+from puzzlefarm.kit.features import SolverStep, solve_declarations, solve_values, symmetry_of
 from puzzlefarm.kit.motions import SQUARE_MOTIONS
 
 
 def test_a_solve_is_summed_up_without_its_last_quarter_counting_as_narrow():
-    steps = [Step(0, 4, 4), Step(2, 1, 2), Step(0, 3, 3), Step(2, 1, 1), Step(0, 1, 1)]
+    steps = [
+        SolverStep(0, 4, 4),
+        SolverStep(2, 1, 2),
+        SolverStep(0, 3, 3),
+        SolverStep(2, 1, 1),
+        SolverStep(0, 1, 1),
+    ]
     values = solve_values(("a", "b", "c"), steps)
     assert values == {
         "a": 8,
