@@ -45,8 +45,12 @@ def collection_headline(overview: Json) -> str:
 
 def collection_summary(overview: Json) -> str:
     if "chapters" not in overview:
-        moved = f"{overview['skipped']:,} moved on to a later seed."
-        return f"{collection_headline(overview)}\n{'Its seeds are secret.' if overview['salted'] else moved}"
+        lines = [collection_headline(overview)]
+        if overview["salted"]:
+            lines.append("Its seeds are secret.")
+        elif overview["skipped"]:
+            lines.append(f"{overview['skipped']:,} moved on to a later seed.")
+        return "\n".join(lines)
     rows = [("LEVELS", "SCORES", "CHAPTER", "RECIPES")] + [
         (
             "{}–{}".format(*one["levels"]),
