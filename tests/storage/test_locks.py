@@ -22,9 +22,7 @@ from puzzlefarm_storage import engines
 from puzzlefarm_storage.faults import ServiceFault
 from puzzlefarm_storage.locks import waits
 from puzzlefarm_storage.queries.games import lock_game
-from puzzlefarm_storage.queries.puzzles import puzzles
 from puzzlefarm_storage.schema import open_bank
-from puzzlefarm_storage.sql import insert_rows
 from tests.by_hand import HandFarm
 from tests.servers import PgBouncer, wait_until
 
@@ -97,11 +95,8 @@ def between_statements(session):
 
 
 def in_copy(session):
-    def rows():
+    with driver_of(session).cursor().copy("COPY puzzles (id) FROM STDIN"):
         freeze()
-        yield ("never sent",)
-
-    insert_rows(session, puzzles, ["id"], rows())
 
 
 def while_a_result_is_sent(session):
@@ -143,7 +138,9 @@ def test_a_frozen_holder_loses_the_games_lock(farm, fork, point):
     assert wait_until(lambda: take_the_game_lock(farm.bank), 20) == "sums"
 
 
-def test_a_command_says_whose_lock_it_waits_for(farm, fork, caplog):
+def test_a_command_says_whose_lock_it_waits_for(farm, fork, caplog, monkeypatch):
+    # On a busy machine, the holder must last until the waiter has connected to ask who it is.
+    monkeypatch.setattr(waits, "STALL_SECONDS", 4 * BOUND)
     holder = frozen(fork(hold_the_game_lock, farm.bank, in_copy))
     with suppress(ServiceFault):
         block_worker(farm.bank, "first")
