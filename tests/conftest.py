@@ -31,6 +31,23 @@ def pytest_configure(config):
         config.addinivalue_line("markers", marker)
 
 
+def pytest_collection_modifyitems(items):
+    """Spread the files of long tests evenly among the others, with the longest, which are golden, first.
+
+    Each tester is dealt a run of neighbouring tests, and the others take over from its end. Left together at
+    the start, the long tests would all run last, and the cores would stand idle while they wait for farms.
+    """
+    folders = ("golden", "acceptance")
+    long = [item for folder in folders for item in items if item.path.parent.name == folder]
+    short = [item for item in items if item.path.parent.name not in folders]
+    place = {}
+    for group in (long, short):
+        for index, item in enumerate(group):
+            # A file stays whole, so that the fixtures of its module are made once.
+            place.setdefault(item.path, index / len(group))
+    items[:] = sorted(long + short, key=lambda item: place[item.path])
+
+
 def pytest_collection_finish():
     # The modules and the tests stay to the end, so the collector need not look at them again.
     gc.freeze()

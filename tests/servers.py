@@ -128,8 +128,9 @@ class PostgreSQL(Server):
             "-U",
             "farm",
             "--pwfile=password",
+            # With the default hash, checking the password is most of the cost of a connection.
             "-A",
-            "password",
+            "md5",
             "-E",
             "UTF8",
             "--no-locale",

@@ -1,5 +1,6 @@
 """A puzzle and its features are a function of its game, rule settings, recipe and seed, on any machine."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -61,7 +62,8 @@ def test_and_so_it_does_on_another_kind_of_machine_with_no_index_out_of_bounds(g
     other = {"PYTHONHASHSEED": "7", "LC_ALL": "C", "TZ": "Pacific/Chatham", "NUMBA_CPU_NAME": "generic"}
     env = shell.env | other | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1", "PUZZLEFARM_CACHE": str(cache)}
     script = (
-        f"import json, {__name__} as g; print(json.dumps([g.output_of({game!r}), g.extremes_of({game!r})]))"
+        f"import gc, json, {__name__} as g; gc.set_threshold(*{gc.get_threshold()});"
+        f"print(json.dumps([g.output_of({game!r}), g.extremes_of({game!r})]))"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
