@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from operator import sub
 from statistics import median
 
 from benchmarks.measuring import COMMAND, REPEATS, cost_of, print_table, typical
@@ -20,8 +19,8 @@ RECIPES = {
     "bridges": ("medium", 10_000),
     "ships": ("hard", 10_000),
     "stars": ("hard", 10_000),
-    "trail": ("expert", 6000),
-    "lines": ("expert", 6000),
+    "trail": ("expert", 10_000),
+    "lines": ("expert", 10_000),
 }
 """With a number of seeds. Large records cost the farm most, but a slow recipe would drown that in noise."""
 _FEW_SEEDS = 200
@@ -33,23 +32,24 @@ def _cpu(command: str, game: str, seeds: range) -> float:
     return cost_of([COMMAND, command, game, RECIPES[game][0], "--seeds", f"{seeds.start}:{seeds.stop}"]).cpu
 
 
-def _costs(game: str, count: int) -> tuple[float, float, float]:
-    """Of `run`, of one `generate`, and of one on each core. Busy cores can slow each other."""
+def _excess(game: str, count: int) -> float:
+    """The CPU of `run`, less that of one `generate` on each core.
+
+    All run at once. A shared machine changes speed from one second to the next, by more than this difference.
+    """
     seeds, cores = range(count), usable_cores()
     shares = [seeds[count * core // cores : count * (core + 1) // cores] for core in range(cores)]
-    with ThreadPoolExecutor(cores) as pool:
-        side_by_side = sum(pool.map(partial(_cpu, "generate", game), shares))
-    return _cpu("run", game, seeds), _cpu("generate", game, seeds), side_by_side
+    with ThreadPoolExecutor(cores + 1) as pool:
+        run = pool.submit(_cpu, "run", game, seeds)
+        generating = sum(pool.map(partial(_cpu, "generate", game), shares))
+    return run.result() - generating
 
 
-def _farm_milliseconds(game: str) -> list[float]:
-    """What `run` takes for a puzzle beyond each way of running `generate`, with start-up left out."""
-    count, turns = RECIPES[game][1], []
-    for _ in range(REPEATS):
-        start_up, whole = _costs(game, _FEW_SEEDS), _costs(game, _FEW_SEEDS + count)
-        run, *generating = map(sub, whole, start_up)
-        turns.append([1000 * (run - one) / count for one in generating])
-    return list(map(median, zip(*turns, strict=True)))
+def _farm_milliseconds(game: str) -> float:
+    """What `run` takes for a puzzle beyond `generate`, with start-up left out."""
+    count = RECIPES[game][1]
+    turns = [_excess(game, _FEW_SEEDS + count) - _excess(game, _FEW_SEEDS) for _ in range(REPEATS)]
+    return 1000 * median(turns) / count
 
 
 def _rows() -> Iterator[list[str]]:
@@ -60,7 +60,7 @@ def _rows() -> Iterator[list[str]]:
             f"`{game} {recipe}`",
             f"{compiling.wall:.0f} s",
             f"{typical(f'generate {game} {recipe} --seed 1').wall:.2f} s",
-            *(f"{milliseconds:.2f} ms" for milliseconds in _farm_milliseconds(game)),
+            f"{_farm_milliseconds(game):.2f} ms",
             f"{cost_of([COMMAND, 'ladder', game, '--name', 'main']).wall:.1f} s",
         ]
 
@@ -68,14 +68,7 @@ def _rows() -> Iterator[list[str]]:
 def main() -> None:
     cost_of([COMMAND, "compile"])
     print_table(
-        [
-            "Recipe",
-            "Compiling",
-            "One puzzle, warm",
-            "`run` beyond `generate`",
-            "The same, on all cores",
-            "Its game's ladder",
-        ],
+        ["Recipe", "Compiling", "One puzzle, warm", "`run` beyond `generate`", "Its game's ladder"],
         _rows(),
     )
     print(f"\n`{_DAILIES}` takes {typical(_DAILIES).wall:.1f} s.")

@@ -7,45 +7,48 @@ import argparse
 import json
 import subprocess
 import tempfile
-from collections.abc import Iterator
-from functools import cache, partial
-from statistics import median
+from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import mean
 
-from benchmarks.measuring import COMMAND, REPEATS, Cost, cost_of, milliseconds_each, print_table, typical
+from benchmarks.measuring import COMMAND, Cost, cost_of, milliseconds_each, print_table, typical
 
 SEEDS = 100_000
 CLASSIC_SEEDS = 1000
+TURNS = 9
 
 
-@cache
 def _seeds(line: str, count: int) -> Cost:
-    return typical(f"{line} --seeds 0:{count}")
+    return cost_of([COMMAND, *line.split(), "--seeds", f"0:{count}"])
 
 
 def _speeds(baseline: str | None) -> Iterator[list[str]]:
-    reference = _baseline_milliseconds(baseline) if baseline else None
-    if reference:
-        yield ["The baseline program", f"{reference:.3f} ms", "1.0×"]
+    meters: dict[str, Callable[[], float]] = {}
+    if baseline:
+        meters["The baseline program"] = partial(_baseline_milliseconds, baseline)
     for line, count in (
         ("generate seiche six-fish-classic", CLASSIC_SEEDS),
         ("generate seiche six-fish", SEEDS // 2),
         ("run seiche six-fish", SEEDS),
     ):
-        milliseconds = milliseconds_each(partial(_seeds, line), count)
-        reference = reference or milliseconds
-        yield [f"`{line} --seeds 0:{count}`", f"{milliseconds:.3f} ms", f"{reference / milliseconds:.1f}×"]
+        meters[f"`{line} --seeds 0:{count}`"] = partial(milliseconds_each, partial(_seeds, line), count)
+    # In turns, so that the slow spells of a shared machine fall on all alike.
+    turns = [[meter() for meter in meters.values()] for _ in range(TURNS)]
+    means = list(map(mean, zip(*turns, strict=True)))
+    for name, milliseconds in zip(meters, means, strict=True):
+        yield [name, f"{milliseconds:.3f} ms", f"{means[0] / milliseconds:.1f}×"]
 
 
 def _baseline_milliseconds(program: str) -> float:
     """The program takes a number of tries, and reports `cpu_ms_per_pond` as JSON on standard error."""
-    runs = (subprocess.run([program, "20000"], capture_output=True, check=True) for _ in range(REPEATS))
-    return median(float(json.loads(run.stderr)["cpu_ms_per_pond"]) for run in runs)
+    run = subprocess.run([program, "20000"], capture_output=True, check=True)
+    return float(json.loads(run.stderr)["cpu_ms_per_pond"])
 
 
 def _growth() -> Iterator[list[str]]:
-    start_up = _seeds("run seiche six-fish", 1)
+    start_up = typical("run seiche six-fish --seeds 0:1")
     for count in (SEEDS // 10, SEEDS):
-        cost = _seeds("run seiche six-fish", count)
+        cost = typical(f"run seiche six-fish --seeds 0:{count}")
         wall, cpu = cost.wall - start_up.wall, cost.cpu - start_up.cpu
         yield [f"{count:,}", f"{wall:.2f} s", f"{cpu:.2f} s", f"{cost.megabytes:.0f} MB"]
 
