@@ -42,6 +42,11 @@ def cost_of(arguments: Sequence[str], variables: Mapping[str, str] | None = None
     return Cost(*map(float, done.stdout.split()))
 
 
+def cost_of_seeds(line: str, count: int) -> Cost:
+    """Run `puzzlefarm` once with these arguments, on the first `count` seeds."""
+    return cost_of([COMMAND, *line.split(), "--seeds", f"0:{count}"])
+
+
 def typical(line: str, variables: Mapping[str, str] | None = None) -> Cost:
     """The median cost of `puzzlefarm` with these arguments, and its highest memory."""
     costs = [cost_of([COMMAND, *line.split()], variables) for _ in range(REPEATS)]

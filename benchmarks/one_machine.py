@@ -11,15 +11,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import mean
 
-from benchmarks.measuring import COMMAND, Cost, cost_of, milliseconds_each, print_table, typical
+from benchmarks.measuring import COMMAND, cost_of, cost_of_seeds, milliseconds_each, print_table, typical
 
 SEEDS = 100_000
 CLASSIC_SEEDS = 1000
 TURNS = 9
-
-
-def _seeds(line: str, count: int) -> Cost:
-    return cost_of([COMMAND, *line.split(), "--seeds", f"0:{count}"])
 
 
 def _speeds(baseline: str | None) -> Iterator[list[str]]:
@@ -31,7 +27,8 @@ def _speeds(baseline: str | None) -> Iterator[list[str]]:
         ("generate seiche six-fish", SEEDS // 2),
         ("run seiche six-fish", SEEDS),
     ):
-        meters[f"`{line} --seeds 0:{count}`"] = partial(milliseconds_each, partial(_seeds, line), count)
+        name = f"`{line} --seeds 0:{count}`"
+        meters[name] = partial(milliseconds_each, partial(cost_of_seeds, line), count)
     # In turns, so that the slow spells of a shared machine fall on all alike.
     turns = [[meter() for meter in meters.values()] for _ in range(TURNS)]
     means = list(map(mean, zip(*turns, strict=True)))

@@ -8,22 +8,25 @@ from functools import partial
 from statistics import median
 
 from benchmarks.many_machines import Servers
-from benchmarks.measuring import COMMAND, REPEATS, Cost, cost_of, milliseconds_each, print_table
+from benchmarks.measuring import (
+    COMMAND,
+    REPEATS,
+    cost_of,
+    cost_of_seeds,
+    milliseconds_each,
+    print_table,
+)
 from tests.servers import PostgreSQL, Redis
 
 SEEDS = 50_000
 SEARCH = "seiche six-fish --where what_ifs>=9"
 
 
-def _cost(line: str, count: int) -> Cost:
-    return cost_of([COMMAND, *line.split(), "--seeds", f"0:{count}"])
-
-
 def _turn(servers: Servers) -> tuple[float, float, float]:
     standing = servers.steady(f"{SEARCH} --seeds 0:{10**12}", workers=2)
     return (
-        milliseconds_each(partial(_cost, "generate seiche six-fish"), SEEDS),
-        milliseconds_each(partial(_cost, f"run {SEARCH}"), 3 * SEEDS),
+        milliseconds_each(partial(cost_of_seeds, "generate seiche six-fish"), SEEDS),
+        milliseconds_each(partial(cost_of_seeds, f"run {SEARCH}"), 3 * SEEDS),
         sum(standing.milliseconds.values()),
     )
 
