@@ -245,6 +245,12 @@ def test_one_collections_failed_repair_does_not_hide_anothers_success(cli, level
     assert "2100-01-01 of 'days' is now regraded" in report["failures"][0]
 
 
+def test_dates_are_said_to_have_moved_on_only_if_some_did(cli):
+    assert "moved on" not in cli("daily sums plenty --name a --from 2027-01-01 --days 3").out
+    crowded = cli("daily seiche one-fish --name b --from 2027-01-01 --days 12").out
+    assert crowded.splitlines()[-1] == "3 moved on to a later seed."
+
+
 def test_shipped_dates_are_adopted_as_a_calendar(cli):
     cli("daily sums plenty few --name days --from 2100-01-01 --days 3")
     days = cli("export --collection days")

@@ -61,6 +61,7 @@ def test_and_so_it_does_on_another_kind_of_machine_with_no_index_out_of_bounds(g
     cache = request.config.cache.mkdir("kernels-with-bounds-checks")
     other = {"PYTHONHASHSEED": "7", "LC_ALL": "C", "TZ": "Pacific/Chatham", "NUMBA_CPU_NAME": "generic"}
     env = shell.env | other | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1", "PUZZLEFARM_CACHE": str(cache)}
+    # At the garbage collector's default threshold, compiling takes a fifth longer.
     script = (
         f"import gc, json, {__name__} as g; gc.set_threshold(*{gc.get_threshold()});"
         f"print(json.dumps([g.output_of({game!r}), g.extremes_of({game!r})]))"
